@@ -1,0 +1,70 @@
+import { vec3 } from 'gl-matrix';
+import { radians, vector, type Rectangle, type Size, type Vec3 } from './geometry.ts';
+
+/** A right-handed look-at, as the command line gives it. */
+export interface Pose {
+  eye: Vec3;
+  target: Vec3;
+  up: Vec3;
+  /** Vertical field of view, in degrees. */
+  fov: number;
+}
+
+/** View space is x right, y down and z forward, so that it lines up with Vulkan's framebuffer. */
+export interface PerspectiveCamera {
+  readonly kind: 'perspective';
+  readonly eye: Vec3;
+  readonly right: Vec3;
+  readonly down: Vec3;
+  readonly forward: Vec3;
+  /** The picture's edges as x/z and y/z. There are four because a headset's eye is off-centre. */
+  readonly slopes: { left: number; right: number; top: number; bottom: number };
+  near: number;
+}
+
+/** Shows a rectangle of a map, in map pixels. */
+export interface FlatCamera {
+  readonly kind: 'flat';
+  readonly region: Rectangle;
+}
+
+export type Camera = PerspectiveCamera | FlatCamera;
+
+const blankCamera = (): PerspectiveCamera => ({
+  kind: 'perspective',
+  eye: vector(),
+  right: vector(),
+  down: vector(),
+  forward: vector(),
+  slopes: { left: 0, right: 0, top: 0, bottom: 0 },
+  near: 0,
+});
+
+/** The camera at `pose` with square pixels. Pass `camera` to reuse one from frame to frame. */
+export function lookAt(
+  pose: Pose,
+  size: Size,
+  near: number,
+  camera = blankCamera(),
+): PerspectiveCamera {
+  const { eye, right, down, forward, slopes } = camera;
+  vec3.copy(eye, pose.eye);
+  vec3.normalize(forward, vec3.subtract(forward, pose.target, pose.eye));
+  vec3.normalize(right, vec3.cross(right, forward, pose.up));
+  vec3.cross(down, forward, right);
+  slopes.bottom = Math.tan(radians(pose.fov) / 2);
+  slopes.right = (slopes.bottom * size.width) / size.height;
+  slopes.top = -slopes.bottom;
+  slopes.left = -slopes.right;
+  camera.near = near;
+  return camera;
+}
+
+/** Narrows a camera for a renderer, which is only ever given the kind that its scene needs. */
+export function asKind<Kind extends Camera['kind']>(
+  kind: Kind,
+  camera: Camera,
+): Extract<Camera, { kind: Kind }> {
+  if (camera.kind !== kind) throw new Error(`this scene needs a ${kind} camera`);
+  return camera as Extract<Camera, { kind: Kind }>;
+}

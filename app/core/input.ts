@@ -1,0 +1,21 @@
+/** Keys by their place on the keyboard, named as on a US layout. */
+export type Key =
+  'w' | 'a' | 's' | 'd' | 'q' | 'e' | 'left' | 'right' | 'up' | 'down' | 'shift' | 'escape';
+
+export type Button = 'left' | 'right' | 'middle';
+
+export interface Modifiers {
+  readonly shift: boolean;
+  /** Control, or Command on macOS. */
+  readonly control: boolean;
+}
+
+/** Positions are in framebuffer pixels, from the top left. */
+export type InputEvent =
+  | ({ type: 'key'; key: Key; down: boolean } & Modifiers)
+  | { type: 'character'; text: string }
+  | ({ type: 'button'; button: Button; down: boolean } & Modifiers)
+  | { type: 'pointer'; x: number; y: number }
+  | { type: 'scroll'; steps: number }
+  | { type: 'drop'; paths: string[] }
+  | { type: 'exposed' };

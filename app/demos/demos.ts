@@ -1,0 +1,1 @@
+export const DEMOS = new Map<string, () => Promise<never>>()

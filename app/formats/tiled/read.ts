@@ -1,0 +1,1 @@
+export const readMap = (..._a: unknown[]): never => { throw 1 }

@@ -1,0 +1,110 @@
+// Every pipeline has one descriptor set. Its layout is a list, in the order of the bindings.
+import type { Scope } from '../core/scope.ts';
+import {
+  VK,
+  vkAllocateDescriptorSets,
+  vkCreateDescriptorPool,
+  vkCreateDescriptorSetLayout,
+  vkCreatePipelineLayout,
+  vkUpdateDescriptorSets,
+  type VkBuffer,
+  type VkDescriptorSet,
+  type VkDescriptorSetLayout,
+  type VkImageView,
+  type VkPipelineLayout,
+  type VkSampler,
+} from '../native/vulkan.ts';
+import type { Gpu } from './gpu.ts';
+
+const DESCRIPTOR_TYPES = {
+  frameUniforms: VK.DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
+  storageBuffer: VK.DESCRIPTOR_TYPE_STORAGE_BUFFER,
+  storageImage: VK.DESCRIPTOR_TYPE_STORAGE_IMAGE,
+  texture: VK.DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+};
+
+export const COMPUTE = VK.SHADER_STAGE_COMPUTE_BIT;
+export const GRAPHICS = VK.SHADER_STAGE_VERTEX_BIT | VK.SHADER_STAGE_FRAGMENT_BIT;
+
+export interface LayoutDescription {
+  readonly label: string;
+  /** The shader stages that see the bindings and the push constants. */
+  readonly stages: number;
+  readonly bindings: readonly (keyof typeof DESCRIPTOR_TYPES)[];
+  readonly pushConstantBytes?: number;
+}
+
+export interface Layout extends LayoutDescription {
+  readonly handle: VkPipelineLayout;
+  readonly setLayout: VkDescriptorSetLayout;
+}
+
+export function createLayout(gpu: Gpu, scope: Scope, description: LayoutDescription): Layout {
+  const { label, stages, bindings, pushConstantBytes } = description;
+  const setLayout = vkCreateDescriptorSetLayout(gpu.device, {
+    pBindings: bindings.map((kind, binding) => ({
+      binding,
+      descriptorType: DESCRIPTOR_TYPES[kind],
+      descriptorCount: 1,
+      stageFlags: stages,
+    })),
+  });
+  gpu.own(scope, 'VkDescriptorSetLayout', label, setLayout);
+  const handle = vkCreatePipelineLayout(gpu.device, {
+    pSetLayouts: [setLayout],
+    pPushConstantRanges: pushConstantBytes ? [{ stageFlags: stages, size: pushConstantBytes }] : [],
+  });
+  return { ...description, setLayout, handle: gpu.own(scope, 'VkPipelineLayout', label, handle) };
+}
+
+export interface BufferRange {
+  readonly handle: VkBuffer;
+  readonly offset?: number;
+  readonly size: number;
+}
+
+/** With a sampler it is a texture; without, a storage image. */
+export interface ImageBinding {
+  readonly view: VkImageView;
+  readonly sampler?: VkSampler;
+}
+
+export type Resource = BufferRange | ImageBinding;
+
+/** As the array that vkCmdBindDescriptorSets takes, so that no frame has to build one. */
+export type DescriptorSet = readonly [VkDescriptorSet];
+
+function infoFor(resource: Resource) {
+  if (!('view' in resource)) {
+    const { handle, offset, size } = resource;
+    return { pBufferInfo: [{ buffer: handle, offset, range: size }] };
+  }
+  const { view, sampler } = resource;
+  const imageLayout = sampler ? VK.IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : VK.IMAGE_LAYOUT_GENERAL;
+  return { pImageInfo: [{ imageView: view, sampler, imageLayout }] };
+}
+
+/** Sets are few and never change, so each has a pool of exactly its own size. */
+export function createDescriptorSet(
+  gpu: Gpu,
+  scope: Scope,
+  { label, bindings, setLayout }: Layout,
+  resources: readonly Resource[],
+): DescriptorSet {
+  const descriptorPool = vkCreateDescriptorPool(gpu.device, {
+    maxSets: 1,
+    pPoolSizes: bindings.map((kind) => ({ type: DESCRIPTOR_TYPES[kind], descriptorCount: 1 })),
+  });
+  gpu.own(scope, 'VkDescriptorPool', label, descriptorPool);
+  const [set] = vkAllocateDescriptorSets(gpu.device, { descriptorPool, pSetLayouts: [setLayout] });
+  gpu.name(VK.OBJECT_TYPE_DESCRIPTOR_SET, set, label);
+
+  const writes = bindings.map((kind, binding) => ({
+    dstSet: set,
+    dstBinding: binding,
+    descriptorType: DESCRIPTOR_TYPES[kind],
+    ...infoFor(resources[binding]),
+  }));
+  vkUpdateDescriptorSets(gpu.device, writes, []);
+  return [set];
+}

@@ -1,0 +1,89 @@
+import type { Scope } from '../core/scope.ts';
+import * as vulkan from '../native/vulkan.ts';
+import {
+  VK,
+  vkDeviceWaitIdle,
+  vkQueueSubmit2,
+  vkSetDebugUtilsObjectNameEXT,
+  vkWaitForFences,
+  type VkDevice,
+  type VkFence,
+  type VkObjectType,
+  type VkQueue,
+  type VkSubmitInfo2,
+} from '../native/vulkan.ts';
+import type { DeviceFacts } from './device-facts.ts';
+
+/** For each kind of object that a device makes: its type for debug names, and its destructor. */
+const KINDS = {
+  VkBuffer: [VK.OBJECT_TYPE_BUFFER, vulkan.vkDestroyBuffer],
+  VkCommandPool: [VK.OBJECT_TYPE_COMMAND_POOL, vulkan.vkDestroyCommandPool],
+  VkDescriptorPool: [VK.OBJECT_TYPE_DESCRIPTOR_POOL, vulkan.vkDestroyDescriptorPool],
+  VkDescriptorSetLayout: [VK.OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, vulkan.vkDestroyDescriptorSetLayout],
+  VkDeviceMemory: [VK.OBJECT_TYPE_DEVICE_MEMORY, vulkan.vkFreeMemory],
+  VkFence: [VK.OBJECT_TYPE_FENCE, vulkan.vkDestroyFence],
+  VkImage: [VK.OBJECT_TYPE_IMAGE, vulkan.vkDestroyImage],
+  VkImageView: [VK.OBJECT_TYPE_IMAGE_VIEW, vulkan.vkDestroyImageView],
+  VkPipeline: [VK.OBJECT_TYPE_PIPELINE, vulkan.vkDestroyPipeline],
+  VkPipelineLayout: [VK.OBJECT_TYPE_PIPELINE_LAYOUT, vulkan.vkDestroyPipelineLayout],
+  VkQueryPool: [VK.OBJECT_TYPE_QUERY_POOL, vulkan.vkDestroyQueryPool],
+  VkSampler: [VK.OBJECT_TYPE_SAMPLER, vulkan.vkDestroySampler],
+  VkSemaphore: [VK.OBJECT_TYPE_SEMAPHORE, vulkan.vkDestroySemaphore],
+  VkShaderModule: [VK.OBJECT_TYPE_SHADER_MODULE, vulkan.vkDestroyShaderModule],
+  VkSwapchainKHR: [VK.OBJECT_TYPE_SWAPCHAIN_KHR, vulkan.vkDestroySwapchainKHR],
+} as const;
+
+type Kind = keyof typeof KINDS;
+type HandleOf<K extends Kind> = NonNullable<Parameters<(typeof KINDS)[K][1]>[1]>;
+
+/** Waits are short and repeated, because a callback from a driver's thread runs only between. */
+export const WAIT_NANOSECONDS = 100_000_000n;
+
+/** A logical device with its one queue. Every object is made through this, and every submit. */
+export class Gpu {
+  private mayBeBusy = false;
+
+  constructor(
+    readonly device: VkDevice,
+    readonly queue: VkQueue,
+    readonly queueFamily: number,
+    readonly facts: DeviceFacts,
+    private readonly hasDebugUtils: boolean,
+  ) {}
+
+  /** The label shows in validation messages and in tools such as RenderDoc. */
+  name(objectType: VkObjectType, objectHandle: bigint, pObjectName: string): void {
+    if (!this.hasDebugUtils) return;
+    vkSetDebugUtilsObjectNameEXT(this.device, { objectType, objectHandle, pObjectName });
+  }
+
+  /** Names a new object, and has `scope` destroy it once the device can no longer be using it. */
+  own<K extends Kind>(scope: Scope, kind: K, label: string, handle: HandleOf<K>): HandleOf<K> {
+    const [objectType, destroy] = KINDS[kind];
+    scope.defer(`${kind} ${label}`, () => {
+      try {
+        this.waitIdle();
+      } finally {
+        destroy(this.device, handle as never);
+      }
+    });
+    this.name(objectType, handle, label);
+    return handle;
+  }
+
+  submit(batches: readonly VkSubmitInfo2[], fence: VkFence): void {
+    this.mayBeBusy = true;
+    vkQueueSubmit2(this.queue, batches, fence);
+  }
+
+  waitFor(fences: readonly VkFence[]): void {
+    while (vkWaitForFences(this.device, fences, true, WAIT_NANOSECONDS) === VK.TIMEOUT);
+  }
+
+  /** Free if nothing was submitted since the last time. */
+  waitIdle(): void {
+    if (!this.mayBeBusy) return;
+    this.mayBeBusy = false;
+    vkDeviceWaitIdle(this.device);
+  }
+}

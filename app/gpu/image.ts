@@ -1,0 +1,122 @@
+import { sizeText, type Size } from '../core/geometry.ts';
+import type { Scope } from '../core/scope.ts';
+import {
+  VK,
+  vkBindImageMemory,
+  vkCreateImage,
+  vkCreateImageView,
+  vkCreateSampler,
+  vkGetImageMemoryRequirements,
+  type VkFilter,
+  type VkFormat,
+  type VkImage,
+  type VkImageSubresourceRange,
+  type VkImageView,
+  type VkSampler,
+  type VkSamplerAddressMode,
+} from '../native/vulkan.ts';
+import type { Gpu } from './gpu.ts';
+import { allocate, checkAllocationSize, tooLarge } from './memory.ts';
+
+export interface ImageDescription {
+  readonly label: string;
+  readonly format: VkFormat;
+  readonly size: Size;
+  readonly usage: number;
+  /** With a count, even 1, the image's view is an array, which shaders index by layer. */
+  readonly layers?: number;
+  readonly mipLevels?: number;
+}
+
+export interface Image {
+  readonly handle: VkImage;
+  readonly format: VkFormat;
+  readonly size: Size;
+  /** Every level and layer. */
+  readonly range: Required<VkImageSubresourceRange>;
+  readonly view: VkImageView;
+}
+
+const TEXEL_BYTES: Partial<Record<number, number>> = {
+  [VK.FORMAT_R16G16B16A16_SFLOAT]: 8,
+  [VK.FORMAT_R32G32B32A32_SFLOAT]: 16,
+  [VK.FORMAT_R32G32B32A32_UINT]: 16,
+};
+
+export const texelBytes = (format: VkFormat): number => TEXEL_BYTES[format] ?? 4;
+
+export const wholeImage = (levelCount = 1, layerCount = 1): Image['range'] => ({
+  aspectMask: VK.IMAGE_ASPECT_COLOR_BIT,
+  baseMipLevel: 0,
+  levelCount,
+  baseArrayLayer: 0,
+  layerCount,
+});
+
+export function createImageView(
+  gpu: Gpu,
+  scope: Scope,
+  label: string,
+  { handle, format, range }: Pick<Image, 'handle' | 'format' | 'range'>,
+  viewType = VK.IMAGE_VIEW_TYPE_2D,
+): VkImageView {
+  const info = { image: handle, viewType, format, subresourceRange: range };
+  return gpu.own(scope, 'VkImageView', label, vkCreateImageView(gpu.device, info));
+}
+
+export function createImage(gpu: Gpu, scope: Scope, description: ImageDescription): Image {
+  const { label, format, size, usage, layers, mipLevels = 1 } = description;
+  const arrayLayers = layers ?? 1;
+  const most = gpu.facts.limits.maxImageDimension2D;
+  if (size.width > most || size.height > most) {
+    throw tooLarge(gpu, `the ${label} would be ${sizeText(size)}, past its ${most} pixels a side`);
+  }
+  checkAllocationSize(gpu, label, size.width * size.height * arrayLayers * texelBytes(format));
+
+  const created = vkCreateImage(gpu.device, {
+    imageType: VK.IMAGE_TYPE_2D,
+    format,
+    extent: { width: size.width, height: size.height, depth: 1 },
+    mipLevels,
+    arrayLayers,
+    samples: VK.SAMPLE_COUNT_1_BIT,
+    tiling: VK.IMAGE_TILING_OPTIMAL,
+    usage,
+    initialLayout: VK.IMAGE_LAYOUT_UNDEFINED,
+  });
+  const handle = gpu.own(scope, 'VkImage', label, created);
+  const requirements = vkGetImageMemoryRequirements(gpu.device, handle);
+  vkBindImageMemory(gpu.device, handle, allocate(gpu, scope, label, requirements, 'device'), 0);
+
+  const image = { handle, format, size, range: wholeImage(mipLevels, arrayLayers) };
+  const viewType = layers ? VK.IMAGE_VIEW_TYPE_2D_ARRAY : VK.IMAGE_VIEW_TYPE_2D;
+  return { ...image, view: createImageView(gpu, scope, label, image, viewType) };
+}
+
+export interface Sampling {
+  readonly filter: VkFilter;
+  readonly addressing: VkSamplerAddressMode;
+}
+
+/** For images that shaders read with texelFetch, which ignores the sampler's settings. */
+export const UNFILTERED: Sampling = {
+  filter: VK.FILTER_NEAREST,
+  addressing: VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+};
+
+const LOD_CLAMP_NONE = 1000;
+
+export function createSampler(gpu: Gpu, scope: Scope, label: string, sampling: Sampling): VkSampler {
+  const { filter, addressing } = sampling;
+  const sampler = vkCreateSampler(gpu.device, {
+    magFilter: filter,
+    minFilter: filter,
+    mipmapMode:
+      filter === VK.FILTER_LINEAR ? VK.SAMPLER_MIPMAP_MODE_LINEAR : VK.SAMPLER_MIPMAP_MODE_NEAREST,
+    addressModeU: addressing,
+    addressModeV: addressing,
+    addressModeW: addressing,
+    maxLod: LOD_CLAMP_NONE,
+  });
+  return gpu.own(scope, 'VkSampler', label, sampler);
+}

@@ -1,0 +1,157 @@
+// The host cannot write to a GPU's own memory. Data goes through a small staging buffer that both
+// can see, a piece at a time, so that a large scene never needs twice its size.
+import type { Bitmap } from '../core/colour.ts';
+import { checkpoint, type Job } from '../core/job.ts';
+import type { Scope } from '../core/scope.ts';
+import {
+  VK,
+  vkCmdBlitImage,
+  vkCmdCopyBuffer,
+  vkCmdCopyBufferToImage,
+  vkCmdPipelineBarrier2,
+  type VkBuffer,
+  type VkCommandBuffer,
+  type VkFormat,
+} from '../native/vulkan.ts';
+import { imageBarrier, memoryBarrier, Uses, type Use } from './barriers.ts';
+import { createBuffer, createMappedBuffer, type GpuBuffer } from './buffer.ts';
+import { createRecorder } from './commands.ts';
+import type { Gpu } from './gpu.ts';
+import { createImage, type Image } from './image.ts';
+
+const STAGING_BYTES = 4 * 2 ** 20;
+
+/** Items of one size, which `write` puts at the start of `staging`, a run at a time. */
+export interface Items {
+  readonly count: number;
+  readonly stride: number;
+  write(staging: ArrayBuffer, first: number, count: number): void;
+}
+
+export function bytesOf(array: ArrayBufferView, stride = 1): Items {
+  const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+  return {
+    count: bytes.length / stride,
+    stride,
+    write(staging, first, count) {
+      new Uint8Array(staging).set(bytes.subarray(first * stride, (first + count) * stride));
+    },
+  };
+}
+
+type CopyRun = (commands: VkCommandBuffer, staging: VkBuffer, first: number, count: number) => void;
+
+async function stage(gpu: Gpu, scope: Scope, items: Items, job: Job, copy: CopyRun): Promise<void> {
+  const perRun = Math.min(items.count, Math.ceil(STAGING_BYTES / items.stride));
+  await scope.during('staging', async (brief) => {
+    const usage = VK.BUFFER_USAGE_TRANSFER_SRC_BIT;
+    const description = { label: 'staging buffer', size: perRun * items.stride, usage };
+    const staging = createMappedBuffer(gpu, brief, description, 'upload');
+    const recorder = createRecorder(gpu, brief, 'upload');
+    for (let first = 0; first < items.count; first += perRun) {
+      const count = Math.min(perRun, items.count - first);
+      items.write(staging.contents, first, count);
+      recorder.run((commands) => copy(commands, staging.handle, first, count));
+      await checkpoint(job, 'Uploading', (first + count) / items.count);
+    }
+  });
+}
+
+export interface BufferUpload {
+  readonly label: string;
+  readonly usage: number;
+  /** How frames will read it. */
+  readonly use: Use;
+  readonly items: Items;
+}
+
+export async function uploadBuffer(
+  gpu: Gpu,
+  scope: Scope,
+  { label, usage, use, items }: BufferUpload,
+  job: Job,
+): Promise<GpuBuffer> {
+  const { stride } = items;
+  const buffer = createBuffer(gpu, scope, {
+    label,
+    size: items.count * stride,
+    usage: usage | VK.BUFFER_USAGE_TRANSFER_DST_BIT,
+  });
+  await stage(gpu, scope, items, job, (commands, staging, first, count) => {
+    const region = { srcOffset: 0, dstOffset: first * stride, size: count * stride };
+    vkCmdCopyBuffer(commands, staging, buffer.handle, [region]);
+    vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, use));
+  });
+  return buffer;
+}
+
+export const colourLevel = (mipLevel = 0) => ({
+  aspectMask: VK.IMAGE_ASPECT_COLOR_BIT,
+  mipLevel,
+  layerCount: 1,
+});
+
+/** Halves each level into the next, and leaves them all ready to sample. */
+function finishLevels(commands: VkCommandBuffer, { handle, size, range }: Image): void {
+  const only = (baseMipLevel: number) => ({
+    handle,
+    range: { ...range, baseMipLevel, levelCount: 1 },
+  });
+  const corners = (level: number) => [
+    { x: 0, y: 0, z: 0 },
+    { x: Math.max(1, size.width >> level), y: Math.max(1, size.height >> level), z: 1 },
+  ];
+  const { copySource, copyTarget, fragmentRead } = Uses;
+  const last = range.levelCount - 1;
+  for (let level = 0; level < last; level++) {
+    const region = {
+      srcSubresource: colourLevel(level),
+      srcOffsets: corners(level),
+      dstSubresource: colourLevel(level + 1),
+      dstOffsets: corners(level + 1),
+    };
+    vkCmdPipelineBarrier2(commands, imageBarrier(only(level), copyTarget, copySource));
+    vkCmdBlitImage(commands, handle, copySource.layout, handle, copyTarget.layout, [region], VK.FILTER_LINEAR);
+    vkCmdPipelineBarrier2(commands, imageBarrier(only(level), copySource, fragmentRead));
+  }
+  vkCmdPipelineBarrier2(commands, imageBarrier(only(last), copyTarget, fragmentRead));
+}
+
+export interface TextureUpload {
+  readonly label: string;
+  /** R8G8B8A8, as SRGB or UNORM. Every device can filter and blit both. */
+  readonly format: VkFormat;
+  readonly bitmap: Bitmap;
+  readonly mipmapped: boolean;
+}
+
+export async function uploadTexture(
+  gpu: Gpu,
+  scope: Scope,
+  { label, format, bitmap, mipmapped }: TextureUpload,
+  job: Job,
+): Promise<Image> {
+  const { width, height } = bitmap;
+  const image = createImage(gpu, scope, {
+    label,
+    format,
+    size: { width, height },
+    mipLevels: mipmapped ? Math.floor(Math.log2(Math.max(width, height))) + 1 : 1,
+    usage:
+      VK.IMAGE_USAGE_SAMPLED_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT | VK.IMAGE_USAGE_TRANSFER_SRC_BIT,
+  });
+  const rows = bytesOf(bitmap.pixels, width * 4);
+  await stage(gpu, scope, rows, job, (commands, staging, first, count) => {
+    if (first === 0) {
+      vkCmdPipelineBarrier2(commands, imageBarrier(image, Uses.nothing, Uses.copyTarget));
+    }
+    const region = {
+      imageSubresource: colourLevel(),
+      imageOffset: { y: first },
+      imageExtent: { width, height: count, depth: 1 },
+    };
+    vkCmdCopyBufferToImage(commands, staging, image.handle, Uses.copyTarget.layout, [region]);
+    if (first + count === height) finishLevels(commands, image);
+  });
+  return image;
+}

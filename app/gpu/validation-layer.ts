@@ -1,0 +1,63 @@
+import { UnavailableError } from '../core/errors.ts';
+import type { Scope } from '../core/scope.ts';
+import { debugCallback, type DebugMessage } from '../native/debug-callback.ts';
+import {
+  makeApiVersion,
+  VK,
+  vkEnumerateInstanceLayerProperties,
+  type VkDebugUtilsMessengerCreateInfoEXT,
+} from '../native/vulkan.ts';
+
+export const VALIDATION_LAYER = 'VK_LAYER_KHRONOS_validation';
+
+/** Undefined if the layer is not installed. */
+export const validationLayerVersion = (): number | undefined =>
+  vkEnumerateInstanceLayerProperties().find((layer) => layer.layerName === VALIDATION_LAYER)
+    ?.specVersion;
+
+/**
+ * Hazards between submits, and so between frames in flight, are checked by default only by layers
+ * from 2024 on. Older ones take the setting from the environment alone.
+ */
+export function layerEnvironment(version: number): Record<string, string> {
+  if (version >= makeApiVersion(1, 3, 275)) return {};
+  const checks = [
+    'VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT',
+    'VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT',
+  ];
+  return { VK_LAYER_ENABLES: checks.join(process.platform === 'win32' ? ';' : ':') };
+}
+
+export const messengerInfo = (
+  scope: Scope,
+  onMessage: (message: DebugMessage) => boolean,
+): VkDebugUtilsMessengerCreateInfoEXT => ({
+  messageSeverity:
+    VK.DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK.DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+  messageType:
+    VK.DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
+    VK.DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+    VK.DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+  // The loader warns of other drivers that failed to load, which says nothing about our calls.
+  pfnUserCallback: debugCallback(scope, (message) => message.id !== 'Loader Message' && onMessage(message)),
+});
+
+/** What vkCreateInstance needs in order to load the layer with synchronization checks. */
+export function validationRequest(scope: Scope, onMessage: (message: DebugMessage) => boolean) {
+  const version = validationLayerVersion();
+  if (version === undefined) {
+    throw new UnavailableError('the validation layer is not installed; run "vitrail doctor"');
+  }
+  Object.assign(process.env, layerEnvironment(version));
+  return {
+    layers: [VALIDATION_LAYER],
+    extensions: ['VK_EXT_validation_features'],
+    pNext: {
+      // This one listens during vkCreateInstance and vkDestroyInstance, where leaks are reported.
+      VkDebugUtilsMessengerCreateInfoEXT: messengerInfo(scope, onMessage),
+      VkValidationFeaturesEXT: {
+        pEnabledValidationFeatures: [VK.VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT],
+      },
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// The part of GLFW 3.3's C interface that vitrail uses, under GLFW's own names.
+import { openLibrary, type NativeFunction } from './ffi.ts';
+
+const PROTOTYPES = {
+  glfwInit: ['int'],
+  glfwTerminate: ['void'],
+  glfwGetVersionString: ['const char *'],
+  glfwGetError: ['int', 'void *'],
+  glfwGetRequiredInstanceExtensions: ['void *', 'void *'],
+  glfwWindowHint: ['void', 'int', 'int'],
+  glfwWindowHintString: ['void', 'int', 'const char *'],
+  glfwCreateWindow: ['void *', 'int', 'int', 'const char *', 'void *', 'void *'],
+  glfwDestroyWindow: ['void', 'void *'],
+  glfwCreateWindowSurface: ['int', 'uint64_t', 'void *', 'void *', 'void *'],
+  glfwSetWindowTitle: ['void', 'void *', 'const char *'],
+  glfwWindowShouldClose: ['int', 'void *'],
+  glfwGetWindowAttrib: ['int', 'void *', 'int'],
+  glfwGetWindowSize: ['void', 'void *', 'void *', 'void *'],
+  glfwGetFramebufferSize: ['void', 'void *', 'void *', 'void *'],
+  glfwGetWindowContentScale: ['void', 'void *', 'void *', 'void *'],
+  glfwGetCursorPos: ['void', 'void *', 'void *', 'void *'],
+  glfwPollEvents: ['void'],
+  glfwWaitEventsTimeout: ['void', 'double'],
+  glfwSetKeyCallback: ['void *', 'void *', 'void *'],
+  glfwSetCharCallback: ['void *', 'void *', 'void *'],
+  glfwSetMouseButtonCallback: ['void *', 'void *', 'void *'],
+  glfwSetCursorPosCallback: ['void *', 'void *', 'void *'],
+  glfwSetScrollCallback: ['void *', 'void *', 'void *'],
+  glfwSetDropCallback: ['void *', 'void *', 'void *'],
+  glfwSetWindowRefreshCallback: ['void *', 'void *', 'void *'],
+} as const;
+
+export type Glfw = Record<keyof typeof PROTOTYPES, NativeFunction>;
+
+export const GLFW = {
+  RELEASE: 0,
+  PRESS: 1,
+  MOD_SHIFT: 1,
+  MOD_CONTROL: 2,
+  MOD_SUPER: 8,
+  ICONIFIED: 0x20002,
+  CLIENT_API: 0x22001,
+  NO_API: 0,
+  SCALE_TO_MONITOR: 0x2200c,
+  X11_CLASS_NAME: 0x24001,
+  X11_INSTANCE_NAME: 0x24002,
+} as const;
+
+let functions: Glfw | undefined;
+
+export function loadGlfw(): Glfw {
+  if (functions) return functions;
+  const bind = openLibrary('GLFW', {
+    linux: 'libglfw.so.3',
+    darwin: 'libglfw.3.dylib',
+    win32: 'glfw3.dll',
+  });
+  const bound = Object.entries(PROTOTYPES).map(([name, [returns, ...parameters]]) => [
+    name,
+    bind({ name, returns, parameters }),
+  ]);
+  return (functions = Object.fromEntries(bound) as Glfw);
+}

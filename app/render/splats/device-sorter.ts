@@ -1,0 +1,77 @@
+// The radix sort of splats/radix.glsl. Nothing is read back, so the host never waits for it.
+import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
+import { createBuffer } from '../../gpu/buffer.ts';
+import { COMPUTE, createDescriptorSet, createLayout } from '../../gpu/descriptors.ts';
+import type { DeviceFacts } from '../../gpu/device-facts.ts';
+import { createComputePipeline, dispatch } from '../../gpu/pipeline.ts';
+import { loadShader } from '../../gpu/shaders.ts';
+import { VK, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
+import { DRAW_COMMAND, wordBuffer, type CreateSorter } from './sorter.ts';
+
+const DIGITS = 256;
+const KEYS_AN_INVOCATION = 16;
+const ROUNDS = 4;
+/** Each takes 1 KiB of shared memory, of which every device has 16. */
+const MOST_SUBGROUPS = 8;
+
+const BETWEEN_STEPS = memoryBarrier(Uses.compute, Uses.compute);
+const BEFORE_DRAWING = memoryBarrier(Uses.compute, either(Uses.indirect, Uses.vertexRead));
+
+export const canSortOnDevice = ({ limits }: DeviceFacts): boolean =>
+  (limits.subgroupSupportedOperations & VK.SUBGROUP_FEATURE_BALLOT_BIT) !== 0;
+
+export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
+  const { subgroupSize, maxComputeWorkGroupInvocations, maxComputeWorkGroupSize } = gpu.facts.limits;
+  const largestGroup = Math.min(maxComputeWorkGroupInvocations, maxComputeWorkGroupSize[0]);
+  const subgroups = Math.min(MOST_SUBGROUPS, Math.floor(largestGroup / subgroupSize));
+  const groupSize = subgroups * subgroupSize;
+  const blocks = Math.ceil(count / (groupSize * KEYS_AN_INVOCATION));
+
+  const layout = createLayout(gpu, scope, {
+    label: 'radix sort',
+    stages: COMPUTE,
+    bindings: Array<'storageBuffer'>(7).fill('storageBuffer'),
+    pushConstantBytes: 8,
+  });
+  const step = (name: string, groups: number) => ({
+    groups,
+    pipeline: createComputePipeline(gpu, scope, {
+      label: `radix ${name}`,
+      layout,
+      shader: loadShader(gpu, scope, `splats/radix-${name}.comp`),
+      constants: [groupSize, subgroups],
+      fullSubgroups: true,
+    }),
+  });
+  const steps = [step('count', blocks), step('scan', DIGITS), step('bases', 1), step('scatter', blocks)];
+
+  const words = (label: string, length: number) => createBuffer(gpu, scope, wordBuffer(label, length));
+  const drawCommand = createBuffer(gpu, scope, DRAW_COMMAND);
+  const shared = [drawCommand, words('digit counts', blocks * DIGITS), words('digit totals', DIGITS)];
+  const home = [words('depth keys', count), words('splat order', count)];
+  const away = [words('spare keys', count), words('spare order', count)];
+  // An even number of rounds, there and back, leaves the result at home.
+  const sets = [
+    createDescriptorSet(gpu, scope, layout, [...shared, ...home, ...away]),
+    createDescriptorSet(gpu, scope, layout, [...shared, ...away, ...home]),
+  ];
+  const constants = Uint32Array.of(0, count);
+
+  return {
+    keys: home[0],
+    order: home[1],
+    drawCommand,
+    sort({ commands }) {
+      for (let round = 0; round < ROUNDS; round++) {
+        constants[0] = round * 8;
+        for (const { pipeline, groups } of steps) {
+          vkCmdPipelineBarrier2(commands, BETWEEN_STEPS);
+          pipeline.bind(commands, sets[round % 2]);
+          pipeline.push(commands, constants);
+          dispatch(gpu, commands, groups);
+        }
+      }
+      vkCmdPipelineBarrier2(commands, BEFORE_DRAWING);
+    },
+  };
+};

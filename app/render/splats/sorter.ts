@@ -1,0 +1,33 @@
+import type { Scope } from '../../core/scope.ts';
+import type { GpuBuffer } from '../../gpu/buffer.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import type { Gpu } from '../../gpu/gpu.ts';
+import { VK } from '../../native/vulkan.ts';
+
+// These three mirror splats/sort-keys.glsl and splats/draw-command.glsl.
+export const CULLED = 0xffffffff;
+export const QUADS_AN_INSTANCE = 256;
+export const DRAW_COMMAND = {
+  label: 'splat draw command',
+  size: 24,
+  usage: VK.BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK.BUFFER_USAGE_STORAGE_BUFFER_BIT,
+};
+
+export const wordBuffer = (label: string, words: number) => ({
+  label,
+  size: words * 4,
+  usage: VK.BUFFER_USAGE_STORAGE_BUFFER_BIT | VK.BUFFER_USAGE_TRANSFER_SRC_BIT | VK.BUFFER_USAGE_TRANSFER_DST_BIT,
+});
+
+/** Orders splats by their keys. Ties keep the order of the file, so a picture never flickers. */
+export interface Sorter {
+  /** A compute shader fills this with one key a splat. */
+  readonly keys: GpuBuffer;
+  /** After `sort`: the numbers of the splats that were not culled, smallest key first. */
+  readonly order: GpuBuffer;
+  /** After `sort`: the indirect draw that covers them. */
+  readonly drawCommand: GpuBuffer;
+  sort(frame: Frame): void;
+}
+
+export type CreateSorter = (gpu: Gpu, scope: Scope, count: number) => Sorter;

@@ -1,0 +1,45 @@
+// Measures sets of points, given as x, y, z in a flat array.
+import { vector, type Box, type Vec3 } from '../core/geometry.ts';
+
+type Coordinates = Float32Array | Float64Array;
+
+export const mapAxes = (value: (axis: number) => number): Vec3 => [value(0), value(1), value(2)];
+
+export function boundsOf(positions: Coordinates, origin = vector()): Box {
+  if (positions.length === 0) return { min: [...origin], max: [...origin] };
+  const extreme = (axis: number, sign: number): number => {
+    let most = -Infinity;
+    for (let i = axis; i < positions.length; i += 3) most = Math.max(most, sign * positions[i]);
+    return origin[axis] + sign * most;
+  };
+  return { min: mapAxes((axis) => extreme(axis, -1)), max: mapAxes((axis) => extreme(axis, 1)) };
+}
+
+const SAMPLE_SIZE = 4096;
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/** A few thousand of the points, picked so as not to fall in step with rows in their order. */
+export function samplePoints(positions: Coordinates): Vec3[] {
+  const count = positions.length / 3;
+  return Array.from({ length: Math.min(count, SAMPLE_SIZE) }, (_, i) => {
+    const index = count <= SAMPLE_SIZE ? i : Math.floor(((i * GOLDEN_RATIO) % 1) * count);
+    return mapAxes((axis) => positions[index * 3 + axis]);
+  });
+}
+
+export function quantile(values: readonly number[], fraction: number): number {
+  const sorted = Float64Array.from(values).sort();
+  return sorted.length ? sorted[Math.round(fraction * (sorted.length - 1))] : 0;
+}
+
+export const quantilePoint = (points: readonly Vec3[], fraction: number): Vec3 =>
+  mapAxes((axis) => quantile(points.map((point) => point[axis]), fraction));
+
+/** Fills `offsets` with float32 offsets from an origin among the points, which it returns. */
+export function recentre(positions: Float64Array, offsets: Float32Array): Vec3 {
+  const middle = quantilePoint(samplePoints(positions), 0.5);
+  // A whole number, so that a scene already around the origin keeps its coordinates.
+  const origin = mapAxes((axis) => Math.round(middle[axis] / 16) * 16 + 0);
+  for (let i = 0; i < positions.length; i++) offsets[i] = positions[i] - origin[i % 3];
+  return origin;
+}

@@ -1,0 +1,80 @@
+// Finds what a scene is of, and a camera that shows it.
+import { vec3 } from 'gl-matrix';
+import { lookAt, type Pose } from '../core/camera.ts';
+import { radians, vector, type Size, type Vec3 } from '../core/geometry.ts';
+import { mapAxes, quantile, quantilePoint, samplePoints } from './positions.ts';
+import type { SpatialScene } from './scene.ts';
+
+export interface Subject {
+  readonly centre: Vec3;
+  readonly radius: number;
+  /** A sample of it, as offsets from the centre. */
+  readonly points: readonly Vec3[];
+  readonly up: Vec3;
+}
+
+export const DEFAULT_FOV = 50;
+
+/** A scan's sky and strays lie many times farther from its middle than most of it does. */
+const STRAY_FACTOR = 4;
+
+export function findSubject(scene: SpatialScene): Subject {
+  const sample = samplePoints(scene.positions);
+  const middle = quantilePoint(sample, 0.5);
+  const distances = sample.map((point) => vec3.distance(point, middle));
+  const isScan = scene.kind !== 'mesh';
+  const limit = isScan ? STRAY_FACTOR * quantile(distances, 0.6) || Infinity : Infinity;
+  const kept = sample.filter((_, i) => distances[i] <= limit);
+
+  const trim = isScan ? 0.005 : 0;
+  const [low, high] = [quantilePoint(kept, trim), quantilePoint(kept, 1 - trim)];
+  const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
+  const points = kept.map((point) => mapAxes((axis) => point[axis] - centre[axis]));
+  // A few large splats reach well beyond their centres.
+  const splatReach = scene.kind === 'splats' ? 3 * quantile(samplePoints(scene.scales).map((each) => Math.max(...each)), 0.5) : 0;
+  const radius = vec3.distance(low, high) / 2 + splatReach || 1;
+  return { centre: vec3.add(centre, centre, scene.origin) as Vec3, radius, points, up: scene.up };
+}
+
+/** Near enough for a close look; far enough to drop the splats that would smear over the lens. */
+export const defaultNear = ({ radius }: Subject, { eye, target }: Pose): number =>
+  Math.min(radius / 100, vec3.distance(eye, target) / 10);
+
+/** From the target towards the eye: the front of a scene with this up axis, from a little above. */
+function defaultDirection(up: Vec3): Vec3 {
+  const top = vec3.normalize(vector(), up);
+  const roughlyFront: Vec3 = Math.abs(top[2]) > 0.7 ? [0, -1, 0] : [0, 0, top[1] < 0 ? -1 : 1];
+  const side = vec3.normalize(vector(), vec3.cross(vector(), top, roughlyFront));
+  const front = vec3.cross(vector(), side, top);
+  const [turn, lift] = [radians(25), radians(18)];
+  return mapAxes(
+    (axis) =>
+      Math.cos(lift) * (Math.cos(turn) * front[axis] + Math.sin(turn) * side[axis]) +
+      Math.sin(lift) * top[axis],
+  );
+}
+
+/** The share of the picture's width or height that a framed subject fills. */
+const FILL = 0.86;
+
+/** Fills in whatever `given` leaves out, so that the subject is upright and in the picture. */
+export function framePose(
+  subject: Subject,
+  size: Size,
+  given: Partial<Pose> = {},
+  direction = defaultDirection(given.up ?? subject.up),
+): Pose {
+  const { up = subject.up, fov = DEFAULT_FOV, target = subject.centre } = given;
+  if (given.eye) return { eye: given.eye, target, up, fov };
+
+  const { right, down, slopes } = lookAt({ eye: direction, target: vector(), up, fov }, size, 0);
+  const distanceToFit = (point: Vec3): number =>
+    vec3.dot(point, direction) +
+    Math.max(
+      Math.abs(vec3.dot(point, right)) / (slopes.right * FILL),
+      Math.abs(vec3.dot(point, down)) / (slopes.bottom * FILL),
+    );
+  const fitted = quantile(subject.points.map(distanceToFit), 0.995);
+  const distance = Math.max(fitted, (0.6 * subject.radius) / slopes.bottom);
+  return { eye: mapAxes((axis) => target[axis] + distance * direction[axis]), target, up, fov };
+}

@@ -1,0 +1,88 @@
+import { isEmpty, sizeText, type Size } from '../core/geometry.ts';
+import {
+  chooseCompositeAlpha,
+  chooseExtent,
+  chooseImageCount,
+  chooseSurfaceFormat,
+  EXTENT_LEFT_OPEN,
+  type Capabilities,
+} from '../gpu/swapchain-choices.ts';
+import {
+  enumName,
+  VK,
+  vkCreateSwapchainKHR,
+  vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
+  vkGetPhysicalDeviceSurfaceFormatsKHR,
+  vkGetSwapchainImagesKHR,
+  type VkFormat,
+  type VkImage,
+  type VkSwapchainKHR,
+} from '../native/vulkan.ts';
+import type { HasSurface } from './03-surface.ts';
+import type { HasDevice } from './05-device.ts';
+import type { Stage } from './stage.ts';
+
+export interface HasSwapchain {
+  readonly swapchain: {
+    readonly handle: VkSwapchainKHR;
+    readonly images: readonly VkImage[];
+    readonly format: VkFormat;
+    readonly extent: Size;
+    /** The window's size when this was made. It may differ from the extent. */
+    readonly framebuffer: Size;
+    readonly capabilities: Capabilities;
+  };
+}
+
+/** A minimised window may have no pixels, and a swapchain must have some. */
+export class NoPixelsError extends Error {}
+
+export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain>, HasSwapchain> = {
+  name: 'swapchain',
+  needsWindow: true,
+  explanation:
+    'The swapchain is a short queue of images that the window system shows in turn: we borrow ' +
+    "one, draw in it and give it back. Its extent is in pixels and must lie in the surface's " +
+    'range. It cannot be resized, so a resized window needs a new one.',
+
+  run({ gpu, window, surface, swapchain: previous }, scope) {
+    const physical = gpu.facts.handle;
+    const framebuffer = window.framebufferSize;
+    const capabilities = vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface);
+    const extent = chooseExtent(capabilities, framebuffer);
+    if (isEmpty(extent)) throw new NoPixelsError('the window has no pixels');
+    const { format, colorSpace } = chooseSurfaceFormat(vkGetPhysicalDeviceSurfaceFormatsKHR(physical, surface));
+
+    const handle = vkCreateSwapchainKHR(gpu.device, {
+      surface,
+      minImageCount: chooseImageCount(capabilities),
+      imageFormat: format,
+      imageColorSpace: colorSpace,
+      imageExtent: extent,
+      imageArrayLayers: 1,
+      imageUsage: VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+      preTransform: capabilities.currentTransform,
+      compositeAlpha: chooseCompositeAlpha(capabilities),
+      // The only mode that every driver must have. It waits for the screen, and never tears.
+      presentMode: VK.PRESENT_MODE_FIFO_KHR,
+      clipped: true,
+      oldSwapchain: previous?.handle,
+    });
+    gpu.own(scope, 'VkSwapchainKHR', 'window', handle);
+    const images = vkGetSwapchainImagesKHR(gpu.device, handle);
+    images.forEach((image, i) => gpu.name(VK.OBJECT_TYPE_IMAGE, image, `window image ${i}`));
+    return { swapchain: { handle, images, format, extent, framebuffer, capabilities } };
+  },
+
+  describe({ swapchain: { capabilities, extent, format, images } }) {
+    const { currentExtent, minImageExtent, maxImageExtent } = capabilities;
+    return {
+      'current extent': currentExtent.width === EXTENT_LEFT_OPEN ? 'left open' : sizeText(currentExtent),
+      'minimum extent': sizeText(minImageExtent),
+      'maximum extent': sizeText(maxImageExtent),
+      'chosen extent': sizeText(extent),
+      format: enumName('VkFormat', format),
+      images: images.length,
+    };
+  },
+};

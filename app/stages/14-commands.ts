@@ -1,0 +1,30 @@
+import { createCommandBuffers } from '../gpu/commands.ts';
+import { FRAMES_IN_FLIGHT } from '../gpu/frame.ts';
+import { PassTimer } from '../gpu/pass-timer.ts';
+import type { VkCommandBuffer } from '../native/vulkan.ts';
+import type { HasDevice } from './05-device.ts';
+import type { Stage } from './stage.ts';
+
+export interface HasCommands {
+  readonly commandBuffers: readonly VkCommandBuffer[];
+  readonly timers: readonly PassTimer[];
+}
+
+export const commandsStage: Stage<HasDevice, HasCommands> = {
+  name: 'commands',
+  explanation:
+    'A vkCmd call draws nothing. It is recorded into a command buffer, and runs when that is ' +
+    'submitted to a queue. There are two, so that the CPU can record the next frame while the ' +
+    'device runs the last. Each has timestamp queries, which time its passes.',
+
+  run({ gpu }, scope) {
+    const commandBuffers = createCommandBuffers(gpu, scope, 'frame', FRAMES_IN_FLIGHT);
+    const timers = commandBuffers.map((commands) => new PassTimer(gpu, scope, commands));
+    return { commandBuffers, timers };
+  },
+
+  describe: ({ gpu, commandBuffers }) => ({
+    'frames in flight': commandBuffers.length,
+    'timestamp bits': gpu.facts.queueFamilies[gpu.queueFamily].timestampBits,
+  }),
+};

@@ -1,0 +1,33 @@
+import type { Size } from '../core/geometry.ts';
+import type { Job } from '../core/job.ts';
+import type { Scope } from '../core/scope.ts';
+import type { Renderer } from '../gpu/renderer.ts';
+import type { DebugMessage } from '../native/debug-callback.ts';
+import type { Display } from '../native/window.ts';
+
+/** What start-up is asked for. */
+export interface Request {
+  /** Without one there is no window, and the stages that serve it are skipped. */
+  readonly display?: Display;
+  readonly title?: string;
+  readonly size: Size;
+  readonly layers: number;
+  readonly device?: string;
+  /** Turns on the validation layer. Returning true keeps the faulty call from the driver. */
+  readonly onMessage?: (message: DebugMessage) => boolean;
+  readonly renderer: Renderer;
+  readonly job: Job;
+}
+
+export type Facts = Record<string, string | number | readonly string[]>;
+
+/** One step of Vulkan's set-up. It takes what earlier steps gave, and gives later ones more. */
+export interface Stage<Needs, Gives> {
+  readonly name: string;
+  readonly explanation: string;
+  readonly needsWindow?: boolean;
+  /** Whatever it makes belongs to `scope`. */
+  run(input: Request & Needs, scope: Scope): Gives | Promise<Gives>;
+  /** What was on offer, and what was chosen. */
+  describe(output: Request & Needs & Gives): Facts;
+}

@@ -1,0 +1,12 @@
+// A VkDrawIndexedIndirectCommand, and after it the number of splats that it covers.
+struct DrawCommand {
+  uint indexCount;
+  uint instanceCount;
+  uint firstIndex;
+  int vertexOffset;
+  uint firstInstance;
+  uint visibleSplats;
+};
+
+// An instance is a batch of quads: with only four vertices to an instance, most devices idle.
+const uint QUADS_AN_INSTANCE = 256;

@@ -1,0 +1,25 @@
+// A stable radix sort, eight bits at a time from the lowest. Each round counts the digits in each
+// block of keys, scans those counts over the blocks and then over the digits, and scatters.
+// The first round also drops the culled keys, and so finds how many splats are visible.
+#include "../common/dispatch.glsl"
+#include "draw-command.glsl"
+#include "sort-keys.glsl"
+
+layout(local_size_x_id = 0) in;
+
+const uint DIGITS = 256;
+const uint KEYS_AN_INVOCATION = 16;
+const uint KEYS_A_BLOCK = gl_WorkGroupSize.x * KEYS_AN_INVOCATION;
+
+layout(push_constant) uniform Round {
+  uint shift;
+  uint splatCount;
+};
+
+uint digitOf(uint key) {
+  return (key >> shift) & (DIGITS - 1);
+}
+
+uint blocksFor(uint keyCount) {
+  return (keyCount + KEYS_A_BLOCK - 1) / KEYS_A_BLOCK;
+}

@@ -1,0 +1,115 @@
+// Writes a function for each command: inputs are arguments, the output is the return value.
+import { isStruct, type Model } from './model.ts';
+import type { Command, Declaration } from './registry.ts';
+
+/** What one C parameter adds to the TypeScript function. */
+interface Binding {
+  ffi: string;
+  argument: string;
+  parameter?: { name: string; type: string };
+}
+
+/** The last parameter, when the driver writes to it. */
+const outputOf = ({ parameters }: Command): Declaration | undefined =>
+  parameters.findLast((each) => each.pointers && !each.isConst && !isRawData(each));
+
+const isRawData = ({ type, countedBy }: Declaration): boolean => type === 'void' && !!countedBy;
+
+function bindInput(model: Model, command: Command, input: Declaration): Binding {
+  const { name, pointers, countedBy } = input;
+  if (name === 'pAllocator') return { ffi: 'uintptr_t', argument: '0' };
+  if (isRawData(input)) {
+    return { ffi: 'void *', argument: name, parameter: { name, type: 'ArrayBufferView' } };
+  }
+
+  const { typescript, ffi } = model.shapeOfDeclaration(input);
+  const array = command.parameters.find((each) => each.countedBy === name);
+  if (array) return { ffi, argument: `${array.name}.${isRawData(array) ? 'byteLength' : 'length'}` };
+
+  const isHandle = model.registry.types.get(input.type)?.category === 'handle';
+  const nullable = input.optional && !countedBy && (isHandle || pointers > 0);
+  const parameter = { name, type: nullable ? `${typescript} | null` : typescript };
+  if (input.type === 'VkBool32') return { ffi, parameter, argument: `Number(${name})` };
+  if (!pointers) return { ffi, parameter, argument: nullable ? `${name} ?? 0n` : name };
+
+  const element = input.type === 'char' ? '' : model.shapeOf(input.type).codec;
+  const store = !element
+    ? `c.storeString(${name})`
+    : `c.${countedBy ? 'storeArray' : 'store'}(${element}, ${name})`;
+  return { ffi, parameter, argument: nullable ? `${name} === null ? 0 : ${store}` : store };
+}
+
+/** An expression for how many values a call writes, when its inputs say so. */
+function outputCount(model: Model, command: Command, { countedBy }: Declaration): string {
+  const [owner, member] = (countedBy ?? '').split('->');
+  if (!member) return `${command.parameters.find((each) => each.countedBy === owner)?.name}.length`;
+  const ownerType = command.parameters.find((each) => each.name === owner)?.type ?? '';
+  const struct = model.registry.types.get(ownerType);
+  const array = isStruct(struct) && struct.members.find((each) => each.countedBy === member);
+  return array ? `${owner}.${array.name}.length` : `${owner}.${member} ?? 0`;
+}
+
+function emitCommand(model: Model, command: Command): string {
+  const { name } = command;
+  const output = outputOf(command);
+  const counter = command.parameters.find((each) => each.name === output?.countedBy && each.pointers);
+  const bindings = command.parameters.map((each): Binding => {
+    if (each === output || each === counter) return { ffi: 'uintptr_t', argument: each.name };
+    return bindInput(model, command, each);
+  });
+  const parameters = bindings.flatMap((each) => each.parameter ?? []);
+
+  const hasResult = command.returns === 'VkResult';
+  // The loader exports core and window-system commands. Others are looked up on a handle.
+  const isExported = !command.extension?.startsWith('VK_EXT');
+  const owner = command.parameters[0];
+  const entry = isExported
+    ? `exported(${name}Signature)`
+    : `lookUpOn${owner.type.slice('Vk'.length)}(${name}Signature, ${owner.name})`;
+  const rawCall = `${entry}(${bindings.map((each) => each.argument).join(', ')})`;
+  const call = hasResult ? `check('${name}', ${rawCall})` : rawCall;
+
+  let returns = hasResult ? 'T.VkResult' : 'void';
+  let body = hasResult ? `return ${call};` : `${call};`;
+  if (output) {
+    const { typescript, codec } = model.shapeOf(output.type === 'void' ? 'uint64_t' : output.type);
+    const isStructOutput = isStruct(model.registry.types.get(output.type));
+    returns = isStructOutput ? `c.Filled<${typescript}>` : typescript;
+    if (counter) {
+      returns += '[]';
+      body = `return enumerate(${codec}, (${counter.name}, ${output.name}) => ${call});`;
+    } else if (output.countedBy) {
+      returns += '[]';
+      body = `const count = ${outputCount(model, command, output)};
+        const ${output.name} = c.reserve(${codec}, count);
+        ${call};
+        return c.loadArray(${codec}, ${output.name}, count);`;
+    } else {
+      const reserve = `const ${output.name} = c.reserve(${codec}, 1);`;
+      const value = `c.load(${codec}, ${output.name})`;
+      body = `${reserve} ${call}; return ${value};`;
+      if (command.successCodes.length > 1) {
+        returns = `{ result: T.VkResult; value: ${returns} }`;
+        body = `${reserve} const result = ${call}; return { result, value: ${value} };`;
+      }
+    }
+  }
+
+  const ffiTypes = bindings.map((each) => `'${each.ffi}'`).join(', ');
+  return `const ${name}Signature = signature('${name}', '${hasResult ? 'int32_t' : 'void'}', [${ffiTypes}]);
+    export function ${name}(${parameters.map((each) => `${each.name}: ${each.type}`).join(', ')}): ${returns} {
+      if (isTraced()) return trace(${name}, { ${parameters.map((each) => each.name).join(', ')} });
+      c.resetArena();
+      ${body}
+    }`;
+}
+
+export function emitCommands(model: Model, commands: readonly Command[]): string {
+  return `import { check, enumerate, isTraced, trace } from '../calls.ts';
+    import * as c from '../codecs.ts';
+    import { exported, lookUpOnDevice, lookUpOnInstance, signature } from '../loader.ts';
+    import * as S from './structs.ts';
+    import type * as T from './types.ts';
+
+    ${commands.map((command) => emitCommand(model, command)).join('\n\n')}`;
+}

@@ -1,0 +1,105 @@
+// Writes the constants, the TypeScript types and the struct layouts.
+import { EXPLICIT_COUNTS } from './allow-list.ts';
+import { isStruct, type Model } from './model.ts';
+import type { Declaration, RegistryType, StructType } from './registry.ts';
+
+const extendersOf = (model: Model, struct: StructType): StructType[] =>
+  model.structs.filter((each) => each.extends.includes(struct.name));
+
+/** The arrays whose length `member` holds, unless the caller has to give it. */
+const arraysCountedBy = (struct: StructType, member: Declaration): Declaration[] =>
+  EXPLICIT_COUNTS.includes(`${struct.name}.${member.name}`)
+    ? []
+    : struct.members.filter((each) => each.countedBy === member.name);
+
+function valuesOf(model: Model, name: string): Map<string, bigint> {
+  const type = model.registry.types.get(name);
+  if (type?.category !== 'enum') throw new Error(`${name} is not an enum`);
+  return type.values;
+}
+
+/** sType is filled in for the caller, so its hundreds of values need no names. */
+const publicEnums = (model: Model) =>
+  [...model.reached].flatMap((type) =>
+    type.category === 'enum' && type.name !== 'VkStructureType' ? [type] : [],
+  );
+
+export function emitConstants(model: Model): string {
+  const groups = publicEnums(model).map(({ name, wide, values }) => {
+    const literal = (value: bigint): string =>
+      name.includes('FlagBits')
+        ? `0x${value.toString(16)}${wide ? 'n' : ''}`
+        : `${value} as T.${name}`;
+    const lines = [...values].map(
+      ([constant, value]) => `export const ${constant.slice('VK_'.length)} = ${literal(value)};`,
+    );
+    return `// ${name}\n${lines.join('\n')}`;
+  });
+  return `import type * as T from './types.ts';\n\n${groups.join('\n\n')}`;
+}
+
+export function emitNames(model: Model): string {
+  const tables = publicEnums(model)
+    .filter(({ name }) => !name.includes('FlagBits'))
+    .map(({ name, values }) => {
+      const entries = [...values].map(([constant, value]) => `'${value}': '${constant}'`);
+      return `${name}: { ${entries.join(', ')} }`;
+    });
+  return `export const ENUM_NAMES = { ${tables.join(',\n')} };`;
+}
+
+function interfaceOf(model: Model, struct: StructType): string {
+  const lines = struct.members.flatMap((member) => {
+    if (member.name === 'sType' || arraysCountedBy(struct, member).length) return [];
+    if (member.name === 'pNext') {
+      const links = extendersOf(model, struct).map(({ name }) => `${name}?: ${name}`);
+      return links.length ? [`pNext?: { ${links.join('; ')} };`] : [];
+    }
+    // As with `= {0}` in C, what is left out is zero. But a null handle or pointer must be legal.
+    const isHandle = model.registry.types.get(member.type)?.category === 'handle';
+    const count = struct.members.find((each) => each.name === member.countedBy);
+    const required = (isHandle || member.pointers > 0) && !member.optional && !count?.optional;
+    const { typescript } = model.shapeOfDeclaration(member);
+    return [`${member.name}${required ? '' : '?'}: ${typescript.replace('T.', '')};`];
+  });
+  return `export interface ${struct.name} {\n${lines.join('\n')}\n}`;
+}
+
+export function emitTypes(model: Model): string {
+  const declare = (type: RegistryType): string[] => {
+    if (isStruct(type)) return [interfaceOf(model, type)];
+    const alias = (to: string): string[] => [`export type ${type.name} = ${to};`];
+    if (type.category === 'handle') return alias(`Handle<'${type.name}'>`);
+    if (type.category !== 'enum' && type.category !== 'bitmask') return [];
+    if (type.name.includes('Flag')) return alias(type.wide ? 'bigint' : 'number');
+    return alias(`Enum<'${type.name}'>`);
+  };
+  const declarations = [...model.reached].flatMap(declare);
+  return `import type { Enum, Handle } from '../codecs.ts';\n\n${declarations.join('\n\n')}`;
+}
+
+function layoutOf(model: Model, struct: StructType): string {
+  const codecOf = (member: Declaration): string => {
+    if (member.requiredValue) {
+      return `c.structureType(${valuesOf(model, 'VkStructureType').get(member.requiredValue)})`;
+    }
+    if (member.name === 'pNext') {
+      const links = extendersOf(model, struct).map(({ name }) => name);
+      return links.length ? `c.chain(() => ({ ${links.join(', ')} }))` : 'c.uint64';
+    }
+    const codec = model.shapeOfDeclaration(member).codec.replace(/\bS\./g, '');
+    const arrays = arraysCountedBy(struct, member).map(({ name }) => `'${name}'`);
+    return arrays.length ? `c.lengthOf(${codec}, ${arrays.join(', ')})` : codec;
+  };
+  const { size, offsets } = model.layoutOf(struct);
+  const members = struct.members.map((each, i) => `${each.name}: [${offsets[i]}, ${codecOf(each)}]`);
+  const type = `T.${struct.name}`;
+  return `export const ${struct.name}: c.Struct<${type}> = c.struct(${size}, {\n${members.join(',\n')} });`;
+}
+
+export function emitStructs(model: Model): string {
+  return `import * as c from '../codecs.ts';
+    import type * as T from './types.ts';
+
+    ${model.structs.map((struct) => layoutOf(model, struct)).join('\n\n')}`;
+}

@@ -1,0 +1,173 @@
+// Reads Khronos' vk.xml into plain descriptions of types and commands.
+import { parseXml, XmlElement } from '@rgrove/parse-xml';
+
+/** A struct's member or a command's parameter. */
+export interface Declaration {
+  name: string;
+  type: string;
+  pointers: number;
+  isConst: boolean;
+  /** For an array stored in place, such as `float color[4]`. */
+  fixedLength?: number;
+  /** For a pointer to an array: the declaration that holds its length. */
+  countedBy?: string;
+  optional: boolean;
+  /** For sType: the one value that it may have. */
+  requiredValue?: string;
+}
+
+export interface StructType {
+  category: 'struct' | 'union';
+  name: string;
+  members: Declaration[];
+  /** The structs whose pNext chain this one may join. */
+  extends: string[];
+}
+
+export type RegistryType =
+  | StructType
+  | { category: 'handle' | 'funcpointer'; name: string }
+  | { category: 'enum'; name: string; wide: boolean; values: Map<string, bigint> }
+  | { category: 'bitmask'; name: string; wide: boolean; bits?: string };
+
+export interface Command {
+  name: string;
+  returns: string;
+  parameters: Declaration[];
+  successCodes: string[];
+  extension?: string;
+}
+
+export interface Registry {
+  headerVersion: string;
+  types: Map<string, RegistryType>;
+  commands: Map<string, Command>;
+}
+
+const list = (text: string | undefined): string[] => text?.split(',') ?? [];
+
+/** Later registries describe Vulkan SC too, in elements marked with an `api`. */
+const children = (parent: XmlElement, name: string): XmlElement[] =>
+  parent.children.filter(
+    (node): node is XmlElement =>
+      node instanceof XmlElement &&
+      node.name === name &&
+      list(node.attributes.api ?? 'vulkan').includes('vulkan'),
+  );
+
+const childText = (parent: XmlElement, name: string): string =>
+  children(parent, name).at(0)?.text ?? '';
+
+function readDeclaration(element: XmlElement, constants: Map<string, string>): Declaration {
+  const { len, optional, noautovalidity, values } = element.attributes as Partial<
+    Record<string, string>
+  >;
+  const code = element.text.replace(childText(element, 'comment'), '');
+  const length = /\[(\w+)\]/.exec(code)?.[1];
+  const pointers = code.split('*').length - 1;
+  const count = list(len).find((part) => part !== 'null-terminated');
+  return {
+    name: childText(element, 'name'),
+    type: childText(element, 'type'),
+    pointers,
+    isConst: code.trimStart().startsWith('const'),
+    fixedLength: length ? Number(constants.get(length) ?? length) : undefined,
+    // pCode's length is given as a formula on codeSize, which counts bytes.
+    countedBy: pointers ? (count?.includes('codeSize') ? 'codeSize' : count) : undefined,
+    optional: list(optional)[0] === 'true' || noautovalidity === 'true',
+    requiredValue: values,
+  };
+}
+
+function readType(element: XmlElement, constants: Map<string, string>): RegistryType | undefined {
+  const { category, alias, structextends, requires, bitvalues } = element.attributes;
+  const name = element.attributes.name ?? childText(element, 'name');
+  if (alias) return undefined;
+  switch (category) {
+    case 'struct':
+    case 'union': {
+      const members = children(element, 'member').map((each) => readDeclaration(each, constants));
+      return { category, name, members, extends: list(structextends) };
+    }
+    case 'handle':
+    case 'funcpointer':
+      return { category, name };
+    case 'enum':
+      return { category, name, wide: name.endsWith('FlagBits2'), values: new Map() };
+    case 'bitmask': {
+      const wide = childText(element, 'type') === 'VkFlags64';
+      return { category, name, wide, bits: bitvalues ?? requires };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The numbering rules are those of the "Assigning Extension Token Values" style guide. */
+function enumValue(element: XmlElement, extensionNumber?: string): bigint {
+  const { value, bitpos, offset, extnumber, dir } = element.attributes;
+  if (bitpos) return 1n << BigInt(bitpos);
+  if (!offset) return BigInt(value);
+  const magnitude = 1e9 + (Number(extnumber ?? extensionNumber) - 1) * 1000 + Number(offset);
+  return BigInt(dir === '-' ? -magnitude : magnitude);
+}
+
+export function readRegistry(xml: string, wantedExtensions: readonly string[]): Registry {
+  const root = parseXml(xml).root as XmlElement;
+  const grandchildren = (parent: XmlElement, outer: string, inner: string): XmlElement[] =>
+    children(parent, outer).flatMap((each) => children(each, inner));
+
+  const constants = new Map(
+    grandchildren(root, 'enums', 'enum').map(({ attributes }) => [
+      attributes.name,
+      attributes.value,
+    ]),
+  );
+
+  const types = new Map<string, RegistryType>();
+  for (const element of grandchildren(root, 'types', 'type')) {
+    const type = readType(element, constants);
+    if (type) types.set(type.name, type);
+  }
+
+  const addValue = (typeName: string, element: XmlElement, extensionNumber?: string): void => {
+    const type = types.get(typeName);
+    if (type?.category !== 'enum' || element.attributes.alias) return;
+    type.values.set(element.attributes.name, enumValue(element, extensionNumber));
+  };
+  for (const group of children(root, 'enums')) {
+    for (const element of children(group, 'enum')) addValue(group.attributes.name, element);
+  }
+
+  const commands = new Map<string, Command>();
+  for (const element of grandchildren(root, 'commands', 'command')) {
+    const proto = children(element, 'proto').at(0);
+    if (!proto) continue;
+    commands.set(childText(proto, 'name'), {
+      name: childText(proto, 'name'),
+      returns: childText(proto, 'type'),
+      parameters: children(element, 'param').map((each) => readDeclaration(each, constants)),
+      successCodes: list(element.attributes.successcodes),
+    });
+  }
+
+  const extensions = grandchildren(root, 'extensions', 'extension');
+  for (const source of [...children(root, 'feature'), ...extensions]) {
+    const { name, number, supported } = source.attributes;
+    const wanted = source.name === 'feature' || wantedExtensions.includes(name);
+    for (const element of grandchildren(source, 'require', 'enum')) {
+      const typeName = element.attributes.extends;
+      // A driver may return any result, and each must have a name in an error message.
+      const isResult = typeName === 'VkResult' && supported !== 'disabled';
+      if (wanted || isResult) addValue(typeName, element, number);
+    }
+    if (source.name === 'feature' || !wanted) continue;
+    for (const element of grandchildren(source, 'require', 'command')) {
+      const command = commands.get(element.attributes.name);
+      if (command) command.extension = name;
+    }
+  }
+
+  const headerVersion = /VK_HEADER_VERSION<\/name> (\d+)/.exec(xml)?.[1] ?? 'unknown';
+  return { headerVersion, types, commands };
+}

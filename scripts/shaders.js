@@ -1,0 +1,42 @@
+// Compiles native-shaders/ to SPIR-V at build time: glslang takes half a second to start.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join, relative } from 'node:path';
+import createGlslang from '@webgpu/glslang';
+
+const STAGES = { '.vert': 'vertex', '.frag': 'fragment', '.comp': 'compute' };
+
+/** This build of glslang has no #include. Each file is pasted once, and `files` numbers them. */
+function expand(file, files) {
+  if (files.includes(file)) return '';
+  const number = files.push(file) - 1;
+  const lines = readFileSync(file, 'utf8').split(/\r?\n/);
+  const expanded = lines.map((line, index) => {
+    const included = /^#include "(.+)"/.exec(line)?.[1];
+    if (!included) return line;
+    const header = `#line 1 ${files.length}`;
+    return `${header}\n${expand(join(dirname(file), included), files)}\n#line ${index + 2} ${number}`;
+  });
+  return expanded.join('\n');
+}
+
+export function compileShaders(from, to) {
+  // The factory's result is ready at once, and awaiting it hangs. Its listeners would swallow errors.
+  const glslang = createGlslang();
+  process.removeAllListeners('uncaughtException').removeAllListeners('unhandledRejection');
+
+  for (const path of readdirSync(from, { recursive: true })) {
+    const stage = STAGES[extname(path)];
+    if (!stage) continue;
+    const files = [];
+    const source = expand(join(from, path), files);
+    let words;
+    try {
+      words = glslang.compileGLSL(source, stage, false, '1.3');
+    } catch {
+      const key = files.map((file, number) => `${number} is ${relative(from, file)}`).join(', ');
+      throw new Error(`${path} does not compile. In the errors above, file ${key}.`);
+    }
+    mkdirSync(dirname(join(to, path)), { recursive: true });
+    writeFileSync(join(to, `${path}.spv`), words);
+  }
+}
