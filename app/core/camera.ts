@@ -26,6 +26,10 @@ export interface PerspectiveCamera {
 export interface FlatCamera {
   readonly kind: 'flat';
   readonly region: Rectangle;
+  /** Where the viewer stands, for layers with parallax. Without it they lie where they are stored. */
+  focus?: [x: number, y: number];
+  /** How far to the right this view's eye is, in pixels of the picture. */
+  eyeOffset: number;
 }
 
 export type Camera = PerspectiveCamera | FlatCamera;

@@ -14,6 +14,9 @@ export type BlendSpace = 'encoded' | 'linear';
 export const srgbToLinear = (value: number): number =>
   value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 
+export const linearToSrgb = (value: number): number =>
+  value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
+
 /** Reads `#rrggbb`; the `#` is optional. */
 export function parseHexColour(text: string): Rgba | undefined {
   if (!/^#?[0-9a-f]{6}$/i.test(text)) return undefined;
@@ -27,3 +30,6 @@ export interface Bitmap {
   readonly height: number;
   readonly pixels: Uint8Array;
 }
+
+export const cssColour = ([red, green, blue, alpha]: Rgba): string =>
+  `rgba(${[red, green, blue].map((value) => Math.round(value * 255)).join(',')},${alpha})`;

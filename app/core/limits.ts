@@ -2,14 +2,18 @@
 export const LIMITS = {
   splats: 64_000_000,
   plyHeaderBytes: 2 ** 20,
-  xmlBytes: 256 * 2 ** 20,
+  /** A map, tileset or other file that is read as one piece of text. */
+  textBytes: 256 * 2 ** 20,
+  imageFileBytes: 2 ** 30,
   /** Over all of a map's layers. */
   mapCells: 2 ** 27,
-  /** How far a map may reach from its origin, in pixels. */
-  mapReach: 2 ** 29,
+  /** How far a chunk may lie from a map's origin, in cells. */
+  mapReach: 2 ** 30,
+  worldMaps: 4096,
   groupNesting: 64,
   /** Over all of a map's tileset images. */
   imagePixels: 2 ** 28,
   /** The width or height of a picture or window. */
-  pictureSide: 32_768,
+  pictureSide: 65_536,
+  picturePixels: 2 ** 29,
 } as const;

@@ -15,3 +15,23 @@ export const counted = (count: number, noun: string): string =>
   `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const mebibytes = (bytes: number): string => `${grouped(Math.ceil(bytes / 2 ** 20))} MiB`;
+
+/** Breaks at spaces, and inside a word only if it is too wide for a line of its own. */
+export function wrapText(text: string, width: number, widthOf: (text: string) => number): string[] {
+  const lines: string[] = [];
+  for (const paragraph of text.split('\n')) {
+    let line = '';
+    for (const word of paragraph.split(/(?<= )/)) {
+      const pieces = widthOf(word.trimEnd()) > width ? Array.from(word) : [word];
+      for (const piece of pieces) {
+        if (line && widthOf((line + piece).trimEnd()) > width) {
+          lines.push(line.trimEnd());
+          line = '';
+        }
+        line += piece;
+      }
+    }
+    lines.push(line.trimEnd());
+  }
+  return lines;
+}

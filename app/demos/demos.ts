@@ -1,1 +1,1 @@
-export const DEMOS = new Map<string, () => Promise<never>>()
+export const DEMOS = new Map<string, () => Promise<never>>();

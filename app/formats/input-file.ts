@@ -23,7 +23,10 @@ export class InputFile {
   }
 
   read(position: number, length: number): Promise<Uint8Array> {
-    return this.readInto(new Uint8Array(Math.max(0, Math.min(length, this.size - position))), position);
+    return this.readInto(
+      new Uint8Array(Math.max(0, Math.min(length, this.size - position))),
+      position,
+    );
   }
 
   async readAll(limit: number): Promise<Uint8Array> {
@@ -32,7 +35,10 @@ export class InputFile {
   }
 }
 
-export async function withInputFile<T>(path: string, work: (file: InputFile) => Promise<T>): Promise<T> {
+export async function withInputFile<T>(
+  path: string,
+  work: (file: InputFile) => Promise<T>,
+): Promise<T> {
   // Checked before opening, because opening a pipe waits for a writer.
   const stats = await stat(path);
   if (stats.isDirectory()) throw new FileError('it is a folder, not a file');

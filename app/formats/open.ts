@@ -19,7 +19,21 @@ const FORMATS: readonly Format[] = [
     title: 'a Tiled map',
     extensions: ['.tmx', '.xml'],
     signature: /^\s*<(\?xml|!--|!DOCTYPE map|map)/,
-    read: async (file, job) => (await import('./tiled/read.ts')).readMap(file, job),
+    read: async (file, job) => (await import('./tiled/read.ts')).readTiledMap(file, job),
+  },
+  {
+    name: 'tmj',
+    title: 'a Tiled map',
+    extensions: ['.tmj', '.json'],
+    signature: /^\s*\{/,
+    read: async (file, job) => (await import('./tiled/read.ts')).readTiledMap(file, job),
+  },
+  {
+    name: 'world',
+    title: 'a Tiled world',
+    extensions: ['.world'],
+    signature: /^\s*\{/,
+    read: async (file, job) => (await import('./tiled/read.ts')).readTiledWorld(file, job),
   },
 ];
 
@@ -40,14 +54,18 @@ const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
 ];
 
 async function formatOf(file: InputFile): Promise<Format> {
-  const start = Buffer.from(await file.read(0, 4096)).toString('latin1').replace(/^\xef\xbb\xbf/, '');
+  const start = Buffer.from(await file.read(0, 4096))
+    .toString('latin1')
+    .replace(/^\xef\xbb\xbf/, '');
   const extension = extname(file.path).toLowerCase();
   const format = FORMATS.find(({ extensions }) => extensions.includes(extension));
   if (format?.signature.test(start)) return format;
 
   const lookalike = LOOKALIKES.find(([signature]) => signature.test(start))?.[1];
   const known = FORMATS.map(({ extensions }) => extensions[0]).join(', ');
-  const cause = format ? `it is not ${format.title}` : `its extension is not one that vitrail opens (${known})`;
+  const cause = format
+    ? `it is not ${format.title}`
+    : `its extension is not one that vitrail opens (${known})`;
   throw new FileError(lookalike ? `${cause}: it looks like ${lookalike}` : cause);
 }
 

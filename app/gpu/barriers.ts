@@ -2,7 +2,9 @@
 // naming the two uses, and recorded every frame with vkCmdPipelineBarrier2.
 import {
   VK,
+  vkCmdPipelineBarrier2,
   type VkAccessFlags2,
+  type VkCommandBuffer,
   type VkDependencyInfo,
   type VkImageLayout,
   type VkPipelineStageFlags2,
@@ -49,6 +51,11 @@ export const Uses = {
     VK.ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK.ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
     VK.IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
   ),
+  depthAttachment: use(
+    VK.PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK.PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
+    VK.ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK.ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
+    VK.IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+  ),
   /** Semaphores order the swapchain's own access. Its barriers only meet them, at this stage. */
   presentation: use(OUTPUT, VK.ACCESS_2_NONE, VK.IMAGE_LAYOUT_PRESENT_SRC_KHR),
 } as const;
@@ -93,3 +100,35 @@ export const imageBarrier = (
     },
   ],
 });
+
+/** An image whose uses vary from frame to frame. It records the barrier from its last use. */
+export class TrackedImage {
+  private last: Use;
+  private readonly firstUse: Use;
+  private readonly barriers = new Map<Use, Map<Use, VkDependencyInfo>>();
+
+  /** `betweenFrames` covers every use that the frame before may have ended on. */
+  constructor(
+    readonly image: Image,
+    betweenFrames: Use,
+  ) {
+    this.last = this.firstUse = discarding(betweenFrames);
+  }
+
+  /** Whether nothing has been put in it since it was last discarded. */
+  get isBlank(): boolean {
+    return this.last === this.firstUse;
+  }
+
+  discard(): void {
+    this.last = this.firstUse;
+  }
+
+  useAs(commands: VkCommandBuffer, next: Use): void {
+    const fromLast = this.barriers.get(this.last) ?? new Map<Use, VkDependencyInfo>();
+    const barrier = fromLast.get(next) ?? imageBarrier(this.image, this.last, next);
+    this.barriers.set(this.last, fromLast.set(next, barrier));
+    vkCmdPipelineBarrier2(commands, barrier);
+    this.last = next;
+  }
+}

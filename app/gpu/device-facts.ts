@@ -47,7 +47,9 @@ export function surveyDevice(handle: VkPhysicalDevice, surface?: VkSurfaceKHR): 
     name: deviceName,
     type: deviceType,
     apiVersion,
-    extensions: vkEnumerateDeviceExtensionProperties(handle, null).map((each) => each.extensionName),
+    extensions: vkEnumerateDeviceExtensionProperties(handle, null).map(
+      (each) => each.extensionName,
+    ),
     queueFamilies: vkGetPhysicalDeviceQueueFamilyProperties(handle).map((family, index) => ({
       graphicsAndCompute: (family.queueFlags & both) === both,
       presents: !surface || vkGetPhysicalDeviceSurfaceSupportKHR(handle, index, surface),

@@ -8,7 +8,7 @@ import {
   type VkCommandBuffer,
   type VkFormat,
 } from '../native/vulkan.ts';
-import { memoryBarrier, Uses } from './barriers.ts';
+import { memoryBarrier, TrackedImage, Uses } from './barriers.ts';
 import { createMappedBuffer } from './buffer.ts';
 import { createRecorder } from './commands.ts';
 import { createDescriptorSet, createLayout, GRAPHICS, type DescriptorSet } from './descriptors.ts';
@@ -48,7 +48,9 @@ export class Encoder {
       blend: OPAQUE,
     });
     const sampler = createSampler(gpu, scope, label, UNFILTERED);
-    this.set = createDescriptorSet(gpu, scope, layout, [{ view: target.colour.view, sampler }]);
+    this.set = createDescriptorSet(gpu, scope, layout, [
+      { view: target.colour.image.view, sampler },
+    ]);
   }
 
   draw(commands: VkCommandBuffer, layer: number, blendSpace: BlendSpace): void {
@@ -70,16 +72,20 @@ export function capture(gpu: Gpu, scope: Scope, target: Target, blendSpace: Blen
   const description = { label, size: width * height * 4, usage: VK.BUFFER_USAGE_TRANSFER_DST_BIT };
   const buffer = createMappedBuffer(gpu, scope, description, 'readback');
   const encoder = new Encoder(gpu, scope, target, format, 'file');
-  const pass = new Pass(image, Uses.copySource);
+  const pass = new Pass(new TrackedImage(image, Uses.copySource));
   const recorder = createRecorder(gpu, scope, label);
   const region = { imageSubresource: colourLevel(), imageExtent: { width, height, depth: 1 } };
 
   return Array.from({ length: target.layers }, (_, layer) => {
     recorder.run((commands) => {
+      pass.colour.discard();
       pass.begin(commands);
       encoder.draw(commands, layer, blendSpace);
       pass.end(commands);
-      vkCmdCopyImageToBuffer(commands, image.handle, Uses.copySource.layout, buffer.handle, [region]);
+      pass.colour.useAs(commands, Uses.copySource);
+      vkCmdCopyImageToBuffer(commands, image.handle, Uses.copySource.layout, buffer.handle, [
+        region,
+      ]);
       vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, Uses.hostRead));
     });
     return { width, height, pixels: new Uint8Array(buffer.contents, 0, description.size).slice() };

@@ -19,7 +19,10 @@ const KINDS = {
   VkBuffer: [VK.OBJECT_TYPE_BUFFER, vulkan.vkDestroyBuffer],
   VkCommandPool: [VK.OBJECT_TYPE_COMMAND_POOL, vulkan.vkDestroyCommandPool],
   VkDescriptorPool: [VK.OBJECT_TYPE_DESCRIPTOR_POOL, vulkan.vkDestroyDescriptorPool],
-  VkDescriptorSetLayout: [VK.OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, vulkan.vkDestroyDescriptorSetLayout],
+  VkDescriptorSetLayout: [
+    VK.OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT,
+    vulkan.vkDestroyDescriptorSetLayout,
+  ],
   VkDeviceMemory: [VK.OBJECT_TYPE_DEVICE_MEMORY, vulkan.vkFreeMemory],
   VkFence: [VK.OBJECT_TYPE_FENCE, vulkan.vkDestroyFence],
   VkImage: [VK.OBJECT_TYPE_IMAGE, vulkan.vkDestroyImage],

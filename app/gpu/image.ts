@@ -88,7 +88,10 @@ export function createImage(gpu: Gpu, scope: Scope, description: ImageDescriptio
   const requirements = vkGetImageMemoryRequirements(gpu.device, handle);
   vkBindImageMemory(gpu.device, handle, allocate(gpu, scope, label, requirements, 'device'), 0);
 
-  const image = { handle, format, size, range: wholeImage(mipLevels, arrayLayers) };
+  const range = wholeImage(mipLevels, arrayLayers);
+  if (usage & VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
+    range.aspectMask = VK.IMAGE_ASPECT_DEPTH_BIT;
+  const image = { handle, format, size, range };
   const viewType = layers ? VK.IMAGE_VIEW_TYPE_2D_ARRAY : VK.IMAGE_VIEW_TYPE_2D;
   return { ...image, view: createImageView(gpu, scope, label, image, viewType) };
 }
@@ -96,6 +99,10 @@ export function createImage(gpu: Gpu, scope: Scope, description: ImageDescriptio
 export interface Sampling {
   readonly filter: VkFilter;
   readonly addressing: VkSamplerAddressMode;
+  /** For the second axis, where it differs. */
+  readonly addressingV?: VkSamplerAddressMode;
+  /** Coordinates count texels, not widths of the image, and only the first level is read. */
+  readonly inTexels?: boolean;
 }
 
 /** For images that shaders read with texelFetch, which ignores the sampler's settings. */
@@ -106,17 +113,23 @@ export const UNFILTERED: Sampling = {
 
 const LOD_CLAMP_NONE = 1000;
 
-export function createSampler(gpu: Gpu, scope: Scope, label: string, sampling: Sampling): VkSampler {
-  const { filter, addressing } = sampling;
+export function createSampler(
+  gpu: Gpu,
+  scope: Scope,
+  label: string,
+  sampling: Sampling,
+): VkSampler {
+  const { filter, addressing, addressingV = addressing, inTexels } = sampling;
+  const blendsLevels = filter === VK.FILTER_LINEAR && !inTexels;
   const sampler = vkCreateSampler(gpu.device, {
     magFilter: filter,
     minFilter: filter,
-    mipmapMode:
-      filter === VK.FILTER_LINEAR ? VK.SAMPLER_MIPMAP_MODE_LINEAR : VK.SAMPLER_MIPMAP_MODE_NEAREST,
+    mipmapMode: blendsLevels ? VK.SAMPLER_MIPMAP_MODE_LINEAR : VK.SAMPLER_MIPMAP_MODE_NEAREST,
     addressModeU: addressing,
-    addressModeV: addressing,
+    addressModeV: addressingV,
     addressModeW: addressing,
-    maxLod: LOD_CLAMP_NONE,
+    maxLod: inTexels ? 0 : LOD_CLAMP_NONE,
+    unnormalizedCoordinates: inTexels,
   });
   return gpu.own(scope, 'VkSampler', label, sampler);
 }

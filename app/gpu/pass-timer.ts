@@ -41,7 +41,12 @@ export class PassTimer {
   /** Ends the pass called `name`. Not inside a multiview pass, where it would take a slot a view. */
   mark(name: string): void {
     if (!this.pool) return;
-    vkCmdWriteTimestamp2(this.commands, VK.PIPELINE_STAGE_2_ALL_COMMANDS_BIT, this.pool, this.marks);
+    vkCmdWriteTimestamp2(
+      this.commands,
+      VK.PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+      this.pool,
+      this.marks,
+    );
     this.names[this.marks++] = name;
   }
 

@@ -2,55 +2,63 @@ import {
   VK,
   vkCmdBeginRendering,
   vkCmdEndRendering,
-  vkCmdPipelineBarrier2,
   vkCmdSetScissor,
   vkCmdSetViewport,
   type VkCommandBuffer,
-  type VkDependencyInfo,
   type VkRect2D,
-  type VkRenderingInfo,
   type VkViewport,
 } from '../native/vulkan.ts';
-import { discarding, imageBarrier, Uses, type Use } from './barriers.ts';
-import type { Image } from './image.ts';
+import { Uses, type TrackedImage } from './barriers.ts';
 
 /**
- * Dynamic rendering into one image, with the barriers that a render pass object would have implied.
- * `reader` is how the image is used between one such pass and the next.
+ * Dynamic rendering into an image, with the barriers that a render pass object would have implied.
+ * An attachment that was discarded is cleared; any other is drawn over.
  */
 export class Pass {
   /** Premultiplied, and in the image's own colour space. */
   readonly clearColour = [0, 0, 0, 0];
 
-  private readonly before: VkDependencyInfo;
-  private readonly after: VkDependencyInfo;
-  private readonly rendering: VkRenderingInfo;
+  private readonly colourAttachment;
+  private readonly depthAttachment;
+  private readonly rendering;
   private readonly viewports: readonly VkViewport[];
   private readonly scissors: readonly VkRect2D[];
 
-  constructor(image: Image, reader: Use, viewMask = 0) {
-    this.before = imageBarrier(image, discarding(reader), Uses.colourAttachment);
-    this.after = imageBarrier(image, Uses.colourAttachment, reader);
-    this.viewports = [{ ...image.size, minDepth: 0, maxDepth: 1 }];
-    this.scissors = [{ extent: image.size }];
+  constructor(
+    readonly colour: TrackedImage,
+    readonly depth?: TrackedImage,
+    viewMask = 0,
+  ) {
+    const { size, view } = colour.image;
+    const keep = { loadOp: VK.ATTACHMENT_LOAD_OP_LOAD, storeOp: VK.ATTACHMENT_STORE_OP_STORE };
+    this.colourAttachment = {
+      ...keep,
+      imageView: view,
+      imageLayout: Uses.colourAttachment.layout,
+      clearValue: { color: { float32: this.clearColour } },
+    };
+    // It clears to 0, which with reversed depth is infinitely far.
+    this.depthAttachment = {
+      ...keep,
+      imageView: depth?.image.view,
+      imageLayout: Uses.depthAttachment.layout,
+    };
     this.rendering = {
-      renderArea: { extent: image.size },
+      renderArea: { extent: size },
       layerCount: 1,
       viewMask,
-      pColorAttachments: [
-        {
-          imageView: image.view,
-          imageLayout: Uses.colourAttachment.layout,
-          loadOp: VK.ATTACHMENT_LOAD_OP_CLEAR,
-          storeOp: VK.ATTACHMENT_STORE_OP_STORE,
-          clearValue: { color: { float32: this.clearColour } },
-        },
-      ],
+      pColorAttachments: [this.colourAttachment],
+      pDepthAttachment: depth && this.depthAttachment,
     };
+    this.viewports = [{ ...size, minDepth: 0, maxDepth: 1 }];
+    this.scissors = [{ extent: size }];
   }
 
   begin(commands: VkCommandBuffer): void {
-    vkCmdPipelineBarrier2(commands, this.before);
+    this.colourAttachment.loadOp = loadOpFor(this.colour);
+    this.depthAttachment.loadOp = loadOpFor(this.depth);
+    this.colour.useAs(commands, Uses.colourAttachment);
+    this.depth?.useAs(commands, Uses.depthAttachment);
     vkCmdBeginRendering(commands, this.rendering);
     vkCmdSetViewport(commands, 0, this.viewports);
     vkCmdSetScissor(commands, 0, this.scissors);
@@ -58,6 +66,8 @@ export class Pass {
 
   end(commands: VkCommandBuffer): void {
     vkCmdEndRendering(commands);
-    vkCmdPipelineBarrier2(commands, this.after);
   }
 }
+
+const loadOpFor = (image: TrackedImage | undefined) =>
+  image?.isBlank ? VK.ATTACHMENT_LOAD_OP_CLEAR : VK.ATTACHMENT_LOAD_OP_LOAD;

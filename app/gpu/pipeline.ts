@@ -41,6 +41,7 @@ export class Pipeline {
 /** What a pipeline must know of the pass that it will draw in. */
 export interface PassFormat {
   readonly colour: VkFormat;
+  readonly depth?: VkFormat;
   /** A bit for each layer that one draw reaches. 0 is a pass without multiview. */
   readonly viewMask: number;
 }
@@ -78,6 +79,8 @@ export interface GraphicsDescription extends PipelineDescription {
   readonly fragment: VkShaderModule;
   readonly pass: PassFormat;
   readonly blend: Blend;
+  /** Left out, the pipeline neither tests nor writes depth. */
+  readonly depth?: 'test' | 'test and write';
   /** Left out when the vertex shader works from gl_VertexIndex. */
   readonly vertexInput?: VkPipelineVertexInputStateCreateInfo;
 }
@@ -105,7 +108,7 @@ export function createGraphicsPipeline(
   scope: Scope,
   description: GraphicsDescription,
 ): Pipeline {
-  const { label, layout, constants, pass, blend, vertexInput = {} } = description;
+  const { label, layout, constants, pass, blend, depth, vertexInput = {} } = description;
   const [handle] = vkCreateGraphicsPipelines(gpu.device, null, [
     {
       // With dynamic rendering, this stands in for a render pass.
@@ -113,6 +116,7 @@ export function createGraphicsPipeline(
         VkPipelineRenderingCreateInfo: {
           viewMask: pass.viewMask,
           pColorAttachmentFormats: [pass.colour],
+          depthAttachmentFormat: pass.depth,
         },
       },
       pStages: [
@@ -126,6 +130,12 @@ export function createGraphicsPipeline(
       pDynamicState: { pDynamicStates: [VK.DYNAMIC_STATE_VIEWPORT, VK.DYNAMIC_STATE_SCISSOR] },
       pRasterizationState: { cullMode: VK.CULL_MODE_NONE, lineWidth: 1 },
       pMultisampleState: { rasterizationSamples: VK.SAMPLE_COUNT_1_BIT },
+      // Depth is reversed: nearer is greater.
+      pDepthStencilState: {
+        depthTestEnable: depth !== undefined,
+        depthWriteEnable: depth === 'test and write',
+        depthCompareOp: VK.COMPARE_OP_GREATER_OR_EQUAL,
+      },
       pColorBlendState: { pAttachments: [{ ...blend, colorWriteMask: ALL_CHANNELS }] },
       layout: layout.handle,
     },

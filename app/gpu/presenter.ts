@@ -8,7 +8,7 @@ import {
   type VkSubmitInfo2,
   type VkSwapchainKHR,
 } from '../native/vulkan.ts';
-import { Uses } from './barriers.ts';
+import { TrackedImage, Uses } from './barriers.ts';
 import type { Frame } from './frame.ts';
 import { WAIT_NANOSECONDS, type Gpu } from './gpu.ts';
 import type { Image } from './image.ts';
@@ -48,7 +48,7 @@ export class Presenter {
     const { imageAcquired, imageDrawn } = semaphores;
     const stageMask = Uses.presentation.stages;
     this.images = images.map((image, index) => ({
-      pass: new Pass(image, Uses.presentation),
+      pass: new Pass(new TrackedImage(image, Uses.presentation)),
       submits: frames.map(({ commands, slot }) => [
         {
           pWaitSemaphoreInfos: [{ semaphore: imageAcquired[slot], stageMask }],
@@ -74,6 +74,7 @@ export class Presenter {
       const next = vkAcquireNextImageKHR(gpu.device, swapchain, WAIT_NANOSECONDS, semaphore, null);
       if (next.result === VK.SUBOPTIMAL_KHR) this.stale = true;
       else if (next.result !== VK.SUCCESS) return undefined;
+      this.images[next.value].pass.colour.discard();
       return this.images[next.value];
     } catch (error) {
       this.noteOutOfDate(error);
@@ -82,6 +83,7 @@ export class Presenter {
   }
 
   present(frame: Frame, image: WindowImage): void {
+    image.pass.colour.useAs(frame.commands, Uses.presentation);
     frame.submit(image.submits[frame.slot]);
     try {
       if (vkQueuePresentKHR(this.gpu.queue, image.present) === VK.SUBOPTIMAL_KHR) this.stale = true;

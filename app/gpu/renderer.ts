@@ -1,12 +1,16 @@
 import type { Camera } from '../core/camera.ts';
-import { srgbToLinear, type BlendSpace, type Rgba } from '../core/colour.ts';
+import type { BlendSpace, Rgba } from '../core/colour.ts';
 import type { Job } from '../core/job.ts';
 import type { Scope } from '../core/scope.ts';
+import type { VkFilter, VkSamplerAddressMode } from '../native/vulkan.ts';
 import type { Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
-import type { PassFormat } from './pipeline.ts';
+import type { Blend, PassFormat } from './pipeline.ts';
 import type { Shaders } from './shaders.ts';
 import type { Target } from './target.ts';
+
+export const VIEW_MODES = ['colour', 'depth', 'centres', 'ellipsoids', 'overdraw'] as const;
+export type ViewMode = (typeof VIEW_MODES)[number];
 
 /** Everything that may change from one frame to the next. */
 export interface View {
@@ -15,19 +19,27 @@ export interface View {
   /** sRGB-encoded. */
   background: Rgba;
   seconds: number;
+  mode: ViewMode;
   /** Splats: obey the file, use the classic filter, or the compensated one of this variance. */
   antialias: 'auto' | 'off' | number;
   /** Maps: the names of layers and groups to leave out. */
   hiddenLayers: ReadonlySet<string>;
+  /** Maps: outlines the cells. */
+  showGrid: boolean;
 }
 
 /** A scene that is on the device. */
 export interface Drawable {
   readonly blendSpace: BlendSpace;
-  /** Records what must come before the pass: uniforms and compute. */
-  prepare(frame: Frame, view: View, target: Target): void;
-  /** Records draws, inside the target's pass. */
-  draw(frame: Frame, view: View): void;
+  /** Records all of its work: uniforms, compute, and passes over the target. */
+  draw(frame: Frame, view: View, target: Target): void;
+}
+
+/** What the stepper lets a reader change. Left out, each renderer does what is right for it. */
+export interface SceneChoices {
+  readonly blend?: Blend;
+  readonly filter?: VkFilter;
+  readonly addressing?: VkSamplerAddressMode;
 }
 
 export interface StepContext {
@@ -37,6 +49,7 @@ export interface StepContext {
   readonly job: Job;
   readonly pass: PassFormat;
   readonly layers: number;
+  readonly choices: SceneChoices;
 }
 
 /**
@@ -64,24 +77,14 @@ export const EMPTY_RENDERER: Renderer = {
   pipeline: () => undefined,
   buffers: () => undefined,
   texture: () => undefined,
-  descriptors: () => ({ blendSpace: 'encoded', prepare() {}, draw() {} }),
+  descriptors: () => ({ blendSpace: 'encoded', draw() {} }),
 };
 
 /** Records one picture of a scene into every layer of the target. */
 export function recordScene(frame: Frame, drawable: Drawable, view: View, target: Target): void {
-  const { commands, timer } = frame;
-  const { pass } = target;
-  const alpha = view.background[3];
-  for (let channel = 0; channel < 3; channel++) {
-    const value = view.background[channel];
-    pass.clearColour[channel] = alpha * (drawable.blendSpace === 'linear' ? srgbToLinear(value) : value);
-  }
-  pass.clearColour[3] = alpha;
-
-  timer.start();
-  drawable.prepare(frame, view, target);
-  pass.begin(commands);
-  drawable.draw(frame, view);
-  pass.end(commands);
-  timer.mark('draw');
+  frame.timer.start();
+  target.start(view.background, drawable.blendSpace);
+  drawable.draw(frame, view, target);
+  target.finish(frame.commands);
+  frame.timer.mark('draw');
 }

@@ -1,52 +1,142 @@
+import { srgbToLinear, type BlendSpace, type Rgba } from '../core/colour.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
-import { VK, vkGetPhysicalDeviceFormatProperties, type VkFormat } from '../native/vulkan.ts';
-import { Uses } from './barriers.ts';
+import {
+  VK,
+  vkGetPhysicalDeviceFormatProperties,
+  type VkCommandBuffer,
+  type VkFormat,
+} from '../native/vulkan.ts';
+import { either, TrackedImage, Uses } from './barriers.ts';
 import type { Gpu } from './gpu.ts';
-import { createImage, type Image } from './image.ts';
+import { createImage, createImageView, type Image } from './image.ts';
 import { Pass } from './pass.ts';
 import type { PassFormat } from './pipeline.ts';
 
 /** A view mask has 32 bits. Shaders size their camera arrays to match. */
 export const MOST_VIEWS = 32;
 
+const DEPTH_BETWEEN_FRAMES = either(
+  Uses.depthAttachment,
+  either(Uses.computeRead, Uses.fragmentRead),
+);
+
 /**
- * What every scene is drawn into: an offscreen float image with a layer for each view. A mono
+ * What every scene is drawn into: offscreen colour and depth, with a layer for each view. A mono
  * picture is one layer. Windows and PNGs are both made from this, so they cannot differ.
  */
-export interface Target {
+export class Target extends Pass {
+  declare readonly depth: TrackedImage;
   readonly size: Size;
   readonly layers: number;
   readonly format: PassFormat;
-  readonly colour: Image;
-  readonly pass: Pass;
+
+  constructor(colour: Image, depth: Image) {
+    const viewMask = 2 ** colour.range.layerCount - 1;
+    super(
+      new TrackedImage(colour, Uses.fragmentRead),
+      new TrackedImage(depth, DEPTH_BETWEEN_FRAMES),
+      viewMask,
+    );
+    this.size = colour.size;
+    this.layers = colour.range.layerCount;
+    this.format = { colour: colour.format, depth: depth.format, viewMask };
+  }
+
+  /** Starts a new picture, on an sRGB-encoded background. */
+  start(background: Rgba, blendSpace: BlendSpace): void {
+    for (let channel = 0; channel < 3; channel++) {
+      const value = background[channel];
+      this.clearColour[channel] =
+        background[3] * (blendSpace === 'linear' ? srgbToLinear(value) : value);
+    }
+    this.clearColour[3] = background[3];
+    this.colour.discard();
+    this.depth.discard();
+  }
+
+  /** Leaves the picture ready for the encoder, even if nothing was drawn. */
+  finish(commands: VkCommandBuffer): void {
+    if (this.colour.isBlank) {
+      this.begin(commands);
+      this.end(commands);
+    }
+    this.colour.useAs(commands, Uses.fragmentRead);
+  }
 }
+
+const supports = ({ facts }: Gpu, format: VkFormat, features: number): boolean =>
+  (vkGetPhysicalDeviceFormatProperties(facts.handle, format).optimalTilingFeatures & features) ===
+  features;
 
 /**
  * Eight bits cannot hold a sum of hundreds of faint splats. GPUs blend half floats fastest, and
  * all can. Lavapipe truncates when it blends them, which darkens the picture, and is quicker with
  * full floats anyway.
  */
-function chooseColourFormat({ facts }: Gpu): VkFormat {
+function chooseColourFormat(gpu: Gpu): VkFormat {
   const full = VK.FORMAT_R32G32B32A32_SFLOAT;
-  const features = vkGetPhysicalDeviceFormatProperties(facts.handle, full).optimalTilingFeatures;
-  const blends = (features & VK.FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) !== 0;
-  return facts.isCpu && blends ? full : VK.FORMAT_R16G16B16A16_SFLOAT;
+  const useFull =
+    gpu.facts.isCpu && supports(gpu, full, VK.FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+  return useFull ? full : VK.FORMAT_R16G16B16A16_SFLOAT;
 }
 
+/** Vulkan promises one of these two. */
+const chooseDepthFormat = (gpu: Gpu): VkFormat =>
+  supports(gpu, VK.FORMAT_D32_SFLOAT, VK.FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)
+    ? VK.FORMAT_D32_SFLOAT
+    : VK.FORMAT_X8_D24_UNORM_PACK32;
+
+export const mostViews = ({ facts }: Gpu): number =>
+  Math.min(facts.limits.maxMultiviewViewCount, MOST_VIEWS);
+
 export function createTarget(gpu: Gpu, scope: Scope, size: Size, layers: number): Target {
-  const most = Math.min(gpu.facts.limits.maxMultiviewViewCount, MOST_VIEWS);
-  if (layers > most) {
-    throw new UsageError(`${layers} views were asked for, and ${gpu.facts.name} allows ${most}`);
+  if (layers > mostViews(gpu)) {
+    throw new UsageError(
+      `${layers} views were asked for, and ${gpu.facts.name} allows ${mostViews(gpu)}`,
+    );
   }
-  const format = { colour: chooseColourFormat(gpu), viewMask: 2 ** layers - 1 };
   const colour = createImage(gpu, scope, {
     label: 'picture',
-    format: format.colour,
+    format: chooseColourFormat(gpu),
     size,
     layers,
-    usage: VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK.IMAGE_USAGE_SAMPLED_BIT,
+    usage:
+      VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+      VK.IMAGE_USAGE_SAMPLED_BIT |
+      VK.IMAGE_USAGE_STORAGE_BIT |
+      VK.IMAGE_USAGE_TRANSFER_SRC_BIT,
   });
-  return { size, layers, format, colour, pass: new Pass(colour, Uses.fragmentRead, format.viewMask) };
+  const usage = VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK.IMAGE_USAGE_SAMPLED_BIT;
+  return new Target(
+    colour,
+    createImage(gpu, scope, {
+      label: 'depth',
+      format: chooseDepthFormat(gpu),
+      size,
+      layers,
+      usage,
+    }),
+  );
+}
+
+/** A one-layer Target over each layer of `target`, for drawing the views in a pass each. */
+export function splitLayers(gpu: Gpu, scope: Scope, target: Target): Target[] {
+  return Array.from({ length: target.layers }, (_, layer) => {
+    const only = (name: string, { image }: TrackedImage): Image => {
+      const part = { ...image, range: { ...image.range, baseArrayLayer: layer, layerCount: 1 } };
+      return {
+        ...part,
+        view: createImageView(
+          gpu,
+          scope,
+          `${name}, layer ${layer}`,
+          part,
+          VK.IMAGE_VIEW_TYPE_2D_ARRAY,
+        ),
+      };
+    };
+    return new Target(only('picture', target.colour), only('depth', target.depth));
+  });
 }

@@ -1,6 +1,7 @@
 // The host cannot write to a GPU's own memory. Data goes through a small staging buffer that both
 // can see, a piece at a time, so that a large scene never needs twice its size.
 import type { Bitmap } from '../core/colour.ts';
+import type { Size } from '../core/geometry.ts';
 import { checkpoint, type Job } from '../core/job.ts';
 import type { Scope } from '../core/scope.ts';
 import {
@@ -111,36 +112,51 @@ function finishLevels(commands: VkCommandBuffer, { handle, size, range }: Image)
       dstOffsets: corners(level + 1),
     };
     vkCmdPipelineBarrier2(commands, imageBarrier(only(level), copyTarget, copySource));
-    vkCmdBlitImage(commands, handle, copySource.layout, handle, copyTarget.layout, [region], VK.FILTER_LINEAR);
+    vkCmdBlitImage(
+      commands,
+      handle,
+      copySource.layout,
+      handle,
+      copyTarget.layout,
+      [region],
+      VK.FILTER_LINEAR,
+    );
     vkCmdPipelineBarrier2(commands, imageBarrier(only(level), copySource, fragmentRead));
   }
   vkCmdPipelineBarrier2(commands, imageBarrier(only(last), copyTarget, fragmentRead));
 }
 
+export const rowsOf = ({ width, height, pixels }: Bitmap) => ({
+  size: { width, height },
+  rows: bytesOf(pixels, width * 4),
+});
+
 export interface TextureUpload {
   readonly label: string;
   /** R8G8B8A8, as SRGB or UNORM. Every device can filter and blit both. */
   readonly format: VkFormat;
-  readonly bitmap: Bitmap;
+  readonly size: Size;
+  readonly rows: Items;
   readonly mipmapped: boolean;
 }
 
 export async function uploadTexture(
   gpu: Gpu,
   scope: Scope,
-  { label, format, bitmap, mipmapped }: TextureUpload,
+  { label, format, size, rows, mipmapped }: TextureUpload,
   job: Job,
 ): Promise<Image> {
-  const { width, height } = bitmap;
+  const { width, height } = size;
   const image = createImage(gpu, scope, {
     label,
     format,
     size: { width, height },
     mipLevels: mipmapped ? Math.floor(Math.log2(Math.max(width, height))) + 1 : 1,
     usage:
-      VK.IMAGE_USAGE_SAMPLED_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT | VK.IMAGE_USAGE_TRANSFER_SRC_BIT,
+      VK.IMAGE_USAGE_SAMPLED_BIT |
+      VK.IMAGE_USAGE_TRANSFER_DST_BIT |
+      VK.IMAGE_USAGE_TRANSFER_SRC_BIT,
   });
-  const rows = bytesOf(bitmap.pixels, width * 4);
   await stage(gpu, scope, rows, job, (commands, staging, first, count) => {
     if (first === 0) {
       vkCmdPipelineBarrier2(commands, imageBarrier(image, Uses.nothing, Uses.copyTarget));

@@ -39,7 +39,10 @@ export const messengerInfo = (
     VK.DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
     VK.DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
   // The loader warns of other drivers that failed to load, which says nothing about our calls.
-  pfnUserCallback: debugCallback(scope, (message) => message.id !== 'Loader Message' && onMessage(message)),
+  pfnUserCallback: debugCallback(
+    scope,
+    (message) => message.id !== 'Loader Message' && onMessage(message),
+  ),
 });
 
 /** What vkCreateInstance needs in order to load the layer with synchronization checks. */

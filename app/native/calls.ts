@@ -57,7 +57,10 @@ export function trace<Args extends unknown[], Output>(
       callInProgress = undefined;
     }
   };
-  return hooks.reduce<() => unknown>((proceed, hook) => () => hook(call, proceed), invoke)() as Output;
+  return hooks.reduce<() => unknown>(
+    (proceed, hook) => () => hook(call, proceed),
+    invoke,
+  )() as Output;
 }
 
 /** Negative results are errors. Positive ones, such as VK_TIMEOUT, are the caller's to read. */

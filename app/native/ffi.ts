@@ -45,7 +45,11 @@ export const functionAt = (address: bigint, signature: Signature): NativeFunctio
   koffi.decode(address, prototypeOf(signature)) as NativeFunction;
 
 /** Gives C a pointer to `handler`. Only the thread that runs JavaScript may call it. */
-export function exportCallback(scope: Scope, signature: Signature, handler: NativeFunction): bigint {
+export function exportCallback(
+  scope: Scope,
+  signature: Signature,
+  handler: NativeFunction,
+): bigint {
   const address = koffi.register(handler, koffi.pointer(prototypeOf(signature)));
   scope.defer(`callback ${signature.name}`, () => koffi.unregister(address));
   return address;

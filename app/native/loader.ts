@@ -1,6 +1,12 @@
 // Finds Vulkan's commands in the system's loader, each on its first use.
 import { UnavailableError } from '../core/errors.ts';
-import { functionAt, openLibrary, type Library, type NativeFunction, type Signature } from './ffi.ts';
+import {
+  functionAt,
+  openLibrary,
+  type Library,
+  type NativeFunction,
+  type Signature,
+} from './ffi.ts';
 
 interface Command extends Signature {
   bound?: NativeFunction;

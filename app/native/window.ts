@@ -140,19 +140,28 @@ export class Window {
       this.glfw[setter](this.handle, exportCallback(scope, signature, handler));
     };
 
-    on('glfwSetKeyCallback', ['int', 'int', 'int', 'int'], (_, code: number, __, action, bits: number) => {
-      const key = KEYS[code];
-      if (key && (action === GLFW.PRESS || action === GLFW.RELEASE)) {
-        events.push({ type: 'key', key, down: action === GLFW.PRESS, ...modifiers(bits) });
-      }
-    });
+    on(
+      'glfwSetKeyCallback',
+      ['int', 'int', 'int', 'int'],
+      (_, code: number, __, action, bits: number) => {
+        const key = KEYS[code];
+        if (key && (action === GLFW.PRESS || action === GLFW.RELEASE)) {
+          events.push({ type: 'key', key, down: action === GLFW.PRESS, ...modifiers(bits) });
+        }
+      },
+    );
     on('glfwSetCharCallback', ['uint'], (_, codePoint: number) => {
       events.push({ type: 'character', text: String.fromCodePoint(codePoint) });
     });
-    on('glfwSetMouseButtonCallback', ['int', 'int', 'int'], (_, code: number, action, bits: number) => {
-      const button = BUTTONS[code];
-      if (button) events.push({ type: 'button', button, down: action === GLFW.PRESS, ...modifiers(bits) });
-    });
+    on(
+      'glfwSetMouseButtonCallback',
+      ['int', 'int', 'int'],
+      (_, code: number, action, bits: number) => {
+        const button = BUTTONS[code];
+        if (button)
+          events.push({ type: 'button', button, down: action === GLFW.PRESS, ...modifiers(bits) });
+      },
+    );
     on('glfwSetCursorPosCallback', ['double', 'double'], (_, x: number, y: number) => {
       this.queuePointer(x, y);
     });

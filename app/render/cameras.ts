@@ -5,7 +5,16 @@ import type { StepContext } from '../gpu/renderer.ts';
 import { MOST_VIEWS } from '../gpu/target.ts';
 
 /** Offsets in floats into the Camera struct of common/cameras.glsl, under std140's rules. */
-const AT = { toView: 0, eyeHigh: 12, near: 15, eyeLow: 16, focal: 20, centre: 22, size: 24, end: 28 };
+const AT = {
+  toView: 0,
+  eyeHigh: 12,
+  near: 15,
+  eyeLow: 16,
+  focal: 20,
+  centre: 22,
+  size: 24,
+  end: 28,
+};
 
 export const createCameraUniforms = ({ gpu, scope }: StepContext): FrameUniforms =>
   createFrameUniforms(gpu, scope, 'cameras', MOST_VIEWS * AT.end * 4);

@@ -33,7 +33,12 @@ export function quantile(values: readonly number[], fraction: number): number {
 }
 
 export const quantilePoint = (points: readonly Vec3[], fraction: number): Vec3 =>
-  mapAxes((axis) => quantile(points.map((point) => point[axis]), fraction));
+  mapAxes((axis) =>
+    quantile(
+      points.map((point) => point[axis]),
+      fraction,
+    ),
+  );
 
 /** Fills `offsets` with float32 offsets from an origin among the points, which it returns. */
 export function recentre(positions: Float64Array, offsets: Float32Array): Vec3 {

@@ -1,5 +1,22 @@
+import type { Box } from '../core/geometry.ts';
 import type { MeshScene } from './mesh.ts';
+import { boundsOf } from './positions.ts';
 import type { SplatScene } from './splats.ts';
+import { countTiles, type TileMapScene } from './tiles/tile-map.ts';
 
+/** Scenes are plain data. They hold no Vulkan handles, so `info` needs no device. */
+export type Scene = SpatialScene | TileMapScene;
 export type SpatialScene = SplatScene | MeshScene;
-export type Scene = SpatialScene;
+
+export const COUNTED_THING = { splats: 'splat', mesh: 'triangle', tiles: 'tile' } as const;
+
+export function countOf(scene: Scene): number {
+  if (scene.kind === 'tiles') return countTiles(scene);
+  return scene.kind === 'mesh' ? scene.indices.length / 3 : scene.count;
+}
+
+export function sceneBounds(scene: Scene): Box {
+  if (scene.kind !== 'tiles') return boundsOf(scene.positions, scene.origin);
+  const { x, y, width, height } = scene.bounds;
+  return { min: [x, y, 0], max: [x + width, y + height, 0] };
+}

@@ -31,7 +31,14 @@ export function findSubject(scene: SpatialScene): Subject {
   const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
   const points = kept.map((point) => mapAxes((axis) => point[axis] - centre[axis]));
   // A few large splats reach well beyond their centres.
-  const splatReach = scene.kind === 'splats' ? 3 * quantile(samplePoints(scene.scales).map((each) => Math.max(...each)), 0.5) : 0;
+  const splatReach =
+    scene.kind === 'splats'
+      ? 3 *
+        quantile(
+          samplePoints(scene.scales).map((each) => Math.max(...each)),
+          0.5,
+        )
+      : 0;
   const radius = vec3.distance(low, high) / 2 + splatReach || 1;
   return { centre: vec3.add(centre, centre, scene.origin) as Vec3, radius, points, up: scene.up };
 }

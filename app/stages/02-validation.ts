@@ -1,5 +1,8 @@
 import { messengerInfo, VALIDATION_LAYER } from '../gpu/validation-layer.ts';
-import { vkCreateDebugUtilsMessengerEXT, vkDestroyDebugUtilsMessengerEXT } from '../native/vulkan.ts';
+import {
+  vkCreateDebugUtilsMessengerEXT,
+  vkDestroyDebugUtilsMessengerEXT,
+} from '../native/vulkan.ts';
 import type { HasInstance } from './01-instance.ts';
 import type { Stage } from './stage.ts';
 

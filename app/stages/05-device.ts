@@ -21,37 +21,44 @@ const FEATURES = {
   },
 };
 
-export const deviceStage: Stage<HasInstance & Partial<HasSurface> & HasPhysicalDevice, HasDevice> = {
-  name: 'device',
-  explanation:
-    "The logical device is this program's own connection to the chosen hardware, and every " +
-    'later object belongs to it. Features are off unless they are named here. Its queues are ' +
-    'made with it; one queue takes all of our drawing, compute, copies and presenting.',
+export const deviceStage: Stage<HasInstance & Partial<HasSurface> & HasPhysicalDevice, HasDevice> =
+  {
+    name: 'device',
+    explanation:
+      "The logical device is this program's own connection to the chosen hardware, and every " +
+      'later object belongs to it. Features are off unless they are named here. Its queues are ' +
+      'made with it; one queue takes all of our drawing, compute, copies and presenting.',
 
-  run({ facts, surface, instanceExtensions }, scope) {
-    const queueFamilyIndex = queueFamilyOf(facts);
-    const deviceExtensions = [
-      ...(surface ? ['VK_KHR_swapchain'] : []),
-      // A driver that offers this one requires it.
-      ...facts.extensions.filter((name) => name === 'VK_KHR_portability_subset'),
-    ];
-    const device = vkCreateDevice(facts.handle, {
-      pNext: FEATURES,
-      pQueueCreateInfos: [{ queueFamilyIndex, pQueuePriorities: [1] }],
-      ppEnabledExtensionNames: deviceExtensions,
-    });
-    scope.defer(`VkDevice ${facts.name}`, () => vkDestroyDevice(device));
+    run({ facts, surface, instanceExtensions }, scope) {
+      const queueFamilyIndex = queueFamilyOf(facts);
+      const deviceExtensions = [
+        ...(surface ? ['VK_KHR_swapchain'] : []),
+        // A driver that offers this one requires it.
+        ...facts.extensions.filter((name) => name === 'VK_KHR_portability_subset'),
+      ];
+      const device = vkCreateDevice(facts.handle, {
+        pNext: FEATURES,
+        pQueueCreateInfos: [{ queueFamilyIndex, pQueuePriorities: [1] }],
+        ppEnabledExtensionNames: deviceExtensions,
+      });
+      scope.defer(`VkDevice ${facts.name}`, () => vkDestroyDevice(device));
 
-    const queue = vkGetDeviceQueue(device, queueFamilyIndex, 0);
-    const gpu = new Gpu(device, queue, queueFamilyIndex, facts, instanceExtensions.includes(DEBUG_UTILS));
-    gpu.name(VK.OBJECT_TYPE_DEVICE, device, facts.name);
-    gpu.name(VK.OBJECT_TYPE_QUEUE, queue, 'main queue');
-    return { gpu, deviceExtensions };
-  },
+      const queue = vkGetDeviceQueue(device, queueFamilyIndex, 0);
+      const gpu = new Gpu(
+        device,
+        queue,
+        queueFamilyIndex,
+        facts,
+        instanceExtensions.includes(DEBUG_UTILS),
+      );
+      gpu.name(VK.OBJECT_TYPE_DEVICE, device, facts.name);
+      gpu.name(VK.OBJECT_TYPE_QUEUE, queue, 'main queue');
+      return { gpu, deviceExtensions };
+    },
 
-  describe: ({ gpu, deviceExtensions }) => ({
-    'queue family': `${gpu.queueFamily} (the device has ${gpu.facts.queueFamilies.length})`,
-    features: Object.values(FEATURES).flatMap((group) => Object.keys(group)),
-    extensions: deviceExtensions,
-  }),
-};
+    describe: ({ gpu, deviceExtensions }) => ({
+      'queue family': `${gpu.queueFamily} (the device has ${gpu.facts.queueFamilies.length})`,
+      features: Object.values(FEATURES).flatMap((group) => Object.keys(group)),
+      extensions: deviceExtensions,
+    }),
+  };

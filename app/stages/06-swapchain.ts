@@ -51,7 +51,9 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
     const capabilities = vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface);
     const extent = chooseExtent(capabilities, framebuffer);
     if (isEmpty(extent)) throw new NoPixelsError('the window has no pixels');
-    const { format, colorSpace } = chooseSurfaceFormat(vkGetPhysicalDeviceSurfaceFormatsKHR(physical, surface));
+    const { format, colorSpace } = chooseSurfaceFormat(
+      vkGetPhysicalDeviceSurfaceFormatsKHR(physical, surface),
+    );
 
     const handle = vkCreateSwapchainKHR(gpu.device, {
       surface,
@@ -77,7 +79,8 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
   describe({ swapchain: { capabilities, extent, format, images } }) {
     const { currentExtent, minImageExtent, maxImageExtent } = capabilities;
     return {
-      'current extent': currentExtent.width === EXTENT_LEFT_OPEN ? 'left open' : sizeText(currentExtent),
+      'current extent':
+        currentExtent.width === EXTENT_LEFT_OPEN ? 'left open' : sizeText(currentExtent),
       'minimum extent': sizeText(minImageExtent),
       'maximum extent': sizeText(maxImageExtent),
       'chosen extent': sizeText(extent),

@@ -21,7 +21,9 @@ export const buffersStage: Stage<SceneNeeds, HasBuffers> = {
     'often hidden from the CPU, so the scene is written to a staging buffer that both can see ' +
     'and copied across. Uniforms change every frame, and stay where the CPU can write them.',
 
-  run: async (input, scope) => ({ buffers: await input.renderer.buffers(stepContext(input, scope)) }),
+  run: async (input, scope) => ({
+    buffers: await input.renderer.buffers(stepContext(input, scope)),
+  }),
 
   describe: ({ gpu }) => ({
     'memory types': gpu.facts.memoryTypes.map(({ flags, heapBytes }, index) => {

@@ -12,7 +12,9 @@ export const textureStage: Stage<SceneNeeds, HasTextures> = {
     'its layout. So an upload takes three steps: a barrier into the layout for copying, the ' +
     'copy, and a barrier into the layout for sampling. A sampler says how to filter it.',
 
-  run: async (input, scope) => ({ textures: await input.renderer.texture(stepContext(input, scope)) }),
+  run: async (input, scope) => ({
+    textures: await input.renderer.texture(stepContext(input, scope)),
+  }),
 
   describe: ({ gpu, textures }) => ({
     texture: textures ? 'uploaded' : 'this scene has none',

@@ -10,14 +10,19 @@ export interface HasDrawable {
   readonly drawable: Drawable;
 }
 
-export const descriptorsStage: Stage<SceneNeeds & HasPipelines & HasBuffers & HasTextures, HasDrawable> = {
+export const descriptorsStage: Stage<
+  SceneNeeds & HasPipelines & HasBuffers & HasTextures,
+  HasDrawable
+> = {
   name: 'descriptors',
   explanation:
     'Shaders name their inputs by binding number. A descriptor set says which buffer or image ' +
     'stands behind each number, and must match the layout that the pipeline was made with. ' +
     'With that, the scene can be drawn.',
 
-  run: (input, scope) => ({ drawable: input.renderer.descriptors(stepContext(input, scope), input) }),
+  run: (input, scope) => ({
+    drawable: input.renderer.descriptors(stepContext(input, scope), input),
+  }),
 
   describe: ({ gpu: { facts }, drawable }) => ({
     'largest storage buffer binding': mebibytes(facts.limits.maxStorageBufferRange),

@@ -12,12 +12,15 @@ export interface HasPresenter {
   readonly encoder: Encoder;
 }
 
-export const presentStage: Stage<HasDevice & HasSwapchain & HasImageViews & HasTarget & HasSync, HasPresenter> = {
+export const presentStage: Stage<
+  HasDevice & HasSwapchain & HasImageViews & HasTarget & HasSync,
+  HasPresenter
+> = {
   name: 'present',
   needsWindow: true,
   explanation:
     "Each frame waits for its fence, borrows one of the swapchain's images, and records two " +
-    "passes: the scene into the offscreen target, then the target, encoded as sRGB, into the " +
+    'passes: the scene into the offscreen target, then the target, encoded as sRGB, into the ' +
     'borrowed image. It submits them and queues the image to be shown.',
 
   run: ({ gpu, swapchain, windowImages, target, frames, semaphores }, scope) => ({

@@ -53,7 +53,9 @@ export class Engine {
   /** Every layer of the last picture drawn. */
   capture(): Promise<Bitmap[]> {
     const { gpu, target, drawable } = this.context;
-    return this.scope.during('capture', (scope) => capture(gpu, scope, target, drawable.blendSpace));
+    return this.scope.during('capture', (scope) =>
+      capture(gpu, scope, target, drawable.blendSpace),
+    );
   }
 
   /** Not every window system says when a swapchain is out of date, so sizes are compared too. */

@@ -7,10 +7,14 @@ import type { Request } from './stage.ts';
 export type SceneNeeds = HasDevice & HasTarget;
 
 /** The stages from `pipeline` to `descriptors` hand this to the scene's own Renderer. */
-export const stepContext = ({ gpu, job, target }: Request & SceneNeeds, scope: Scope): StepContext => ({
+export const stepContext = (
+  { gpu, job, target, choices = {} }: Request & SceneNeeds,
+  scope: Scope,
+): StepContext => ({
   gpu,
   scope,
   job,
+  choices,
   pass: target.format,
   layers: target.layers,
 });

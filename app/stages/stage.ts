@@ -1,8 +1,9 @@
 import type { Size } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
 import type { Scope } from '../core/scope.ts';
-import type { Renderer } from '../gpu/renderer.ts';
+import type { Renderer, SceneChoices } from '../gpu/renderer.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
+import type { VkFormat, VkPresentModeKHR } from '../native/vulkan.ts';
 import type { Display } from '../native/window.ts';
 
 /** What start-up is asked for. */
@@ -17,6 +18,14 @@ export interface Request {
   readonly onMessage?: (message: DebugMessage) => boolean;
   readonly renderer: Renderer;
   readonly job: Job;
+  readonly choices?: Choices;
+}
+
+/** Overrides for what the stages would choose by themselves. */
+export interface Choices extends SceneChoices {
+  readonly surfaceFormat?: VkFormat;
+  readonly presentMode?: VkPresentModeKHR;
+  readonly imageCount?: number;
 }
 
 export type Facts = Record<string, string | number | readonly string[]>;

@@ -36,7 +36,10 @@ const IN_ORDER = [
   presentStage,
 ] as const;
 
-type Outputs<Stages> = Stages extends readonly [{ run(...args: never): infer Output }, ...infer Rest]
+type Outputs<Stages> = Stages extends readonly [
+  { run(...args: never): infer Output },
+  ...infer Rest,
+]
   ? Awaited<Output> & Outputs<Rest>
   : unknown;
 
@@ -48,10 +51,22 @@ export type AnyStage = Stage<Context, object>;
 export const STAGES: readonly AnyStage[] = IN_ORDER;
 
 /** What a new scene replaces. */
-export const SCENE_STAGES: readonly AnyStage[] = [shadersStage, pipelineStage, buffersStage, textureStage, descriptorsStage];
+export const SCENE_STAGES: readonly AnyStage[] = [
+  shadersStage,
+  pipelineStage,
+  buffersStage,
+  textureStage,
+  descriptorsStage,
+];
 
 /** What a new size replaces. */
-export const SIZE_STAGES: readonly AnyStage[] = [swapchainStage, imageViewsStage, attachmentsStage, syncStage, presentStage];
+export const SIZE_STAGES: readonly AnyStage[] = [
+  swapchainStage,
+  imageViewsStage,
+  attachmentsStage,
+  syncStage,
+  presentStage,
+];
 
 interface Result {
   readonly scope: Scope;

@@ -41,7 +41,7 @@ export const COMMANDS = words(`
   vkCmdPipelineBarrier2 vkCmdBeginRendering vkCmdEndRendering vkCmdSetViewport vkCmdSetScissor
   vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushConstants vkCmdBindVertexBuffers
   vkCmdBindIndexBuffer vkCmdDraw vkCmdDrawIndexed vkCmdDrawIndexedIndirect vkCmdDispatch
-  vkCmdCopyBuffer vkCmdCopyBufferToImage vkCmdCopyImageToBuffer vkCmdBlitImage
+  vkCmdCopyBuffer vkCmdCopyBufferToImage vkCmdCopyImageToBuffer vkCmdCopyImage vkCmdBlitImage
   vkCmdResetQueryPool vkCmdWriteTimestamp2
 `);
 

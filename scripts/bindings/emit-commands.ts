@@ -24,7 +24,8 @@ function bindInput(model: Model, command: Command, input: Declaration): Binding 
 
   const { typescript, ffi } = model.shapeOfDeclaration(input);
   const array = command.parameters.find((each) => each.countedBy === name);
-  if (array) return { ffi, argument: `${array.name}.${isRawData(array) ? 'byteLength' : 'length'}` };
+  if (array)
+    return { ffi, argument: `${array.name}.${isRawData(array) ? 'byteLength' : 'length'}` };
 
   const isHandle = model.registry.types.get(input.type)?.category === 'handle';
   const nullable = input.optional && !countedBy && (isHandle || pointers > 0);
@@ -52,7 +53,9 @@ function outputCount(model: Model, command: Command, { countedBy }: Declaration)
 function emitCommand(model: Model, command: Command): string {
   const { name } = command;
   const output = outputOf(command);
-  const counter = command.parameters.find((each) => each.name === output?.countedBy && each.pointers);
+  const counter = command.parameters.find(
+    (each) => each.name === output?.countedBy && each.pointers,
+  );
   const bindings = command.parameters.map((each): Binding => {
     if (each === output || each === counter) return { ffi: 'uintptr_t', argument: each.name };
     return bindInput(model, command, each);

@@ -92,7 +92,9 @@ function layoutOf(model: Model, struct: StructType): string {
     return arrays.length ? `c.lengthOf(${codec}, ${arrays.join(', ')})` : codec;
   };
   const { size, offsets } = model.layoutOf(struct);
-  const members = struct.members.map((each, i) => `${each.name}: [${offsets[i]}, ${codecOf(each)}]`);
+  const members = struct.members.map(
+    (each, i) => `${each.name}: [${offsets[i]}, ${codecOf(each)}]`,
+  );
   const type = `T.${struct.name}`;
   return `export const ${struct.name}: c.Struct<${type}> = c.struct(${size}, {\n${members.join(',\n')} });`;
 }

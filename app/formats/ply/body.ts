@@ -18,10 +18,17 @@ export interface RowSink {
 }
 
 /** Decodes whole rows from the start of `bytes`, and says how far it got. */
-type Decoder = (bytes: Uint8Array, mostRows: number, isLast: boolean) => { rows: Rows; count: number; used: number };
+type Decoder = (
+  bytes: Uint8Array,
+  mostRows: number,
+  isLast: boolean,
+) => { rows: Rows; count: number; used: number };
 
 const leastRowBytes = ({ encoding }: Header, { properties }: Element): number =>
-  properties.reduce((sum, each) => sum + (encoding === 'ascii' ? 2 : (each.lengthType ?? each.type).bytes), 0);
+  properties.reduce(
+    (sum, each) => sum + (encoding === 'ascii' ? 2 : (each.lengthType ?? each.type).bytes),
+    0,
+  );
 
 const hasLists = ({ properties }: Element): boolean => properties.some((each) => each.lengthType);
 
@@ -41,17 +48,30 @@ export function checkBodySize(header: Header, fileSize: number): void {
     left -= element.count * rowBytes;
   }
   if (!isText && header.hasCarriageReturns && left > 0 && !header.elements.some(hasLists)) {
-    throw new FileError('its binary data is longer than the header says, as if its line endings had been converted');
+    throw new FileError(
+      'its binary data is longer than the header says, as if its line endings had been converted',
+    );
   }
 }
 
 /** Nearly every splat file is rows of little-endian floats, which need no decoding at all. */
-const floatDecoder = (width: number): Decoder => (bytes, mostRows) => {
-  const count = Math.min(mostRows, Math.floor(bytes.length / (4 * width)));
-  return { rows: new Float32Array(bytes.buffer, 0, count * width), count, used: count * width * 4 };
-};
+const floatDecoder =
+  (width: number): Decoder =>
+  (bytes, mostRows) => {
+    const count = Math.min(mostRows, Math.floor(bytes.length / (4 * width)));
+    return {
+      rows: new Float32Array(bytes.buffer, 0, count * width),
+      count,
+      used: count * width * 4,
+    };
+  };
 
-function binaryDecoder({ properties }: Element, little: boolean, rows: Float64Array, sink: RowSink): Decoder {
+function binaryDecoder(
+  { properties }: Element,
+  little: boolean,
+  rows: Float64Array,
+  sink: RowSink,
+): Decoder {
   const width = properties.length;
 
   /** Where the row at `at` ends, or Infinity if it is not all there. */
@@ -61,7 +81,8 @@ function binaryDecoder({ properties }: Element, little: boolean, rows: Float64Ar
       else if (at + lengthType.bytes > view.byteLength) return Infinity;
       else {
         const length = lengthType.read(view, at, little);
-        if (!Number.isInteger(length) || length < 0) throw new FileError(`a list has the length ${length}`);
+        if (!Number.isInteger(length) || length < 0)
+          throw new FileError(`a list has the length ${length}`);
         at += lengthType.bytes + length * type.bytes;
       }
     }
@@ -140,7 +161,10 @@ export async function readBody(
   job: Job,
 ): Promise<void> {
   const chunk = new Uint8Array(Math.min(CHUNK_BYTES, file.size));
-  const needed = header.elements.slice(0, header.elements.findLastIndex((each) => sinks.has(each)) + 1);
+  const needed = header.elements.slice(
+    0,
+    header.elements.findLastIndex((each) => sinks.has(each)) + 1,
+  );
   let position = header.bytes;
 
   for (const element of needed.filter(({ properties }) => properties.length > 0)) {
@@ -148,12 +172,15 @@ export async function readBody(
     const width = element.properties.length;
     const mostRows = Math.min(element.count, Math.ceil(chunk.length / 4 / width));
     const isLittle = header.encoding === 'binary_little_endian';
-    const isFloats = isLittle && !hasLists(element) && element.properties.every(({ type }) => type.name === 'float');
+    const isFloats =
+      isLittle &&
+      !hasLists(element) &&
+      element.properties.every(({ type }) => type.name === 'float');
     const scratch = new Float64Array(isFloats ? 0 : mostRows * width);
     let decode = isFloats ? floatDecoder(width) : binaryDecoder(element, isLittle, scratch, sink);
     if (header.encoding === 'ascii') decode = textDecoder(element, scratch, sink);
 
-    for (let done = 0; done < element.count; ) {
+    for (let done = 0; done < element.count;) {
       const bytes = await file.readInto(chunk, position);
       const isLast = position + bytes.length >= file.size || bytes.length < chunk.length;
       const { rows, count, used } = decode(bytes, Math.min(mostRows, element.count - done), isLast);

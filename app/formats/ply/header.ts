@@ -8,7 +8,11 @@ export interface ScalarType {
   read(view: DataView, at: number, littleEndian: boolean): number;
 }
 
-const scalar = (name: string, bytes: number, read: ScalarType['read']): ScalarType => ({ name, bytes, read });
+const scalar = (name: string, bytes: number, read: ScalarType['read']): ScalarType => ({
+  name,
+  bytes,
+  read,
+});
 
 /** Each type has two spellings. */
 const SCALARS: readonly [string, ScalarType][] = [
@@ -64,7 +68,9 @@ export function parseHeader(start: Uint8Array): Header {
   const end = /^[ \t]*end_header[ \t]*(\r\n|\n|\r|$)/m.exec(Buffer.from(start).toString('latin1'));
   if (!end) {
     const isCutOff = start.length < LIMITS.plyHeaderBytes;
-    throw new FileError(isCutOff ? 'the file is cut off inside its header' : 'the header has no end_header');
+    throw new FileError(
+      isCutOff ? 'the file is cut off inside its header' : 'the header has no end_header',
+    );
   }
   const lines = new TextDecoder().decode(start.subarray(0, end.index)).split(/\r\n|\n|\r/);
 
@@ -96,7 +102,8 @@ export function parseHeader(start: Uint8Array): Header {
   for (const { properties } of elements) {
     const seen = new Set<string>();
     for (const { name } of properties) {
-      if (seen.has(name)) throw new FileError(`the header names the property ${quoted(name)} twice`);
+      if (seen.has(name))
+        throw new FileError(`the header names the property ${quoted(name)} twice`);
       seen.add(name);
     }
   }

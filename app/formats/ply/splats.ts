@@ -4,7 +4,13 @@ import type { Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { counted, grouped } from '../../core/text.ts';
 import { recentre } from '../../scene/positions.ts';
-import { allocateSplats, ANTIALIASED_VARIANCE, coefficientsOf, firstSplats, type SplatScene } from '../../scene/splats.ts';
+import {
+  allocateSplats,
+  ANTIALIASED_VARIANCE,
+  coefficientsOf,
+  firstSplats,
+  type SplatScene,
+} from '../../scene/splats.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { readBody, type Rows, type RowSink } from './body.ts';
@@ -30,7 +36,8 @@ export const hasSplatProperties = ({ properties }: Element): boolean =>
   properties.some(({ name }) => /^(f_dc_0|scale_0|rot_0)$/.test(name));
 
 function findColumns({ properties }: Element): Columns {
-  const optional = (name: string): number => properties.findIndex((each) => each.name === name && !each.lengthType);
+  const optional = (name: string): number =>
+    properties.findIndex((each) => each.name === name && !each.lengthType);
   const required = (name: string): number => {
     if (optional(name) < 0) throw new FileError(`its splats have no "${name}" property`);
     return optional(name);
@@ -39,7 +46,9 @@ function findColumns({ properties }: Element): Columns {
   const restCount = properties.filter(({ name }) => /^f_rest_\d+$/.test(name)).length;
   const degree = [0, 1, 2, 3, 4].find((each) => 3 * (coefficientsOf(each) - 1) === restCount);
   if (degree === undefined) {
-    throw new FileError(`it has ${restCount} f_rest properties, and harmonics need 0, 9, 24, 45 or 72`);
+    throw new FileError(
+      `it has ${restCount} f_rest properties, and harmonics need 0, 9, 24, 45 or 72`,
+    );
   }
   // The file has all of red's higher coefficients, then green's, then blue's.
   const harmonics = Int32Array.from({ length: 3 + restCount }, (_, i) =>
@@ -60,7 +69,8 @@ function findColumns({ properties }: Element): Columns {
 /** Trainers and exporters have no common way to say that a scene was trained anti-aliased. */
 function antialiasVariance(comments: readonly string[], columns: Columns): number | undefined {
   const text = comments.join('\n');
-  const flag = /^(postshot\.anti_aliasing\s*=\s*1|antialiased\s+1|SplatRenderMode:\s*mip|mip\s*=\s*true)$/im;
+  const flag =
+    /^(postshot\.anti_aliasing\s*=\s*1|antialiased\s+1|SplatRenderMode:\s*mip|mip\s*=\s*true)$/im;
   if (!flag.test(text) && columns.mipFilter < 0) return undefined;
   const named = Number(/^kernel_size\s*=\s*(\S+)$/im.exec(text)?.[1]);
   return named > 0 && named < Infinity ? named : ANTIALIASED_VARIANCE;
@@ -118,20 +128,30 @@ class SplatSink implements RowSink {
   }
 }
 
-export async function readSplats(file: InputFile, header: Header, vertex: Element, job: Job): Promise<Contents> {
+export async function readSplats(
+  file: InputFile,
+  header: Header,
+  vertex: Element,
+  job: Job,
+): Promise<Contents> {
   if (vertex.count > LIMITS.splats) {
-    throw new FileError(`it has ${grouped(vertex.count)} splats, past the limit of ${grouped(LIMITS.splats)}`);
+    throw new FileError(
+      `it has ${grouped(vertex.count)} splats, past the limit of ${grouped(LIMITS.splats)}`,
+    );
   }
   const columns = findColumns(vertex);
   const all = allocateSplats(vertex.count, columns.degree);
   // Geo-referenced coordinates do not fit a float until an origin has been taken from them.
-  const fitsFloats = header.encoding !== 'ascii' && columns.position.every((i) => vertex.properties[i].type.name === 'float');
+  const fitsFloats =
+    header.encoding !== 'ascii' &&
+    columns.position.every((i) => vertex.properties[i].type.name === 'float');
   const wide = fitsFloats ? undefined : new Float64Array(vertex.count * 3);
   const sink = new SplatSink(columns, all, wide ?? all.positions);
   await readBody(file, header, new Map([[vertex, sink]]), job);
 
   const skipped = vertex.count - sink.kept;
-  if (sink.kept === 0) throw new FileError(skipped ? 'none of its splats has usable numbers' : 'it holds no splats');
+  if (sink.kept === 0)
+    throw new FileError(skipped ? 'none of its splats has usable numbers' : 'it holds no splats');
   const scene = {
     ...firstSplats(all, sink.kept),
     origin: wide ? recentre(wide.subarray(0, sink.kept * 3), all.positions) : all.origin,
@@ -139,7 +159,8 @@ export async function readSplats(file: InputFile, header: Header, vertex: Elemen
   };
 
   const notes = [
-    skipped > 0 && `skipped ${counted(skipped, 'splat')} with NaN, infinite or zero-rotation values`,
+    skipped > 0 &&
+      `skipped ${counted(skipped, 'splat')} with NaN, infinite or zero-rotation values`,
     columns.scale[2] < 0 && '2D Gaussians are approximated by 3D ones of no thickness',
     columns.degree > 3 && 'harmonics of degree 4 are not drawn',
   ].filter((note) => note !== false);

@@ -1,1 +1,89 @@
-export const readMap = (..._a: unknown[]): never => { throw 1 }
+import { readdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { blame, FileError } from '../../core/errors.ts';
+import { enclose } from '../../core/geometry.ts';
+import type { Job } from '../../core/job.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { quoted } from '../../core/text.ts';
+import type { Contents } from '../format.ts';
+import type { InputFile } from '../input-file.ts';
+import { conform } from '../text.ts';
+import { readDocument } from './document.ts';
+import { Library, locate } from './library.ts';
+import { readMap } from './map.ts';
+import { World } from './schema.ts';
+
+const contentsOf = (
+  map: Awaited<ReturnType<typeof readMap>>,
+  { tiles, arts, files }: Library,
+): Contents => ({
+  scene: { kind: 'tiles', ...map, tiles, arts },
+  notes: [],
+  companions: [...files],
+});
+
+export async function readTiledMap({ path }: InputFile, job: Job): Promise<Contents> {
+  const library = new Library();
+  return contentsOf(await readMap(path, [0, 0], library, job), library);
+}
+
+/** A pattern places each map of the folder by two numbers in its name. */
+function mapsMatching(pattern: World['patterns'][number], names: readonly string[]): World['maps'] {
+  let matches: (string[] | null)[];
+  try {
+    // The pattern is data here, not code. The context only puts a time limit on a hostile one.
+    const code = 'names.map((name) => new RegExp(regexp).exec(name))';
+    matches = runInNewContext(
+      code,
+      { names, regexp: pattern.regexp },
+      { timeout: 1000 },
+    ) as typeof matches;
+  } catch {
+    throw new FileError(
+      `the pattern ${quoted(pattern.regexp)} is not a regular expression, or is too slow`,
+    );
+  }
+  return names.flatMap((fileName, index) => {
+    const [x, y] = [1, 2].map((group) => Number(matches[index]?.[group]));
+    if (!Number.isFinite(x + y)) return [];
+    return {
+      fileName,
+      x: x * pattern.multiplierX + pattern.offsetX,
+      y: y * pattern.multiplierY + pattern.offsetY,
+    };
+  });
+}
+
+/** A world is its maps' layers, each map moved to its place and grouped under its file's name. */
+export async function readTiledWorld({ path }: InputFile, job: Job): Promise<Contents> {
+  const world = conform(World, await readDocument(path, 'world'));
+  const folder = dirname(path);
+  const names = world.patterns.length ? (await readdir(folder)).sort() : [];
+  const entries = [
+    ...world.maps,
+    ...world.patterns.flatMap((pattern) => mapsMatching(pattern, names)),
+  ];
+  if (entries.length === 0) throw new FileError('the world has no maps');
+  if (entries.length > LIMITS.worldMaps)
+    throw new FileError(`the world has more than ${LIMITS.worldMaps} maps`);
+
+  const library = new Library();
+  const maps = [];
+  for (const { fileName, x, y } of entries) {
+    const mapPath = locate(folder, fileName);
+    library.files.add(mapPath);
+    const { layers, bounds } = await blame(`map ${quoted(fileName)}`, () =>
+      readMap(mapPath, [x, y], library, job),
+    );
+    maps.push({
+      bounds,
+      layers: layers.map((layer) => ({ ...layer, groups: [fileName, ...layer.groups] })),
+    });
+  }
+  const whole = {
+    bounds: enclose(maps.map(({ bounds }) => bounds)),
+    layers: maps.flatMap(({ layers }) => layers),
+  };
+  return contentsOf(whole, library);
+}

@@ -1790,6 +1790,44 @@ export function vkCmdCopyImageToBuffer(
   );
 }
 
+const vkCmdCopyImageSignature = signature('vkCmdCopyImage', 'void', [
+  'uint64_t',
+  'uint64_t',
+  'int32_t',
+  'uint64_t',
+  'int32_t',
+  'uint32_t',
+  'uintptr_t',
+]);
+export function vkCmdCopyImage(
+  commandBuffer: T.VkCommandBuffer,
+  srcImage: T.VkImage,
+  srcImageLayout: T.VkImageLayout,
+  dstImage: T.VkImage,
+  dstImageLayout: T.VkImageLayout,
+  pRegions: readonly T.VkImageCopy[],
+): void {
+  if (isTraced())
+    return trace(vkCmdCopyImage, {
+      commandBuffer,
+      srcImage,
+      srcImageLayout,
+      dstImage,
+      dstImageLayout,
+      pRegions,
+    });
+  c.resetArena();
+  exported(vkCmdCopyImageSignature)(
+    commandBuffer,
+    srcImage,
+    srcImageLayout,
+    dstImage,
+    dstImageLayout,
+    pRegions.length,
+    c.storeArray(S.VkImageCopy, pRegions),
+  );
+}
+
 const vkCmdBlitImageSignature = signature('vkCmdBlitImage', 'void', [
   'uint64_t',
   'uint64_t',

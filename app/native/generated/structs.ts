@@ -986,6 +986,14 @@ export const VkBufferImageCopy: c.Struct<T.VkBufferImageCopy> = c.struct(56, {
   imageExtent: [44, VkExtent3D],
 });
 
+export const VkImageCopy: c.Struct<T.VkImageCopy> = c.struct(68, {
+  srcSubresource: [0, VkImageSubresourceLayers],
+  srcOffset: [16, VkOffset3D],
+  dstSubresource: [28, VkImageSubresourceLayers],
+  dstOffset: [44, VkOffset3D],
+  extent: [56, VkExtent3D],
+});
+
 export const VkImageBlit: c.Struct<T.VkImageBlit> = c.struct(80, {
   srcSubresource: [0, VkImageSubresourceLayers],
   srcOffsets: [16, c.fixedArray(VkOffset3D, 2)],

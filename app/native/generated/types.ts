@@ -1150,6 +1150,14 @@ export interface VkBufferImageCopy {
   imageExtent?: VkExtent3D;
 }
 
+export interface VkImageCopy {
+  srcSubresource?: VkImageSubresourceLayers;
+  srcOffset?: VkOffset3D;
+  dstSubresource?: VkImageSubresourceLayers;
+  dstOffset?: VkOffset3D;
+  extent?: VkExtent3D;
+}
+
 export interface VkImageBlit {
   srcSubresource?: VkImageSubresourceLayers;
   srcOffsets?: readonly VkOffset3D[];

@@ -4,8 +4,13 @@ import { createDescriptorSet, createLayout, GRAPHICS } from '../../gpu/descripto
 import { createSampler } from '../../gpu/image.ts';
 import { createGraphicsPipeline, OPAQUE } from '../../gpu/pipeline.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
-import { bytesOf, uploadBuffer, uploadTexture } from '../../gpu/upload.ts';
-import { VK, vkCmdBindIndexBuffer, vkCmdBindVertexBuffers, vkCmdDrawIndexed } from '../../native/vulkan.ts';
+import { bytesOf, rowsOf, uploadBuffer, uploadTexture } from '../../gpu/upload.ts';
+import {
+  VK,
+  vkCmdBindIndexBuffer,
+  vkCmdBindVertexBuffers,
+  vkCmdDrawIndexed,
+} from '../../native/vulkan.ts';
 import type { MeshScene } from '../../scene/mesh.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 
@@ -26,12 +31,20 @@ export const meshRenderer = (scene: MeshScene): Renderer =>
     pipeline: ({ gpu, scope, pass }, shaders) =>
       createGraphicsPipeline(gpu, scope, {
         label: 'mesh',
-        layout: createLayout(gpu, scope, { label: 'mesh', stages: GRAPHICS, bindings: ['frameUniforms', 'texture'] }),
+        layout: createLayout(gpu, scope, {
+          label: 'mesh',
+          stages: GRAPHICS,
+          bindings: ['frameUniforms', 'texture'],
+        }),
         vertex: shaders[VERTEX],
         fragment: shaders[FRAGMENT],
         vertexInput: {
           pVertexBindingDescriptions: ATTRIBUTES.map(({ stride }, i) => ({ binding: i, stride })),
-          pVertexAttributeDescriptions: ATTRIBUTES.map(({ format }, i) => ({ location: i, binding: i, format })),
+          pVertexAttributeDescriptions: ATTRIBUTES.map(({ format }, i) => ({
+            location: i,
+            binding: i,
+            format,
+          })),
         },
         pass,
         blend: OPAQUE,
@@ -39,19 +52,28 @@ export const meshRenderer = (scene: MeshScene): Renderer =>
 
     async buffers(context) {
       const { gpu, scope, job } = context;
-      const upload = async (label: 'indices' | (typeof ATTRIBUTES)[number]['name'], usage: number) => {
+      const upload = async (
+        label: 'indices' | (typeof ATTRIBUTES)[number]['name'],
+        usage: number,
+      ) => {
         const description = { label, usage, use: Uses.vertexInput, items: bytesOf(scene[label]) };
         return (await uploadBuffer(gpu, scope, description, job)).handle;
       };
       const vertices = [];
-      for (const { name } of ATTRIBUTES) vertices.push(await upload(name, VK.BUFFER_USAGE_VERTEX_BUFFER_BIT));
+      for (const { name } of ATTRIBUTES)
+        vertices.push(await upload(name, VK.BUFFER_USAGE_VERTEX_BUFFER_BIT));
       const indices = await upload('indices', VK.BUFFER_USAGE_INDEX_BUFFER_BIT);
       return { vertices, indices, cameras: createCameraUniforms(context) };
     },
 
     async texture({ gpu, scope, job }) {
       const label = 'base colour';
-      const description = { label, format: VK.FORMAT_R8G8B8A8_SRGB, bitmap: scene.texture, mipmapped: true };
+      const description = {
+        label,
+        format: VK.FORMAT_R8G8B8A8_SRGB,
+        ...rowsOf(scene.texture),
+        mipmapped: true,
+      };
       const { view } = await uploadTexture(gpu, scope, description, job);
       const sampling = { filter: VK.FILTER_LINEAR, addressing: VK.SAMPLER_ADDRESS_MODE_REPEAT };
       return { view, sampler: createSampler(gpu, scope, label, sampling) };
@@ -63,14 +85,14 @@ export const meshRenderer = (scene: MeshScene): Renderer =>
       const offsets = vertices.map(() => 0);
       return {
         blendSpace: 'linear',
-        prepare({ slot }, view, target) {
+        draw({ commands, slot }, view, target) {
           writeCameras(cameras.slots[slot].floats, view.cameras, scene.origin, target.size);
-        },
-        draw({ commands, slot }) {
+          target.begin(commands);
           pipeline.bind(commands, set, cameras.slots[slot].dynamicOffsets);
           vkCmdBindVertexBuffers(commands, 0, vertices, offsets);
           vkCmdBindIndexBuffer(commands, indices, 0, VK.INDEX_TYPE_UINT32);
           vkCmdDrawIndexed(commands, scene.indices.length, 1, 0, 0, 0);
+          target.end(commands);
         },
       };
     },

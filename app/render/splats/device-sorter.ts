@@ -21,7 +21,8 @@ export const canSortOnDevice = ({ limits }: DeviceFacts): boolean =>
   (limits.subgroupSupportedOperations & VK.SUBGROUP_FEATURE_BALLOT_BIT) !== 0;
 
 export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
-  const { subgroupSize, maxComputeWorkGroupInvocations, maxComputeWorkGroupSize } = gpu.facts.limits;
+  const { subgroupSize, maxComputeWorkGroupInvocations, maxComputeWorkGroupSize } =
+    gpu.facts.limits;
   const largestGroup = Math.min(maxComputeWorkGroupInvocations, maxComputeWorkGroupSize[0]);
   const subgroups = Math.min(MOST_SUBGROUPS, Math.floor(largestGroup / subgroupSize));
   const groupSize = subgroups * subgroupSize;
@@ -43,11 +44,21 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
       fullSubgroups: true,
     }),
   });
-  const steps = [step('count', blocks), step('scan', DIGITS), step('bases', 1), step('scatter', blocks)];
+  const steps = [
+    step('count', blocks),
+    step('scan', DIGITS),
+    step('bases', 1),
+    step('scatter', blocks),
+  ];
 
-  const words = (label: string, length: number) => createBuffer(gpu, scope, wordBuffer(label, length));
+  const words = (label: string, length: number) =>
+    createBuffer(gpu, scope, wordBuffer(label, length));
   const drawCommand = createBuffer(gpu, scope, DRAW_COMMAND);
-  const shared = [drawCommand, words('digit counts', blocks * DIGITS), words('digit totals', DIGITS)];
+  const shared = [
+    drawCommand,
+    words('digit counts', blocks * DIGITS),
+    words('digit totals', DIGITS),
+  ];
   const home = [words('depth keys', count), words('splat order', count)];
   const away = [words('spare keys', count), words('spare order', count)];
   // An even number of rounds, there and back, leaves the result at home.

@@ -3,7 +3,13 @@
 import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createMappedBuffer } from '../../gpu/buffer.ts';
 import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
-import { CULLED, DRAW_COMMAND, QUADS_AN_INSTANCE, wordBuffer, type CreateSorter } from './sorter.ts';
+import {
+  CULLED,
+  DRAW_COMMAND,
+  QUADS_AN_INSTANCE,
+  wordBuffer,
+  type CreateSorter,
+} from './sorter.ts';
 
 const BITS = 11;
 const DIGITS = 1 << BITS;

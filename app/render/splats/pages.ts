@@ -45,14 +45,21 @@ function harmonicItems(scene: SplatScene, start: number, count: number): Items {
     stride: padded * 2,
     write(staging, first, length) {
       const halves = new Uint16Array(staging, 0, length * padded);
-      for (let from = (start + first) * stored, at = 0; at < halves.length; from += stored, at += padded) {
+      for (
+        let from = (start + first) * stored, at = 0;
+        at < halves.length;
+        from += stored, at += padded
+      ) {
         for (let k = 0; k < drawn; k++) halves[at + k] = toHalf(harmonics[from + k]);
       }
     },
   };
 }
 
-export async function uploadPages({ gpu, scope, job }: StepContext, scene: SplatScene): Promise<Page[]> {
+export async function uploadPages(
+  { gpu, scope, job }: StepContext,
+  scene: SplatScene,
+): Promise<Page[]> {
   const { maxStorageBufferRange, maxMemoryAllocationSize } = gpu.facts.limits;
   const widest = Math.max(splatItems(scene, 0, 0).stride, harmonicItems(scene, 0, 0).stride);
   const perPage = Math.floor(Math.min(maxStorageBufferRange, maxMemoryAllocationSize) / widest);
@@ -62,7 +69,12 @@ export async function uploadPages({ gpu, scope, job }: StepContext, scene: Splat
   const upload = async (label: string, items: Items): Promise<GpuBuffer> => {
     const onProgress = (activity: string, fraction: number): void =>
       job.onProgress?.(activity, (uploaded + fraction * items.count) / (2 * scene.count));
-    const description = { label, usage: VK.BUFFER_USAGE_STORAGE_BUFFER_BIT, use: Uses.computeRead, items };
+    const description = {
+      label,
+      usage: VK.BUFFER_USAGE_STORAGE_BUFFER_BIT,
+      use: Uses.computeRead,
+      items,
+    };
     const buffer = await uploadBuffer(gpu, scope, description, { signal: job.signal, onProgress });
     uploaded += items.count;
     return buffer;

@@ -5,10 +5,20 @@ import { COMPUTE, createDescriptorSet, createLayout, GRAPHICS } from '../../gpu/
 import type { Gpu } from '../../gpu/gpu.ts';
 import { createImage, createSampler, UNFILTERED } from '../../gpu/image.ts';
 import { tooLarge } from '../../gpu/memory.ts';
-import { createComputePipeline, createGraphicsPipeline, dispatch, PREMULTIPLIED } from '../../gpu/pipeline.ts';
+import {
+  createComputePipeline,
+  createGraphicsPipeline,
+  dispatch,
+  PREMULTIPLIED,
+} from '../../gpu/pipeline.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
 import { bytesOf, uploadBuffer } from '../../gpu/upload.ts';
-import { VK, vkCmdBindIndexBuffer, vkCmdDrawIndexedIndirect, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
+import {
+  VK,
+  vkCmdBindIndexBuffer,
+  vkCmdDrawIndexedIndirect,
+  vkCmdPipelineBarrier2,
+} from '../../native/vulkan.ts';
 import { CLASSIC_VARIANCE, type SplatScene } from '../../scene/splats.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { canSortOnDevice, createDeviceSorter } from './device-sorter.ts';
@@ -29,11 +39,17 @@ const QUAD_INDICES = Uint16Array.from(
 );
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
-const AFTER_LAST_FRAME = memoryBarrier(either(Uses.compute, either(Uses.indirect, Uses.vertexRead)), Uses.compute);
+const AFTER_LAST_FRAME = memoryBarrier(
+  either(Uses.compute, either(Uses.indirect, Uses.vertexRead)),
+  Uses.compute,
+);
 
 function checkCount(gpu: Gpu, count: number): void {
   const { maxStorageBufferRange, maxImageDimension2D } = gpu.facts.limits;
-  const most = Math.min(Math.floor(maxStorageBufferRange / 4), maxImageDimension2D * FOOTPRINTS_A_ROW);
+  const most = Math.min(
+    Math.floor(maxStorageBufferRange / 4),
+    maxImageDimension2D * FOOTPRINTS_A_ROW,
+  );
   if (count > most) throw tooLarge(gpu, `${grouped(count)} splats, past its ${grouped(most)}`);
 }
 
@@ -52,7 +68,13 @@ export const splatRenderer = (scene: SplatScene, { sortOn }: SplatOptions = {}):
         layout: createLayout(gpu, scope, {
           label: 'project splats',
           stages: COMPUTE,
-          bindings: ['frameUniforms', 'storageBuffer', 'storageBuffer', 'storageBuffer', 'storageImage'],
+          bindings: [
+            'frameUniforms',
+            'storageBuffer',
+            'storageBuffer',
+            'storageBuffer',
+            'storageImage',
+          ],
           pushConstantBytes: 16,
         }),
         shader: shaders[PROJECT],
@@ -75,7 +97,8 @@ export const splatRenderer = (scene: SplatScene, { sortOn }: SplatOptions = {}):
     async buffers(context) {
       const { gpu, scope, layers } = context;
       checkCount(gpu, scene.count);
-      const onDevice = (sortOn ? sortOn === 'device' : !gpu.facts.isCpu) && canSortOnDevice(gpu.facts);
+      const onDevice =
+        (sortOn ? sortOn === 'device' : !gpu.facts.isCpu) && canSortOnDevice(gpu.facts);
       const indices = {
         label: 'quad indices',
         usage: VK.BUFFER_USAGE_INDEX_BUFFER_BIT,
@@ -88,7 +111,10 @@ export const splatRenderer = (scene: SplatScene, { sortOn }: SplatOptions = {}):
         footprints: createImage(gpu, scope, {
           label: 'splat footprints',
           format: VK.FORMAT_R32G32B32A32_UINT,
-          size: { width: 2 * FOOTPRINTS_A_ROW, height: Math.ceil(scene.count / FOOTPRINTS_A_ROW) || 1 },
+          size: {
+            width: 2 * FOOTPRINTS_A_ROW,
+            height: Math.ceil(scene.count / FOOTPRINTS_A_ROW) || 1,
+          },
           layers,
           usage: VK.IMAGE_USAGE_STORAGE_BIT | VK.IMAGE_USAGE_SAMPLED_BIT,
         }),
@@ -102,13 +128,22 @@ export const splatRenderer = (scene: SplatScene, { sortOn }: SplatOptions = {}):
     descriptors({ gpu, scope }, { pipelines: { project, quads }, buffers }) {
       const { cameras, sorter, footprints, indices, pages } = buffers;
       const pageSets = pages.map(({ splats, harmonics }) =>
-        createDescriptorSet(gpu, scope, project.layout, [cameras, splats, harmonics, sorter.keys, footprints]),
+        createDescriptorSet(gpu, scope, project.layout, [
+          cameras,
+          splats,
+          harmonics,
+          sorter.keys,
+          footprints,
+        ]),
       );
       const quadSet = createDescriptorSet(gpu, scope, quads.layout, [
         cameras,
         sorter.drawCommand,
         sorter.order,
-        { view: footprints.view, sampler: createSampler(gpu, scope, 'splat footprints', UNFILTERED) },
+        {
+          view: footprints.view,
+          sampler: createSampler(gpu, scope, 'splat footprints', UNFILTERED),
+        },
       ]);
       const toWritable = imageBarrier(footprints, discarding(Uses.vertexRead), Uses.compute);
       const toReadable = imageBarrier(footprints, Uses.compute, Uses.vertexRead);
@@ -117,11 +152,12 @@ export const splatRenderer = (scene: SplatScene, { sortOn }: SplatOptions = {}):
 
       return {
         blendSpace: 'encoded',
-        prepare(frame, view, target) {
+        draw(frame, view, target) {
           const { commands, timer } = frame;
           const uniforms = cameras.slots[frame.slot];
           writeCameras(uniforms.floats, view.cameras, scene.origin, target.size);
-          const variance = view.antialias === 'auto' ? (scene.antialiasVariance ?? 'off') : view.antialias;
+          const variance =
+            view.antialias === 'auto' ? (scene.antialiasVariance ?? 'off') : view.antialias;
           floats[2] = variance === 'off' ? CLASSIC_VARIANCE : variance;
           words[3] = Number(variance !== 'off');
 
@@ -139,11 +175,12 @@ export const splatRenderer = (scene: SplatScene, { sortOn }: SplatOptions = {}):
           timer.mark('project');
           sorter.sort(frame);
           timer.mark('sort');
-        },
-        draw({ commands, slot }) {
-          quads.bind(commands, quadSet, cameras.slots[slot].dynamicOffsets);
+
+          target.begin(commands);
+          quads.bind(commands, quadSet, uniforms.dynamicOffsets);
           vkCmdBindIndexBuffer(commands, indices.handle, 0, VK.INDEX_TYPE_UINT16);
           vkCmdDrawIndexedIndirect(commands, sorter.drawCommand.handle, 0, 1, 0);
+          target.end(commands);
         },
       };
     },

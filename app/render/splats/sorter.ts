@@ -16,7 +16,10 @@ export const DRAW_COMMAND = {
 export const wordBuffer = (label: string, words: number) => ({
   label,
   size: words * 4,
-  usage: VK.BUFFER_USAGE_STORAGE_BUFFER_BIT | VK.BUFFER_USAGE_TRANSFER_SRC_BIT | VK.BUFFER_USAGE_TRANSFER_DST_BIT,
+  usage:
+    VK.BUFFER_USAGE_STORAGE_BUFFER_BIT |
+    VK.BUFFER_USAGE_TRANSFER_SRC_BIT |
+    VK.BUFFER_USAGE_TRANSFER_DST_BIT,
 });
 
 /** Orders splats by their keys. Ties keep the order of the file, so a picture never flickers. */

@@ -1,0 +1,166 @@
+import { dirname } from 'node:path';
+import { WHITE } from '../../core/colour.ts';
+import { blame, FileError } from '../../core/errors.ts';
+import { clamp, enclose, type Rectangle } from '../../core/geometry.ts';
+import { checkpoint, type Job } from '../../core/job.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { quoted } from '../../core/text.ts';
+import { Grid } from '../../scene/tiles/grid.ts';
+import type {
+  ImageLayer,
+  LayerStyle,
+  MapLayer,
+  Point,
+  TileMapScene,
+} from '../../scene/tiles/tile-map.ts';
+import { conform } from '../text.ts';
+import { readDocument } from './document.ts';
+import type { Library } from './library.ts';
+import type { MapContext } from './map-context.ts';
+import { readObjectLayer } from './object-layer.ts';
+import { Layer, TiledMap } from './schema.ts';
+import { readTileLayer } from './tile-layer.ts';
+import { Tilesets } from './tilesets.ts';
+
+function inherit(parent: LayerStyle, groups: readonly string[], layer: Layer): LayerStyle {
+  const tint = layer.tintcolor ?? WHITE;
+  const channel = (i: number): number => parent.colour[i] * tint[i];
+  // Before Tiled 0.15, an image layer's place was its x and y.
+  const [x, y] = layer.type === 'imagelayer' ? [layer.x, layer.y] : [0, 0];
+  return {
+    name: layer.name,
+    groups,
+    visible: parent.visible && layer.visible,
+    colour: [channel(0), channel(1), channel(2), channel(3) * clamp(layer.opacity, 0, 1)],
+    offset: [parent.offset[0] + (layer.offsetx ?? x), parent.offset[1] + (layer.offsety ?? y)],
+    parallax: [parent.parallax[0] * layer.parallaxx, parent.parallax[1] * layer.parallaxy],
+    parallaxOrigin: parent.parallaxOrigin,
+    blendMode: layer.mode,
+    properties: layer.properties,
+  };
+}
+
+async function readImageLayer(
+  layer: Layer,
+  style: LayerStyle,
+  { library, folder }: MapContext,
+): Promise<ImageLayer> {
+  const image = layer.image
+    ? await library.image(folder, layer.image, layer.transparentcolor)
+    : undefined;
+  return {
+    ...style,
+    type: 'image',
+    art: image && library.addArt(image),
+    repeats: [layer.repeatx, layer.repeaty],
+  };
+}
+
+const READERS = {
+  tilelayer: readTileLayer,
+  objectgroup: readObjectLayer,
+  imagelayer: readImageLayer,
+};
+
+/** Flattens groups, bottom layer first. */
+async function readLayers(
+  list: TiledMap['layers'],
+  parent: LayerStyle,
+  groups: readonly string[],
+  context: MapContext,
+): Promise<MapLayer[]> {
+  if (groups.length > LIMITS.groupNesting)
+    throw new FileError(`its groups are nested more than ${LIMITS.groupNesting} deep`);
+  const layers: MapLayer[][] = [];
+  for (const [index, fields] of list.entries()) {
+    const subject = `layer ${quoted(typeof fields.name === 'string' ? fields.name : '')}`;
+    const layer = await blame(subject, () => conform(Layer, fields));
+    const style = inherit(parent, groups, layer);
+    const { type } = layer;
+    if (type === 'group')
+      layers.push(await readLayers(layer.layers, style, [...groups, layer.name], context));
+    else layers.push([await blame<MapLayer>(subject, () => READERS[type](layer, style, context))]);
+    await checkpoint(context.job, 'Reading', (index + 1) / list.length);
+  }
+  return layers.flat();
+}
+
+/** The picture that Tiled exports: the cells, image layers, and room for the layers' offsets. */
+function boundsOf(
+  layers: readonly MapLayer[],
+  [atX, atY]: Point,
+  { map, grid, library }: MapContext,
+): Rectangle {
+  const tileLayers = layers.filter((layer) => layer.type === 'tiles');
+  const used = tileLayers.filter(({ cells }) => cells.count > 0).map(({ cells }) => cells.extent);
+  const least = (values: number[]): number => values.reduce((a, b) => Math.min(a, b), Infinity);
+  const most = (values: number[]): number => -least(values.map((value) => -value));
+  let range = {
+    left: 0,
+    top: 0,
+    right: Math.max(map.width - 1, 0),
+    bottom: Math.max(map.height - 1, 0),
+  };
+  if (map.infinite && used.length) {
+    range = {
+      left: least(used.map(({ left }) => left)),
+      top: least(used.map(({ top }) => top)),
+      right: most(used.map(({ right }) => right)),
+      bottom: most(used.map(({ bottom }) => bottom)),
+    };
+  }
+  const cells = grid.boundsOf(range);
+  let bounds = { ...cells, x: cells.x + atX, y: cells.y + atY };
+  for (const layer of layers) {
+    if (layer.type !== 'image' || layer.art === undefined) continue;
+    const { width, height } = library.arts[layer.art];
+    bounds = enclose([
+      bounds,
+      {
+        ...(layer.repeats[0] ? { x: bounds.x, width: 0 } : { x: layer.offset[0], width }),
+        ...(layer.repeats[1] ? { y: bounds.y, height: 0 } : { y: layer.offset[1], height }),
+      },
+    ]);
+  }
+  const shifted = tileLayers.map(({ offset }) => ({
+    ...bounds,
+    x: bounds.x + offset[0] - atX,
+    y: bounds.y + offset[1] - atY,
+  }));
+  return enclose([bounds, ...shifted]);
+}
+
+/** `at` is the map's place in its world. */
+export async function readMap(
+  path: string,
+  at: Point,
+  library: Library,
+  job: Job,
+): Promise<Pick<TileMapScene, 'layers' | 'bounds' | 'backgroundColour'>> {
+  const map = conform(TiledMap, await readDocument(path, 'map'));
+  const grid = new Grid(map);
+  if (grid.cellArea === 0) throw new FileError('its cells have no area');
+  const folder = dirname(path);
+  const context = {
+    map,
+    folder,
+    grid,
+    tilesets: new Tilesets(library, map.tilesets, folder),
+    library,
+    job,
+  };
+  const root: LayerStyle = {
+    name: '',
+    groups: [],
+    visible: true,
+    colour: WHITE,
+    offset: at,
+    parallax: [1, 1],
+    parallaxOrigin: [at[0] + map.parallaxoriginx, at[1] + map.parallaxoriginy],
+    blendMode: 'normal',
+    properties: [],
+  };
+  const layers = await readLayers(map.layers, root, [], context);
+  await context.tilesets.openAll();
+  return { layers, bounds: boundsOf(layers, at, context), backgroundColour: map.backgroundcolor };
+}

@@ -1,0 +1,106 @@
+import type { Size } from '../../core/geometry.ts';
+import type { Scope } from '../../core/scope.ts';
+import { TrackedImage, Uses } from '../../gpu/barriers.ts';
+import { createMappedBuffer, type MappedBuffer } from '../../gpu/buffer.ts';
+import {
+  createDescriptorSet,
+  createLayout,
+  GRAPHICS,
+  type DescriptorSet,
+} from '../../gpu/descriptors.ts';
+import { isSrgb } from '../../gpu/encoder.ts';
+import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
+import type { Gpu } from '../../gpu/gpu.ts';
+import { createImage, createSampler, UNFILTERED } from '../../gpu/image.ts';
+import {
+  createGraphicsPipeline,
+  PREMULTIPLIED,
+  type PassFormat,
+  type Pipeline,
+} from '../../gpu/pipeline.ts';
+import { loadShader } from '../../gpu/shaders.ts';
+import { colourLevel } from '../../gpu/upload.ts';
+import { VK, vkCmdCopyBufferToImage, vkCmdDraw } from '../../native/vulkan.ts';
+import { createContext, type Context2d } from './canvas.ts';
+
+const label = 'overlay';
+
+export const createSheetPipeline = (gpu: Gpu, scope: Scope, pass: PassFormat): Pipeline =>
+  createGraphicsPipeline(gpu, scope, {
+    label,
+    layout: createLayout(gpu, scope, {
+      label,
+      stages: GRAPHICS,
+      bindings: ['texture'],
+      pushConstantBytes: 24,
+    }),
+    vertex: loadShader(gpu, scope, 'overlay/sheet.vert'),
+    fragment: loadShader(gpu, scope, 'overlay/sheet.frag'),
+    constants: [Number(isSrgb(pass.colour))],
+    pass,
+    blend: PREMULTIPLIED,
+  });
+
+/** A canvas, and the texture that shows it pixel for pixel. */
+export class Sheet {
+  readonly context: Context2d;
+  private readonly texture: TrackedImage;
+  private readonly staging: readonly MappedBuffer[];
+  private readonly set: DescriptorSet;
+  private readonly placement = new Int32Array(6);
+
+  constructor(
+    gpu: Gpu,
+    scope: Scope,
+    private readonly pipeline: Pipeline,
+    readonly size: Size,
+  ) {
+    this.context = createContext(size);
+    const usage = VK.IMAGE_USAGE_SAMPLED_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
+    const image = createImage(gpu, scope, { label, format: VK.FORMAT_R8G8B8A8_UNORM, size, usage });
+    this.texture = new TrackedImage(image, Uses.fragmentRead);
+    const description = {
+      label,
+      size: size.width * size.height * 4,
+      usage: VK.BUFFER_USAGE_TRANSFER_SRC_BIT,
+    };
+    this.staging = Array.from({ length: FRAMES_IN_FLIGHT }, () =>
+      createMappedBuffer(gpu, scope, description, 'upload'),
+    );
+    const sampler = createSampler(gpu, scope, label, UNFILTERED);
+    this.set = createDescriptorSet(gpu, scope, pipeline.layout, [{ view: image.view, sampler }]);
+  }
+
+  /** Outside a pass. The texture keeps what was painted until this is called again. */
+  paint({ commands, slot }: Frame, paint: (context: Context2d) => void): void {
+    const { context, texture, size } = this;
+    context.reset();
+    paint(context);
+    new Uint8Array(this.staging[slot].contents).set(context.canvas.data());
+    texture.discard();
+    texture.useAs(commands, Uses.copyTarget);
+    const region = { imageSubresource: colourLevel(), imageExtent: { ...size, depth: 1 } };
+    vkCmdCopyBufferToImage(
+      commands,
+      this.staging[slot].handle,
+      texture.image.handle,
+      Uses.copyTarget.layout,
+      [region],
+    );
+    texture.useAs(commands, Uses.fragmentRead);
+  }
+
+  /** With its top left at `x` and `y`, in a pass over an image of the size `over`. */
+  draw({ commands }: Frame, x: number, y: number, over: Size): void {
+    const { placement, size } = this;
+    placement[0] = x;
+    placement[1] = y;
+    placement[2] = size.width;
+    placement[3] = size.height;
+    placement[4] = over.width;
+    placement[5] = over.height;
+    this.pipeline.bind(commands, this.set);
+    this.pipeline.push(commands, placement);
+    vkCmdDraw(commands, 6, 1, 0, 0);
+  }
+}

@@ -1,0 +1,121 @@
+/** As in Tiled, whose picture of an infinite map ends on a block's edge. */
+export const BLOCK = 16;
+const BLOCK_CELLS = BLOCK * BLOCK;
+const BLOCKS_A_SLAB = 256;
+
+/** Columns and rows, with both ends included. */
+export interface CellRange {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Blocks that share their rows. `columns` is in order, and `blocks` matches it. */
+interface Band {
+  readonly row: number;
+  readonly columns: number[];
+  readonly blocks: number[];
+}
+
+/** The first place in a sorted list whose key is not below `key`. */
+function search<T>(list: readonly T[], key: number, keyOf: (item: T) => number): number {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (keyOf(list[middle]) < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const itself = (value: number): number => value;
+const rowOf = (band: Band): number => band.row;
+
+/** A layer's cells, kept only where there are some, so that empty space costs nothing. */
+export class CellBlocks {
+  /** Cells that hold a tile. */
+  count = 0;
+  blockCount = 0;
+  /** The blocks in use. Inside out while there are none. */
+  readonly extent: CellRange = {
+    left: Infinity,
+    top: Infinity,
+    right: -Infinity,
+    bottom: -Infinity,
+  };
+
+  private readonly bands: Band[] = [];
+  private readonly slabs: Uint32Array[] = [];
+
+  /** Copies `length` cells, from `start` in `cells`, into the row `y` from the column `x`. */
+  setRow(x: number, y: number, cells: Uint32Array, start: number, length: number): void {
+    for (let done = 0; done < length;) {
+      const column = x + done;
+      const run = Math.min(length - done, BLOCK - (column & (BLOCK - 1)));
+      let slab: Uint32Array | undefined;
+      let at = 0;
+      for (let i = 0; i < run; i++) {
+        const cell = cells[start + done + i];
+        if (cell === 0) continue;
+        if (!slab) {
+          const block = this.blockFor(column, y);
+          slab = this.slabs[Math.floor(block / BLOCKS_A_SLAB)];
+          at =
+            (block % BLOCKS_A_SLAB) * BLOCK_CELLS +
+            (y & (BLOCK - 1)) * BLOCK +
+            (column & (BLOCK - 1));
+        }
+        if (slab[at + i] === 0) this.count++;
+        slab[at + i] = cell;
+      }
+      done += run;
+    }
+  }
+
+  at(x: number, y: number): number {
+    let found = 0;
+    this.forEach({ left: x, top: y, right: x, bottom: y }, (_x, _y, cell) => (found = cell));
+    return found;
+  }
+
+  /** Visits the cells that hold a tile, row by row, at a cost that follows their number. */
+  forEach(range: CellRange, visit: (x: number, y: number, cell: number) => void): void {
+    const { bands, slabs } = this;
+    for (let b = search(bands, range.top - BLOCK + 1, rowOf); bands[b]?.row <= range.bottom; b++) {
+      const { row, columns, blocks } = bands[b];
+      const first = search(columns, range.left - BLOCK + 1, itself);
+      for (let y = Math.max(row, range.top); y < row + BLOCK && y <= range.bottom; y++) {
+        for (let c = first; c < columns.length && columns[c] <= range.right; c++) {
+          const column = columns[c];
+          const slab = slabs[Math.floor(blocks[c] / BLOCKS_A_SLAB)];
+          const at = (blocks[c] % BLOCKS_A_SLAB) * BLOCK_CELLS + (y - row) * BLOCK - column;
+          const last = Math.min(column + BLOCK - 1, range.right);
+          for (let x = Math.max(column, range.left); x <= last; x++) {
+            if (slab[at + x] !== 0) visit(x, y, slab[at + x]);
+          }
+        }
+      }
+    }
+  }
+
+  private blockFor(x: number, y: number): number {
+    const [column, row] = [x & -BLOCK, y & -BLOCK];
+    const b = search(this.bands, row, rowOf);
+    if (this.bands[b]?.row !== row) this.bands.splice(b, 0, { row, columns: [], blocks: [] });
+    const { columns, blocks } = this.bands[b];
+    const c = search(columns, column, itself);
+    if (columns[c] === column) return blocks[c];
+
+    if (this.blockCount % BLOCKS_A_SLAB === 0)
+      this.slabs.push(new Uint32Array(BLOCKS_A_SLAB * BLOCK_CELLS));
+    columns.splice(c, 0, column);
+    blocks.splice(c, 0, this.blockCount);
+    const { extent } = this;
+    extent.left = Math.min(extent.left, column);
+    extent.top = Math.min(extent.top, row);
+    extent.right = Math.max(extent.right, column + BLOCK - 1);
+    extent.bottom = Math.max(extent.bottom, row + BLOCK - 1);
+    return this.blockCount++;
+  }
+}

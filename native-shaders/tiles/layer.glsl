@@ -1,0 +1,9 @@
+layout(push_constant) uniform Layer {
+  // Premultiplied: the layer's tint and opacity.
+  vec4 tint;
+  // How far the layer shifts between eyes. Negative is behind the screen.
+  float nearness;
+  int blendMode;
+  // Set when the picture is to show each layer's nearness in place of its colours.
+  bool showsDepth;
+};
