@@ -1,0 +1,57 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { Exit, Failure, messageOf } from '../core/errors.ts';
+import { commandIn, COMMANDS } from './commands.ts';
+import { tell } from './output.ts';
+
+async function createProgram(args: readonly string[]): Promise<Command> {
+  const { version, description } = createRequire(import.meta.url)('../../package.json') as {
+    version: string;
+    description: string;
+  };
+  const program = new Command('vitrail')
+    .description(`${description}.`)
+    .version(version)
+    .option('--validate', 'run under the Khronos validation layer, and exit 4 on any message')
+    .option('--device <name|index>', 'the Vulkan device to use; "vitrail doctor" lists them')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      outputError: (text) =>
+        tell(
+          text
+            .replace(/^error: /, '')
+            .trim()
+            .replaceAll('\n', ' '),
+        ),
+    })
+    .exitOverride();
+
+  const wantsList = args.some((each) => ['help', '--help', '-h'].includes(each));
+  const named = commandIn(args) ?? (wantsList ? undefined : 'view');
+  for (const [name, load] of COMMANDS) {
+    if (named && name !== named) continue;
+    const { command } = await load();
+    program.addCommand(command.copyInheritedSettings(program), { isDefault: name === 'view' });
+  }
+  return program;
+}
+
+function exitStatusOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.done : Exit.usage;
+  tell(messageOf(error));
+  if (process.env.VITRAIL_DEBUG) console.error(error);
+  return error instanceof Failure ? error.exitStatus : Exit.badFile;
+}
+
+// A reader that has seen enough, such as `head`, is no fault of ours. A full disk is a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === 'EPIPE' ? Exit.done : exitStatusOf(error));
+});
+
+try {
+  const args = process.argv.slice(2);
+  await (await createProgram(args)).parseAsync(args, { from: 'user' });
+} catch (error) {
+  process.exitCode = exitStatusOf(error);
+}

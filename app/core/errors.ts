@@ -1,5 +1,12 @@
 /** The exit statuses that scripts may rely on. */
-export const Exit = { done: 0, badFile: 1, usage: 2, unavailable: 3, validation: 4 } as const;
+export const Exit = {
+  done: 0,
+  badFile: 1,
+  usage: 2,
+  unavailable: 3,
+  validation: 4,
+  different: 5,
+} as const;
 
 /** A failure that is the user's to fix. Its message is shown as one line, with no stack trace. */
 export class Failure extends Error {

@@ -35,6 +35,20 @@ const FORMATS: readonly Format[] = [
     signature: /^\s*\{/,
     read: async (file, job) => (await import('./tiled/read.ts')).readTiledWorld(file, job),
   },
+  {
+    name: 'gltf',
+    title: 'a glTF file',
+    extensions: ['.gltf', '.glb'],
+    signature: /^(glTF|\s*\{)/,
+    read: async (file, job) => (await import('./gltf/read.ts')).readGltf(file, job),
+  },
+  {
+    name: 'obj',
+    title: 'an OBJ file',
+    extensions: ['.obj'],
+    signature: /^\s*(#|[a-z_]+\s)/m,
+    read: async (file, job) => (await import('./obj/read.ts')).readObj(file, job),
+  },
 ];
 
 /** What mislabelled files tend to be. */

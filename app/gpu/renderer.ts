@@ -1,32 +1,13 @@
-import type { Camera } from '../core/camera.ts';
-import type { BlendSpace, Rgba } from '../core/colour.ts';
+import type { BlendSpace } from '../core/colour.ts';
 import type { Job } from '../core/job.ts';
 import type { Scope } from '../core/scope.ts';
+import type { View } from '../core/view.ts';
 import type { VkFilter, VkSamplerAddressMode } from '../native/vulkan.ts';
 import type { Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
 import type { Blend, PassFormat } from './pipeline.ts';
 import type { Shaders } from './shaders.ts';
 import type { Target } from './target.ts';
-
-export const VIEW_MODES = ['colour', 'depth', 'centres', 'ellipsoids', 'overdraw'] as const;
-export type ViewMode = (typeof VIEW_MODES)[number];
-
-/** Everything that may change from one frame to the next. */
-export interface View {
-  /** One for each layer of the target. */
-  cameras: readonly Camera[];
-  /** sRGB-encoded. */
-  background: Rgba;
-  seconds: number;
-  mode: ViewMode;
-  /** Splats: obey the file, use the classic filter, or the compensated one of this variance. */
-  antialias: 'auto' | 'off' | number;
-  /** Maps: the names of layers and groups to leave out. */
-  hiddenLayers: ReadonlySet<string>;
-  /** Maps: outlines the cells. */
-  showGrid: boolean;
-}
 
 /** A scene that is on the device. */
 export interface Drawable {

@@ -21,8 +21,8 @@ export class VulkanError extends UnavailableError {
 
 export interface Call {
   readonly name: string;
-  /** By the parameter names of the specification. */
-  readonly args: Readonly<Record<string, unknown>>;
+  /** By the parameter names of the specification. A hook may replace one before it proceeds. */
+  readonly args: Record<string, unknown>;
   /** Set once the call has been made, if the command has a result. */
   result?: VkResult;
 }

@@ -30,9 +30,13 @@ function prototypeOf({ name, returns, parameters }: Signature): TypeObject {
 
 export type Library = (signature: Signature) => NativeFunction;
 
-/** Opens a system library by the name that it has on this platform. */
-export function openLibrary(title: string, files: Partial<Record<string, string>>): Library {
-  const file = files[process.platform] ?? files.linux ?? '';
+/** Opens a system library at `path`, or else by the name that it has on this platform. */
+export function openLibrary(
+  title: string,
+  files: Partial<Record<string, string>>,
+  path?: string,
+): Library {
+  const file = path || (files[process.platform] ?? files.linux ?? '');
   try {
     const library = koffi.load(file);
     return ({ name, returns, parameters }) => library.func(name, returns, parameters);

@@ -50,11 +50,15 @@ let functions: Glfw | undefined;
 
 export function loadGlfw(): Glfw {
   if (functions) return functions;
-  const bind = openLibrary('GLFW', {
-    linux: 'libglfw.so.3',
-    darwin: 'libglfw.3.dylib',
-    win32: 'glfw3.dll',
-  });
+  const bind = openLibrary(
+    'GLFW',
+    {
+      linux: 'libglfw.so.3',
+      darwin: 'libglfw.3.dylib',
+      win32: 'glfw3.dll',
+    },
+    process.env.VITRAIL_GLFW,
+  );
   const bound = Object.entries(PROTOTYPES).map(([name, [returns, ...parameters]]) => [
     name,
     bind({ name, returns, parameters }),

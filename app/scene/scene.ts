@@ -1,18 +1,24 @@
 import type { Box } from '../core/geometry.ts';
-import type { MeshScene } from './mesh.ts';
+import { countTriangles, type MeshScene } from './mesh.ts';
+import type { PointScene } from './points.ts';
 import { boundsOf } from './positions.ts';
 import type { SplatScene } from './splats.ts';
 import { countTiles, type TileMapScene } from './tiles/tile-map.ts';
 
 /** Scenes are plain data. They hold no Vulkan handles, so `info` needs no device. */
 export type Scene = SpatialScene | TileMapScene;
-export type SpatialScene = SplatScene | MeshScene;
+export type SpatialScene = SplatScene | PointScene | MeshScene;
 
-export const COUNTED_THING = { splats: 'splat', mesh: 'triangle', tiles: 'tile' } as const;
+export const COUNTED_THING = {
+  splats: 'splat',
+  points: 'point',
+  mesh: 'triangle',
+  tiles: 'tile',
+} as const;
 
 export function countOf(scene: Scene): number {
   if (scene.kind === 'tiles') return countTiles(scene);
-  return scene.kind === 'mesh' ? scene.indices.length / 3 : scene.count;
+  return scene.kind === 'mesh' ? countTriangles(scene) : scene.count;
 }
 
 export function sceneBounds(scene: Scene): Box {

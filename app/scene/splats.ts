@@ -1,4 +1,4 @@
-import type { Vec3 } from '../core/geometry.ts';
+import type { Placed } from './placed.ts';
 
 /** The constant harmonic. A splat's base colour is 0.5 + SH_C0 times its first coefficient. */
 export const SH_C0 = 0.28209479177387814;
@@ -9,13 +9,9 @@ export const CLASSIC_VARIANCE = 0.3;
 export const ANTIALIASED_VARIANCE = 0.1;
 
 /** Gaussian splats as parallel arrays, with every trainer's encoding already undone. */
-export interface SplatScene {
+export interface SplatScene extends Placed {
   readonly kind: 'splats';
   readonly count: number;
-  /** In doubles. Positions are offsets from it. */
-  readonly origin: Vec3;
-  readonly up: Vec3;
-  readonly positions: Float32Array;
   /** Standard deviations along the splat's own three axes. */
   readonly scales: Float32Array;
   /** Unit quaternions, as x, y, z, w. */
@@ -26,6 +22,10 @@ export interface SplatScene {
   readonly harmonics: Float32Array;
   /** Set for a scene that was trained with the compensated filter. */
   readonly antialiasVariance?: number;
+  /** glTF orders splats by their distance from the eye. All others do by depth along the view. */
+  readonly sortsByDistance?: boolean;
+  /** Set if colours are linear light, to be blended as such and encoded afterwards. */
+  readonly isLinear?: boolean;
 }
 
 export const coefficientsOf = (degree: number): number => (degree + 1) ** 2;
@@ -35,6 +35,7 @@ export const allocateSplats = (count: number, shDegree: number): SplatScene => (
   kind: 'splats',
   count,
   origin: [0, 0, 0],
+  axes: 'RDF',
   up: [0, -1, 0],
   positions: new Float32Array(count * 3),
   scales: new Float32Array(count * 3),

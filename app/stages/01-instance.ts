@@ -1,12 +1,11 @@
 import { UnavailableError } from '../core/errors.ts';
+import { offeredOf, portability, prepareLoader } from '../gpu/loader-settings.ts';
 import { validationRequest } from '../gpu/validation-layer.ts';
 import {
   API_VERSION_1_3,
   apiVersionText,
-  VK,
   vkCreateInstance,
   vkDestroyInstance,
-  vkEnumerateInstanceExtensionProperties,
   vkEnumerateInstanceVersion,
   VulkanError,
   type VkInstance,
@@ -21,8 +20,6 @@ export interface HasInstance {
 }
 
 export const DEBUG_UTILS = 'VK_EXT_debug_utils';
-/** Without this the loader hides drivers that are not fully conformant, such as MoltenVK. */
-const PORTABILITY = 'VK_KHR_portability_enumeration';
 
 function createInstance(info: VkInstanceCreateInfo): VkInstance {
   try {
@@ -41,25 +38,24 @@ export const instanceStage: Stage<object, HasInstance> = {
     'already know whether there will be a window and whether to validate.',
 
   run({ display, onMessage }, scope) {
-    // Mesa's device-select layer only reorders devices, and prints errors where there is no desktop.
-    if (!process.env.XDG_RUNTIME_DIR) process.env.NODEVICE_SELECT ??= '1';
-
+    prepareLoader();
     const loaderVersion = vkEnumerateInstanceVersion();
     if (loaderVersion < API_VERSION_1_3) {
       const found = apiVersionText(loaderVersion);
       throw new UnavailableError(`the Vulkan loader is version ${found}, and 1.3 is needed`);
     }
-    const offered = vkEnumerateInstanceExtensionProperties(null).map((each) => each.extensionName);
+    const portable = portability();
     const validation = onMessage && validationRequest(scope, onMessage);
     const instanceExtensions = [
       ...(display?.instanceExtensions ?? []),
-      ...[DEBUG_UTILS, PORTABILITY].filter((name) => offered.includes(name)),
+      ...offeredOf(DEBUG_UTILS),
+      ...portable.extensions,
       ...(validation?.extensions ?? []),
     ];
 
     const instance = createInstance({
       pNext: validation?.pNext,
-      flags: offered.includes(PORTABILITY) ? VK.INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+      flags: portable.flags,
       pApplicationInfo: { pApplicationName: 'vitrail', apiVersion: API_VERSION_1_3 },
       ppEnabledLayerNames: validation?.layers,
       ppEnabledExtensionNames: instanceExtensions,

@@ -16,7 +16,9 @@ export async function readPly(file: InputFile, job: Job): Promise<Contents> {
   if (!vertex) throw new FileError('it has no "vertex" element');
   if (hasSplatProperties(vertex)) return readSplats(file, header, vertex, job);
 
-  let kind = element('face')?.count ? 'a mesh' : 'a point cloud';
+  if (element('face')?.count) return (await import('./mesh.ts')).readPlyMesh(file, header, job);
+
+  let kind = 'a point cloud';
   if (element('chunk')) kind = 'compressed splats';
   throw new FileError(`it holds ${kind}, and vitrail reads only uncompressed splats from PLY`);
 }

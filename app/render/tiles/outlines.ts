@@ -4,7 +4,7 @@ import { asKind } from '../../core/camera.ts';
 import { cssColour } from '../../core/colour.ts';
 import type { Rectangle, Size } from '../../core/geometry.ts';
 import { wrapText } from '../../core/text.ts';
-import type { View } from '../../gpu/renderer.ts';
+import type { View } from '../../core/view.ts';
 import { layerOrigin } from '../../scene/tiles/sprites.ts';
 import {
   isShown,

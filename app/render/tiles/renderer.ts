@@ -3,6 +3,7 @@ import { asKind } from '../../core/camera.ts';
 import { sameSize } from '../../core/geometry.ts';
 import { Kept } from '../../core/kept.ts';
 import type { Scope } from '../../core/scope.ts';
+import type { View } from '../../core/view.ts';
 import { Backdrop } from '../../gpu/backdrop.ts';
 import { createMappedBuffer } from '../../gpu/buffer.ts';
 import {
@@ -26,7 +27,6 @@ import {
   type Drawable,
   type Renderer,
   type StepContext,
-  type View,
 } from '../../gpu/renderer.ts';
 import type { Shaders } from '../../gpu/shaders.ts';
 import { MOST_VIEWS, type Target } from '../../gpu/target.ts';

@@ -1,6 +1,6 @@
 import { asKind } from '../../core/camera.ts';
 import type { Rectangle, Size } from '../../core/geometry.ts';
-import type { View } from '../../gpu/renderer.ts';
+import type { View } from '../../core/view.ts';
 import { levelFor } from '../../scene/tiles/art-levels.ts';
 import { layerNearness } from '../../scene/tiles/layer-depth.ts';
 import { layerOrigin, SpriteLister } from '../../scene/tiles/sprites.ts';

@@ -1,0 +1,66 @@
+import { Command } from 'commander';
+import { Exit, Failure } from '../core/errors.ts';
+import { EMPTY_RENDERER } from '../gpu/renderer.ts';
+import {
+  DRIVER,
+  GLFW_LIBRARY,
+  installAdvice,
+  LAYER,
+  LOADER,
+  lookFor,
+} from '../gpu/requirements.ts';
+import { withVulkan, type DeviceOptions } from '../headless/session.ts';
+import { Display } from '../native/window.ts';
+import { NoDeviceError, verdictText } from '../stages/04-physical-device.ts';
+import { Engine } from '../stages/engine.ts';
+import { examples, printLines, printTable } from './output.ts';
+
+/** What `check` found, or why it failed. */
+async function attempt(
+  check: () => Promise<string[]>,
+): Promise<{ works: boolean; lines: string[] }> {
+  try {
+    return { works: true, lines: await check() };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const verdicts = error instanceof NoDeviceError ? error.verdicts.map(verdictText) : [];
+    const cause = error.message.replace(/; run "vitrail doctor"$/, '');
+    return { works: false, lines: verdicts.length ? verdicts : [cause] };
+  }
+}
+
+const checkDisplay = (): Promise<string[]> =>
+  withVulkan({}, (scope) => Promise.resolve([new Display(scope).instanceExtensions.join(', ')]));
+
+/** The real start-up, so that a device which passes here does draw. */
+const checkDevices = (options: DeviceOptions): Promise<string[]> =>
+  withVulkan(options, async (scope, request) => {
+    const size = { width: 1, height: 1 };
+    const rest = { size, layers: 1, renderer: EMPTY_RENDERER, job: {} };
+    return (await Engine.start(scope, { ...request, ...rest })).context.verdicts.map(verdictText);
+  });
+
+export const command: Command = new Command('doctor')
+  .description('say what is installed, what is missing, and how to install it')
+  .addHelpText('after', examples('vitrail doctor', 'vitrail doctor --device llvmpipe'))
+  .action(async () => {
+    const found = [LOADER, DRIVER, GLFW_LIBRARY, LAYER].map(
+      (each) => [each, lookFor(each)] as const,
+    );
+    const display = await attempt(checkDisplay);
+    const devices = await attempt(() => checkDevices(command.optsWithGlobals()));
+    printTable([
+      ['Node', process.versions.node],
+      ...found.map(
+        ([{ title, neededFor }, what]) =>
+          [title, what ?? `missing; needed for ${neededFor}`] as const,
+      ),
+      ['Display', display.works ? `works, through ${display.lines[0]}` : display.lines[0]],
+      ...devices.lines.map((line, index) => [index ? '' : 'Devices', line] as const),
+    ]);
+
+    const advice = installAdvice(found.flatMap(([each, what]) => (what ? [] : [each])));
+    if (advice.length)
+      printLines(['', 'To install what is missing:', ...advice.map((line) => `  ${line}`)]);
+    if (!devices.works) process.exitCode = Exit.unavailable;
+  });

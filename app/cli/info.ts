@@ -1,0 +1,15 @@
+import { Command } from 'commander';
+import { openScene } from '../formats/open.ts';
+import { factsOf, summarise } from '../formats/summary.ts';
+import { examples, printJson, printTable, withProgress } from './output.ts';
+
+export const command = new Command('info')
+  .description('say what a file holds; needs no Vulkan')
+  .argument('<file>', 'a scene')
+  .option('--json', 'print JSON')
+  .addHelpText('after', examples('vitrail info scan.ply', 'vitrail info level.tmx --json'))
+  .action(async (file: string, { json }: { json?: boolean }) => {
+    const summary = summarise(await withProgress((job) => openScene(file, job)));
+    if (json) printJson(summary);
+    else printTable([...factsOf(summary), ...summary.notes.map((note) => ['Note', note] as const)]);
+  });

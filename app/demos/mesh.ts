@@ -1,0 +1,1 @@
+export { triangle as meshDemo } from './triangle.ts';

@@ -1,0 +1,8 @@
+import { FileError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import type { Contents } from '../format.ts';
+import type { InputFile } from '../input-file.ts';
+import type { Header } from './header.ts';
+
+export const readPlyMesh: (file: InputFile, header: Header, job: Job) => Promise<Contents> = () =>
+  Promise.reject(new FileError('it holds a mesh, which vitrail cannot read'));

@@ -1,0 +1,135 @@
+// What vitrail needs from the system, and the command that installs it there.
+import { readFileSync } from 'node:fs';
+import { Failure } from '../core/errors.ts';
+import { loadGlfw } from '../native/glfw.ts';
+import {
+  apiVersionText,
+  vkCreateInstance,
+  vkDestroyInstance,
+  vkEnumerateInstanceVersion,
+  vkEnumeratePhysicalDevices,
+} from '../native/vulkan.ts';
+import { portability, prepareLoader } from './loader-settings.ts';
+import { validationLayerVersion } from './validation-layer.ts';
+
+const INSTALLERS = {
+  apt: 'sudo apt-get install',
+  dnf: 'sudo dnf install',
+  pacman: 'sudo pacman -S',
+  brew: 'brew install',
+  winget: 'winget install',
+};
+
+export type Installer = keyof typeof INSTALLERS;
+
+export interface Requirement {
+  readonly title: string;
+  readonly neededFor: string;
+  /** Says what is there. Returns nothing, or throws a Failure, if it is missing. */
+  find(): string | undefined;
+  readonly packages: Partial<Record<Installer, string>>;
+  /** For a system that has no package for it. */
+  readonly otherwise?: string;
+}
+
+export const LOADER: Requirement = {
+  title: 'Vulkan loader',
+  neededFor: 'drawing',
+  find: () => apiVersionText(vkEnumerateInstanceVersion()),
+  packages: {
+    apt: 'libvulkan1',
+    dnf: 'vulkan-loader',
+    pacman: 'vulkan-icd-loader',
+    brew: 'vulkan-loader',
+  },
+  otherwise: "install your graphics card's driver",
+};
+
+export const DRIVER: Requirement = {
+  title: 'Vulkan driver',
+  neededFor: 'drawing',
+  find() {
+    prepareLoader();
+    const { flags, extensions } = portability();
+    const instance = vkCreateInstance({ flags, ppEnabledExtensionNames: extensions });
+    try {
+      const { length } = vkEnumeratePhysicalDevices(instance);
+      return length ? `${length} ${length > 1 ? 'devices' : 'device'}` : undefined;
+    } finally {
+      vkDestroyInstance(instance);
+    }
+  },
+  packages: {
+    apt: 'mesa-vulkan-drivers',
+    dnf: 'mesa-vulkan-drivers',
+    pacman: 'vulkan-swrast',
+    brew: 'molten-vk',
+  },
+  otherwise: "install your graphics card's driver",
+};
+
+export const GLFW_LIBRARY: Requirement = {
+  title: 'GLFW',
+  neededFor: 'windows',
+  find: () => (loadGlfw().glfwGetVersionString() as string).split(' ').slice(0, 2).join(' '),
+  packages: { apt: 'libglfw3', dnf: 'glfw', pacman: 'glfw', brew: 'glfw' },
+  otherwise: 'get it from https://www.glfw.org/download and name its library in VITRAIL_GLFW',
+};
+
+export const LAYER: Requirement = {
+  title: 'Validation layer',
+  neededFor: '--validate and "Break it"',
+  find() {
+    const version = validationLayerVersion();
+    return version === undefined ? undefined : apiVersionText(version);
+  },
+  packages: {
+    apt: 'vulkan-validationlayers',
+    dnf: 'vulkan-validation-layers',
+    pacman: 'vulkan-validation-layers',
+    brew: 'vulkan-validationlayers',
+    winget: 'KhronosGroup.VulkanSDK',
+  },
+};
+
+export function lookFor(requirement: Requirement): string | undefined {
+  try {
+    return requirement.find();
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+export function systemInstaller(): Installer | undefined {
+  if (process.platform === 'darwin') return 'brew';
+  if (process.platform === 'win32') return 'winget';
+  let family: string;
+  try {
+    family =
+      readFileSync('/etc/os-release', 'utf8')
+        .match(/^ID(_LIKE)?=.*/gm)
+        ?.join() ?? '';
+  } catch {
+    return undefined;
+  }
+  if (/debian|ubuntu/.test(family)) return 'apt';
+  if (/fedora|rhel/.test(family)) return 'dnf';
+  return /\barch\b/.test(family) ? 'pacman' : undefined;
+}
+
+/** One command for all that have a package, and then a line for each that has none. */
+export function installAdvice(
+  missing: readonly Requirement[],
+  installer = systemInstaller(),
+): string[] {
+  const packageOf = ({ packages }: Requirement) => installer && packages[installer];
+  const names = missing.flatMap((each) => packageOf(each) ?? []);
+  const rest = missing.filter((each) => !packageOf(each));
+  return [
+    ...(installer && names.length ? [`${INSTALLERS[installer]} ${names.join(' ')}`] : []),
+    ...rest.map(
+      ({ title, otherwise }) => `${title}: ${otherwise ?? "install your system's package"}`,
+    ),
+  ];
+}

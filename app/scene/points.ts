@@ -1,0 +1,6 @@
+import type { Placed } from './placed.ts';
+
+export interface PointScene extends Placed {
+  readonly kind: 'points';
+  readonly count: number;
+}

@@ -1,0 +1,79 @@
+// Turns what a user asked for into a complete view of a scene.
+import { vec3 } from 'gl-matrix';
+import { lookAt, type FlatCamera, type Pose } from '../core/camera.ts';
+import { BLACK, TRANSPARENT } from '../core/colour.ts';
+import { FileError, UsageError } from '../core/errors.ts';
+import { sizeText, vector, type Rectangle, type Size } from '../core/geometry.ts';
+import { LIMITS } from '../core/limits.ts';
+import { quoted } from '../core/text.ts';
+import { defaultView, type View } from '../core/view.ts';
+import type { Scene, SpatialScene } from './scene.ts';
+import { defaultNear, findSubject, framePose } from './subject.ts';
+import type { TileMapScene } from './tiles/tile-map.ts';
+
+export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
+
+/** Whatever is left out is chosen to suit the scene. */
+export interface ShotOptions extends Partial<Pose>, Partial<Omit<View, 'cameras'>> {
+  readonly size?: Size;
+  readonly near?: number;
+  readonly region?: Rectangle;
+  /** Maps: shifts layers with parallax as for a viewer at the middle of the region. */
+  readonly parallax?: boolean;
+}
+
+export interface Shot {
+  readonly size: Size;
+  readonly view: View;
+  /** For a three-dimensional scene: where its camera came from. */
+  readonly pose?: Pose;
+}
+
+/** The least region of the picture's shape that holds `bounds`, centred on it. */
+export function fitRegion(bounds: Rectangle, size: Size): Rectangle {
+  const scale = Math.max(bounds.width / size.width, bounds.height / size.height);
+  const [width, height] = [size.width * scale, size.height * scale];
+  const [x, y] = [bounds.x + (bounds.width - width) / 2, bounds.y + (bounds.height - height) / 2];
+  return { x, y, width, height };
+}
+
+export function isTooLarge({ width, height }: Size): boolean {
+  return Math.max(width, height) > LIMITS.pictureSide || width * height > LIMITS.picturePixels;
+}
+
+function flatShot(scene: TileMapScene, options: ShotOptions): Shot {
+  const names = new Set(scene.layers.flatMap(({ name, groups }) => [name, ...groups]));
+  for (const name of options.hiddenLayers ?? []) {
+    if (!names.has(name)) throw new UsageError(`the map has no layer called ${quoted(name)}`);
+  }
+  const whole = options.region ?? scene.bounds;
+  const size = options.size ?? { width: Math.ceil(whole.width), height: Math.ceil(whole.height) };
+  if (isTooLarge(size)) {
+    throw new FileError(`its picture would be ${sizeText(size)}; give a --size or a --region`);
+  }
+  const region = options.size ? (options.region ?? fitRegion(whole, size)) : { ...whole, ...size };
+  const camera: FlatCamera = { kind: 'flat', region, eyeOffset: 0 };
+  if (options.parallax) camera.focus = [region.x + region.width / 2, region.y + region.height / 2];
+  return { size, view: { ...defaultView([camera]), background: TRANSPARENT } };
+}
+
+function perspectiveShot(scene: SpatialScene, options: ShotOptions): Shot {
+  const { size = DEFAULT_SIZE } = options;
+  const subject = findSubject(scene);
+  const pose = framePose(subject, size, options);
+  const sight = vec3.subtract(vector(), pose.target, pose.eye);
+  if (vec3.length(sight) === 0) throw new UsageError('--eye and --target are the same point');
+  if (!(Math.sin(vec3.angle(sight, pose.up)) > 1e-7)) {
+    throw new UsageError('the camera looks straight along its up axis; give another --up');
+  }
+  const camera = lookAt(pose, size, options.near ?? defaultNear(subject, pose));
+  return { size, pose, view: { ...defaultView([camera]), background: BLACK } };
+}
+
+export function composeShot(scene: Scene, options: ShotOptions = {}): Shot {
+  const shot = scene.kind === 'tiles' ? flatShot(scene, options) : perspectiveShot(scene, options);
+  const given = Object.entries(options).filter(
+    ([name, value]) => name in shot.view && value !== undefined,
+  );
+  return { ...shot, view: { ...shot.view, ...Object.fromEntries(given) } };
+}

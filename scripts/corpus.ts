@@ -1,0 +1,69 @@
+// Renders each case of the corpus named by VITRAIL_CORPUS, and compares it with its picture.
+// Arguments narrow the run to the cases of those names or areas.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { psnr } from '../app/core/difference.ts';
+import { sameSize, sizeText } from '../app/core/geometry.ts';
+import { readImage } from '../app/formats/image.ts';
+
+interface Case {
+  name: string;
+  area: string;
+  file: string;
+  flags: string[];
+  expected: string;
+  minPsnr: number;
+}
+
+const corpus = process.env.VITRAIL_CORPUS ?? '';
+if (!corpus) {
+  console.error('Set VITRAIL_CORPUS to the folder that holds cases.json.');
+  process.exit(2);
+}
+const vitrail = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const wanted = process.argv.slice(2);
+const cases = (JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8')) as Case[]).filter(
+  ({ name, area }) => wanted.length === 0 || wanted.includes(name) || wanted.includes(area),
+);
+const folder = mkdtempSync(join(tmpdir(), 'vitrail-corpus-'));
+
+async function check(
+  { file, flags, expected, minPsnr }: Case,
+  extra: string[],
+  output: string,
+): Promise<string> {
+  const args = [vitrail, 'render', file, ...flags, ...extra, '--validate', '-o', output];
+  await promisify(execFile)(process.execPath, args, { cwd: corpus, timeout: 120_000 });
+  const [ours, theirs] = await Promise.all([readImage(output), readImage(join(corpus, expected))]);
+  if (!sameSize(ours, theirs)) throw new Error(`${sizeText(ours)}, not ${sizeText(theirs)}`);
+  const decibels = psnr(ours, theirs);
+  const result = `${decibels.toFixed(1)} dB, at least ${minPsnr}`;
+  if (decibels < minPsnr) throw new Error(result);
+  return result;
+}
+
+const queue = cases.map((each) => ({ each, extra: [] as string[] }));
+const total = queue.length;
+let failed = 0;
+async function work(worker: number): Promise<void> {
+  for (let next = queue.shift(); next; next = queue.shift()) {
+    const name = [next.each.name, ...next.extra].join(' ');
+    try {
+      console.log(
+        `ok    ${name}: ${await check(next.each, next.extra, join(folder, `${worker}.png`))}`,
+      );
+    } catch (error) {
+      failed++;
+      const { stderr, message } = error as Error & { stderr?: string };
+      console.log(`FAIL  ${name}: ${(stderr || message).trim()}`);
+    }
+  }
+}
+await Promise.all(Array.from({ length: Math.min(availableParallelism(), 4) }, (_, i) => work(i)));
+rmSync(folder, { recursive: true });
+console.log(`${total - failed} passed, ${failed} failed`);
+process.exitCode = failed || total === 0 ? 1 : 0;

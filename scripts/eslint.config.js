@@ -1,0 +1,64 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const BELOW_WINDOWS = [
+  'core',
+  'scene',
+  'demos',
+  'formats',
+  'reference',
+  'native',
+  'gpu',
+  'stages',
+  'render',
+  'ui',
+];
+
+/** Data flows one way. Each folder of app/ may import only these; docs/architecture.md says why. */
+const MAY_IMPORT = {
+  core: [],
+  scene: ['core'],
+  demos: ['core', 'scene'],
+  formats: ['core', 'scene', 'demos'],
+  reference: ['core', 'scene'],
+  native: ['core'],
+  gpu: ['core', 'native'],
+  stages: ['core', 'native', 'gpu'],
+  render: ['core', 'scene', 'native', 'gpu'],
+  ui: ['core'],
+  headless: BELOW_WINDOWS,
+  labs: [...BELOW_WINDOWS, 'headless'],
+  viewer: [...BELOW_WINDOWS, 'headless', 'labs'],
+  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'viewer'],
+};
+
+const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+  const others = Object.keys(MAY_IMPORT).filter((each) => ![folder, ...allowed].includes(each));
+  const patterns = others.map((other) => ({
+    regex: `^(\\.\\./)+${other}/`,
+    message: `${folder}/ may import only from: ${allowed.join(', ') || 'itself'}.`,
+  }));
+  const paths = folder === 'native' ? [] : [{ name: 'koffi', message: 'Use native/ffi.ts.' }];
+  return {
+    files: [`app/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns, paths }] },
+  };
+});
+
+export default typescript.config(
+  { ignores: ['dist/'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['app/**/*.ts', 'scripts/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { project: './tsconfig.json' } },
+  },
+  {
+    files: ['spec/**/*.ts'],
+    extends: [typescript.configs.recommended],
+    languageOptions: { globals: globals.jest },
+  },
+  importRules,
+);

@@ -1,0 +1,99 @@
+// Proves that the checks which every other test relies on can fail.
+import { defaultView } from '../../app/core/view.ts';
+import { createBuffer } from '../../app/gpu/buffer.ts';
+import { createRecorder } from '../../app/gpu/commands.ts';
+import { EMPTY_RENDERER } from '../../app/gpu/renderer.ts';
+import { withVulkan } from '../../app/headless/session.ts';
+import { traceCalls, VK, vkCmdCopyBuffer, vkCreateFence } from '../../app/native/vulkan.ts';
+import { Engine } from '../../app/stages/engine.ts';
+import { audit } from '../support/audit.ts';
+
+const size = { width: 8, height: 8 };
+const withEmptyEngine = (work) =>
+  withVulkan({ validate: true }, async (scope, request) =>
+    work(
+      await Engine.start(scope, { ...request, size, layers: 1, renderer: EMPTY_RENDERER, job: {} }),
+      scope,
+    ),
+  );
+
+test('a clean start-up and frame pass', async () => {
+  const pictures = await withEmptyEngine((engine) => {
+    engine.render({ ...defaultView([]), background: [1, 0, 0.2, 1] });
+    return engine.capture();
+  });
+  expect([...pictures[0].pixels.subarray(0, 4)]).toEqual([255, 0, 51, 255]);
+});
+
+test('an invalid call fails', async () => {
+  const run = withEmptyEngine(({ context }, scope) =>
+    createBuffer(context.gpu, scope, { label: 'no usage', size: 16, usage: 0 }),
+  );
+  await expect(run).rejects.toMatchObject({
+    exitStatus: 4,
+    message: expect.stringMatching(/VUID-VkBufferCreateInfo/),
+  });
+});
+
+test('a hazard between two submits fails', async () => {
+  const run = withEmptyEngine(({ context: { gpu } }, scope) => {
+    const usage = VK.BUFFER_USAGE_TRANSFER_SRC_BIT | VK.BUFFER_USAGE_TRANSFER_DST_BIT;
+    const [from, to] = ['from', 'to'].map((label) =>
+      createBuffer(gpu, scope, { label, size: 16, usage }),
+    );
+    for (const recorder of ['first', 'second'].map((label) => createRecorder(gpu, scope, label))) {
+      recorder.begin();
+      vkCmdCopyBuffer(recorder.commands, from.handle, to.handle, [{ size: 16 }]);
+      recorder.submit();
+    }
+  });
+  await expect(run).rejects.toThrow(/SYNC-HAZARD-WRITE-AFTER-WRITE/);
+});
+
+test('a leaked object fails, in the layer and in the audit', async () => {
+  const run = withEmptyEngine(({ context }) => vkCreateFence(context.gpu.device, {}));
+  await expect(run).rejects.toThrow(/VUID-vkDestroyDevice-device/);
+  expect(audit.takeFindings()).toEqual([expect.stringMatching(/^leaked Fence/)]);
+});
+
+test('an instance without the layer is found', () => {
+  audit.vkCreateInstance({ pCreateInfo: {} });
+  expect(audit.takeFindings()).toEqual(['an instance was made without the validation layer']);
+});
+
+describe("the audit covers the layer's blind spots", () => {
+  /** Records passes that are never submitted, with each call first shown to `tamper`. */
+  const findingsWith = async (tamper) => {
+    await withEmptyEngine(({ context: { target, frames } }) => {
+      const stop = traceCalls(tamper);
+      frames[0].begin();
+      for (let pass = 0; pass < 2; pass++) {
+        target.begin(frames[0].commands);
+        target.end(frames[0].commands);
+      }
+      stop();
+    }).catch(() => 'a newer layer may see it too');
+    return [...new Set(audit.takeFindings())];
+  };
+  const keepBarriers = (count) => (call, proceed) =>
+    call.name !== 'vkCmdPipelineBarrier2' || count-- > 0 ? proceed() : undefined;
+
+  test('a missing layout transition', async () => {
+    audit.layers.clear();
+    expect(await findingsWith(keepBarriers(0))).toEqual(['an attachment is in the wrong layout']);
+  });
+
+  test('a missing barrier between passes', async () => {
+    expect(await findingsWith(keepBarriers(2))).toEqual([
+      'an attachment is drawn in again with no barrier',
+    ]);
+  });
+
+  test('a view mask past the layers', async () => {
+    const widen = ({ args }, proceed) => {
+      if (args.pRenderingInfo) args.pRenderingInfo = { ...args.pRenderingInfo, viewMask: 0b11 };
+      return proceed();
+    };
+    expect(await findingsWith(widen)).toEqual(["a view mask is past its view's layers"]);
+  });
+});
