@@ -1,3 +1,46 @@
 import { Command } from 'commander';
+import { blame } from '../core/errors.ts';
+import { sizeText } from '../core/geometry.ts';
+import { grouped } from '../core/text.ts';
+import { openScene } from '../formats/open.ts';
+import { rounded, timeFrames } from '../headless/benchmark.ts';
+import { withEngine } from '../headless/picture.ts';
+import { countOf } from '../scene/scene.ts';
+import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
+import { examples, printJson, printTable } from './output.ts';
+import { addPictureFlags, pictureOptionsOf } from './picture-flags.ts';
+import { wholeNumber } from './values.ts';
 
-export const command = new Command('bench');
+export const command = new Command('bench')
+  .description('time frames of a moving camera, with no window')
+  .argument('<file>', 'a scene')
+  .option('--frames <n>', 'how many to time', wholeNumber(1, 100_000), 30)
+  .option('--json', 'print JSON')
+  .addHelpText('after', examples('vitrail bench scan.ply', 'vitrail bench scan.ply --splat-path blend --frames 10 --json'));
+
+addPictureFlags(command).action(async (file: string, flags: { frames: number; json?: boolean }) => {
+  const options = { size: DEFAULT_SIZE, ...pictureOptionsOf(command) };
+  const start = performance.now();
+  const { scene } = await openScene(file);
+  const result = await blame(file, () => {
+    const shot = composeShot(scene, options);
+    return withEngine(scene, shot, options, (engine) => {
+      const loadMs = rounded(performance.now() - start);
+      const [timings] = timeFrames(shot, flags.frames, [(view) => engine.render(view)]);
+      const peakRssMb = Math.round(process.resourceUsage().maxRSS / 1024);
+      const device = engine.context.facts.name;
+      return Promise.resolve({ device, count: countOf(scene), size: sizeText(shot.size), loadMs, ...timings, peakRssMb });
+    });
+  });
+
+  if (flags.json) return printJson(result);
+  const { median, p95 } = result.frameMs;
+  printTable([
+    ['Device', result.device],
+    ['Scene', `${grouped(result.count)} at ${result.size}`],
+    ['Load', `${result.loadMs} ms`],
+    ['Frame', `${median} ms median, ${p95} ms at the 95th percentile`],
+    ...Object.entries(result.passes).map(([name, ms]) => [`  ${name}`, `${ms} ms`] as const),
+    ['Peak memory', `${result.peakRssMb} MB`],
+  ]);
+});

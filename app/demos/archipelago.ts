@@ -40,7 +40,7 @@ const TERRAINS: readonly art.Terrain[] = [
 
 function heightAt(x: number, y: number): number {
   const offShore = Math.hypot((2 * x) / COLUMNS - 1, (2 * y) / ROWS - 1);
-  return 1.1 * noise(x / 13, y / 13, 14) + 0.13 - 0.42 * offShore ** 3;
+  return 1.1 * noise(x / 13, y / 13, 14) + 0.13 - 0.62 * offShore ** 4;
 }
 
 const grid = new Grid({

@@ -154,11 +154,11 @@ class Painter {
         1,
       );
       const radius =
-        shoreAt(angle) * (1 - depth) ** 0.8 * mix(1, 0.55 + 0.8 * crag, Math.min(1, 7 * depth));
+        shoreAt(angle) * (1 - depth) ** 0.7 * mix(1, 0.55 + 0.8 * crag, Math.min(1, 7 * depth));
       const [x, z] = [radius * Math.cos(angle), radius * Math.sin(angle)];
-      return [x, groundAt(x, z) * (1 - depth) ** 8 - 0.02 - 1.05 * depth, z];
+      return [x, groundAt(x, z) * (1 - depth) ** 8 - 0.02 - 1.45 * depth, z];
     };
-    for (let i = 0; i < 20_000; i++) {
+    for (let i = 0; i < 24_000; i++) {
       const [angle, depth] = [2 * Math.PI * this.random(), 0.99 * (1 - Math.sqrt(this.random()))];
       const at = surface(angle, depth);
       const [round, down] = [surface(angle + 0.005, depth), surface(angle, depth + 0.005)].map(

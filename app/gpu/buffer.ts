@@ -3,10 +3,13 @@ import { memoryAt } from '../native/ffi.ts';
 import {
   vkBindBufferMemory,
   vkCreateBuffer,
+  vkCreateBufferView,
   vkGetBufferMemoryRequirements,
   vkMapMemory,
   type VkBuffer,
+  type VkBufferView,
   type VkDeviceMemory,
+  type VkFormat,
 } from '../native/vulkan.ts';
 import type { Gpu } from './gpu.ts';
 import { allocate, checkAllocationSize, type Residence } from './memory.ts';
@@ -57,4 +60,15 @@ export function createMappedBuffer(
 ): MappedBuffer {
   const { handle, size, memory } = createWithMemory(gpu, scope, description, residence);
   return { handle, size, contents: memoryAt(vkMapMemory(gpu.device, memory, 0, size, 0), size) };
+}
+
+/** A buffer as shaders see it through imageLoad and imageStore: a row of texels. */
+export interface Texels {
+  readonly texels: VkBufferView;
+}
+
+/** Lavapipe reads a texel several times faster than the same bytes from a storage buffer. */
+export function viewAsTexels(gpu: Gpu, scope: Scope, label: string, buffer: GpuBuffer, format: VkFormat): Texels {
+  const view = vkCreateBufferView(gpu.device, { buffer: buffer.handle, format, range: buffer.size });
+  return { texels: gpu.own(scope, 'VkBufferView', label, view) };
 }

@@ -14,12 +14,14 @@ import {
   type VkPipelineLayout,
   type VkSampler,
 } from '../native/vulkan.ts';
+import type { Texels } from './buffer.ts';
 import type { Gpu } from './gpu.ts';
 
 const DESCRIPTOR_TYPES = {
   frameUniforms: VK.DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
   storageBuffer: VK.DESCRIPTOR_TYPE_STORAGE_BUFFER,
   storageImage: VK.DESCRIPTOR_TYPE_STORAGE_IMAGE,
+  texels: VK.DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
   texture: VK.DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
 };
 
@@ -69,12 +71,13 @@ export interface ImageBinding {
   readonly sampler?: VkSampler;
 }
 
-export type Resource = BufferRange | ImageBinding;
+export type Resource = BufferRange | Texels | ImageBinding;
 
 /** As the array that vkCmdBindDescriptorSets takes, so that no frame has to build one. */
 export type DescriptorSet = readonly [VkDescriptorSet];
 
 function infoFor(resource: Resource) {
+  if ('texels' in resource) return { pTexelBufferView: [resource.texels] };
   if (!('view' in resource)) {
     const { handle, offset, size } = resource;
     return { pBufferInfo: [{ buffer: handle, offset, range: size }] };
@@ -84,13 +87,20 @@ function infoFor(resource: Resource) {
   return { pImageInfo: [{ imageView: view, sampler, imageLayout }] };
 }
 
-/** Sets are few and never change, so each has a pool of exactly its own size. */
-export function createDescriptorSet(
-  gpu: Gpu,
-  scope: Scope,
-  { label, bindings, setLayout }: Layout,
-  resources: readonly Resource[],
-): DescriptorSet {
+/** No submitted work may still be using the set. */
+export function writeDescriptorSet(gpu: Gpu, { bindings }: Layout, [set]: DescriptorSet, resources: readonly Resource[]): void {
+  const writes = resources.map((resource, binding) => ({
+    dstSet: set,
+    dstBinding: binding,
+    descriptorType: DESCRIPTOR_TYPES[bindings[binding]],
+    ...infoFor(resource),
+  }));
+  vkUpdateDescriptorSets(gpu.device, writes, []);
+}
+
+/** Sets are few, so each has a pool of exactly its own size. */
+export function createDescriptorSet(gpu: Gpu, scope: Scope, layout: Layout, resources: readonly Resource[]): DescriptorSet {
+  const { label, bindings, setLayout } = layout;
   const descriptorPool = vkCreateDescriptorPool(gpu.device, {
     maxSets: 1,
     pPoolSizes: bindings.map((kind) => ({ type: DESCRIPTOR_TYPES[kind], descriptorCount: 1 })),
@@ -98,13 +108,6 @@ export function createDescriptorSet(
   gpu.own(scope, 'VkDescriptorPool', label, descriptorPool);
   const [set] = vkAllocateDescriptorSets(gpu.device, { descriptorPool, pSetLayouts: [setLayout] });
   gpu.name(VK.OBJECT_TYPE_DESCRIPTOR_SET, set, label);
-
-  const writes = bindings.map((kind, binding) => ({
-    dstSet: set,
-    dstBinding: binding,
-    descriptorType: DESCRIPTOR_TYPES[kind],
-    ...infoFor(resources[binding]),
-  }));
-  vkUpdateDescriptorSets(gpu.device, writes, []);
+  writeDescriptorSet(gpu, layout, [set], resources);
   return [set];
 }

@@ -17,6 +17,7 @@ import type { DeviceFacts } from './device-facts.ts';
 /** For each kind of object that a device makes: its type for debug names, and its destructor. */
 const KINDS = {
   VkBuffer: [VK.OBJECT_TYPE_BUFFER, vulkan.vkDestroyBuffer],
+  VkBufferView: [VK.OBJECT_TYPE_BUFFER_VIEW, vulkan.vkDestroyBufferView],
   VkCommandPool: [VK.OBJECT_TYPE_COMMAND_POOL, vulkan.vkDestroyCommandPool],
   VkDescriptorPool: [VK.OBJECT_TYPE_DESCRIPTOR_POOL, vulkan.vkDestroyDescriptorPool],
   VkDescriptorSetLayout: [

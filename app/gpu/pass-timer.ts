@@ -40,7 +40,7 @@ export class PassTimer {
 
   /** Ends the pass called `name`. Not inside a multiview pass, where it would take a slot a view. */
   mark(name: string): void {
-    if (!this.pool) return;
+    if (!this.pool || this.marks === MOST_MARKS) return;
     vkCmdWriteTimestamp2(
       this.commands,
       VK.PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
@@ -59,7 +59,7 @@ export class PassTimer {
     vkGetQueryPoolResults(gpu.device, pool, 0, marks, ticks, ticks.BYTES_PER_ELEMENT, flags);
     for (let i = 1; i < marks; i++) {
       const elapsed = Number(BigInt.asUintN(this.bits, ticks[i] - ticks[i - 1]));
-      times[this.names[i]] = (elapsed * gpu.facts.limits.timestampPeriod) / 1e6;
+      times[this.names[i]] = (times[this.names[i]] ?? 0) + (elapsed * gpu.facts.limits.timestampPeriod) / 1e6;
     }
     return times;
   }

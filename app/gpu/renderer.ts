@@ -38,8 +38,10 @@ export interface StepContext {
  * A step with nothing to do returns undefined.
  */
 export interface Renderer<Pipelines = unknown, Buffers = unknown, Textures = unknown> {
+  /** Renderers with the same key can share shaders and pipelines, as a sequence's frames do. */
+  readonly pipelineKey?: string;
   /** Paths under native-shaders/. */
-  shaders(gpu: Gpu): readonly string[];
+  shaders(gpu: Gpu, pass: PassFormat): readonly string[];
   pipeline(context: StepContext, shaders: Shaders): Pipelines;
   buffers(context: StepContext): Buffers | Promise<Buffers>;
   texture(context: StepContext): Textures | Promise<Textures>;

@@ -56,12 +56,16 @@ export class Target extends Pass {
     this.depth.discard();
   }
 
+  /** Fills in the background, if no pass has yet. */
+  clearIfBlank(commands: VkCommandBuffer): void {
+    if (!this.colour.isBlank) return;
+    this.begin(commands);
+    this.end(commands);
+  }
+
   /** Leaves the picture ready for the encoder, even if nothing was drawn. */
   finish(commands: VkCommandBuffer): void {
-    if (this.colour.isBlank) {
-      this.begin(commands);
-      this.end(commands);
-    }
+    this.clearIfBlank(commands);
     this.colour.useAs(commands, Uses.fragmentRead);
   }
 }
@@ -91,7 +95,7 @@ const chooseDepthFormat = (gpu: Gpu): VkFormat =>
 export const mostViews = ({ facts }: Gpu): number =>
   Math.min(facts.limits.maxMultiviewViewCount, MOST_VIEWS);
 
-export function createTarget(gpu: Gpu, scope: Scope, size: Size, layers: number): Target {
+export function createTarget(gpu: Gpu, scope: Scope, size: Size, layers: number, format = chooseColourFormat(gpu)): Target {
   if (layers > mostViews(gpu)) {
     throw new UsageError(
       `${layers} views were asked for, and ${gpu.facts.name} allows ${mostViews(gpu)}`,
@@ -99,7 +103,7 @@ export function createTarget(gpu: Gpu, scope: Scope, size: Size, layers: number)
   }
   const colour = createImage(gpu, scope, {
     label: 'picture',
-    format: chooseColourFormat(gpu),
+    format,
     size,
     layers,
     usage:

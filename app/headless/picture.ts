@@ -6,10 +6,12 @@ import { rendererFor, type RenderOptions } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from '../scene/shot.ts';
 import { Engine } from '../stages/engine.ts';
+import type { Choices } from '../stages/stage.ts';
 import { withVulkan, type DeviceOptions } from './session.ts';
 
 export interface DrawOptions extends DeviceOptions, RenderOptions {
   readonly job?: Job;
+  readonly choices?: Choices;
 }
 
 /** Puts `scene` on a device, with a target of this size and number of layers, for `work` to use. */
@@ -21,8 +23,8 @@ export function withEngine<T>(
 ): Promise<T> {
   return withVulkan(options, async (scope, request) => {
     const renderer = await rendererFor(scene, options);
-    const job = options.job ?? {};
-    return work(await Engine.start(scope, { ...request, size, layers, renderer, job }));
+    const { job = {}, choices } = options;
+    return work(await Engine.start(scope, { ...request, size, layers, renderer, job, choices }));
   });
 }
 

@@ -17,8 +17,8 @@ export const attachmentsStage: Stage<HasDevice & Partial<HasSwapchain>, HasTarge
     'rendering needs neither: vkCmdBeginRendering names the views as it goes, and we record the ' +
     'layout transitions ourselves.',
 
-  run: ({ gpu, swapchain, size, layers }, scope) => ({
-    target: createTarget(gpu, scope, swapchain?.extent ?? size, layers),
+  run: ({ gpu, swapchain, size, layers, choices }, scope) => ({
+    target: createTarget(gpu, scope, swapchain?.extent ?? size, layers, choices?.targetFormat),
   }),
 
   describe: ({ target }) => ({

@@ -26,6 +26,7 @@ export interface Choices extends SceneChoices {
   readonly surfaceFormat?: VkFormat;
   readonly presentMode?: VkPresentModeKHR;
   readonly imageCount?: number;
+  readonly targetFormat?: VkFormat;
 }
 
 export type Facts = Record<string, string | number | readonly string[]>;

@@ -1,46 +1,42 @@
 // A splat's colour changes with the direction that it is seen from, as real spherical harmonics.
-// The includer declares DEGREE and `harmonics`: RGB for each coefficient, as half floats.
+// The includer declares DEGREE and `harmonics`: RGB for each coefficient, eight halves a texel.
 #include "../common/half.glsl"
 
-const uint HARMONIC_WORDS = (3 * (DEGREE + 1) * (DEGREE + 1) + 1) / 2;
+const int HARMONIC_TEXELS = int(3 * (DEGREE + 1) * (DEGREE + 1) + 7) / 8;
 
-// Two coefficients fill three words.
-vec3 weighPair(uint word, float first, float second) {
-  vec2 a = unpackHalves(harmonics[word]);
-  vec2 b = unpackHalves(harmonics[word + 1]);
-  vec2 c = unpackHalves(harmonics[word + 2]);
-  return first * vec3(a, b.x) + second * vec3(b.y, c);
+struct Harmonics {
+  uvec4 texels[6];
+};
+
+Harmonics loadHarmonics(int splat) {
+  Harmonics loaded;
+  for (int i = 0; i < HARMONIC_TEXELS; i++) {
+    loaded.texels[i] = imageLoad(harmonics, splat * HARMONIC_TEXELS + i);
+  }
+  return loaded;
 }
 
-vec3 weighLast(uint word, float weight) {
-  return weight * vec3(unpackHalves(harmonics[word]), unpackHalves(harmonics[word + 1]).x);
-}
+// A macro, so that every index is a constant and the texels can stay in registers.
+#define HALF(n) unpackHalves(stored.texels[(n) / 8][(n) / 2 % 4])[(n) % 2]
+#define RGB(k) vec3(HALF(3 * k), HALF(3 * k + 1), HALF(3 * k + 2))
 
-// `direction` is a unit vector from the eye to the splat.
-vec3 colourSeen(uint splat, vec3 direction) {
-  uint word = splat * HARMONIC_WORDS;
+// `direction` is a unit vector from the eye to the splat. Bands above `degree` are left out.
+vec3 colourSeen(Harmonics stored, vec3 direction, uint degree) {
   float x = direction.x, y = direction.y, z = direction.z;
   float xx = x * x, yy = y * y, zz = z * z;
-  vec3 colour = vec3(0.5);
-
-  if (DEGREE == 0) colour += weighLast(word, 0.2820947918);
-  if (DEGREE >= 1) {
-    colour += weighPair(word, 0.2820947918, -0.4886025119 * y);
-    colour += weighPair(word + 3, 0.4886025119 * z, -0.4886025119 * x);
+  vec3 colour = 0.5 + 0.2820947918 * RGB(0);
+  if (DEGREE >= 1 && degree >= 1) {
+    colour += 0.4886025119 * (z * RGB(2) - y * RGB(1) - x * RGB(3));
   }
-  if (DEGREE >= 2) {
-    colour += weighPair(word + 6, 1.0925484306 * x * y, -1.0925484306 * y * z);
-    colour += weighPair(word + 9, 0.3153915653 * (2.0 * zz - xx - yy), -1.0925484306 * x * z);
+  if (DEGREE >= 2 && degree >= 2) {
+    colour += 1.0925484306 * (x * y * RGB(4) - y * z * RGB(5) - x * z * RGB(7)) +
+      0.3153915653 * (2.0 * zz - xx - yy) * RGB(6) + 0.5462742153 * (xx - yy) * RGB(8);
   }
-  if (DEGREE == 2) colour += weighLast(word + 12, 0.5462742153 * (xx - yy));
-  if (DEGREE >= 3) {
-    float rim = 4.0 * zz - xx - yy;
-    colour += weighPair(word + 12, 0.5462742153 * (xx - yy), -0.5900435899 * y * (3.0 * xx - yy));
-    colour += weighPair(word + 15, 2.8906114426 * x * y * z, -0.4570457995 * y * rim);
-    colour += weighPair(
-      word + 18, 0.3731763326 * z * (2.0 * zz - 3.0 * xx - 3.0 * yy), -0.4570457995 * x * rim);
-    colour += weighPair(
-      word + 21, 1.4453057213 * z * (xx - yy), -0.5900435899 * x * (xx - 3.0 * yy));
+  if (DEGREE >= 3 && degree >= 3) {
+    colour += 2.8906114426 * x * y * z * RGB(10) + 1.4453057213 * z * (xx - yy) * RGB(14) +
+      0.3731763326 * z * (2.0 * zz - 3.0 * xx - 3.0 * yy) * RGB(12) -
+      0.4570457995 * (4.0 * zz - xx - yy) * (y * RGB(11) + x * RGB(13)) -
+      0.5900435899 * (y * (3.0 * xx - yy) * RGB(9) + x * (xx - 3.0 * yy) * RGB(15));
   }
   // The model has no upper limit. This one is the largest half float.
   return clamp(colour, 0.0, 65504.0);

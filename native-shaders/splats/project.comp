@@ -1,105 +1,150 @@
 #version 450
-// Culls each splat of one page, and gives the survivors a footprint, a colour and a sort key.
+// Culls each splat of the clusters in view, and gives it a footprint and a sort key for each eye.
+// Results go in slots: the clusters in view, packed together in the order of the file.
 #include "../common/cameras.glsl"
 #include "../common/dispatch.glsl"
+#include "bins.glsl"
 #include "footprint.glsl"
+#include "modes.glsl"
 #include "sort-keys.glsl"
+#include "splat.glsl"
 
+// A workgroup takes a cluster.
 layout(local_size_x = 128) in;
 layout(constant_id = 0) const uint DEGREE = 0;
 layout(constant_id = 1) const uint VIEWS = 1;
+layout(constant_id = 2) const bool SORTS_BY_DISTANCE = false;
+layout(constant_id = 3) const bool WRITES_BINS = false;
 
-struct Splat {
-  vec3 position;
-  float opacity;
-  vec4 rotation;
-  vec3 scale;
-};
-
-layout(binding = 1) readonly buffer Splats { Splat splats[]; };
-layout(binding = 2) readonly buffer Harmonics { uint harmonics[]; };
-layout(binding = 3) writeonly buffer Keys { uint keys[]; };
-layout(binding = 4, rgba32ui) writeonly uniform uimage2DArray footprints;
-
-layout(push_constant) uniform Page {
-  uint firstSplat;
-  uint splatCount;
+layout(binding = 1) uniform Settings {
+  // A point inside the scene, from which depth keys are measured.
+  vec3 pivot;
   // Added to every footprint's variance, in pixels squared, so that none falls between pixels.
   float filterVariance;
-  // Whether to dim a splat by as much as that spreads it.
+  vec3 cropMin;
+  float minOpacity;
+  vec3 cropMax;
+  float maxSize;
+  // Whether to dim a splat by as much as the filter spreads it.
   bool compensate;
+  uint degree;
+  uint mode;
+  uint slotsAView;
+  vec4 pivotDepths[MOST_VIEWS];
+};
+layout(binding = 2, r32ui) readonly uniform uimageBuffer clustersInView;
+layout(binding = 3, rgba32ui) readonly uniform uimageBuffer splats;
+layout(binding = 4, rgba32ui) readonly uniform uimageBuffer harmonics;
+layout(binding = 5) writeonly buffer Keys { uint keys[]; };
+layout(binding = 6, rgba32ui) writeonly uniform uimageBuffer footprints;
+// The first column and row of bins that each footprint reaches, and those after its last.
+layout(binding = 7, rgba16ui) writeonly uniform uimageBuffer binRanges;
+
+layout(push_constant) uniform Page {
+  uint listStart;
+  uint firstCluster;
+  uint clusterCount;
 };
 
 #include "harmonics.glsl"
 
-// The splat's three axes, one standard deviation long, as columns.
-mat3 axesOf(Splat splat) {
-  float x = splat.rotation.x, y = splat.rotation.y, z = splat.rotation.z, w = splat.rotation.w;
-  return mat3(
-    splat.scale.x * vec3(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
-    splat.scale.y * vec3(2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x)),
-    splat.scale.z * vec3(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y)));
-}
+const float CENTRE_VARIANCE = 0.25;
+const float ELLIPSOID_SIGMAS = 2.0;
+const float ELLIPSOID_LEAST_OPACITY = 0.15;
 
-bool project(Camera camera, Splat splat, mat3 axes, out Footprint footprint) {
+// `extent` is how far the footprint reaches from its centre, in pixels.
+bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 extent) {
   vec3 view = camera.toView * fromEye(camera, splat.position);
-  vec2 slope = view.xy / view.z;
+  float perDepth = 1.0 / view.z;
+  vec2 slope = view.xy * perDepth;
   footprint.centre = camera.focal * slope + camera.centre;
   footprint.depth = view.z;
 
   // Perspective is taken as linear around the centre. That blows up far outside the picture, so
   // the model holds the slope within 1.3 times the picture's own.
-  vec2 middle = (0.5 * camera.size - camera.centre) / camera.focal;
-  vec2 limit = 1.3 * 0.5 * camera.size / camera.focal;
-  slope = clamp(slope, middle - limit, middle + limit);
-  mat3 inView = camera.toView * axes;
-  vec3 alongX = (vec3(1.0, 0.0, -slope.x) * inView) * (camera.focal.x / view.z);
-  vec3 alongY = (vec3(0.0, 1.0, -slope.y) * inView) * (camera.focal.y / view.z);
+  vec2 middle = 0.5 * camera.size - camera.centre;
+  vec2 lean = middle + clamp(camera.focal * slope - middle, -0.65 * camera.size, 0.65 * camera.size);
+  mat3 axes = transpose(camera.toView);
+  float stretch = mode == CENTRES ? 0.0 : perDepth;
+  vec3 alongX = (camera.focal.x * axes[0] - lean.x * axes[2]) * splat.axes * stretch;
+  vec3 alongY = (camera.focal.y * axes[1] - lean.y * axes[2]) * splat.axes * stretch;
 
   // The covariance is [xx xy; xy yy]. Its determinant is taken from a cross product, because
   // xx * yy - xy * xy cancels to noise for a long, thin splat.
+  float variance = mode == CENTRES ? CENTRE_VARIANCE : filterVariance;
   float xx = dot(alongX, alongX), xy = dot(alongX, alongY), yy = dot(alongY, alongY);
   vec3 normal = cross(alongX, alongY);
   float unfiltered = dot(normal, normal);
-  float determinant = unfiltered + filterVariance * (xx + yy + filterVariance);
-  xx += filterVariance;
-  yy += filterVariance;
-  footprint.opacity = splat.opacity * (compensate ? sqrt(unfiltered / determinant) : 1.0);
+  float determinant = unfiltered + variance * (xx + yy + variance);
+  xx += variance;
+  yy += variance;
+  float opacity = splat.opacity * (compensate ? sqrt(unfiltered / determinant) : 1.0);
+  if (mode == CENTRES) opacity = 1.0;
 
-  // The eigenvalues are the variances along the ellipse's axes.
-  float lean = 0.5 * (xx - yy);
-  float spread = length(vec2(lean, xy));
-  float largest = 0.5 * (xx + yy) + spread;
-  vec2 direction = lean >= 0.0 ? vec2(lean + spread, xy) : vec2(xy, spread - lean);
-  footprint.major = sqrt(largest) * (spread > 1e-12 ? normalize(direction) : vec2(1.0, 0.0));
-  footprint.aspect = sqrt(determinant) / largest;
+  footprint.peak = log(opacity / LEAST_ALPHA);
+  if (mode == ELLIPSOIDS) footprint.peak = 0.5 * ELLIPSOID_SIGMAS * ELLIPSOID_SIGMAS;
+  footprint.perWidth = sqrt(0.5 * yy / determinant);
+  footprint.perHeight = sqrt(0.5 / yy);
+  footprint.shear = xy / yy;
+  extent = sqrt(2.0 * footprint.peak * vec2(xx, yy));
 
   // Each test is one that a NaN fails.
-  vec2 extent = reachOf(footprint.opacity) * sqrt(vec2(xx, yy));
   vec2 offCentre = abs(footprint.centre - 0.5 * camera.size);
-  return view.z > camera.near && footprint.opacity >= LEAST_ALPHA && determinant < 1e37 &&
+  float leastOpacity = mode == ELLIPSOIDS ? ELLIPSOID_LEAST_OPACITY : LEAST_ALPHA;
+  return view.z > camera.near && opacity >= leastOpacity && determinant < 1e37 &&
     all(lessThan(offCentre, 0.5 * camera.size + extent));
 }
 
-void main() {
-  uint index = groupIndex() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-  if (index >= splatCount) return;
-  Splat splat = splats[index];
-  mat3 axes = axesOf(splat);
+bool survivesCut(Splat splat) {
+  return splat.opacity > 0.0 && splat.opacity >= minOpacity &&
+    all(lessThanEqual(splat.scale, vec3(maxSize))) &&
+    all(greaterThanEqual(splat.position, cropMin)) && all(lessThanEqual(splat.position, cropMax));
+}
 
-  // Parallel eyes agree on depth, so one key serves them all.
-  uint key = CULLED;
+// Measured from the pivot, so that parallel eyes round alike, and one sort is exact for them all.
+uint keyFor(uint view, vec3 position) {
+  float depth = (cameras[view].toView * (position - pivot)).z + pivotDepths[view].x;
+  if (SORTS_BY_DISTANCE) depth = length(fromEye(cameras[view], position));
+  return depth > 0.0 ? floatBitsToUint(depth) : 0;
+}
+
+uvec4 binsUnder(vec2 centre, vec2 extent, vec2 size) {
+  ivec2 first = ivec2(max(ceil(centre - extent - 0.5), 0.0));
+  ivec2 last = ivec2(floor(min(centre + extent - 0.5, size - 1.0)));
+  ivec2 binShift = findLSB(BIN);
+  return all(lessThanEqual(first, last)) ? uvec4(first >> binShift, (last >> binShift) + 1) : uvec4(0);
+}
+
+void main() {
+  if (groupIndex() >= clusterCount) return;
+  uint cluster = firstCluster + groupIndex();
+  uint slot = cluster * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+  uint inPage = imageLoad(clustersInView, int(listStart + cluster)).x;
+  int index = int(inPage * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
+  Splat splat = unpackSplat(imageLoad(splats, 2 * index), imageLoad(splats, 2 * index + 1));
+  Harmonics stored = loadHarmonics(index);
+  bool isKept = survivesCut(splat), isSeen = false;
+
   for (uint view = 0; view < VIEWS; view++) {
     Footprint footprint;
-    uvec4 first = uvec4(0), second = uvec4(0);
-    if (project(cameras[view], splat, axes, footprint)) {
-      footprint.colour = colourSeen(index, normalize(fromEye(cameras[view], splat.position)));
-      key = floatBitsToUint(footprint.depth);
-      packFootprint(footprint, first, second);
+    vec2 extent;
+    bool isVisible = project(cameras[view], splat, footprint, extent) && isKept;
+    footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)), degree);
+    uvec4 first, second;
+    packFootprint(footprint, first, second);
+    // A peak of 0 covers nothing: another eye may see this splat, and so have it drawn.
+    if (!isVisible) second.w = 0;
+    isSeen = isSeen || isVisible;
+
+    int at = int(view * slotsAView + slot);
+    imageStore(footprints, 2 * at, first);
+    imageStore(footprints, 2 * at + 1, second);
+    if (WRITES_BINS) {
+      uvec4 bins = binsUnder(footprint.centre, extent, cameras[view].size);
+      imageStore(binRanges, at, isVisible ? bins : uvec4(0));
     }
-    ivec3 texel = footprintTexel(firstSplat + index, view);
-    imageStore(footprints, texel, first);
-    imageStore(footprints, texel + ivec3(1, 0, 0), second);
   }
-  keys[firstSplat + index] = key;
+  for (uint view = 0; view < VIEWS; view++) {
+    keys[view * slotsAView + slot] = isSeen ? keyFor(view, splat.position) : CULLED;
+  }
 }

@@ -1,13 +1,13 @@
 #version 450
-#include "footprint.glsl"
+#include "paint.glsl"
 
-layout(location = 0) in vec2 offset;
-layout(location = 1) flat in vec4 paint;
+layout(location = 0) in vec2 uv;
+layout(location = 1) flat in vec4 colourAndPeak;
 
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-  float alpha = min(paint.a * exp(-0.5 * dot(offset, offset)), MOST_ALPHA);
-  if (alpha < LEAST_ALPHA) alpha = 0.0;
-  premultiplied = vec4(paint.rgb * alpha, alpha);
+  float level = colourAndPeak.a - dot(uv, uv);
+  float alpha = level > 0.0 ? alphaInside(min(LEAST_ALPHA * exp(level), MOST_ALPHA)) : 0.0;
+  premultiplied = vec4(colourAndPeak.rgb * brightnessAt(level, colourAndPeak.a), 1.0) * alpha;
 }

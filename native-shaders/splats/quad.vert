@@ -1,30 +1,36 @@
 #version 450
-// Wraps each footprint in the smallest rectangle that holds all of its visible part.
+// Wraps each footprint in a parallelogram that just holds its visible part.
 #extension GL_EXT_multiview : require
 #include "../common/cameras.glsl"
 #include "draw-command.glsl"
-#include "footprint.glsl"
+#include "paint.glsl"
 
 layout(binding = 1) readonly buffer Draw { DrawCommand draw; };
 layout(binding = 2) readonly buffer Order { uint nearestFirst[]; };
-layout(binding = 3) uniform usampler2DArray footprints;
+layout(binding = 3, rgba32ui) readonly uniform uimageBuffer footprints;
 
-// In standard deviations from the centre.
-layout(location = 0) out vec2 offset;
-layout(location = 1) flat out vec4 paint;
+layout(push_constant) uniform Strides {
+  uint slotsAView;
+  // 0 when all views share one order.
+  uint orderAView;
+};
+
+layout(location = 0) out vec2 uv;
+layout(location = 1) flat out vec4 colourAndPeak;
 
 void main() {
   uint quad = gl_InstanceIndex * QUADS_AN_INSTANCE + (gl_VertexIndex >> 2);
   bool isPadding = quad >= draw.visibleSplats;
-  uint splat = nearestFirst[isPadding ? 0 : draw.visibleSplats - 1 - quad];
-
-  ivec3 texel = footprintTexel(splat, gl_ViewIndex);
-  Footprint footprint = unpackFootprint(
-    texelFetch(footprints, texel, 0), texelFetch(footprints, texel + ivec3(1, 0, 0), 0));
+  uint place = isPadding ? 0 : draw.visibleSplats - 1 - quad;
+  int at = int(gl_ViewIndex * slotsAView + nearestFirst[gl_ViewIndex * orderAView + place]);
+  Footprint footprint = unpackFootprint(imageLoad(footprints, 2 * at), imageLoad(footprints, 2 * at + 1));
 
   vec2 corner = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1) * 2.0 - 1.0;
-  offset = corner * (isPadding ? 0.0 : reachOf(max(footprint.opacity, LEAST_ALPHA)));
-  paint = vec4(footprint.colour, footprint.opacity);
-  vec2 pixel = footprint.centre + offset.x * footprint.major + offset.y * minorAxis(footprint);
-  gl_Position = vec4(2.0 * pixel / cameras[gl_ViewIndex].size - 1.0, 0.0, 1.0);
+  uv = corner * sqrt(footprint.peak);
+  colourAndPeak = vec4(colourOf(footprint), footprint.peak);
+  float down = uv.y / footprint.perHeight;
+  vec2 pixel = footprint.centre + vec2(uv.x / footprint.perWidth + footprint.shear * down, down);
+  Camera camera = cameras[gl_ViewIndex];
+  gl_Position = vec4(2.0 * pixel / camera.size - 1.0, camera.near / footprint.depth, 1.0);
+  if (isPadding || footprint.peak == 0.0) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
 }

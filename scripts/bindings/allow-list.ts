@@ -23,6 +23,7 @@ export const COMMANDS = words(`
 
   vkAllocateMemory vkFreeMemory vkMapMemory
   vkCreateBuffer vkDestroyBuffer vkGetBufferMemoryRequirements vkBindBufferMemory
+  vkCreateBufferView vkDestroyBufferView
   vkCreateImage vkDestroyImage vkGetImageMemoryRequirements vkBindImageMemory
   vkCreateImageView vkDestroyImageView vkCreateSampler vkDestroySampler
 

@@ -697,6 +697,42 @@ export function vkBindBufferMemory(
   );
 }
 
+const vkCreateBufferViewSignature = signature('vkCreateBufferView', 'int32_t', [
+  'uint64_t',
+  'uintptr_t',
+  'uintptr_t',
+  'uintptr_t',
+]);
+export function vkCreateBufferView(
+  device: T.VkDevice,
+  pCreateInfo: T.VkBufferViewCreateInfo,
+): T.VkBufferView {
+  if (isTraced()) return trace(vkCreateBufferView, { device, pCreateInfo });
+  c.resetArena();
+  const pView = c.reserve(c.handle<T.VkBufferView>(), 1);
+  check(
+    'vkCreateBufferView',
+    exported(vkCreateBufferViewSignature)(
+      device,
+      c.store(S.VkBufferViewCreateInfo, pCreateInfo),
+      0,
+      pView,
+    ),
+  );
+  return c.load(c.handle<T.VkBufferView>(), pView);
+}
+
+const vkDestroyBufferViewSignature = signature('vkDestroyBufferView', 'void', [
+  'uint64_t',
+  'uint64_t',
+  'uintptr_t',
+]);
+export function vkDestroyBufferView(device: T.VkDevice, bufferView: T.VkBufferView | null): void {
+  if (isTraced()) return trace(vkDestroyBufferView, { device, bufferView });
+  c.resetArena();
+  exported(vkDestroyBufferViewSignature)(device, bufferView ?? 0n, 0);
+}
+
 const vkCreateImageSignature = signature('vkCreateImage', 'int32_t', [
   'uint64_t',
   'uintptr_t',

@@ -423,6 +423,16 @@ export const VkMemoryRequirements: c.Struct<T.VkMemoryRequirements> = c.struct(2
   memoryTypeBits: [16, c.uint32],
 });
 
+export const VkBufferViewCreateInfo: c.Struct<T.VkBufferViewCreateInfo> = c.struct(56, {
+  sType: [0, c.structureType(13)],
+  pNext: [8, c.uint64],
+  flags: [16, c.uint32],
+  buffer: [24, c.handle<T.VkBuffer>()],
+  format: [32, c.enumeration<T.VkFormat>()],
+  offset: [40, c.size],
+  range: [48, c.size],
+});
+
 export const VkImageCreateInfo: c.Struct<T.VkImageCreateInfo> = c.struct(88, {
   sType: [0, c.structureType(14)],
   pNext: [8, c.uint64],

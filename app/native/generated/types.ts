@@ -497,6 +497,18 @@ export interface VkMemoryRequirements {
   memoryTypeBits?: number;
 }
 
+export type VkBufferViewCreateFlags = number;
+
+export interface VkBufferViewCreateInfo {
+  flags?: VkBufferViewCreateFlags;
+  buffer: VkBuffer;
+  format?: VkFormat;
+  offset?: number;
+  range?: number;
+}
+
+export type VkBufferView = Handle<'VkBufferView'>;
+
 export type VkImageCreateFlagBits = number;
 
 export type VkImageCreateFlags = number;
@@ -923,8 +935,6 @@ export interface VkDescriptorBufferInfo {
   offset?: number;
   range?: number;
 }
-
-export type VkBufferView = Handle<'VkBufferView'>;
 
 export interface VkWriteDescriptorSet {
   dstSet?: VkDescriptorSet;

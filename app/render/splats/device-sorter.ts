@@ -20,13 +20,13 @@ const BEFORE_DRAWING = memoryBarrier(Uses.compute, either(Uses.indirect, Uses.ve
 export const canSortOnDevice = ({ limits }: DeviceFacts): boolean =>
   (limits.subgroupSupportedOperations & VK.SUBGROUP_FEATURE_BALLOT_BIT) !== 0;
 
-export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
+export const createDeviceSorter: CreateSorter = (gpu, scope, slots, views) => {
   const { subgroupSize, maxComputeWorkGroupInvocations, maxComputeWorkGroupSize } =
     gpu.facts.limits;
   const largestGroup = Math.min(maxComputeWorkGroupInvocations, maxComputeWorkGroupSize[0]);
   const subgroups = Math.min(MOST_SUBGROUPS, Math.floor(largestGroup / subgroupSize));
   const groupSize = subgroups * subgroupSize;
-  const blocks = Math.ceil(count / (groupSize * KEYS_AN_INVOCATION));
+  const blocksFor = (keys: number): number => Math.ceil(keys / (groupSize * KEYS_AN_INVOCATION));
 
   const layout = createLayout(gpu, scope, {
     label: 'radix sort',
@@ -34,7 +34,7 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
     bindings: Array<'storageBuffer'>(7).fill('storageBuffer'),
     pushConstantBytes: 8,
   });
-  const step = (name: string, groups: number) => ({
+  const step = (name: string, groups: (keys: number) => number) => ({
     groups,
     pipeline: createComputePipeline(gpu, scope, {
       label: `radix ${name}`,
@@ -45,10 +45,10 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
     }),
   });
   const steps = [
-    step('count', blocks),
-    step('scan', DIGITS),
-    step('bases', 1),
-    step('scatter', blocks),
+    step('count', blocksFor),
+    step('scan', () => DIGITS),
+    step('bases', () => 1),
+    step('scatter', blocksFor),
   ];
 
   const words = (label: string, length: number) =>
@@ -56,30 +56,34 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, count) => {
   const drawCommand = createBuffer(gpu, scope, DRAW_COMMAND);
   const shared = [
     drawCommand,
-    words('digit counts', blocks * DIGITS),
+    words('digit counts', blocksFor(slots) * DIGITS),
     words('digit totals', DIGITS),
   ];
-  const home = [words('depth keys', count), words('splat order', count)];
-  const away = [words('spare keys', count), words('spare order', count)];
+  const home = [words('depth keys', slots * views), words('splat order', slots * views)];
+  const away = [words('spare keys', slots), words('spare order', slots)];
   // An even number of rounds, there and back, leaves the result at home.
-  const sets = [
-    createDescriptorSet(gpu, scope, layout, [...shared, ...home, ...away]),
-    createDescriptorSet(gpu, scope, layout, [...shared, ...away, ...home]),
-  ];
-  const constants = Uint32Array.of(0, count);
+  const sets = Array.from({ length: views }, (_, view) => {
+    const own = home.map(({ handle }) => ({ handle, offset: 4 * view * slots, size: 4 * slots }));
+    return [
+      createDescriptorSet(gpu, scope, layout, [...shared, ...own, ...away]),
+      createDescriptorSet(gpu, scope, layout, [...shared, ...away, ...own]),
+    ];
+  });
+  const constants = new Uint32Array(2);
 
   return {
     keys: home[0],
     order: home[1],
     drawCommand,
-    sort({ commands }) {
-      for (let round = 0; round < ROUNDS; round++) {
-        constants[0] = round * 8;
+    sort({ commands }, length, viewsToSort) {
+      constants[1] = length;
+      for (let round = 0; round < ROUNDS * viewsToSort; round++) {
+        constants[0] = (round % ROUNDS) * 8;
         for (const { pipeline, groups } of steps) {
           vkCmdPipelineBarrier2(commands, BETWEEN_STEPS);
-          pipeline.bind(commands, sets[round % 2]);
+          pipeline.bind(commands, sets[Math.floor(round / ROUNDS)][round % 2]);
           pipeline.push(commands, constants);
-          dispatch(gpu, commands, groups);
+          dispatch(gpu, commands, groups(length));
         }
       }
       vkCmdPipelineBarrier2(commands, BEFORE_DRAWING);

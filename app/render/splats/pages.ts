@@ -1,92 +1,100 @@
-// A shader can bind only so much of a buffer, so a scene goes to the device in pages.
+// A device limits the size of a buffer, so a scene goes to it in pages of whole clusters.
 import { toHalf } from '../../core/half.ts';
 import { Uses } from '../../gpu/barriers.ts';
-import type { GpuBuffer } from '../../gpu/buffer.ts';
+import { viewAsTexels, type Texels } from '../../gpu/buffer.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import { uploadBuffer, type Items } from '../../gpu/upload.ts';
 import { VK } from '../../native/vulkan.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
+import { CLUSTER, clustersIn } from './clusters.ts';
 
 export interface Page {
-  readonly first: number;
-  readonly count: number;
-  readonly splats: GpuBuffer;
-  readonly harmonics: GpuBuffer;
+  readonly firstCluster: number;
+  readonly clusters: number;
+  readonly splats: Texels;
+  readonly harmonics: Texels;
 }
+
+export const TEXEL = { format: VK.FORMAT_R32G32B32A32_UINT, bytes: 16 };
 
 export const drawnDegree = (scene: SplatScene): number => Math.min(scene.shDegree, 3);
 
-/** As the Splat struct in splats/project.comp. */
-function splatItems(scene: SplatScene, start: number, count: number): Items {
-  const { positions, opacities, rotations, scales } = scene;
+/** Writes the splats from `first` up to `end` at the start of `staging`. */
+type Packer = { stride: number; pack(staging: ArrayBuffer, first: number, end: number): void };
+
+/** As splats/splat.glsl unpacks them. Scales and rotations err by less than one part in 15,000. */
+function shapePacker({ positions, opacities, rotations, scales }: SplatScene): Packer {
+  const scaleBits = new Int32Array(scales.buffer, scales.byteOffset, scales.length);
+  const rounded = (at: number): number => ((scaleBits[at] & 0x7fffffff) + 0x200) >>> 10;
   return {
-    count,
-    stride: 48,
-    write(staging, first, length) {
-      const floats = new Float32Array(staging, 0, length * 12);
-      for (let i = start + first, at = 0; at < floats.length; i++, at += 12) {
+    stride: 2 * TEXEL.bytes,
+    pack(staging, first, end) {
+      const [floats, words, shorts] = [new Float32Array(staging), new Int32Array(staging), new Int16Array(staging)];
+      for (let i = first, at = 0; i < end; i++, at += 8) {
         for (let k = 0; k < 3; k++) floats[at + k] = positions[i * 3 + k];
         floats[at + 3] = opacities[i];
-        for (let k = 0; k < 4; k++) floats[at + 4 + k] = rotations[i * 4 + k];
-        for (let k = 0; k < 3; k++) floats[at + 8 + k] = scales[i * 3 + k];
+        const third = rounded(i * 3 + 2);
+        words[at + 4] = (rounded(i * 3) << 11) | (third >> 10);
+        words[at + 5] = (rounded(i * 3 + 1) << 11) | (third & 0x3ff);
+        for (let k = 0; k < 4; k++) shorts[2 * at + 12 + k] = Math.round(rotations[i * 4 + k] * 0x7fff);
       }
     },
   };
 }
 
-/** Half floats, padded to a whole word. They err by less than a tenth of an 8-bit step. */
-function harmonicItems(scene: SplatScene, start: number, count: number): Items {
+/** Half floats, padded to a whole texel. They err by less than a tenth of an 8-bit step. */
+function harmonicPacker(scene: SplatScene): Packer {
   const { harmonics } = scene;
   const stored = 3 * coefficientsOf(scene.shDegree);
   const drawn = 3 * coefficientsOf(drawnDegree(scene));
-  const padded = drawn + (drawn % 2);
+  const padded = 8 * Math.ceil(drawn / 8);
   return {
-    count,
     stride: padded * 2,
-    write(staging, first, length) {
-      const halves = new Uint16Array(staging, 0, length * padded);
-      for (
-        let from = (start + first) * stored, at = 0;
-        at < halves.length;
-        from += stored, at += padded
-      ) {
-        for (let k = 0; k < drawn; k++) halves[at + k] = toHalf(harmonics[from + k]);
+    pack(staging, first, end) {
+      const halves = new Uint16Array(staging);
+      for (let i = first, at = 0; i < end; i++, at += padded) {
+        for (let k = 0; k < drawn; k++) halves[at + k] = toHalf(harmonics[i * stored + k]);
       }
     },
   };
 }
 
-export async function uploadPages(
-  { gpu, scope, job }: StepContext,
-  scene: SplatScene,
-): Promise<Page[]> {
-  const { maxStorageBufferRange, maxMemoryAllocationSize } = gpu.facts.limits;
-  const widest = Math.max(splatItems(scene, 0, 0).stride, harmonicItems(scene, 0, 0).stride);
-  const perPage = Math.floor(Math.min(maxStorageBufferRange, maxMemoryAllocationSize) / widest);
-  const pageCount = Math.ceil(scene.count / perPage);
+export async function uploadPages({ gpu, scope, job }: StepContext, scene: SplatScene): Promise<Page[]> {
+  const { maxTexelBufferElements, maxMemoryAllocationSize } = gpu.facts.limits;
+  const [shapes, harmonics] = [shapePacker(scene), harmonicPacker(scene)];
+  const mostBytes = Math.min(maxTexelBufferElements * TEXEL.bytes, maxMemoryAllocationSize);
+  const perPage = Math.floor(mostBytes / Math.max(shapes.stride, harmonics.stride) / CLUSTER);
+  const total = clustersIn(scene.count);
 
   let uploaded = 0;
-  const upload = async (label: string, items: Items): Promise<GpuBuffer> => {
-    const onProgress = (activity: string, fraction: number): void =>
-      job.onProgress?.(activity, (uploaded + fraction * items.count) / (2 * scene.count));
-    const description = {
-      label,
-      usage: VK.BUFFER_USAGE_STORAGE_BUFFER_BIT,
-      use: Uses.computeRead,
-      items,
+  const upload = async (label: string, packer: Packer, start: number, count: number): Promise<Texels> => {
+    const items: Items = {
+      count,
+      stride: packer.stride,
+      write(staging, first, length) {
+        // The last cluster is filled up with splats of no opacity.
+        if (start + first + length > scene.count) new Uint8Array(staging).fill(0);
+        packer.pack(staging, start + first, Math.min(start + first + length, scene.count));
+      },
     };
+    const onProgress = (activity: string, fraction: number): void =>
+      job.onProgress?.(activity, (uploaded + fraction * count) / (2 * total * CLUSTER));
+    const description = { label, usage: VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT, use: Uses.computeRead, items };
     const buffer = await uploadBuffer(gpu, scope, description, { signal: job.signal, onProgress });
-    uploaded += items.count;
-    return buffer;
+    uploaded += count;
+    return viewAsTexels(gpu, scope, label, buffer, TEXEL.format);
   };
 
   const pages: Page[] = [];
-  for (let page = 0; page < pageCount; page++) {
-    const first = page * perPage;
-    const count = Math.min(perPage, scene.count - first);
-    const splats = await upload(`splats, page ${page}`, splatItems(scene, first, count));
-    const harmonics = await upload(`harmonics, page ${page}`, harmonicItems(scene, first, count));
-    pages.push({ first, count, splats, harmonics });
+  for (let firstCluster = 0; firstCluster < total; firstCluster += perPage) {
+    const clusters = Math.min(perPage, total - firstCluster);
+    const [start, count] = [firstCluster * CLUSTER, clusters * CLUSTER];
+    pages.push({
+      firstCluster,
+      clusters,
+      splats: await upload(`splats, page ${pages.length}`, shapes, start, count),
+      harmonics: await upload(`harmonics, page ${pages.length}`, harmonics, start, count),
+    });
   }
   return pages;
 }

@@ -24,13 +24,14 @@ export const wordBuffer = (label: string, words: number) => ({
 
 /** Orders splats by their keys. Ties keep the order of the file, so a picture never flickers. */
 export interface Sorter {
-  /** A compute shader fills this with one key a splat. */
+  /** A compute shader fills this with one key a slot, a view after another. */
   readonly keys: GpuBuffer;
-  /** After `sort`: the numbers of the splats that were not culled, smallest key first. */
+  /** After `sort`: for each view sorted, the slots that were not culled, smallest key first. */
   readonly order: GpuBuffer;
   /** After `sort`: the indirect draw that covers them. */
   readonly drawCommand: GpuBuffer;
-  sort(frame: Frame): void;
+  /** Sorts the first `length` keys of the first `views` views, which all cull the same slots. */
+  sort(frame: Frame, length: number, views: number): void;
 }
 
-export type CreateSorter = (gpu: Gpu, scope: Scope, count: number) => Sorter;
+export type CreateSorter = (gpu: Gpu, scope: Scope, slots: number, views: number) => Sorter;
