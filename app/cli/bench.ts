@@ -16,7 +16,13 @@ export const command = new Command('bench')
   .argument('<file>', 'a scene')
   .option('--frames <n>', 'how many to time', wholeNumber(1, 100_000), 30)
   .option('--json', 'print JSON')
-  .addHelpText('after', examples('vitrail bench scan.ply', 'vitrail bench scan.ply --splat-path blend --frames 10 --json'));
+  .addHelpText(
+    'after',
+    examples(
+      'vitrail bench scan.ply',
+      'vitrail bench scan.ply --splat-path blend --frames 10 --json',
+    ),
+  );
 
 addPictureFlags(command).action(async (file: string, flags: { frames: number; json?: boolean }) => {
   const options = { size: DEFAULT_SIZE, ...pictureOptionsOf(command) };
@@ -29,7 +35,14 @@ addPictureFlags(command).action(async (file: string, flags: { frames: number; js
       const [timings] = timeFrames(shot, flags.frames, [(view) => engine.render(view)]);
       const peakRssMb = Math.round(process.resourceUsage().maxRSS / 1024);
       const device = engine.context.facts.name;
-      return Promise.resolve({ device, count: countOf(scene), size: sizeText(shot.size), loadMs, ...timings, peakRssMb });
+      return Promise.resolve({
+        device,
+        count: countOf(scene),
+        size: sizeText(shot.size),
+        loadMs,
+        ...timings,
+        peakRssMb,
+      });
     });
   });
 

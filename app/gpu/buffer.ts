@@ -68,7 +68,17 @@ export interface Texels {
 }
 
 /** Lavapipe reads a texel several times faster than the same bytes from a storage buffer. */
-export function viewAsTexels(gpu: Gpu, scope: Scope, label: string, buffer: GpuBuffer, format: VkFormat): Texels {
-  const view = vkCreateBufferView(gpu.device, { buffer: buffer.handle, format, range: buffer.size });
+export function viewAsTexels(
+  gpu: Gpu,
+  scope: Scope,
+  label: string,
+  buffer: GpuBuffer,
+  format: VkFormat,
+): Texels {
+  const view = vkCreateBufferView(gpu.device, {
+    buffer: buffer.handle,
+    format,
+    range: buffer.size,
+  });
   return { texels: gpu.own(scope, 'VkBufferView', label, view) };
 }

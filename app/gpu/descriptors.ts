@@ -88,7 +88,12 @@ function infoFor(resource: Resource) {
 }
 
 /** No submitted work may still be using the set. */
-export function writeDescriptorSet(gpu: Gpu, { bindings }: Layout, [set]: DescriptorSet, resources: readonly Resource[]): void {
+export function writeDescriptorSet(
+  gpu: Gpu,
+  { bindings }: Layout,
+  [set]: DescriptorSet,
+  resources: readonly Resource[],
+): void {
   const writes = resources.map((resource, binding) => ({
     dstSet: set,
     dstBinding: binding,
@@ -99,7 +104,12 @@ export function writeDescriptorSet(gpu: Gpu, { bindings }: Layout, [set]: Descri
 }
 
 /** Sets are few, so each has a pool of exactly its own size. */
-export function createDescriptorSet(gpu: Gpu, scope: Scope, layout: Layout, resources: readonly Resource[]): DescriptorSet {
+export function createDescriptorSet(
+  gpu: Gpu,
+  scope: Scope,
+  layout: Layout,
+  resources: readonly Resource[],
+): DescriptorSet {
   const { label, bindings, setLayout } = layout;
   const descriptorPool = vkCreateDescriptorPool(gpu.device, {
     maxSets: 1,

@@ -59,7 +59,8 @@ export class PassTimer {
     vkGetQueryPoolResults(gpu.device, pool, 0, marks, ticks, ticks.BYTES_PER_ELEMENT, flags);
     for (let i = 1; i < marks; i++) {
       const elapsed = Number(BigInt.asUintN(this.bits, ticks[i] - ticks[i - 1]));
-      times[this.names[i]] = (times[this.names[i]] ?? 0) + (elapsed * gpu.facts.limits.timestampPeriod) / 1e6;
+      times[this.names[i]] =
+        (times[this.names[i]] ?? 0) + (elapsed * gpu.facts.limits.timestampPeriod) / 1e6;
     }
     return times;
   }

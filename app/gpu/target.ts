@@ -95,7 +95,13 @@ const chooseDepthFormat = (gpu: Gpu): VkFormat =>
 export const mostViews = ({ facts }: Gpu): number =>
   Math.min(facts.limits.maxMultiviewViewCount, MOST_VIEWS);
 
-export function createTarget(gpu: Gpu, scope: Scope, size: Size, layers: number, format = chooseColourFormat(gpu)): Target {
+export function createTarget(
+  gpu: Gpu,
+  scope: Scope,
+  size: Size,
+  layers: number,
+  format = chooseColourFormat(gpu),
+): Target {
   if (layers > mostViews(gpu)) {
     throw new UsageError(
       `${layers} views were asked for, and ${gpu.facts.name} allows ${mostViews(gpu)}`,

@@ -14,7 +14,9 @@ export const shadersStage: Stage<HasDevice & HasTarget, HasShaders> = {
     'native-shaders/. A shader module only holds those bytes. The driver turns them into ' +
     'machine code later, when it knows the rest of the pipeline.',
 
-  run: ({ gpu, renderer, target }, scope) => ({ shaders: loadShaders(gpu, scope, renderer.shaders(gpu, target.format)) }),
+  run: ({ gpu, renderer, target }, scope) => ({
+    shaders: loadShaders(gpu, scope, renderer.shaders(gpu, target.format)),
+  }),
 
   describe: ({ shaders }) => ({ shaders: Object.keys(shaders) }),
 };

@@ -1,4 +1,5 @@
-// What both rasterizers put in a pixel, for each view mode.
+// What both rasterizers put in a pixel, for each view mode. The tile rasterizer asks for four
+// pixels at a time.
 #include "footprint.glsl"
 #include "modes.glsl"
 
@@ -10,11 +11,11 @@ vec3 colourOf(Footprint footprint) {
 }
 
 // `level` is the footprint's peak at its centre, and falls to 0 at its rim.
-float brightnessAt(float level, float peak) {
-  return MODE == ELLIPSOIDS ? 0.35 + 0.65 * sqrt(clamp(level / peak, 0.0, 1.0)) : 1.0;
+vec4 brightnessAt(vec4 level, float peak) {
+  return MODE == ELLIPSOIDS ? 0.35 + 0.65 * sqrt(clamp(level / peak, 0.0, 1.0)) : vec4(1.0);
 }
 
-float alphaInside(float gaussian) {
-  if (MODE == OVERDRAW) return OVERDRAW_ALPHA;
-  return MODE == ELLIPSOIDS ? 1.0 : gaussian;
+vec4 alphaInside(vec4 gaussian) {
+  if (MODE == OVERDRAW) return vec4(OVERDRAW_ALPHA);
+  return MODE == ELLIPSOIDS ? vec4(1.0) : gaussian;
 }

@@ -7,7 +7,7 @@ layout(location = 1) flat in vec4 colourAndPeak;
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-  float level = colourAndPeak.a - dot(uv, uv);
-  float alpha = level > 0.0 ? alphaInside(min(LEAST_ALPHA * exp(level), MOST_ALPHA)) : 0.0;
-  premultiplied = vec4(colourAndPeak.rgb * brightnessAt(level, colourAndPeak.a), 1.0) * alpha;
+  vec4 level = vec4(colourAndPeak.a - dot(uv, uv));
+  float alpha = level.x > 0.0 ? alphaInside(min(LEAST_ALPHA * exp(level), MOST_ALPHA)).x : 0.0;
+  premultiplied = vec4(colourAndPeak.rgb * brightnessAt(level, colourAndPeak.a).x, 1.0) * alpha;
 }

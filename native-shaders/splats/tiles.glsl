@@ -1,154 +1,140 @@
-// The tile rasterizer. A workgroup takes one bin's list of splats, nearest first, a batch at a
-// time. Each invocation first tests 32 splats against all 32 tiles of the bin, and then blends
-// those that reach its own tile, whose 16 pixels it keeps in registers.
-#include "../common/dispatch.glsl"
+// The tile rasterizer. An invocation keeps one tile's 16 pixels in registers, and blends the
+// splats that reach it, nearest first, until no light is left.
+//
+// The loops test at their ends because lavapipe runs a loop's body once more after a test at its
+// start has failed, with every invocation masked off.
+#include "bin-lists.glsl"
 #include "paint.glsl"
-#include "tile-touches.glsl"
 
 layout(local_size_x = 32) in;
 layout(constant_id = 1) const bool TESTS_DEPTH = false;
 
-// For each bin with work: its column and row, its view, and where its list starts and ends.
-layout(binding = 0, rgba32ui) readonly uniform uimageBuffer bins;
-layout(binding = 1, r32ui) readonly uniform uimageBuffer lists;
-layout(binding = 2, rgba32ui) readonly uniform uimageBuffer footprints;
-layout(binding = 3, PICTURE_FORMAT) uniform image2DArray picture;
-layout(binding = 4) uniform sampler2DArray depths;
+layout(binding = 4, r32ui) readonly uniform uimageBuffer touches;
+layout(binding = 5, PICTURE_FORMAT) uniform image2DArray picture;
+layout(binding = 6) uniform sampler2DArray depths;
 
-layout(push_constant) uniform Round {
-  uint binCount;
-  // The part of each list to draw. A long list takes several rounds, its farthest part first.
-  uint skipped;
-  uint mostTaken;
-  float near;
-};
-
-const uint TILES = 32, BATCH = 32 * 32;
 // The model stops once so little light is left.
 const float LEAST_LIGHT = 1e-4;
 
-// For each run of 32 splats and each tile: a bit for each splat that reaches the tile.
-shared uint touches[32 * TILES];
-shared uint lastBatchWithLight;
+// exp() would be most of the cost. A parabola that fits the 32nd root of alpha, squared five
+// times, is within 0.1% for every level from 0 to log(255).
+const float ROOT_SCALE = 0.02116585, ROOT_SHIFT = 0.61898166, ROOT_FLOOR = 0.45788525;
 
-Footprint footprintAt(uint place) {
-  int at = int(imageLoad(lists, int(place)).x);
-  return unpackFootprint(imageLoad(footprints, 2 * at), imageLoad(footprints, 2 * at + 1));
-}
-
-// Turns a word of tiles for each splat into a word of splats for each tile, eight splats at a time.
-void findTouches(uint first, uint end, vec2 corner) {
-  uvec4 left[4] = uvec4[](uvec4(0), uvec4(0), uvec4(0), uvec4(0)), right[4] = left;
-  uint splat = 0;
-  do {
-    uvec4 leftBytes = uvec4(0), rightBytes = uvec4(0);
-    uint shift = splat;
-    do {
-      uint place = first + splat;
-      uint tiles = place < end ? tilesTouched(footprintAt(min(place, end - 1)), corner) : 0;
-      leftBytes |= ((uvec4(tiles) >> uvec4(0, 1, 2, 3)) & 0x01010101u) << (splat & 7);
-      rightBytes |= ((uvec4(tiles) >> uvec4(4, 5, 6, 7)) & 0x01010101u) << (splat & 7);
-      splat++;
-    } while ((splat & 7) != 0 && first + splat < end);
-    for (int row = 0; row < 4; row++) {
-      left[row] |= ((leftBytes >> (8 * row)) & 0xffu) << shift;
-      right[row] |= ((rightBytes >> (8 * row)) & 0xffu) << shift;
-    }
-  } while (splat < 32 && first + splat < end);
-
-  uint at = gl_LocalInvocationIndex * TILES;
-  for (int row = 0; row < 4; row++) {
-    for (int column = 0; column < 4; column++) {
-      touches[at + 8 * row + column] = left[row][column];
-      touches[at + 8 * row + column + 4] = right[row][column];
-    }
-  }
+vec4 gaussianFrom(vec4 scaledLevel) {
+  vec4 root = scaledLevel * scaledLevel + ROOT_FLOOR;
+  root *= root;
+  root *= root;
+  root *= root;
+  root *= root;
+  root *= root;
+  return mix(root, vec4(MOST_ALPHA), greaterThan(root, vec4(MOST_ALPHA)));
 }
 
 // Four pixels side by side.
 struct Row {
-  vec4 red, green, blue, light, farthest;
+  vec4 red, green, blue, light;
 };
 
-// exp() would be most of the cost. A parabola that fits its 32nd root, squared five times, is
-// within 0.1% for levels from 0 to log(255).
-const float ROOT_SCALE = 0.02116585, ROOT_SHIFT = 0.61898166, ROOT_FLOOR = 0.45788525;
+// A splat as one tile sees it. Its u and v are scaled so that the level needs no more work.
+struct Stroke {
+  vec4 u;
+  float uStep, v, vStep, peak, depth;
+  vec3 colour;
+};
 
-vec4 gaussianAt(vec4 level) {
-  vec4 root = level * ROOT_SCALE + ROOT_SHIFT;
-  root = root * root + ROOT_FLOOR;
-  root *= root;
-  root *= root;
-  root *= root;
-  root *= root;
-  return root * root;
+// An index below 0 gives a stroke that paints nothing.
+Stroke strokeFor(int index, vec2 firstPixel) {
+  Footprint footprint = footprintAt(max(index, 0));
+  vec2 offset = firstPixel - footprint.centre;
+  vec2 per = sqrt(ROOT_SCALE) * vec2(footprint.perWidth, footprint.perHeight);
+  return Stroke(
+    (offset.x - footprint.shear * offset.y + vec4(0, 1, 2, 3)) * per.x, -footprint.shear * per.x,
+    offset.y * per.y, per.y,
+    index < 0 ? 0.0 : footprint.peak * ROOT_SCALE + ROOT_SHIFT,
+    near / footprint.depth, index < 0 ? vec3(0.0) : colourOf(footprint));
 }
 
-void blendRow(inout Row row, Footprint footprint, vec3 colour, vec4 across, float down) {
-  vec4 u = across - down * footprint.shear * footprint.perWidth;
-  float v = down * footprint.perHeight;
-  vec4 level = (footprint.peak - v * v) - u * u;
-  vec4 alpha = gaussianAt(level);
-  alpha = mix(alpha, vec4(MOST_ALPHA), greaterThan(alpha, vec4(MOST_ALPHA)));
-  alpha = mix(vec4(0.0), alpha, greaterThan(level, vec4(0.0)));
-  if (TESTS_DEPTH) alpha = mix(alpha, vec4(0.0), greaterThan(vec4(footprint.depth), row.farthest));
+void blend(inout Row row, Stroke stroke, float y, vec4 depthBehind) {
+  vec4 u = stroke.u + y * stroke.uStep;
+  float v = stroke.v + y * stroke.vStep;
+  vec4 level = (stroke.peak - v * v) - u * u;
+  vec4 alpha = mix(vec4(0.0), alphaInside(gaussianFrom(level)), greaterThan(level, vec4(ROOT_SHIFT)));
+  if (TESTS_DEPTH) alpha = mix(alpha, vec4(0.0), lessThan(vec4(stroke.depth), depthBehind));
   vec4 weight = alpha * row.light;
   row.light -= weight;
-  row.red += weight * colour.r;
-  row.green += weight * colour.g;
-  row.blue += weight * colour.b;
+  weight *= brightnessAt(level - ROOT_SHIFT, stroke.peak - ROOT_SHIFT);
+  row.red += weight * stroke.colour.r;
+  row.green += weight * stroke.colour.g;
+  row.blue += weight * stroke.colour.b;
+}
+
+// Walks a bin's list, stopping at the splats that reach one tile.
+struct Cursor {
+  int tile, run, lastRun;
+  uint splats;
+};
+
+bool hasMore(Cursor cursor) {
+  return cursor.splats != 0 || cursor.run < cursor.lastRun;
+}
+
+// Moves on by one run, if this one is used up.
+void refill(inout Cursor cursor) {
+  bool movesOn = cursor.splats == 0 && cursor.run < cursor.lastRun;
+  cursor.run += movesOn ? RUN : 0;
+  uint word = imageLoad(touches, cursor.run + cursor.tile).x;
+  cursor.splats = movesOn ? word : cursor.splats;
+}
+
+// The index of the run's next footprint, or -1 if it has no more.
+int take(inout Cursor cursor) {
+  int index = cursor.splats == 0 ? -1 : listed(cursor.run + max(findLSB(cursor.splats), 0));
+  cursor.splats &= cursor.splats - 1;
+  return index;
 }
 
 void main() {
   if (groupIndex() >= binCount) return;
-  uvec4 bin = imageLoad(bins, int(groupIndex()));
-  ivec2 binCorner = ivec2(bin.x & 0xffffu, bin.x >> 16) * BIN;
-  uint first = bin.z + skipped, end = min(bin.w, first + mostTaken);
-
+  Bin bin = myBin();
   // Neighbouring invocations run in step, so they take a square of tiles, whose lists are alike.
-  uint me = gl_LocalInvocationIndex;
+  int me = int(gl_LocalInvocationIndex);
   ivec2 tile = ivec2((me & 1) | ((me >> 1) & 2) | ((me >> 2) & 4), ((me >> 1) & 1) | ((me >> 2) & 2));
-  ivec2 corner = binCorner + tile * TILE;
+  ivec2 corner = bin.corner + tile * TILE, lastPixel = imageSize(picture).xy - 1;
+
   Row rows[TILE];
-  for (int y = 0; y < TILE; y++) rows[y] = Row(vec4(0.0), vec4(0.0), vec4(0.0), vec4(1.0), vec4(0.0));
+  vec4 depthsBehind[TILE];
+  for (int y = 0; y < TILE; y++) {
+    rows[y] = Row(vec4(0.0), vec4(0.0), vec4(0.0), vec4(1.0));
+    for (int x = 0; x < TILE; x++) {
+      ivec3 pixel = ivec3(min(corner + ivec2(x, y), lastPixel), bin.view);
+      depthsBehind[y][x] = TESTS_DEPTH ? texelFetch(depths, pixel, 0).x : 0.0;
+    }
+  }
 
-  bool hasLight = true;
-  if (me == 0) lastBatchWithLight = ~0u;
+  Cursor cursor = Cursor(TILES_A_BIN.x * tile.y + tile.x, bin.first, (bin.end - 1) & -RUN, 0);
+  cursor.splats = imageLoad(touches, cursor.run + cursor.tile).x;
+  vec4 light;
   do {
-    findTouches(first + 32 * me, end, vec2(binCorner) + 0.5);
-    barrier();
+    do refill(cursor);
+    while (cursor.splats == 0 && hasMore(cursor));
+    // Two splats a turn halve the cost of keeping 64 sums from one turn to the next.
+    Stroke nearer = strokeFor(take(cursor), vec2(corner) + 0.5);
+    refill(cursor);
+    Stroke farther = strokeFor(take(cursor), vec2(corner) + 0.5);
+    for (int y = 0; y < TILE; y++) {
+      blend(rows[y], nearer, y, depthsBehind[y]);
+      blend(rows[y], farther, y, depthsBehind[y]);
+    }
+    light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
+  } while (dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && hasMore(cursor));
 
-    uint runs = hasLight ? min((end - first + 31) / 32, 32) : 0, run = 0, splats = 0;
-    do {
-      do {
-        if (splats == 0 && run < runs) splats = touches[run++ * TILES + 8 * tile.y + tile.x];
-      } while (splats == 0 && run < runs);
-      Footprint footprint = footprintAt(splats == 0 ? first : first + 32 * (run - 1) + findLSB(splats));
-      if (splats == 0) footprint.peak = 0.0;
-      splats &= splats - 1;
-
-      vec2 offset = vec2(corner) + 0.5 - footprint.centre;
-      vec4 across = (offset.x + vec4(0, 1, 2, 3)) * footprint.perWidth;
-      vec3 colour = colourOf(footprint);
-      blendRow(rows[0], footprint, colour, across, offset.y);
-      blendRow(rows[1], footprint, colour, across, offset.y + 1.0);
-      blendRow(rows[2], footprint, colour, across, offset.y + 2.0);
-      blendRow(rows[3], footprint, colour, across, offset.y + 3.0);
-      hasLight = dot(rows[0].light + rows[1].light + rows[2].light + rows[3].light, vec4(1.0)) > 16 * LEAST_LIGHT;
-    } while (hasLight && (splats != 0 || run < runs));
-
-    if (hasLight) lastBatchWithLight = first;
-    barrier();
-    first += BATCH;
-  } while (first < end && lastBatchWithLight == first - BATCH);
-
-  ivec2 size = imageSize(picture).xy;
   for (int y = 0; y < TILE; y++) {
     for (int x = 0; x < TILE; x++) {
-      ivec3 pixel = ivec3(corner + ivec2(x, y), bin.y);
-      if (any(greaterThanEqual(pixel.xy, size))) continue;
+      ivec3 pixel = ivec3(corner + ivec2(x, y), bin.view);
       vec4 splats = vec4(rows[y].red[x], rows[y].green[x], rows[y].blue[x], 1.0 - rows[y].light[x]);
-      imageStore(picture, pixel, splats + rows[y].light[x] * imageLoad(picture, pixel));
+      if (all(lessThanEqual(pixel.xy, lastPixel))) {
+        imageStore(picture, pixel, splats + rows[y].light[x] * imageLoad(picture, pixel));
+      }
     }
   }
 }

@@ -4,12 +4,28 @@ import type { Size } from '../../core/geometry.ts';
 /** In pixels, as in splats/bins.glsl. */
 const BIN = { width: 32, height: 16 };
 
+/** Each list starts at a multiple of this, as splats/bin-lists.glsl needs. */
+const RUN = 32;
+
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-/** One view's splats. `ranges` has four numbers a slot, as splats/project.comp writes them. */
+/** One view's splats. `ranges` has two words a slot, of two halves each, from splats/project.comp. */
 export interface Sorted {
   readonly order: Int32Array;
-  readonly ranges: Uint16Array;
+  readonly ranges: Int32Array;
+}
+
+const CHUNK = 1024;
+const chunk = new Int32Array(2 * CHUNK);
+
+/** Fetches ranges in a loop with no branch, so that the processor can wait for many at once. */
+function gather({ order, ranges }: Sorted, first: number, end: number): number {
+  const count = Math.min(CHUNK, end - first);
+  for (let i = 0; i < count; i++) {
+    chunk[2 * i] = ranges[2 * order[first + i]];
+    chunk[2 * i + 1] = ranges[2 * order[first + i] + 1];
+  }
+  return count;
 }
 
 export class Bins {
@@ -29,14 +45,19 @@ export class Bins {
     readonly size: Size,
     private readonly views: number,
   ) {
-    const [columns, rows] = [Math.ceil(size.width / BIN.width), Math.ceil(size.height / BIN.height)];
+    const [columns, rows] = [
+      Math.ceil(size.width / BIN.width),
+      Math.ceil(size.height / BIN.height),
+    ];
     this.count = columns * rows * views;
     this.columns = columns + 1;
     this.cells = (columns + 1) * (rows + 1);
     this.next = new Int32Array(this.cells * views);
     this.starts = new Int32Array(this.cells * views);
     // A CPU device gives each thread one stretch of the workgroups. Mixed up, they weigh the same.
-    this.shuffled = Int32Array.from(this.next.keys()).sort((a, b) => ((a * GOLDEN_RATIO) % 1) - ((b * GOLDEN_RATIO) % 1));
+    this.shuffled = Int32Array.from(this.next.keys()).sort(
+      (a, b) => ((a * GOLDEN_RATIO) % 1) - ((b * GOLDEN_RATIO) % 1),
+    );
   }
 
   /** Lays out the lists for the splats from `first` up to `end` in order. Returns their total. */
@@ -45,44 +66,64 @@ export class Bins {
     next.fill(0);
     let total = 0;
     for (let view = 0; view < this.views; view++) {
-      const { order, ranges } = sorted[view];
       const base = view * cells;
-      // Marking a range's four corners and summing afterwards counts it without visiting its bins.
-      for (let i = first; i < end; i++) {
-        const at = 4 * order[i];
-        const top = base + ranges[at + 1] * columns;
-        const bottom = base + ranges[at + 3] * columns;
-        next[top + ranges[at]]++;
-        next[top + ranges[at + 2]]--;
-        next[bottom + ranges[at]]--;
-        next[bottom + ranges[at + 2]]++;
-      }
+      for (let i = first; i < end; i += CHUNK) this.markCorners(base, gather(sorted[view], i, end));
       for (let cell = base + 1; cell < base + cells; cell++) next[cell] += next[cell - 1];
-      for (let cell = base + columns; cell < base + cells; cell++) next[cell] += next[cell - columns];
+      for (let cell = base + columns; cell < base + cells; cell++)
+        next[cell] += next[cell - columns];
       for (let cell = base; cell < base + cells; cell++) {
         starts[cell] = total;
-        total += next[cell];
+        total += Math.ceil(next[cell] / RUN) * RUN;
       }
     }
     next.set(starts);
     return total;
   }
 
+  /** Marking a range's four corners, and summing afterwards, counts it without visiting its bins. */
+  private markCorners(base: number, count: number): void {
+    const { next, columns } = this;
+    for (let at = 0; at < 2 * count; at += 2) {
+      const left = chunk[at] & 0xffff;
+      const right = chunk[at + 1] & 0xffff;
+      const top = base + Math.imul(chunk[at] >> 16, columns);
+      const bottom = base + Math.imul(chunk[at + 1] >> 16, columns);
+      next[top + left]++;
+      next[top + right]--;
+      next[bottom + left]--;
+      next[bottom + right]++;
+    }
+  }
+
   /** Fills the lists that `measure` laid out, with indices of footprints. */
   fill(sorted: readonly Sorted[], first: number, end: number, lists: Int32Array): void {
-    const { next, columns } = this;
     for (let view = 0; view < this.views; view++) {
-      const { order, ranges } = sorted[view];
-      const base = view * this.cells;
-      const firstFootprint = view * order.length;
-      for (let i = first; i < end; i++) {
-        const slot = order[i];
-        const left = ranges[4 * slot];
-        const width = ranges[4 * slot + 2] - left;
-        const last = base + ranges[4 * slot + 3] * columns;
-        for (let row = base + ranges[4 * slot + 1] * columns + left; row < last; row += columns) {
-          for (let cell = row; cell < row + width; cell++) lists[next[cell]++] = firstFootprint + slot;
-        }
+      for (let i = first; i < end; i += CHUNK) {
+        this.fillChunk(view, sorted[view].order, i, gather(sorted[view], i, end), lists);
+      }
+    }
+  }
+
+  private fillChunk(
+    view: number,
+    order: Int32Array,
+    first: number,
+    count: number,
+    lists: Int32Array,
+  ): void {
+    const { next, columns } = this;
+    const base = view * this.cells;
+    for (let i = 0; i < count; i++) {
+      const footprint = view * order.length + order[first + i];
+      const left = chunk[2 * i] & 0xffff;
+      const width = (chunk[2 * i + 1] & 0xffff) - left;
+      const last = base + Math.imul(chunk[2 * i + 1] >> 16, columns);
+      for (
+        let row = base + Math.imul(chunk[2 * i] >> 16, columns) + left;
+        row < last;
+        row += columns
+      ) {
+        for (let cell = row; cell < row + width; cell++) lists[next[cell]++] = footprint;
       }
     }
   }

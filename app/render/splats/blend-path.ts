@@ -1,10 +1,20 @@
 // The rasterizer for GPUs: one indirect draw of quads, farthest first, through blend state.
 import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createMappedBuffer } from '../../gpu/buffer.ts';
-import { createDescriptorSet, createLayout, GRAPHICS, type DescriptorSet } from '../../gpu/descriptors.ts';
+import {
+  createDescriptorSet,
+  createLayout,
+  GRAPHICS,
+  type DescriptorSet,
+} from '../../gpu/descriptors.ts';
 import { createGraphicsPipeline, PREMULTIPLIED } from '../../gpu/pipeline.ts';
-import { VK, vkCmdBindIndexBuffer, vkCmdDrawIndexedIndirect, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
-import { pipelineVariants, type SplatPath } from './rasterizer.ts';
+import {
+  VK,
+  vkCmdBindIndexBuffer,
+  vkCmdDrawIndexedIndirect,
+  vkCmdPipelineBarrier2,
+} from '../../native/vulkan.ts';
+import { pipelineVariants, type PipelineFor, type SplatPath } from './rasterizer.ts';
 import { QUADS_AN_INSTANCE, type CreateSorter } from './sorter.ts';
 
 const label = 'splat quads';
@@ -19,7 +29,7 @@ const QUAD_INDICES = Uint16Array.from(
 
 const FOOTPRINTS_TO_VERTICES = memoryBarrier(Uses.compute, Uses.vertexRead);
 
-export const blendPath = (createSorter: CreateSorter): SplatPath => ({
+export const blendPath = (createSorter: CreateSorter): SplatPath<PipelineFor> => ({
   shaders: () => [VERTEX, FRAGMENT],
 
   pipelines({ gpu, scope, pass, choices }, shaders) {
@@ -45,7 +55,11 @@ export const blendPath = (createSorter: CreateSorter): SplatPath => ({
 
   create({ gpu, scope, layers }, pipelineFor, slotsAView) {
     const sorter = createSorter(gpu, scope, slotsAView, layers);
-    const description = { label: 'quad indices', size: QUAD_INDICES.byteLength, usage: VK.BUFFER_USAGE_INDEX_BUFFER_BIT };
+    const description = {
+      label: 'quad indices',
+      size: QUAD_INDICES.byteLength,
+      usage: VK.BUFFER_USAGE_INDEX_BUFFER_BIT,
+    };
     const indices = createMappedBuffer(gpu, scope, description, 'upload');
     new Uint16Array(indices.contents).set(QUAD_INDICES);
     const strides = Uint32Array.of(slotsAView, 0);
@@ -60,7 +74,12 @@ export const blendPath = (createSorter: CreateSorter): SplatPath => ({
         frame.timer.mark('sort');
 
         const pipeline = pipelineFor(view.mode, !target.depth.isBlank);
-        set ??= createDescriptorSet(gpu, scope, pipeline.layout, [cameras, sorter.drawCommand, sorter.order, footprints]);
+        set ??= createDescriptorSet(gpu, scope, pipeline.layout, [
+          cameras,
+          sorter.drawCommand,
+          sorter.order,
+          footprints,
+        ]);
         strides[1] = sharesOrder ? 0 : slotsAView;
         target.begin(commands);
         pipeline.bind(commands, set, cameras.slots[frame.slot].dynamicOffsets);

@@ -56,7 +56,10 @@ export class Clusters {
     for (let view = 0; view < cameras.length; view++) {
       const camera = asKind('perspective', cameras[view]);
       const { left, right, top, bottom } = camera.slopes;
-      const [spareX, spareY] = [(spare * (right - left)) / width, (spare * (bottom - top)) / height];
+      const [spareX, spareY] = [
+        (spare * (right - left)) / width,
+        (spare * (bottom - top)) / height,
+      ];
       // The model lets a splat's slope, and with it its spread, go 15% past each edge.
       const reachX = REACH * Math.hypot(1, Math.max(-left, right) + 0.15 * (right - left));
       const reachY = REACH * Math.hypot(1, Math.max(-top, bottom) + 0.15 * (bottom - top));
@@ -77,7 +80,8 @@ export class Clusters {
       let isOutside = false;
       for (let i = first; i < first + PLANES_A_VIEW * PLANE && !isOutside; i += PLANE) {
         let beyond = p[i + 3] - p[i + 4] * b[at + 6];
-        for (let k = 0; k < 3; k++) beyond += p[i + k] * b[at + k] - Math.abs(p[i + k]) * b[at + 3 + k];
+        for (let k = 0; k < 3; k++)
+          beyond += p[i + k] * b[at + k] - Math.abs(p[i + k]) * b[at + 3 + k];
         isOutside = beyond > 0;
       }
       if (!isOutside) return true;
@@ -86,7 +90,14 @@ export class Clusters {
   }
 
   /** A plane through the eye, whose outward normal is x, y, z in view space. */
-  private setPlane(index: number, camera: Camera, x: number, y: number, z: number, reach: number): void {
+  private setPlane(
+    index: number,
+    camera: Camera,
+    x: number,
+    y: number,
+    z: number,
+    reach: number,
+  ): void {
     const { eye, right, down, forward } = asKind('perspective', camera);
     const { planes, scene } = this;
     const at = index * PLANE;

@@ -25,7 +25,12 @@ export class HostSorter implements Sorter {
 
   constructor(gpu: Gpu, scope: Scope, slots: number, views: number) {
     this.keys = createMappedBuffer(gpu, scope, wordBuffer('depth keys', slots * views), 'readback');
-    this.order = createMappedBuffer(gpu, scope, wordBuffer('splat order', slots * views), 'readback');
+    this.order = createMappedBuffer(
+      gpu,
+      scope,
+      wordBuffer('splat order', slots * views),
+      'readback',
+    );
     this.drawCommand = createMappedBuffer(gpu, scope, DRAW_COMMAND, 'upload');
     const byView = (contents: ArrayBuffer): Int32Array[] =>
       Array.from({ length: views }, (_, view) => new Int32Array(contents, 4 * view * slots, slots));

@@ -29,14 +29,19 @@ function shapePacker({ positions, opacities, rotations, scales }: SplatScene): P
   return {
     stride: 2 * TEXEL.bytes,
     pack(staging, first, end) {
-      const [floats, words, shorts] = [new Float32Array(staging), new Int32Array(staging), new Int16Array(staging)];
+      const [floats, words, shorts] = [
+        new Float32Array(staging),
+        new Int32Array(staging),
+        new Int16Array(staging),
+      ];
       for (let i = first, at = 0; i < end; i++, at += 8) {
         for (let k = 0; k < 3; k++) floats[at + k] = positions[i * 3 + k];
         floats[at + 3] = opacities[i];
         const third = rounded(i * 3 + 2);
         words[at + 4] = (rounded(i * 3) << 11) | (third >> 10);
         words[at + 5] = (rounded(i * 3 + 1) << 11) | (third & 0x3ff);
-        for (let k = 0; k < 4; k++) shorts[2 * at + 12 + k] = Math.round(rotations[i * 4 + k] * 0x7fff);
+        for (let k = 0; k < 4; k++)
+          shorts[2 * at + 12 + k] = Math.round(rotations[i * 4 + k] * 0x7fff);
       }
     },
   };
@@ -59,7 +64,10 @@ function harmonicPacker(scene: SplatScene): Packer {
   };
 }
 
-export async function uploadPages({ gpu, scope, job }: StepContext, scene: SplatScene): Promise<Page[]> {
+export async function uploadPages(
+  { gpu, scope, job }: StepContext,
+  scene: SplatScene,
+): Promise<Page[]> {
   const { maxTexelBufferElements, maxMemoryAllocationSize } = gpu.facts.limits;
   const [shapes, harmonics] = [shapePacker(scene), harmonicPacker(scene)];
   const mostBytes = Math.min(maxTexelBufferElements * TEXEL.bytes, maxMemoryAllocationSize);
@@ -67,7 +75,12 @@ export async function uploadPages({ gpu, scope, job }: StepContext, scene: Splat
   const total = clustersIn(scene.count);
 
   let uploaded = 0;
-  const upload = async (label: string, packer: Packer, start: number, count: number): Promise<Texels> => {
+  const upload = async (
+    label: string,
+    packer: Packer,
+    start: number,
+    count: number,
+  ): Promise<Texels> => {
     const items: Items = {
       count,
       stride: packer.stride,
@@ -79,7 +92,12 @@ export async function uploadPages({ gpu, scope, job }: StepContext, scene: Splat
     };
     const onProgress = (activity: string, fraction: number): void =>
       job.onProgress?.(activity, (uploaded + fraction * count) / (2 * total * CLUSTER));
-    const description = { label, usage: VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT, use: Uses.computeRead, items };
+    const description = {
+      label,
+      usage: VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
+      use: Uses.computeRead,
+      items,
+    };
     const buffer = await uploadBuffer(gpu, scope, description, { signal: job.signal, onProgress });
     uploaded += count;
     return viewAsTexels(gpu, scope, label, buffer, TEXEL.format);

@@ -6,8 +6,18 @@ import { grouped } from '../../core/text.ts';
 import { VIEW_MODES, type View } from '../../core/view.ts';
 import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createBuffer, createMappedBuffer, viewAsTexels, type Texels } from '../../gpu/buffer.ts';
-import { COMPUTE, createDescriptorSet, createLayout, type BufferRange } from '../../gpu/descriptors.ts';
-import { createFrameUniforms, FRAMES_IN_FLIGHT, type Frame, type FrameUniforms } from '../../gpu/frame.ts';
+import {
+  COMPUTE,
+  createDescriptorSet,
+  createLayout,
+  type BufferRange,
+} from '../../gpu/descriptors.ts';
+import {
+  createFrameUniforms,
+  FRAMES_IN_FLIGHT,
+  type Frame,
+  type FrameUniforms,
+} from '../../gpu/frame.ts';
 import { tooLarge } from '../../gpu/memory.ts';
 import { createComputePipeline, dispatch, type Pipeline } from '../../gpu/pipeline.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
@@ -23,18 +33,47 @@ import { drawnDegree, TEXEL, type Page } from './pages.ts';
 export const PROJECT = 'splats/project.comp';
 
 /** Offsets in words into the shader's Settings block. */
-const AT = { pivot: 0, variance: 3, cropMin: 4, minOpacity: 7, cropMax: 8, maxSize: 11, compensate: 12, degree: 13, mode: 14, slotsAView: 15, pivotDepths: 16 };
+const AT = {
+  pivot: 0,
+  variance: 3,
+  cropMin: 4,
+  minOpacity: 7,
+  cropMax: 8,
+  maxSize: 11,
+  compensate: 12,
+  degree: 13,
+  mode: 14,
+  slotsAView: 15,
+  pivotDepths: 16,
+};
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
-const AFTER_EARLIER_WORK = memoryBarrier(either(Uses.compute, either(Uses.indirect, Uses.vertexRead)), Uses.compute);
+const AFTER_EARLIER_WORK = memoryBarrier(
+  either(Uses.compute, either(Uses.indirect, Uses.vertexRead)),
+  Uses.compute,
+);
 
-export const createProjectPipeline = ({ gpu, scope, layers }: StepContext, shaders: Shaders, scene: SplatScene, writesBins: boolean): Pipeline =>
+export const createProjectPipeline = (
+  { gpu, scope, layers }: StepContext,
+  shaders: Shaders,
+  scene: SplatScene,
+  writesBins: boolean,
+): Pipeline =>
   createComputePipeline(gpu, scope, {
     label: 'project splats',
     layout: createLayout(gpu, scope, {
       label: 'project splats',
       stages: COMPUTE,
-      bindings: ['frameUniforms', 'frameUniforms', 'texels', 'texels', 'texels', 'storageBuffer', 'texels', 'texels'],
+      bindings: [
+        'frameUniforms',
+        'frameUniforms',
+        'texels',
+        'texels',
+        'texels',
+        'storageBuffer',
+        'texels',
+        'texels',
+      ],
       pushConstantBytes: 12,
     }),
     shader: shaders[PROJECT],
@@ -47,7 +86,10 @@ export function slotsFor({ gpu, layers }: StepContext, { count }: SplatScene): n
   const slots = Math.max(1, clustersIn(count)) * CLUSTER;
   const most = Math.floor(Math.min(maxStorageBufferRange / 4, maxTexelBufferElements / 2) / layers);
   if (slots <= most) return slots;
-  throw tooLarge(gpu, `${grouped(count)} splats, past its ${grouped(most)}${layers > 1 ? ` for ${layers} views` : ''}`);
+  throw tooLarge(
+    gpu,
+    `${grouped(count)} splats, past its ${grouped(most)}${layers > 1 ? ` for ${layers} views` : ''}`,
+  );
 }
 
 function areParallel(cameras: readonly Camera[]): boolean {
@@ -55,7 +97,8 @@ function areParallel(cameras: readonly Camera[]): boolean {
   for (let view = 1; view < cameras.length; view++) {
     const other = asKind('perspective', cameras[view]);
     const ahead = vec3.dot(other.eye, forward) - vec3.dot(eye, forward);
-    if (!vec3.exactEquals(other.forward, forward) || Math.abs(ahead) > 1e-6 * other.near) return false;
+    if (!vec3.exactEquals(other.forward, forward) || Math.abs(ahead) > 1e-6 * other.near)
+      return false;
   }
   return true;
 }
@@ -89,7 +132,11 @@ export class Projector {
     const usage = VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     const texels = (label: string, size: number, format: typeof TEXEL.format): Texels =>
       viewAsTexels(gpu, scope, label, createBuffer(gpu, scope, { label, size, usage }), format);
-    this.footprints = texels('splat footprints', layers * slotsAView * 2 * TEXEL.bytes, TEXEL.format);
+    this.footprints = texels(
+      'splat footprints',
+      layers * slotsAView * 2 * TEXEL.bytes,
+      TEXEL.format,
+    );
     // Something valid must be bound even where the shader never writes it.
     const { keys, binRanges = texels('no bin ranges', 16, VK.FORMAT_R16G16B16A16_UINT) } = outputs;
 
@@ -102,11 +149,28 @@ export class Projector {
     this.pivot = quantilePoint(samplePoints(scene.positions), 0.5);
 
     const cameras = (this.cameras = createCameraUniforms(context));
-    const settings = createFrameUniforms(gpu, scope, 'splat settings', 4 * (AT.pivotDepths + 4 * MOST_VIEWS));
+    const settings = createFrameUniforms(
+      gpu,
+      scope,
+      'splat settings',
+      4 * (AT.pivotDepths + 4 * MOST_VIEWS),
+    );
     this.settings = settings;
-    this.offsets = cameras.slots.map((each, slot) => [...each.dynamicOffsets, ...settings.slots[slot].dynamicOffsets]);
+    this.offsets = cameras.slots.map((each, slot) => [
+      ...each.dynamicOffsets,
+      ...settings.slots[slot].dynamicOffsets,
+    ]);
     this.sets = pages.map(({ splats, harmonics }) =>
-      createDescriptorSet(gpu, scope, pipeline.layout, [cameras, settings, listTexels, splats, harmonics, keys, this.footprints, binRanges]),
+      createDescriptorSet(gpu, scope, pipeline.layout, [
+        cameras,
+        settings,
+        listTexels,
+        splats,
+        harmonics,
+        keys,
+        this.footprints,
+        binRanges,
+      ]),
     );
   }
 
@@ -115,14 +179,16 @@ export class Projector {
     writeCameras(this.cameras.slots[slot].floats, view.cameras, scene.origin, size);
     this.writeSettings(slot, view);
     this.clusters.aim(view.cameras, size, this.settings.slots[slot].floats[AT.variance]);
-    this.sharesOrder = view.cameras.length === 1 || (!scene.sortsByDistance && areParallel(view.cameras));
+    this.sharesOrder =
+      view.cameras.length === 1 || (!scene.sortsByDistance && areParallel(view.cameras));
 
     const listStart = (slot * this.slotsAView) / CLUSTER;
     let listed = 0;
     for (let page = 0; page < pages.length; page++) {
       const first = listed;
       for (let cluster = 0; cluster < pages[page].clusters; cluster++) {
-        if (this.clusters.isInView(pages[page].firstCluster + cluster)) inView[listStart + listed++] = cluster;
+        if (this.clusters.isInView(pages[page].firstCluster + cluster))
+          inView[listStart + listed++] = cluster;
       }
       constants[0] = listStart;
       constants[1] = first;

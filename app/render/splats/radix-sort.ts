@@ -35,7 +35,14 @@ export class RadixSort {
     return count;
   }
 
-  private scatter(round: number, count: number, keys: Int32Array, values: Int32Array, sortedKeys: Int32Array, sortedValues: Int32Array): void {
+  private scatter(
+    round: number,
+    count: number,
+    keys: Int32Array,
+    values: Int32Array,
+    sortedKeys: Int32Array,
+    sortedValues: Int32Array,
+  ): void {
     const { places } = this;
     const first = round << MOST_BITS;
     const shift = round * MOST_BITS;

@@ -18,14 +18,16 @@ export interface Rasterizer {
 export type PipelineFor = (mode: View['mode'], testsDepth: boolean) => Pipeline;
 
 /** One of the two ways to turn footprints into pixels. */
-export interface SplatPath {
+export interface SplatPath<Pipelines = unknown> {
   shaders(pass: PassFormat): string[];
-  pipelines(context: StepContext, shaders: Shaders): PipelineFor;
-  create(context: StepContext, pipelineFor: PipelineFor, slotsAView: number): Rasterizer;
+  pipelines(context: StepContext, shaders: Shaders): Pipelines;
+  create(context: StepContext, pipelines: Pipelines, slotsAView: number): Rasterizer;
 }
 
 /** The usual pipeline is made now. The others wait until they are wanted, as most never are. */
-export function pipelineVariants(create: (mode: number, testsDepth: boolean) => Pipeline): PipelineFor {
+export function pipelineVariants(
+  create: (mode: number, testsDepth: boolean) => Pipeline,
+): PipelineFor {
   const made = [create(0, false)];
   return (mode, testsDepth) => {
     // Centres differ from colour only in how they are projected.

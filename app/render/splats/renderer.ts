@@ -35,7 +35,10 @@ export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Re
       return { path, project, rasterize: path.pipelines(context, shaders) };
     },
 
-    buffers: async (context) => ({ slots: slotsFor(context, scene), pages: await uploadPages(context, scene) }),
+    buffers: async (context) => ({
+      slots: slotsFor(context, scene),
+      pages: await uploadPages(context, scene),
+    }),
 
     texture: () => undefined,
 

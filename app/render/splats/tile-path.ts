@@ -5,11 +5,22 @@ import { Kept } from '../../core/kept.ts';
 import type { Scope } from '../../core/scope.ts';
 import type { View } from '../../core/view.ts';
 import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
-import { createMappedBuffer, viewAsTexels, type Texels } from '../../gpu/buffer.ts';
-import { COMPUTE, createDescriptorSet, createLayout, writeDescriptorSet, type DescriptorSet } from '../../gpu/descriptors.ts';
+import { createBuffer, createMappedBuffer, viewAsTexels, type Texels } from '../../gpu/buffer.ts';
+import {
+  COMPUTE,
+  createDescriptorSet,
+  createLayout,
+  writeDescriptorSet,
+  type DescriptorSet,
+} from '../../gpu/descriptors.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import { createSampler, texelBytes, UNFILTERED } from '../../gpu/image.ts';
-import { createComputePipeline, dispatch, type PassFormat, type Pipeline } from '../../gpu/pipeline.ts';
+import {
+  createComputePipeline,
+  dispatch,
+  type PassFormat,
+  type Pipeline,
+} from '../../gpu/pipeline.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import type { Target } from '../../gpu/target.ts';
 import { VK, vkCmdPipelineBarrier2, type VkFormat, type VkSampler } from '../../native/vulkan.ts';
@@ -17,16 +28,28 @@ import { Bins, type Sorted } from './bins.ts';
 import { HostSorter } from './host-sorter.ts';
 import { TEXEL } from './pages.ts';
 import type { Projector } from './projector.ts';
-import { pipelineVariants, type PipelineFor, type Rasterizer, type SplatPath } from './rasterizer.ts';
+import {
+  pipelineVariants,
+  type PipelineFor,
+  type Rasterizer,
+  type SplatPath,
+} from './rasterizer.ts';
 
 const label = 'splat tiles';
+const TOUCHES = 'splats/touches.comp';
 
 /** Lavapipe ends an invocation's loops after 65,535 turns in all, and a splat takes up to two. */
 const SPLATS_A_ROUND = 28 * 1024;
 /** Lists grow up to this many entries. Past it, the scene is drawn in slices by depth. */
 const MOST_ENTRIES = 2 ** 25;
 
-const FOOTPRINTS_TO_TILES = memoryBarrier(Uses.compute, Uses.computeRead);
+const TEXEL_USAGE = VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
+
+interface Pipelines {
+  readonly touches: Pipeline;
+  readonly tiles: PipelineFor;
+}
 
 interface HostTexels extends Texels {
   readonly contents: ArrayBuffer;
@@ -36,7 +59,7 @@ class TileRasterizer implements Rasterizer {
   readonly inputs;
   private readonly sorter: HostSorter;
   private readonly sorted: { shared: Sorted[]; perView: Sorted[] };
-  private readonly lists: Kept<Texels & { entries: Int32Array }>;
+  private readonly lists: Kept<Texels & { entries: Int32Array; touches: Texels[] }>;
   private readonly bins: Kept<Texels & { layout: Bins; words: Uint32Array }>;
   private readonly set: DescriptorSet;
   private readonly sampler: VkSampler;
@@ -47,28 +70,35 @@ class TileRasterizer implements Rasterizer {
 
   constructor(
     private readonly context: StepContext,
-    private readonly pipelineFor: PipelineFor,
+    private readonly pipelines: Pipelines,
     slots: number,
   ) {
     const { gpu, scope, layers } = context;
     this.sorter = new HostSorter(gpu, scope, slots, layers);
-    const binRanges = this.hostTexels(scope, 'bin ranges', 8 * slots * layers, VK.FORMAT_R16G16B16A16_UINT);
+    const binRanges = this.hostTexels(
+      scope,
+      'bin ranges',
+      8 * slots * layers,
+      VK.FORMAT_R16G16B16A16_UINT,
+    );
     this.inputs = { keys: this.sorter.keys, binRanges };
     const perView = this.sorter.orders.map((order, view) => ({
       order,
-      ranges: new Uint16Array(binRanges.contents, 8 * slots * view, 4 * slots),
+      ranges: new Int32Array(binRanges.contents, 8 * slots * view, 2 * slots),
     }));
-    this.sorted = { perView, shared: perView.map(({ ranges }) => ({ order: perView[0].order, ranges })) };
+    this.sorted = {
+      perView,
+      shared: perView.map(({ ranges }) => ({ order: perView[0].order, ranges })),
+    };
     this.lists = new Kept(scope, 'bin lists');
     this.bins = new Kept(scope, 'bins');
-    this.set = createDescriptorSet(gpu, scope, pipelineFor('colour', false).layout, []);
+    this.set = createDescriptorSet(gpu, scope, pipelines.touches.layout, []);
     this.sampler = createSampler(gpu, scope, label, UNFILTERED);
   }
 
   draw(frame: Frame, view: View, target: Target, projector: Projector): void {
-    const pipeline = this.pipelineFor(view.mode, !target.depth.isBlank);
+    const pipeline = this.pipelines.tiles(view.mode, !target.depth.isBlank);
     this.floats[3] = asKind('perspective', view.cameras[0]).near;
-    vkCmdPipelineBarrier2(frame.commands, FOOTPRINTS_TO_TILES);
     target.clearIfBlank(frame.commands);
     target.depth.useAs(frame.commands, Uses.computeRead);
     this.sorter.sort(frame, projector.slotsUsed, projector.sharesOrder ? 1 : target.layers);
@@ -76,7 +106,14 @@ class TileRasterizer implements Rasterizer {
   }
 
   /** Draws the splats from `first` up to `end` in order over the target. The device must be idle. */
-  private drawSlice(frame: Frame, pipeline: Pipeline, target: Target, projector: Projector, first: number, end: number): void {
+  private drawSlice(
+    frame: Frame,
+    pipeline: Pipeline,
+    target: Target,
+    projector: Projector,
+    first: number,
+    end: number,
+  ): void {
     const { gpu } = this.context;
     const sorted = projector.sharesOrder ? this.sorted.shared : this.sorted.perView;
     const bins = this.binsFor(target);
@@ -93,7 +130,14 @@ class TileRasterizer implements Rasterizer {
     bins.layout.fill(sorted, first, end, lists.entries);
     if (this.boundTo !== target) {
       const depths = { view: target.depth.image.view, sampler: this.sampler };
-      writeDescriptorSet(gpu, pipeline.layout, this.set, [bins, lists, projector.footprints, target.colour.image, depths]);
+      writeDescriptorSet(gpu, pipeline.layout, this.set, [
+        bins,
+        lists,
+        projector.footprints,
+        ...lists.touches,
+        target.colour.image,
+        depths,
+      ]);
       this.boundTo = target;
     }
     frame.timer.mark('sort');
@@ -102,18 +146,24 @@ class TileRasterizer implements Rasterizer {
     for (let round = Math.ceil(bins.layout.longest / SPLATS_A_ROUND) - 1; round >= 0; round--) {
       this.words[1] = round * SPLATS_A_ROUND;
       this.words[0] = bins.layout.describe(bins.words, this.words[1]);
+      this.dispatchBins(frame, this.pipelines.touches);
+      frame.timer.mark('touch');
       target.colour.useAs(frame.commands, Uses.compute);
-      pipeline.bind(frame.commands, this.set);
-      pipeline.push(frame.commands, this.words);
-      dispatch(gpu, frame.commands, this.words[0]);
+      this.dispatchBins(frame, pipeline);
       if (round > 0) frame.flush();
     }
   }
 
+  private dispatchBins({ commands }: Frame, pipeline: Pipeline): void {
+    vkCmdPipelineBarrier2(commands, BETWEEN_SHADERS);
+    pipeline.bind(commands, this.set);
+    pipeline.push(commands, this.words);
+    dispatch(this.context.gpu, commands, this.words[0]);
+  }
+
   private hostTexels(scope: Scope, label: string, size: number, format: VkFormat): HostTexels {
     const { gpu } = this.context;
-    const usage = VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
-    const buffer = createMappedBuffer(gpu, scope, { label, size, usage }, 'readback');
+    const buffer = createMappedBuffer(gpu, scope, { label, size, usage: TEXEL_USAGE }, 'readback');
     this.boundTo = undefined;
     return { ...viewAsTexels(gpu, scope, label, buffer, format), contents: buffer.contents };
   }
@@ -122,7 +172,12 @@ class TileRasterizer implements Rasterizer {
     if (this.bins.value?.layout.size === size) return this.bins.value;
     return this.bins.replace((scope) => {
       const layout = new Bins(size, layers);
-      const { texels, contents } = this.hostTexels(scope, 'bins', layout.count * TEXEL.bytes, TEXEL.format);
+      const { texels, contents } = this.hostTexels(
+        scope,
+        'bins',
+        layout.count * TEXEL.bytes,
+        TEXEL.format,
+      );
       return { texels, layout, words: new Uint32Array(contents) };
     });
   }
@@ -130,26 +185,58 @@ class TileRasterizer implements Rasterizer {
   private listsFor(entries: number, most: number) {
     if (this.lists.value && this.lists.value.entries.length >= entries) return this.lists.value;
     return this.lists.replace((scope) => {
-      const size = 4 * Math.min(Math.ceil(1.5 * entries), most);
+      const size = 4 * Math.min(4 * Math.ceil(entries / 3), most & ~3);
       const { texels, contents } = this.hostTexels(scope, 'bin lists', size, VK.FORMAT_R32_UINT);
-      return { texels, entries: new Int32Array(contents) };
+      const { gpu } = this.context;
+      const buffer = createBuffer(gpu, scope, { label: 'touches', size, usage: TEXEL_USAGE });
+      // It is written four words at a time, and read one word at a time.
+      const touches = [TEXEL.format, VK.FORMAT_R32_UINT].map((format) =>
+        viewAsTexels(gpu, scope, 'touches', buffer, format),
+      );
+      return { texels, entries: new Int32Array(contents), touches };
     });
   }
 }
 
-const shaderFor = ({ colour }: PassFormat): string => `splats/tiles-rgba${2 * texelBytes(colour)}f.comp`;
+const shaderFor = ({ colour }: PassFormat): string =>
+  `splats/tiles-rgba${2 * texelBytes(colour)}f.comp`;
 
-export const tilePath: SplatPath = {
-  shaders: (pass) => [shaderFor(pass)],
+export const tilePath: SplatPath<Pipelines> = {
+  shaders: (pass) => [TOUCHES, shaderFor(pass)],
 
   pipelines({ gpu, scope, pass }, shaders) {
-    const bindings = ['texels', 'texels', 'texels', 'storageImage', 'texture'] as const;
-    const layout = createLayout(gpu, scope, { label, stages: COMPUTE, bindings, pushConstantBytes: 16 });
+    const bindings = [
+      'texels',
+      'texels',
+      'texels',
+      'texels',
+      'texels',
+      'storageImage',
+      'texture',
+    ] as const;
+    const layout = createLayout(gpu, scope, {
+      label,
+      stages: COMPUTE,
+      bindings,
+      pushConstantBytes: 16,
+    });
     const shader = shaders[shaderFor(pass)];
-    return pipelineVariants((mode, testsDepth) =>
-      createComputePipeline(gpu, scope, { label, layout, shader, constants: [mode, Number(testsDepth)] }),
-    );
+    return {
+      touches: createComputePipeline(gpu, scope, {
+        label: 'splat touches',
+        layout,
+        shader: shaders[TOUCHES],
+      }),
+      tiles: pipelineVariants((mode, testsDepth) =>
+        createComputePipeline(gpu, scope, {
+          label,
+          layout,
+          shader,
+          constants: [mode, Number(testsDepth)],
+        }),
+      ),
+    };
   },
 
-  create: (context, pipelineFor, slots) => new TileRasterizer(context, pipelineFor, slots),
+  create: (context, pipelines, slots) => new TileRasterizer(context, pipelines, slots),
 };
