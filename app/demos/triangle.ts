@@ -1,6 +1,7 @@
 // The tutorial's triangle: red, green and blue corners, times a checker.
 import type { Bitmap } from '../core/colour.ts';
-import type { MeshScene } from '../scene/mesh.ts';
+import { assembleMesh } from '../scene/mesh-assembly.ts';
+import { DEFAULT_MATERIAL, DEFAULT_SAMPLER, type MeshScene } from '../scene/mesh.ts';
 
 const SIDE = 512;
 const SQUARE = 32;
@@ -17,15 +18,19 @@ function checker(): Bitmap {
 
 const HEIGHT = Math.sqrt(3);
 
-export const triangle = (): MeshScene => ({
-  kind: 'mesh',
-  duration: 0,
-  origin: [0, 0, 0],
-  axes: 'RUB',
-  up: [0, 1, 0],
-  positions: Float32Array.of(0, HEIGHT / 2, 0, -1, -HEIGHT / 2, 0, 1, -HEIGHT / 2, 0),
-  colours: Float32Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1),
-  uvs: Float32Array.of(0.5, 1 - HEIGHT / 2, 0, 1, 1, 1),
-  indices: Uint32Array.of(0, 1, 2),
-  texture: checker(),
-});
+/** Texture coordinates run this far outside 0 to 1, where the sampler's addressing decides. */
+const OVERHANG = 0.25;
+
+export function triangle(): MeshScene {
+  const [low, high] = [-OVERHANG, 1 + OVERHANG];
+  const apex = high - ((high - low) * HEIGHT) / 2;
+  const geometry = {
+    positions: Float32Array.of(0, HEIGHT / 2, 0, -1, -HEIGHT / 2, 0, 1, -HEIGHT / 2, 0),
+    colours: Float32Array.of(1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1),
+    uvs: Float32Array.of(0.5, apex, low, high, high, high),
+    indices: Uint32Array.of(0, 1, 2),
+  };
+  const texture = { image: checker(), sampler: DEFAULT_SAMPLER };
+  const material = { ...DEFAULT_MATERIAL, texture, isUnlit: true, isDoubleSided: true };
+  return assembleMesh({ parts: [{ geometry, material, node: 0 }] });
+}
