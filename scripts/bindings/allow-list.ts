@@ -39,6 +39,7 @@ export const COMMANDS = words(`
   vkEndCommandBuffer
 
   vkCmdPipelineBarrier2 vkCmdBeginRendering vkCmdEndRendering vkCmdSetViewport vkCmdSetScissor
+  vkCmdSetCullMode vkCmdSetFrontFace
   vkCmdBindPipeline vkCmdBindDescriptorSets vkCmdPushConstants vkCmdBindVertexBuffers
   vkCmdBindIndexBuffer vkCmdDraw vkCmdDrawIndexed vkCmdDrawIndexedIndirect vkCmdDispatch
   vkCmdCopyBuffer vkCmdCopyBufferToImage vkCmdCopyImageToBuffer vkCmdCopyImage vkCmdBlitImage

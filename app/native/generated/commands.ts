@@ -1467,6 +1467,26 @@ export function vkCmdSetScissor(
   );
 }
 
+const vkCmdSetCullModeSignature = signature('vkCmdSetCullMode', 'void', ['uint64_t', 'uint32_t']);
+export function vkCmdSetCullMode(
+  commandBuffer: T.VkCommandBuffer,
+  cullMode: T.VkCullModeFlags,
+): void {
+  if (isTraced()) return trace(vkCmdSetCullMode, { commandBuffer, cullMode });
+  c.resetArena();
+  exported(vkCmdSetCullModeSignature)(commandBuffer, cullMode);
+}
+
+const vkCmdSetFrontFaceSignature = signature('vkCmdSetFrontFace', 'void', ['uint64_t', 'int32_t']);
+export function vkCmdSetFrontFace(
+  commandBuffer: T.VkCommandBuffer,
+  frontFace: T.VkFrontFace,
+): void {
+  if (isTraced()) return trace(vkCmdSetFrontFace, { commandBuffer, frontFace });
+  c.resetArena();
+  exported(vkCmdSetFrontFaceSignature)(commandBuffer, frontFace);
+}
+
 const vkCmdBindPipelineSignature = signature('vkCmdBindPipeline', 'void', [
   'uint64_t',
   'int32_t',
