@@ -83,6 +83,8 @@ export interface GraphicsDescription extends PipelineDescription {
   readonly depth?: 'test' | 'test and write';
   /** Left out when the vertex shader works from gl_VertexIndex. */
   readonly vertexInput?: VkPipelineVertexInputStateCreateInfo;
+  /** Set if draws call vkCmdSetCullMode and vkCmdSetFrontFace first. Otherwise nothing is culled. */
+  readonly culls?: boolean;
 }
 
 export interface ComputeDescription extends PipelineDescription {
@@ -109,6 +111,9 @@ export function createGraphicsPipeline(
   description: GraphicsDescription,
 ): Pipeline {
   const { label, layout, constants, pass, blend, depth, vertexInput = {} } = description;
+  const pDynamicStates = [VK.DYNAMIC_STATE_VIEWPORT, VK.DYNAMIC_STATE_SCISSOR];
+  if (description.culls)
+    pDynamicStates.push(VK.DYNAMIC_STATE_CULL_MODE, VK.DYNAMIC_STATE_FRONT_FACE);
   const [handle] = vkCreateGraphicsPipelines(gpu.device, null, [
     {
       // With dynamic rendering, this stands in for a render pass.
@@ -127,7 +132,7 @@ export function createGraphicsPipeline(
       pInputAssemblyState: { topology: VK.PRIMITIVE_TOPOLOGY_TRIANGLE_LIST },
       // The viewport is set while recording, so that a resized window needs no new pipeline.
       pViewportState: { viewportCount: 1, scissorCount: 1 },
-      pDynamicState: { pDynamicStates: [VK.DYNAMIC_STATE_VIEWPORT, VK.DYNAMIC_STATE_SCISSOR] },
+      pDynamicState: { pDynamicStates },
       pRasterizationState: { cullMode: VK.CULL_MODE_NONE, lineWidth: 1 },
       pMultisampleState: { rasterizationSamples: VK.SAMPLE_COUNT_1_BIT },
       // Depth is reversed: nearer is greater.

@@ -1,13 +1,33 @@
 #version 450
+#include "lighting.glsl"
 
-// Its format is sRGB, so texels are decoded to linear light before they are filtered.
-layout(binding = 1) uniform sampler2D baseColour;
+// Fixed for each pipeline: the mere presence of a discard can cost a GPU its early depth test.
+layout(constant_id = 0) const bool MASKS = false;
+layout(constant_id = 1) const bool BLENDS = false;
 
-layout(location = 0) in vec3 colour;
+// Their format is sRGB, so texels are decoded to linear light before they are filtered.
+layout(binding = 5) uniform sampler2D baseTexture;
+layout(binding = 6) uniform sampler2D emissiveTexture;
+
+layout(location = 0) in vec4 colour;
 layout(location = 1) in vec2 uv;
+layout(location = 2) in vec2 emissiveUv;
+layout(location = 3) in vec3 normal;
+layout(location = 4) in vec3 toEye;
 
-layout(location = 0) out vec4 light;
+layout(location = 0) out vec4 premultiplied;
 
 void main() {
-  light = vec4(colour * texture(baseColour, uv).rgb, 1.0);
+  vec4 base = part.colour * colour * texture(baseTexture, uv);
+  vec3 light = base.rgb;
+  if (!part.isUnlit) {
+    vec3 emission = part.emissive * texture(emissiveTexture, emissiveUv).rgb;
+    light = shade(base.rgb, shadingNormal(normal, toEye), normalize(toEye)) + emission;
+  }
+  // gl_FragCoord.w is 1 / w, and our w is the depth along the view.
+  light = frame.showsDepth ? vec3(gl_FragCoord.w) : clamp(light, 0.0, 1.0);
+
+  if (MASKS && base.a < part.alphaCutoff) discard;
+  float alpha = BLENDS ? clamp(base.a, 0.0, 1.0) : 1.0;
+  premultiplied = vec4(light * alpha, alpha);
 }

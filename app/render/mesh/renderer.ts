@@ -1,97 +1,130 @@
-// The smallest renderer, and the one to read first: it is the tutorial's textured triangle.
-import { Uses } from '../../gpu/barriers.ts';
+// The renderer to read first. With demo:triangle it is the tutorial's textured triangle, and any
+// other mesh is the same five steps with more parts.
+import { asKind } from '../../core/camera.ts';
 import { createDescriptorSet, createLayout, GRAPHICS } from '../../gpu/descriptors.ts';
-import { createSampler } from '../../gpu/image.ts';
-import { createGraphicsPipeline, OPAQUE } from '../../gpu/pipeline.ts';
+import { createGraphicsPipeline, OPAQUE, PREMULTIPLIED } from '../../gpu/pipeline.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
-import { bytesOf, rowsOf, uploadBuffer, uploadTexture } from '../../gpu/upload.ts';
 import {
   VK,
   vkCmdBindIndexBuffer,
   vkCmdBindVertexBuffers,
   vkCmdDrawIndexed,
+  vkCmdSetCullMode,
+  vkCmdSetFrontFace,
 } from '../../native/vulkan.ts';
-import type { MeshScene } from '../../scene/mesh.ts';
+import { partSorter } from '../../scene/mesh-order.ts';
+import { isMirrored, poseAt, restPose } from '../../scene/mesh-pose.ts';
+import type { Material, MeshScene } from '../../scene/mesh.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
+import { uploadGeometry, vertexInputFor } from './geometry.ts';
+import { PART_BYTES, ShaderInputs } from './shader-inputs.ts';
+import { uploadTextures } from './textures.ts';
 
 const VERTEX = 'mesh/mesh.vert';
 const FRAGMENT = 'mesh/mesh.frag';
 
-/** Each has a buffer to itself, at the binding and location of its place in this list. */
-const ATTRIBUTES = [
-  { name: 'positions', format: VK.FORMAT_R32G32B32_SFLOAT, stride: 12 },
-  { name: 'colours', format: VK.FORMAT_R32G32B32_SFLOAT, stride: 12 },
-  { name: 'uvs', format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
-] as const;
+/** A draw for each. Blending needs the far side of a shape before its near side. */
+function cullModesOf({ isDoubleSided, alphaMode }: Material): number[] {
+  if (!isDoubleSided) return [VK.CULL_MODE_BACK_BIT];
+  if (alphaMode !== 'blend') return [VK.CULL_MODE_NONE];
+  return [VK.CULL_MODE_FRONT_BIT, VK.CULL_MODE_BACK_BIT];
+}
 
 export const meshRenderer = (scene: MeshScene): Renderer =>
   defineRenderer({
     shaders: () => [VERTEX, FRAGMENT],
 
-    pipeline: ({ gpu, scope, pass }, shaders) =>
-      createGraphicsPipeline(gpu, scope, {
+    // Blending and depth writes are pipeline state, so each alpha mode in use has its own.
+    pipeline({ gpu, scope, pass, choices }, shaders) {
+      const layout = createLayout(gpu, scope, {
         label: 'mesh',
-        layout: createLayout(gpu, scope, {
-          label: 'mesh',
-          stages: GRAPHICS,
-          bindings: ['frameUniforms', 'texture'],
-        }),
-        vertex: shaders[VERTEX],
-        fragment: shaders[FRAGMENT],
-        vertexInput: {
-          pVertexBindingDescriptions: ATTRIBUTES.map(({ stride }, i) => ({ binding: i, stride })),
-          pVertexAttributeDescriptions: ATTRIBUTES.map(({ format }, i) => ({
-            location: i,
-            binding: i,
-            format,
-          })),
-        },
-        pass,
-        blend: OPAQUE,
-      }),
-
-    async buffers(context) {
-      const { gpu, scope, job } = context;
-      const upload = async (
-        label: 'indices' | (typeof ATTRIBUTES)[number]['name'],
-        usage: number,
-      ) => {
-        const description = { label, usage, use: Uses.vertexInput, items: bytesOf(scene[label]) };
-        return (await uploadBuffer(gpu, scope, description, job)).handle;
-      };
-      const vertices = [];
-      for (const { name } of ATTRIBUTES)
-        vertices.push(await upload(name, VK.BUFFER_USAGE_VERTEX_BUFFER_BIT));
-      const indices = await upload('indices', VK.BUFFER_USAGE_INDEX_BUFFER_BIT);
-      return { vertices, indices, cameras: createCameraUniforms(context) };
+        stages: GRAPHICS,
+        bindings: [
+          'frameUniforms', // cameras
+          'frameUniforms', // lights
+          'storageBuffer', // matrices
+          'storageBuffer', // morph weights
+          'storageBuffer', // morph targets
+          'texture', // base colour
+          'texture', // emission
+        ],
+        pushConstantBytes: PART_BYTES,
+      });
+      const pipelineFor = (mode: Material['alphaMode']) =>
+        createGraphicsPipeline(gpu, scope, {
+          label: `mesh, ${mode}`,
+          layout,
+          vertex: shaders[VERTEX],
+          fragment: shaders[FRAGMENT],
+          constants: [Number(mode === 'mask'), Number(mode === 'blend')],
+          vertexInput: vertexInputFor(scene),
+          pass,
+          blend: choices.blend ?? (mode === 'blend' ? PREMULTIPLIED : OPAQUE),
+          depth: mode === 'blend' ? 'test' : 'test and write',
+          culls: true,
+        });
+      const modes = [...new Set(scene.parts.map(({ material }) => material.alphaMode))];
+      return { layout, byMode: Object.fromEntries(modes.map((mode) => [mode, pipelineFor(mode)])) };
     },
 
-    async texture({ gpu, scope, job }) {
-      const label = 'base colour';
-      const description = {
-        label,
-        format: VK.FORMAT_R8G8B8A8_SRGB,
-        ...rowsOf(scene.texture),
-        mipmapped: true,
-      };
-      const { view } = await uploadTexture(gpu, scope, description, job);
-      const sampling = { filter: VK.FILTER_LINEAR, addressing: VK.SAMPLER_ADDRESS_MODE_REPEAT };
-      return { view, sampler: createSampler(gpu, scope, label, sampling) };
-    },
+    buffers: async (context) => ({
+      ...(await uploadGeometry(context, scene)),
+      cameras: createCameraUniforms(context),
+      inputs: new ShaderInputs(context, scene),
+    }),
 
-    descriptors({ gpu, scope }, { pipelines: pipeline, buffers, textures }) {
-      const { vertices, indices, cameras } = buffers;
-      const set = createDescriptorSet(gpu, scope, pipeline.layout, [cameras, textures]);
-      const offsets = vertices.map(() => 0);
+    texture: (context) => uploadTextures(context, scene),
+
+    descriptors({ gpu, scope }, { pipelines, buffers, textures }) {
+      const { vertices, offsets, indices, morphs, placements, cameras, inputs } = buffers;
+      const shared = [cameras, ...inputs.resources, morphs];
+      const sets = new Map(
+        Array.from(textures, ([material, images]) => [
+          material,
+          createDescriptorSet(gpu, scope, pipelines.layout, [...shared, ...images]),
+        ]),
+      );
+      const draws = scene.parts.map((part) => {
+        const placement = placements.get(part.geometry)!;
+        return {
+          ...placement,
+          pipeline: pipelines.byMode[part.material.alphaMode],
+          set: sets.get(part.material)!,
+          constants: inputs.constantsFor(part, placement),
+          cullModes: cullModesOf(part.material),
+        };
+      });
+      const dynamicOffsets = cameras.slots.map((copy, slot) => [
+        ...copy.dynamicOffsets,
+        ...inputs.uniforms.slots[slot].dynamicOffsets,
+      ]);
+      const pose = restPose(scene);
+      const sortParts = partSorter(scene);
+
       return {
         blendSpace: 'linear',
         draw({ commands, slot }, view, target) {
           writeCameras(cameras.slots[slot].floats, view.cameras, scene.origin, target.size);
+          inputs.write(slot, view, poseAt(scene, view.seconds, pose));
+
           target.begin(commands);
-          pipeline.bind(commands, set, cameras.slots[slot].dynamicOffsets);
           vkCmdBindVertexBuffers(commands, 0, vertices, offsets);
-          vkCmdBindIndexBuffer(commands, indices, 0, VK.INDEX_TYPE_UINT32);
-          vkCmdDrawIndexed(commands, scene.indices.length, 1, 0, 0, 0);
+          vkCmdBindIndexBuffer(commands, indices.handle, 0, VK.INDEX_TYPE_UINT32);
+          for (const index of sortParts(pose, asKind('perspective', view.cameras[0]).forward)) {
+            const part = scene.parts[index];
+            const { pipeline, set, constants, cullModes, firstIndex, firstVertex } = draws[index];
+            pipeline.bind(commands, set, dynamicOffsets[slot]);
+            pipeline.push(commands, constants);
+            vkCmdSetFrontFace(
+              commands,
+              isMirrored(part, pose) ? VK.FRONT_FACE_CLOCKWISE : VK.FRONT_FACE_COUNTER_CLOCKWISE,
+            );
+            const indexCount = part.geometry.indices.length;
+            for (const cullMode of cullModes) {
+              vkCmdSetCullMode(commands, cullMode);
+              vkCmdDrawIndexed(commands, indexCount, 1, firstIndex, firstVertex, 0);
+            }
+          }
           target.end(commands);
         },
       };

@@ -1,0 +1,151 @@
+// Puts all of a scene's geometries end to end, in one buffer for each attribute. A draw then picks
+// its geometry by two offsets, and a scene of thousands of parts still needs few allocations.
+import { grouped } from '../../core/text.ts';
+import { Uses, type Use } from '../../gpu/barriers.ts';
+import { tooLarge } from '../../gpu/memory.ts';
+import type { StepContext } from '../../gpu/renderer.ts';
+import { uploadBuffer, type Items } from '../../gpu/upload.ts';
+import { VK, type VkPipelineVertexInputStateCreateInfo } from '../../native/vulkan.ts';
+import { countVertices, type Geometry, type MeshScene } from '../../scene/mesh.ts';
+
+/** Each has the binding and the location of its place in this list. */
+const ATTRIBUTES = [
+  { name: 'positions', format: VK.FORMAT_R32G32B32_SFLOAT, stride: 12 },
+  { name: 'colours', format: VK.FORMAT_R32G32B32A32_SFLOAT, stride: 16 },
+  { name: 'uvs', format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
+  { name: 'emissiveUvs', format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
+  { name: 'normals', format: VK.FORMAT_R32G32B32_SFLOAT, stride: 12 },
+  { name: 'joints', format: VK.FORMAT_R16G16B16A16_UINT, stride: 8 },
+  { name: 'weights', format: VK.FORMAT_R32G32B32A32_SFLOAT, stride: 16 },
+] as const;
+
+type AttributeName = (typeof ATTRIBUTES)[number]['name'];
+
+const isUsed = ({ parts }: MeshScene, name: AttributeName): boolean =>
+  parts.some(({ geometry }) => geometry[name]);
+
+/** An attribute that no part has gets a stride of 0, so that every vertex reads one default. */
+export const vertexInputFor = (scene: MeshScene): VkPipelineVertexInputStateCreateInfo => ({
+  pVertexBindingDescriptions: ATTRIBUTES.map(({ name, stride }, binding) => ({
+    binding,
+    stride: isUsed(scene, name) ? stride : 0,
+  })),
+  pVertexAttributeDescriptions: ATTRIBUTES.map(({ format }, i) => ({
+    location: i,
+    binding: i,
+    format,
+  })),
+});
+
+/** Where a geometry starts in the buffers. */
+export interface Placement {
+  readonly firstVertex: number;
+  readonly firstIndex: number;
+  readonly firstMorph: number;
+}
+
+const countMorphs = (geometry: Geometry): number =>
+  countVertices(geometry) * (geometry.morphTargets?.length ?? 0);
+
+function placeGeometries(geometries: readonly Geometry[]): Map<Geometry, Placement> {
+  const placements = new Map<Geometry, Placement>();
+  let [firstVertex, firstIndex, firstMorph] = [0, 0, 0];
+  for (const geometry of geometries) {
+    placements.set(geometry, { firstVertex, firstIndex, firstMorph });
+    firstVertex += countVertices(geometry);
+    firstIndex += geometry.indices.length;
+    firstMorph += countMorphs(geometry);
+  }
+  return placements;
+}
+
+/** A run of items. With no data, it is filled with a default. */
+interface Run {
+  readonly count: number;
+  readonly data?: ArrayBufferView;
+}
+
+const endToEnd = (runs: readonly Run[], stride: number, filler = 0): Items => ({
+  count: runs.reduce((sum, { count }) => sum + count, 0),
+  stride,
+  write(staging, first, count) {
+    let start = 0;
+    for (const { count: length, data } of runs) {
+      const from = Math.max(first, start);
+      const bytes = (Math.min(first + count, start + length) - from) * stride;
+      const at = (from - first) * stride;
+      if (bytes > 0 && data) {
+        const source = new Uint8Array(
+          data.buffer,
+          data.byteOffset + (from - start) * stride,
+          bytes,
+        );
+        new Uint8Array(staging, at).set(source);
+      } else if (bytes > 0) new Float32Array(staging, at, bytes / 4).fill(filler);
+      start += length;
+    }
+  },
+});
+
+/** A position's offset and a normal's. */
+const MORPH_FLOATS = 6;
+
+function interleaveMorphs(geometry: Geometry): Run {
+  const { morphTargets = [] } = geometry;
+  const data = new Float32Array(countMorphs(geometry) * MORPH_FLOATS);
+  morphTargets.forEach(({ positions, normals }, target) => {
+    for (let vertex = 0; vertex < countVertices(geometry); vertex++) {
+      const at = (vertex * morphTargets.length + target) * MORPH_FLOATS;
+      for (let axis = 0; axis < 3; axis++) {
+        data[at + axis] = positions?.[3 * vertex + axis] ?? 0;
+        data[at + 3 + axis] = normals?.[3 * vertex + axis] ?? 0;
+      }
+    }
+  });
+  return { count: countMorphs(geometry), data };
+}
+
+function checkLimits({ gpu }: StepContext, geometries: readonly Geometry[]): void {
+  const { maxDrawIndexedIndexValue, maxStorageBufferRange } = gpu.facts.limits;
+  if (geometries.some((each) => countVertices(each) - 1 > maxDrawIndexedIndexValue)) {
+    throw tooLarge(gpu, `a part has more than ${grouped(maxDrawIndexedIndexValue + 1)} vertices`);
+  }
+  const morphs = geometries.reduce((sum, each) => sum + countMorphs(each), 0);
+  if (morphs * MORPH_FLOATS * 4 > maxStorageBufferRange) {
+    throw tooLarge(gpu, 'the morph targets would not fit in one storage buffer');
+  }
+}
+
+export async function uploadGeometry(context: StepContext, scene: MeshScene) {
+  const { gpu, scope, job } = context;
+  const geometries = [...new Set(scene.parts.map(({ geometry }) => geometry))];
+  checkLimits(context, geometries);
+  const upload = (label: string, usage: number, use: Use, items: Items) =>
+    uploadBuffer(gpu, scope, { label, usage, use, items }, job);
+
+  const vertices = [];
+  for (const { name, stride } of ATTRIBUTES) {
+    const runs = isUsed(scene, name)
+      ? geometries.map((each) => ({ count: countVertices(each), data: each[name] }))
+      : [{ count: 1 }];
+    const items = endToEnd(runs, stride, name === 'colours' ? 1 : 0);
+    const buffer = await upload(name, VK.BUFFER_USAGE_VERTEX_BUFFER_BIT, Uses.vertexInput, items);
+    vertices.push(buffer.handle);
+  }
+
+  const indexRuns = geometries.map(({ indices }) => ({ count: indices.length, data: indices }));
+  const indices = await upload(
+    'indices',
+    VK.BUFFER_USAGE_INDEX_BUFFER_BIT,
+    Uses.vertexInput,
+    endToEnd(indexRuns, 4),
+  );
+  const morphs = await upload(
+    'morph targets',
+    VK.BUFFER_USAGE_STORAGE_BUFFER_BIT,
+    Uses.vertexRead,
+    endToEnd(geometries.map(interleaveMorphs), MORPH_FLOATS * 4),
+  );
+  const offsets = vertices.map(() => 0);
+  return { vertices, offsets, indices, morphs, placements: placeGeometries(geometries) };
+}
