@@ -1,7 +1,16 @@
-import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
+import { MeshReading } from '../mesh/reading.ts';
+import { Accessors } from './accessors.ts';
+import { readContainer } from './container.ts';
+import { readGltfMesh } from './mesh.ts';
+import { readNodeTree } from './nodes.ts';
 
-export const readGltf: (file: InputFile, job: Job) => Promise<Contents> = () =>
-  Promise.reject(new FileError('it holds a mesh, which vitrail cannot read'));
+export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
+  const reading = new MeshReading(file.path);
+  const container = await readContainer(file, reading);
+  const asset = { ...container, accessors: await Accessors.read(container), reading };
+  const tree = readNodeTree(asset);
+  return readGltfMesh(asset, tree, job);
+}

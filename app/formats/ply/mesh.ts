@@ -1,8 +1,93 @@
+// Reads a PLY that has faces or triangle strips.
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { DEFAULT_SAMPLER, type Geometry, type Material } from '../../scene/mesh.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
-import type { Header } from './header.ts';
+import { centred, CLAY, placedAt, PLAIN } from '../mesh/plain.ts';
+import { MeshReading } from '../mesh/reading.ts';
+import { gather, tidyGeometry } from '../mesh/tidy.ts';
+import { readBody, type RowSink } from './body.ts';
+import type { Element, Header } from './header.ts';
+import { FaceSink, VertexSink, type Triangles } from './mesh-rows.ts';
 
-export const readPlyMesh: (file: InputFile, header: Header, job: Job) => Promise<Contents> = () =>
-  Promise.reject(new FileError('it holds a mesh, which vitrail cannot read'));
+/** Whether some of these RGBA colours differ from the first. */
+const varies = (colours: Float32Array): boolean =>
+  colours.some((value, i) => value !== colours[i % 4]);
+
+/** MeshLab writes both, and leaves the one that was never painted a plain white or grey. */
+const prefersFaceColours = (vertices: VertexSink, faces: FaceSink): boolean =>
+  faces.colours !== undefined &&
+  (!vertices.colours || (!varies(vertices.colours) && varies(faces.colours)));
+
+/** What belongs to a face or to one of its corners needs a vertex for every corner. */
+function geometryOf(
+  { corners, rows }: Triangles,
+  positions: Float32Array,
+  vertices: VertexSink,
+  faces: FaceSink,
+  usesFaceColours: boolean,
+): Geometry {
+  const indices = Uint32Array.from(corners.view(), (corner) => faces.vertices.items[corner]);
+  const { normals, uvs, colours } = vertices;
+  if (!usesFaceColours && !faces.hasUvs) return { indices, positions, normals, uvs, colours };
+
+  const picked = (source: Float32Array | undefined, width: number, picks: Uint32Array = indices) =>
+    source && gather(Float32Array, source, width, picks);
+  return {
+    indices: indices.map((_, corner) => corner),
+    positions: gather(Float32Array, positions, 3, indices),
+    normals: picked(normals, 3),
+    uvs: faces.hasUvs ? picked(faces.uvs.view(), 2, corners.view()) : picked(uvs, 2),
+    colours: usesFaceColours ? picked(faces.colours, 4, rows.view()) : picked(colours, 4),
+  };
+}
+
+function alphaModeOf({ colours }: Geometry): Material['alphaMode'] {
+  const anyAlpha = (test: (alpha: number) => boolean) =>
+    colours?.some((value, i) => i % 4 === 3 && test(value));
+  // Exporters that have no use for alpha sometimes leave all of it at zero.
+  return anyAlpha((alpha) => alpha < 1) && anyAlpha((alpha) => alpha > 0) ? 'blend' : 'opaque';
+}
+
+async function dress(geometry: Geometry, textureName: string | undefined, reading: MeshReading) {
+  const image = textureName && geometry.uvs && (await reading.imageFile(textureName));
+  if (image) {
+    // A scan's vertex colours are a coarser copy of its texture, or a placeholder.
+    if (geometry.colours) reading.notes.add('the texture is drawn in place of the stored colours');
+    const material = { ...PLAIN, texture: { image, sampler: DEFAULT_SAMPLER } };
+    return { geometry: { ...geometry, colours: undefined }, material };
+  }
+  const material = geometry.colours ? { ...PLAIN, alphaMode: alphaModeOf(geometry) } : CLAY;
+  return { geometry, material };
+}
+
+export async function readPlyMesh(file: InputFile, header: Header, job: Job): Promise<Contents> {
+  const element = (name: string) =>
+    header.elements.find((each) => each.name === name && each.count);
+  const vertex = element('vertex');
+  const face = element('face') ?? element('tristrips');
+  if (!vertex || !face) throw new FileError('it holds no triangles');
+
+  const reading = new MeshReading(file.path);
+  reading.claim('vertices', vertex.count);
+  const vertices = new VertexSink(vertex);
+  const faces = new FaceSink(face, vertex.count, reading);
+  const sinks = new Map<Element, RowSink>().set(vertex, vertices).set(face, faces);
+  await readBody(file, header, sinks, job);
+  vertices.finish();
+  faces.finish();
+
+  const { origin, positions } = centred(vertices.positions);
+  const textureNames = header.comments.flatMap(
+    (line) => /^TextureFile\s+(.+)/i.exec(line)?.[1] ?? [],
+  );
+  const usesFaceColours = prefersFaceColours(vertices, faces);
+  const parts = [];
+  for (const [texture, triangles] of faces.triangulate(positions, textureNames.length)) {
+    const geometry = geometryOf(triangles, positions, vertices, faces, usesFaceColours);
+    const tidied = tidyGeometry(geometry, reading.notes);
+    parts.push({ ...(await dress(tidied, textureNames[texture], reading)), node: 0 });
+  }
+  return reading.finish(placedAt(origin, parts, reading.notes));
+}
