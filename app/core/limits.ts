@@ -1,6 +1,17 @@
 /** The largest inputs that vitrail accepts. A device may have lower limits of its own. */
 export const LIMITS = {
   splats: 64_000_000,
+  /** Over all splats. One typed array can hold no more. */
+  harmonicValues: 2 ** 32,
+  points: 2 ** 28,
+  /** What an archive or other compressed file may unpack to. */
+  unpackedBytes: 16 * 2 ** 30,
+  /** How many times its own size it may unpack to, once that passes `unpackedFreely` bytes. */
+  unpackRatio: 200,
+  unpackedFreely: 256 * 2 ** 20,
+  /** The LAZ decoder keeps the whole file in a WebAssembly heap of 2 GiB. */
+  lazBytes: 1792 * 2 ** 20,
+  cameras: 1_000_000,
   plyHeaderBytes: 2 ** 20,
   /** A map, tileset or other file that is read as one piece of text. */
   textBytes: 256 * 2 ** 20,

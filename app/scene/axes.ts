@@ -20,6 +20,8 @@ const toRub = (axes: Axes): number[] => Array.from(axes).flatMap((letter) => IN_
 export const upOf = (axes: Axes): Vec3 =>
   Array.from(axes, (letter) => IN_RUB[letter][1]) as unknown as Vec3;
 
+export const isLeftHanded = (axes: Axes): boolean => mat3.determinant(toRub(axes)) < 0;
+
 /** The column-major matrix that rewrites coordinates from one convention in another. */
 export function turnBetween(from: Axes, to: Axes): number[] {
   const fromRub = mat3.transpose([], toRub(to));

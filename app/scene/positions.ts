@@ -18,11 +18,15 @@ export function boundsOf(positions: Coordinates, origin = vector()): Box {
 const SAMPLE_SIZE = 4096;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
+/** The i-th of `size` indices below `count`, or simply i if that is all of them. */
+export const sampleIndex = (i: number, size: number, count: number): number =>
+  count <= size ? i : Math.floor(((i * GOLDEN_RATIO) % 1) * count);
+
 /** A few thousand of the points, picked so as not to fall in step with rows in their order. */
 export function samplePoints(positions: Coordinates): Vec3[] {
   const count = positions.length / 3;
   return Array.from({ length: Math.min(count, SAMPLE_SIZE) }, (_, i) => {
-    const index = count <= SAMPLE_SIZE ? i : Math.floor(((i * GOLDEN_RATIO) % 1) * count);
+    const index = sampleIndex(i, SAMPLE_SIZE, count);
     return mapAxes((axis) => positions[index * 3 + axis]);
   });
 }
@@ -40,11 +44,15 @@ export const quantilePoint = (points: readonly Vec3[], fraction: number): Vec3 =
     ),
   );
 
+/** In whole numbers, so that a scene already around the origin keeps its coordinates. */
+export function originAmong(points: readonly Vec3[]): Vec3 {
+  const middle = quantilePoint(points, 0.5);
+  return mapAxes((axis) => Math.round(middle[axis] / 16) * 16 + 0);
+}
+
 /** Fills `offsets` with float32 offsets from an origin among the points, which it returns. */
 export function recentre(positions: Float64Array, offsets: Float32Array): Vec3 {
-  const middle = quantilePoint(samplePoints(positions), 0.5);
-  // A whole number, so that a scene already around the origin keeps its coordinates.
-  const origin = mapAxes((axis) => Math.round(middle[axis] / 16) * 16 + 0);
+  const origin = originAmong(samplePoints(positions));
   for (let i = 0; i < positions.length; i++) offsets[i] = positions[i] - origin[i % 3];
   return origin;
 }

@@ -28,7 +28,19 @@ export interface SplatScene extends Placed {
   readonly isLinear?: boolean;
 }
 
-export const coefficientsOf = (degree: number): number => (degree + 1) ** 2;
+export const coefficientsOf = (degree: number): number => (degree + 1) * (degree + 1);
+
+export const MOST_DEGREE = 4;
+
+/** The degree that has this many coefficients besides the constant one, if there is one. */
+export const degreeWithRest = (rest: number): number | undefined =>
+  [0, 1, 2, 3, 4].find((degree) => coefficientsOf(degree) - 1 === rest);
+
+/** The constant coefficient that gives this base colour, and the reverse. */
+export const coefficientFor = (colour: number): number => (colour - 0.5) / SH_C0;
+export const baseColourOf = (coefficient: number): number => 0.5 + SH_C0 * coefficient;
+
+export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 /** PLY's axes are right, down, forward. */
 export const allocateSplats = (count: number, shDegree: number): SplatScene => ({
@@ -45,13 +57,41 @@ export const allocateSplats = (count: number, shDegree: number): SplatScene => (
   harmonics: new Float32Array(count * 3 * coefficientsOf(shDegree)),
 });
 
+/** The splats from `first` up to `end`, sharing the same memory. */
+export function splatsBetween(scene: SplatScene, first: number, end: number): SplatScene {
+  const values = 3 * coefficientsOf(scene.shDegree);
+  return {
+    ...scene,
+    count: end - first,
+    positions: scene.positions.subarray(first * 3, end * 3),
+    scales: scene.scales.subarray(first * 3, end * 3),
+    rotations: scene.rotations.subarray(first * 4, end * 4),
+    opacities: scene.opacities.subarray(first, end),
+    harmonics: scene.harmonics.subarray(first * values, end * values),
+  };
+}
+
 /** The first `count` splats, sharing the same memory. */
-export const firstSplats = (scene: SplatScene, count: number): SplatScene => ({
-  ...scene,
-  count,
-  positions: scene.positions.subarray(0, count * 3),
-  scales: scene.scales.subarray(0, count * 3),
-  rotations: scene.rotations.subarray(0, count * 4),
-  opacities: scene.opacities.subarray(0, count),
-  harmonics: scene.harmonics.subarray(0, count * 3 * coefficientsOf(scene.shDegree)),
-});
+export const firstSplats = (scene: SplatScene, count: number): SplatScene =>
+  splatsBetween(scene, 0, count);
+
+/**
+ * Copies one splat, with as many harmonics as both scenes have. The two may share their memory
+ * if splats are copied in order and never to a later place.
+ */
+export function copySplat(from: SplatScene, source: number, to: SplatScene, target: number): void {
+  for (let k = 0; k < 3; k++) {
+    to.positions[target * 3 + k] = from.positions[source * 3 + k];
+    to.scales[target * 3 + k] = from.scales[source * 3 + k];
+  }
+  for (let k = 0; k < 4; k++) to.rotations[target * 4 + k] = from.rotations[source * 4 + k];
+  to.opacities[target] = from.opacities[source];
+  const stored = 3 * coefficientsOf(from.shDegree);
+  const room = 3 * coefficientsOf(to.shDegree);
+  const shared = Math.min(stored, room);
+  const [read, written] = [from.harmonics, to.harmonics];
+  for (let k = 0; k < shared; k++) written[target * room + k] = read[source * stored + k];
+}
+
+export const largestScale = ({ scales }: SplatScene, splat: number): number =>
+  Math.max(scales[splat * 3], scales[splat * 3 + 1], scales[splat * 3 + 2]);
