@@ -2,6 +2,7 @@ import type { Job } from '../core/job.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Sequence } from '../scene/sequence.ts';
 import type { InputFile } from './input-file.ts';
+import type { Header } from './ply/header.ts';
 
 /** What a reader finds in a file. */
 export interface Contents {
@@ -14,6 +15,21 @@ export interface Contents {
   readonly skipped?: number;
   /** Other files that were read, such as a map's tilesets. */
   readonly companions?: readonly string[];
+  /** What a PLY holds besides the scene, so that an export can keep it. */
+  readonly ply?: PlyOrigin;
+  /** In place of the format's own name, where the content says more than the extension. */
+  readonly format?: string;
+}
+
+export interface PlyOrigin {
+  readonly header: Header;
+  /** 1 for each `vertex` row that is in the scene. Left out if rows do not stand alone. */
+  readonly usableRows?: Uint8Array;
+}
+
+export interface OpenOptions {
+  /** The level of detail to read from a lod-meta.json. 0, the default, is the finest. */
+  readonly lod?: number;
 }
 
 export interface Format {
@@ -22,5 +38,5 @@ export interface Format {
   readonly extensions: readonly string[];
   /** Matches the start of such a file, read as Latin-1, after any byte-order mark. */
   readonly signature: RegExp;
-  read(file: InputFile, job: Job): Promise<Contents>;
+  read(file: InputFile, job: Job, options: OpenOptions): Promise<Contents>;
 }

@@ -5,14 +5,14 @@ import { grouped, quoted } from '../../core/text.ts';
 import type { InputFile } from '../input-file.ts';
 import type { Element, Header } from './header.ts';
 
-const CHUNK_BYTES = 2 ** 21;
+const CHUNK_BYTES = 2 ** 20;
 
 /** Rows of one element, with a number for each property. For a list, that is its length. */
-export type Rows = Float32Array | Float64Array;
+export type Rows = Float32Array | Float64Array | Uint32Array | Uint8Array;
 
 export interface RowSink {
-  /** `rows` is valid only during the call. */
-  rows(rows: Rows, count: number): void;
+  /** `stored` is the same rows as the file has them. Both are valid only during the call. */
+  rows(rows: Rows, count: number, stored: Uint8Array): void | Promise<void>;
   /** Takes each list's items, in the order of the file. */
   listItem?(property: number, value: number): void;
 }
@@ -30,7 +30,8 @@ const leastRowBytes = ({ encoding }: Header, { properties }: Element): number =>
     0,
   );
 
-const hasLists = ({ properties }: Element): boolean => properties.some((each) => each.lengthType);
+export const hasLists = ({ properties }: Element): boolean =>
+  properties.some((each) => each.lengthType);
 
 /** Holds the header's counts against the file's size, before anything is allocated for them. */
 export function checkBodySize(header: Header, fileSize: number): void {
@@ -54,17 +55,22 @@ export function checkBodySize(header: Header, fileSize: number): void {
   }
 }
 
-/** Nearly every splat file is rows of little-endian floats, which need no decoding at all. */
-const floatDecoder =
-  (width: number): Decoder =>
-  (bytes, mostRows) => {
-    const count = Math.min(mostRows, Math.floor(bytes.length / (4 * width)));
-    return {
-      rows: new Float32Array(bytes.buffer, 0, count * width),
-      count,
-      used: count * width * 4,
-    };
+const ARRAYS = { float: Float32Array, uint: Uint32Array, uchar: Uint8Array };
+
+/** Nearly every splat file is little-endian rows of one type, which need no decoding at all. */
+function plainDecoder({ encoding }: Header, element: Element): Decoder | undefined {
+  const { properties } = element;
+  const { type } = properties[0];
+  const isUniform = !hasLists(element) && properties.every((each) => each.type === type);
+  if (encoding !== 'binary_little_endian' || !isUniform || !(type.name in ARRAYS)) return undefined;
+  const Values = ARRAYS[type.name as keyof typeof ARRAYS];
+  const rowBytes = type.bytes * properties.length;
+  return (bytes, mostRows) => {
+    const count = Math.min(mostRows, Math.floor(bytes.length / rowBytes));
+    const rows = new Values(bytes.buffer as ArrayBuffer, 0, count * properties.length);
+    return { rows, count, used: count * rowBytes };
   };
+}
 
 function binaryDecoder(
   { properties }: Element,
@@ -107,7 +113,10 @@ function binaryDecoder(
   };
 }
 
-function parseNumber(word: string): number {
+/** Some exporters put blank lines and comments among the rows of a text PLY. */
+export const isRowLine = (trimmed: string): boolean => /^(?!comment|#)./.test(trimmed);
+
+export function parseNumber(word: string): number {
   const value = Number(word);
   if (!Number.isNaN(value) || /^[+-]?nan(\(.*\))?$/i.test(word)) return value;
   if (/^[+-]?inf(inity)?$/i.test(word)) return word.startsWith('-') ? -Infinity : Infinity;
@@ -146,7 +155,7 @@ function textDecoder({ name, properties }: Element, rows: Float64Array, sink: Ro
       if (end < 0) break;
       const line = text.slice(used, end).trim();
       used = Math.min(end + 1, text.length);
-      if (line && !/^(comment|#)/.test(line)) decodeLine(line.split(/\s+/), count++);
+      if (isRowLine(line)) decodeLine(line.split(/\s+/), count++);
     }
     rowsBefore += count;
     return { rows, count, used };
@@ -170,15 +179,15 @@ export async function readBody(
   for (const element of needed.filter(({ properties }) => properties.length > 0)) {
     const sink = sinks.get(element) ?? { rows() {} };
     const width = element.properties.length;
-    const mostRows = Math.min(element.count, Math.ceil(chunk.length / 4 / width));
-    const isLittle = header.encoding === 'binary_little_endian';
-    const isFloats =
-      isLittle &&
-      !hasLists(element) &&
-      element.properties.every(({ type }) => type.name === 'float');
-    const scratch = new Float64Array(isFloats ? 0 : mostRows * width);
-    let decode = isFloats ? floatDecoder(width) : binaryDecoder(element, isLittle, scratch, sink);
-    if (header.encoding === 'ascii') decode = textDecoder(element, scratch, sink);
+    const plain = plainDecoder(header, element);
+    const rowBytes = plain ? leastRowBytes(header, element) : 4 * width;
+    const mostRows = Math.min(element.count, Math.ceil(chunk.length / rowBytes));
+    const scratch = new Float64Array(plain ? 0 : mostRows * width);
+    const decode =
+      header.encoding === 'ascii'
+        ? textDecoder(element, scratch, sink)
+        : (plain ??
+          binaryDecoder(element, header.encoding === 'binary_little_endian', scratch, sink));
 
     for (let done = 0; done < element.count;) {
       const bytes = await file.readInto(chunk, position);
@@ -191,7 +200,7 @@ export async function readBody(
             : `${quoted(element.name)} row ${grouped(done + 1)} is longer than ${grouped(CHUNK_BYTES)} bytes`,
         );
       }
-      sink.rows(rows, count);
+      await sink.rows(rows, count, bytes.subarray(0, used));
       done += count;
       position += used;
       await checkpoint(job, 'Reading', position / file.size);

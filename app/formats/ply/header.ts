@@ -110,3 +110,13 @@ export function parseHeader(start: Uint8Array): Header {
   const bytes = end.index + end[0].length;
   return { encoding, comments, elements, bytes, hasCarriageReturns: end[1] === '\r\n' };
 }
+
+/** Where a property that is not a list lies in a row, or -1. */
+export const columnOf = ({ properties }: Element, name: string): number =>
+  properties.findIndex((each) => each.name === name && !each.lengthType);
+
+export function requiredColumn(element: Element, name: string, things: string): number {
+  const column = columnOf(element, name);
+  if (column < 0) throw new FileError(`its ${things} have no "${name}" property`);
+  return column;
+}

@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { checkBodySize } from './body.ts';
-import { parseHeader } from './header.ts';
+import { columnOf, parseHeader } from './header.ts';
 import { hasSplatProperties, readSplats } from './splats.ts';
 
 /** A .ply may hold several kinds of scene. Its header says which. */
@@ -14,11 +14,12 @@ export async function readPly(file: InputFile, job: Job): Promise<Contents> {
   const element = (name: string) => header.elements.find((each) => each.name === name);
   const vertex = element('vertex');
   if (!vertex) throw new FileError('it has no "vertex" element');
+  const chunk = element('chunk');
+  if (chunk && columnOf(vertex, 'packed_position') >= 0) {
+    const elements = { chunk, vertex, sh: element('sh') };
+    return (await import('./compressed.ts')).readCompressed(file, header, elements, job);
+  }
   if (hasSplatProperties(vertex)) return readSplats(file, header, vertex, job);
-
   if (element('face')?.count) return (await import('./mesh.ts')).readPlyMesh(file, header, job);
-
-  let kind = 'a point cloud';
-  if (element('chunk')) kind = 'compressed splats';
-  throw new FileError(`it holds ${kind}, and vitrail reads only uncompressed splats from PLY`);
+  return (await import('./points.ts')).readPlyPoints(file, header, vertex, job);
 }

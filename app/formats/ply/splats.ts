@@ -1,22 +1,20 @@
 // Gaussian splats as trainers write them: scales as logarithms, opacity as a logit.
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { counted, grouped } from '../../core/text.ts';
 import { recentre } from '../../scene/positions.ts';
 import {
-  allocateSplats,
-  ANTIALIASED_VARIANCE,
   coefficientsOf,
+  degreeWithRest,
   firstSplats,
+  sigmoid,
   type SplatScene,
 } from '../../scene/splats.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
+import { FLAT_NOTE, FLOAT32_MAX, reserveSplats, splatContents } from '../splat-contents.ts';
 import { readBody, type Rows, type RowSink } from './body.ts';
-import type { Element, Header } from './header.ts';
-
-const FLOAT32_MAX = 3.4e38;
+import { antialiasVarianceIn, isFlatModel, upIn } from './comments.ts';
+import { columnOf, requiredColumn, type Element, type Header } from './header.ts';
 
 /** Where each value is in a row. -1 is a column that the file lacks. */
 interface Columns {
@@ -35,27 +33,33 @@ interface Columns {
 export const hasSplatProperties = ({ properties }: Element): boolean =>
   properties.some(({ name }) => /^(f_dc_0|scale_0|rot_0)$/.test(name));
 
-function findColumns({ properties }: Element): Columns {
-  const optional = (name: string): number =>
-    properties.findIndex((each) => each.name === name && !each.lengthType);
-  const required = (name: string): number => {
-    if (optional(name) < 0) throw new FileError(`its splats have no "${name}" property`);
-    return optional(name);
-  };
-
+export function degreeOf({ properties }: Element): number {
   const restCount = properties.filter(({ name }) => /^f_rest_\d+$/.test(name)).length;
-  const degree = [0, 1, 2, 3, 4].find((each) => 3 * (coefficientsOf(each) - 1) === restCount);
-  if (degree === undefined) {
-    throw new FileError(
-      `it has ${restCount} f_rest properties, and harmonics need 0, 9, 24, 45 or 72`,
-    );
-  }
-  // The file has all of red's higher coefficients, then green's, then blue's.
-  const harmonics = Int32Array.from({ length: 3 + restCount }, (_, i) =>
-    required(i < 3 ? `f_dc_${i}` : `f_rest_${(i % 3) * (restCount / 3) + Math.floor(i / 3) - 1}`),
+  const degree = degreeWithRest(restCount / 3);
+  if (degree !== undefined) return degree;
+  throw new FileError(
+    `it has ${restCount} f_rest properties, and harmonics need 0, 9, 24, 45 or 72`,
   );
+}
+
+/**
+ * The property for each of a splat's harmonic values, in the scene's order. The file has all of
+ * red's higher coefficients, then green's, then blue's.
+ */
+export function harmonicNames(degree: number): string[] {
+  const rest = coefficientsOf(degree) - 1;
+  return Array.from({ length: 3 + 3 * rest }, (_, i) =>
+    i < 3 ? `f_dc_${i}` : `f_rest_${(i % 3) * rest + Math.floor(i / 3) - 1}`,
+  );
+}
+
+function findColumns(vertex: Element): Columns {
+  const optional = (name: string): number => columnOf(vertex, name);
+  const required = (name: string): number => requiredColumn(vertex, name, 'splats');
+  const degree = degreeOf(vertex);
+  const harmonics = Int32Array.from(harmonicNames(degree), required);
   return {
-    width: properties.length,
+    width: vertex.properties.length,
     degree,
     position: ['x', 'y', 'z'].map(required),
     scale: [required('scale_0'), required('scale_1'), optional('scale_2')],
@@ -66,30 +70,27 @@ function findColumns({ properties }: Element): Columns {
   };
 }
 
-/** Trainers and exporters have no common way to say that a scene was trained anti-aliased. */
-function antialiasVariance(comments: readonly string[], columns: Columns): number | undefined {
-  const text = comments.join('\n');
-  const flag =
-    /^(postshot\.anti_aliasing\s*=\s*1|antialiased\s+1|SplatRenderMode:\s*mip|mip\s*=\s*true)$/im;
-  if (!flag.test(text) && columns.mipFilter < 0) return undefined;
-  const named = Number(/^kernel_size\s*=\s*(\S+)$/im.exec(text)?.[1]);
-  return named > 0 && named < Infinity ? named : ANTIALIASED_VARIANCE;
-}
-
 /** Decodes rows into the scene's arrays, leaving out the splats that cannot be drawn. */
 class SplatSink implements RowSink {
   kept = 0;
+  readonly usableRows: Uint8Array;
+  private rowsBefore = 0;
 
   constructor(
     private readonly columns: Columns,
     private readonly scene: SplatScene,
     private readonly positions: Float32Array | Float64Array,
-  ) {}
+  ) {
+    this.usableRows = new Uint8Array(scene.count);
+  }
 
   rows(rows: Rows, count: number): void {
     for (let row = 0; row < count; row++) {
-      if (this.decode(rows, row * this.columns.width, this.kept)) this.kept++;
+      if (!this.decode(rows, row * this.columns.width, this.kept)) continue;
+      this.usableRows[this.rowsBefore + row] = 1;
+      this.kept++;
     }
+    this.rowsBefore += count;
   }
 
   private decode(rows: Rows, at: number, splat: number): boolean {
@@ -98,7 +99,7 @@ class SplatSink implements RowSink {
     // Any NaN or infinity ends up in this sum.
     let magnitude = 0;
 
-    let opacity = 1 / (1 + Math.exp(-rows[at + columns.opacity]));
+    let opacity = sigmoid(rows[at + columns.opacity]);
     for (let axis = 0; axis < 3; axis++) {
       const position = rows[at + columns.position[axis]];
       let scale = columns.scale[axis] < 0 ? 0 : Math.exp(rows[at + columns.scale[axis]]);
@@ -134,13 +135,8 @@ export async function readSplats(
   vertex: Element,
   job: Job,
 ): Promise<Contents> {
-  if (vertex.count > LIMITS.splats) {
-    throw new FileError(
-      `it has ${grouped(vertex.count)} splats, past the limit of ${grouped(LIMITS.splats)}`,
-    );
-  }
   const columns = findColumns(vertex);
-  const all = allocateSplats(vertex.count, columns.degree);
+  const all = reserveSplats(vertex.count, columns.degree);
   // Geo-referenced coordinates do not fit a float until an origin has been taken from them.
   const fitsFloats =
     header.encoding !== 'ascii' &&
@@ -149,20 +145,15 @@ export async function readSplats(
   const sink = new SplatSink(columns, all, wide ?? all.positions);
   await readBody(file, header, new Map([[vertex, sink]]), job);
 
-  const skipped = vertex.count - sink.kept;
-  if (sink.kept === 0)
-    throw new FileError(skipped ? 'none of its splats has usable numbers' : 'it holds no splats');
   const scene = {
     ...firstSplats(all, sink.kept),
     origin: wide ? recentre(wide.subarray(0, sink.kept * 3), all.positions) : all.origin,
-    antialiasVariance: antialiasVariance(header.comments, columns),
+    up: upIn(header.comments) ?? all.up,
+    antialiasVariance: antialiasVarianceIn(header.comments, columns.mipFilter >= 0),
   };
-
-  const notes = [
-    skipped > 0 &&
-      `skipped ${counted(skipped, 'splat')} with NaN, infinite or zero-rotation values`,
-    columns.scale[2] < 0 && '2D Gaussians are approximated by 3D ones of no thickness',
-    columns.degree > 3 && 'harmonics of degree 4 are not drawn',
-  ].filter((note) => note !== false);
-  return { scene, notes, skipped };
+  const isFlat = columns.scale[2] < 0 || isFlatModel(header.comments);
+  return {
+    ...splatContents(scene, vertex.count - sink.kept, isFlat && FLAT_NOTE),
+    ply: { header, usableRows: sink.usableRows },
+  };
 }

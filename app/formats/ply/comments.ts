@@ -1,0 +1,54 @@
+// What trainers and exporters say in a PLY's comments. They have no common way to say any of it.
+import { vec3 } from 'gl-matrix';
+import { vector, type Vec3 } from '../../core/geometry.ts';
+import { upOf } from '../../scene/axes.ts';
+import type { PointScene } from '../../scene/points.ts';
+import { ANTIALIASED_VARIANCE, type SplatScene } from '../../scene/splats.ts';
+
+const ANTIALIASED =
+  /^(postshot\.anti_aliasing\s*=\s*1|antialiased\s+1|SplatRenderMode:\s*mip|mip\s*=\s*true)$/im;
+const VERTICAL_AXIS = /^Vertical axis:\s*(.*)$/im;
+
+export function antialiasVarianceIn(
+  comments: readonly string[],
+  isKnownAntialiased = false,
+): number | undefined {
+  const text = comments.join('\n');
+  if (!isKnownAntialiased && !ANTIALIASED.test(text)) return undefined;
+  const named = Number(/^kernel_size\s*=\s*(\S+)$/im.exec(text)?.[1]);
+  return named > 0 && named < Infinity ? named : ANTIALIASED_VARIANCE;
+}
+
+export const isFlatModel = (comments: readonly string[]): boolean =>
+  /^SplatRenderMode:\s*2dgs$/im.test(comments.join('\n'));
+
+/** As Brush reads its own letters: "y" is the usual PLY, whose Y points down. */
+const BRUSH_UPS = new Map<string, Vec3>([
+  ['x', [1, 0, 0]],
+  ['y', [0, -1, 0]],
+  ['z', [0, 0, -1]],
+]);
+
+/** From Brush's `Vertical axis`, which is a letter or three numbers. */
+export function upIn(comments: readonly string[]): Vec3 | undefined {
+  const text = VERTICAL_AXIS.exec(comments.join('\n'))?.[1].toLowerCase() ?? '';
+  const numbers = (text.match(/[^\s,[\]()]+/g) ?? []).map(Number);
+  const length = Math.hypot(...numbers);
+  if (numbers.length !== 3 || !(length > 1e-9 && length < 1e9)) return BRUSH_UPS.get(text);
+  return vec3.normalize(vector(), numbers) as Vec3;
+}
+
+/** The comments for an export: those of its source, brought up to date with the scene. */
+export function commentsFor(scene: SplatScene | PointScene, earlier: readonly string[]): string[] {
+  const comments = earlier.filter((comment) => !VERTICAL_AXIS.test(comment));
+  // Blender's axes are not those of a PLY, so that export says which way is up, too.
+  if (!vec3.equals(scene.up, upOf('RDF'))) {
+    comments.push(`Vertical axis: ${scene.up.map((value) => Number(value.toFixed(6))).join(' ')}`);
+  }
+  const variance = scene.kind === 'splats' ? scene.antialiasVariance : undefined;
+  if (variance !== undefined && variance !== antialiasVarianceIn(comments)) {
+    comments.push('SplatRenderMode: mip');
+    if (variance !== antialiasVarianceIn(comments)) comments.push(`kernel_size=${variance}`);
+  }
+  return comments;
+}

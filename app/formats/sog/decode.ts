@@ -1,0 +1,177 @@
+// Splat i of a SOG scene is pixel i of each of its images. They are decoded an attribute at a
+// time, so that at most two images are in memory.
+import type { Bitmap } from '../../core/colour.ts';
+import { blame, FileError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { grouped, quoted } from '../../core/text.ts';
+import { inBatches, partOf } from '../../scene/batches.ts';
+import {
+  ANTIALIASED_VARIANCE,
+  coefficientsOf,
+  degreeWithRest,
+  splatsBetween,
+  type SplatScene,
+} from '../../scene/splats.ts';
+import { checkUnpackedSize } from '../bytes.ts';
+import { decodeImage } from '../image.ts';
+import { between, fromSmallestThree, WXYZ } from '../quantised.ts';
+import { finishSplats, FLAT_NOTE, reserveSplats, type SplatContents } from '../splat-contents.ts';
+import type { SogMeta } from './meta.ts';
+
+/** The files that a meta.json names, beside it or in the same archive. */
+export interface SogFiles {
+  read(name: string): Promise<Uint8Array>;
+  sizeOf(name: string): Promise<number>;
+}
+
+/** One meta.json, and the runs of its splats that are wanted. */
+export interface SogPart {
+  readonly meta: SogMeta;
+  readonly files: SogFiles;
+  readonly runs: readonly { readonly offset: number; readonly count: number }[];
+}
+
+const PALETTE_COLUMNS = 64;
+/** Labels have 16 bits, and an entry has at most 15 pixels. */
+const MOST_PALETTE_PIXELS = 2 ** 16 * 15;
+
+/** Fills one attribute of `splats`. The images start at the first of those splats. */
+type Decoder = (splats: SplatScene, images: Uint8Array[]) => void;
+
+const positionDecoder =
+  ({ mins, maxs }: SogMeta['means']): Decoder =>
+  ({ positions, count }, [low, high]) => {
+    for (let splat = 0; splat < count; splat++) {
+      for (let k = 0; k < 3; k++) {
+        const fraction = (low[splat * 4 + k] + 256 * high[splat * 4 + k]) / 65535;
+        const logarithm = between(mins[k], maxs[k], fraction);
+        positions[splat * 3 + k] = Math.sign(logarithm) * Math.expm1(Math.abs(logarithm));
+      }
+    }
+  };
+
+const decodeRotations: Decoder = ({ rotations, count }, [pixels]) => {
+  const three = new Float64Array(3);
+  for (let splat = 0; splat < count; splat++) {
+    for (let k = 0; k < 3; k++) three[k] = pixels[splat * 4 + k] / 127.5 - 1;
+    // Any other alpha leaves a zero rotation, and so a splat that is skipped.
+    const omitted = pixels[splat * 4 + 3] - 252;
+    if (omitted >= 0) fromSmallestThree(three, omitted, WXYZ, rotations, splat);
+  }
+};
+
+const scaleDecoder =
+  (tables: Float32Array[]): Decoder =>
+  ({ scales, count }, [pixels]) => {
+    for (let splat = 0; splat < count; splat++) {
+      for (let k = 0; k < 3; k++) scales[splat * 3 + k] = tables[k][pixels[splat * 4 + k]];
+    }
+  };
+
+const colourDecoder =
+  (tables: Float32Array[]): Decoder =>
+  ({ harmonics, opacities, count }, [pixels]) => {
+    const values = harmonics.length / count;
+    for (let splat = 0; splat < count; splat++) {
+      for (let k = 0; k < 3; k++) harmonics[splat * values + k] = tables[k][pixels[splat * 4 + k]];
+      opacities[splat] = tables[3][pixels[splat * 4 + 3]];
+    }
+  };
+
+const harmonicDecoder =
+  (table: Float32Array, { width, pixels }: Bitmap, rest: number): Decoder =>
+  ({ harmonics, count }, [labels]) => {
+    const values = harmonics.length / count;
+    for (let splat = 0; splat < count; splat++) {
+      const label = labels[splat * 4] + 256 * labels[splat * 4 + 1];
+      const entry = Math.floor(label / PALETTE_COLUMNS) * width + (label % PALETTE_COLUMNS) * rest;
+      if ((entry + rest) * 4 > pixels.length) throw new FileError('a label is past its palette');
+      for (let i = 0; i < rest; i++) {
+        const at = splat * values + 3 + 3 * i;
+        for (let k = 0; k < 3; k++) harmonics[at + k] = table[pixels[(entry + i) * 4 + k]];
+      }
+    }
+  };
+
+const readImage = ({ files }: SogPart, name: string, mostPixels: number): Promise<Bitmap> =>
+  blame(quoted(name), async () => decodeImage(await files.read(name), mostPixels));
+
+async function readAttributeImage(part: SogPart, name: string): Promise<Uint8Array> {
+  const { count } = part.meta;
+  // Writers pad to a rectangle, or at worst to sides that are powers of two.
+  const { pixels } = await readImage(part, name, 4 * count + 2 ** 16);
+  if (pixels.length >= 4 * count) return pixels;
+  throw new FileError(`${quoted(name)} has fewer pixels than its ${grouped(count)} splats`);
+}
+
+async function degreeOf(part: SogPart): Promise<number> {
+  const { harmonics } = part.meta;
+  if (!harmonics) return 0;
+  if (harmonics.degree) return harmonics.degree;
+  const { width } = await readImage(part, harmonics.files[0], MOST_PALETTE_PIXELS);
+  const degree = degreeWithRest(width / PALETTE_COLUMNS);
+  if (degree) return degree;
+  throw new FileError(`its palette is ${width} pixels wide, which suits no degree of harmonics`);
+}
+
+type Attribute = readonly [images: string[], decode: Decoder];
+
+async function decodePart(part: SogPart, degree: number, splats: SplatScene, job: Job) {
+  const { means, quats, scales, colours, harmonics } = part.meta;
+  const attributes: Attribute[] = [
+    [means.files, positionDecoder(means)],
+    [[quats], decodeRotations],
+    [[scales.file], scaleDecoder(scales.tables)],
+    [[colours.file], colourDecoder(colours.tables)],
+  ];
+  if (harmonics) {
+    const palette = await readImage(part, harmonics.files[0], MOST_PALETTE_PIXELS);
+    const decode = harmonicDecoder(harmonics.table, palette, coefficientsOf(degree) - 1);
+    attributes.push([[harmonics.files[1]], decode]);
+  }
+
+  for (const [index, [names, decode]] of attributes.entries()) {
+    const images = await Promise.all(names.map((name) => readAttributeImage(part, name)));
+    let done = 0;
+    for (const [run, { offset, count }] of part.runs.entries()) {
+      const share = partOf(partOf(job, index, attributes.length), run, part.runs.length);
+      await inBatches(count, share, 'Reading', (first, end) => {
+        const pixels = images.map((image) => image.subarray(4 * (offset + first)));
+        decode(splatsBetween(splats, done + first, done + end), pixels);
+      });
+      done += count;
+    }
+  }
+}
+
+async function checkPart({ meta, files, runs }: SogPart): Promise<void> {
+  const images = [...meta.means.files, meta.quats, meta.scales.file, meta.colours.file];
+  let packed = 0;
+  for (const name of images) packed += await blame(quoted(name), () => files.sizeOf(name));
+  const wanted = runs.reduce((sum, { count }) => sum + count, 0);
+  if (wanted > meta.count || runs.some(({ offset, count }) => offset + count > meta.count)) {
+    throw new FileError(`it asks for more splats than the ${grouped(meta.count)} of a chunk`);
+  }
+  checkUnpackedSize(4 * meta.count * images.length, packed);
+}
+
+export async function decodeSog(parts: readonly SogPart[], job: Job): Promise<SplatContents> {
+  const degrees = [];
+  for (const part of parts) {
+    await checkPart(part);
+    degrees.push(await degreeOf(part));
+  }
+  const counts = parts.map(({ runs }) => runs.reduce((sum, { count }) => sum + count, 0));
+  const scene = reserveSplats(
+    counts.reduce((sum, count) => sum + count, 0),
+    degrees.reduce((most, degree) => Math.max(most, degree), 0),
+  );
+  let done = 0;
+  for (const [index, part] of parts.entries()) {
+    const splats = splatsBetween(scene, done, (done += counts[index]));
+    await decodePart(part, degrees[index], splats, partOf(job, index, parts.length));
+  }
+  const { model } = parts[0].meta;
+  const antialiasVariance = model === 'antialiased' ? ANTIALIASED_VARIANCE : undefined;
+  return finishSplats({ ...scene, antialiasVariance }, job, model === '2dgs' && FLAT_NOTE);
+}
