@@ -1,0 +1,53 @@
+// What the reference can say of each thing that reached a pixel. Colours run from 0 to 1.
+import type { Rgba } from '../core/colour.ts';
+import type { Vec3 } from '../core/geometry.ts';
+
+export type Vec2 = readonly [number, number];
+
+export interface SplatContribution {
+  readonly kind: 'splat';
+  readonly index: number;
+  /** Of its centre, along the view. */
+  readonly depth: number;
+  /** In pixels. */
+  readonly centre: Vec2;
+  readonly colour: Vec3;
+  readonly opacity: number;
+  /** Its opacity, times its Gaussian at this pixel. */
+  readonly alpha: number;
+  /** Its share of the pixel: alpha, times the light that the splats in front had left. */
+  readonly weight: number;
+  /** The share that is still open to whatever lies behind it. */
+  readonly lightLeft: number;
+}
+
+/** One texel that a filter read, and how much it counted. */
+export interface TexelRead {
+  readonly level: number;
+  readonly x: number;
+  readonly y: number;
+  readonly weight: number;
+  readonly colour: Rgba;
+}
+
+export interface TileContribution {
+  readonly kind: 'tile';
+  readonly layer: string;
+  /** An image layer has no tile. */
+  readonly tile?: { readonly tileset: string; readonly id: number; readonly flips: string[] };
+  /** The one under the pixel's centre, counted from the tile's top left and from its image's. */
+  readonly texel: Vec2;
+  readonly imageTexel: Vec2;
+  /** All that the pixel covers. Their colours are premultiplied. */
+  readonly texels: readonly TexelRead[];
+  /** The layer's, with the opacity in its alpha. */
+  readonly tint: Rgba;
+  readonly blendMode: string;
+  /** Filtered and tinted, with straight alpha. */
+  readonly colour: Rgba;
+}
+
+export type Contribution = (SplatContribution | TileContribution) & {
+  /** Which of the picture's scenes it belongs to. */
+  readonly part: number;
+};
