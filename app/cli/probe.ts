@@ -1,3 +1,71 @@
 import { Command } from 'commander';
+import { pixelAt } from '../core/difference.ts';
+import { blame } from '../core/errors.ts';
+import { sizeText } from '../core/geometry.ts';
+import { counted } from '../core/text.ts';
+import { openScene } from '../formats/open.ts';
+import { drawPicture } from '../headless/picture.ts';
+import type { Contribution } from '../reference/contribution.ts';
+import { explainPixel } from '../reference/reference.ts';
+import { wordContribution } from '../reference/wording.ts';
+import { composeShot } from '../scene/shot.ts';
+import { examples, printJson, printLines, printTable, tell, withProgress } from './output.ts';
+import { addPictureFlags, pictureOptionsOf } from './picture-flags.ts';
+import { expected } from './values.ts';
 
-export const command = new Command('probe');
+type Pixel = readonly [x: number, y: number];
+
+function pixelValue(text: string): Pixel {
+  const [, x, y] = /^(\d+),(\d+)$/.exec(text) ?? expected('a column and a row, such as 640,360');
+  return [Number(x), Number(y)];
+}
+
+function printContributions(contributions: readonly Contribution[]): void {
+  const { length } = contributions;
+  const heading = length
+    ? `${counted(length, 'contribution')}, front to back`
+    : 'Nothing covers it: it shows the background.';
+  printLines(['', heading]);
+  for (const { title, rows } of contributions.map(wordContribution)) {
+    printLines(['', title]);
+    printTable(rows.map(([name, value]) => [`  ${name}`, value]));
+  }
+}
+
+export const command = new Command('probe')
+  .description("explain one pixel: the GPU's value, the reference's, and what made it")
+  .argument('<file>', 'a scene')
+  .requiredOption('--pixel <x,y>', 'counted from the top left, which is 0,0', pixelValue)
+  .option('--json', 'print JSON')
+  .addHelpText(
+    'after',
+    examples(
+      'vitrail probe demo:triangle --pixel 640,360',
+      'vitrail probe level.tmx --pixel 40,25 --json',
+    ),
+  );
+
+addPictureFlags(command).action(async (file: string, flags: { pixel: Pixel; json?: boolean }) => {
+  const [x, y] = flags.pixel;
+  const options = pictureOptionsOf(command);
+  const { notes, size, gpu, reference, contributions } = await withProgress(async (job) => {
+    const { scene, notes } = await openScene(file, job);
+    return blame(file, async () => {
+      const shot = composeShot(scene, options);
+      const { colour, contributions } = explainPixel(scene, shot.size, shot.view, x, y);
+      const gpu = pixelAt(await drawPicture(scene, shot, { ...options, job }), x, y);
+      return { notes, size: shot.size, gpu, reference: colour, contributions };
+    });
+  });
+  for (const note of notes) tell(`${file}: ${note}`);
+  if (flags.json) return printJson({ gpu, reference, contributions });
+
+  const difference = Math.max(...gpu.map((value, k) => Math.abs(value - reference[k])));
+  printTable([
+    ['Pixel', `${x},${y} of ${sizeText(size)}`],
+    ['GPU', gpu.join(', ')],
+    ['Reference', reference.join(', ')],
+    ['Difference', difference ? `${difference} of 255` : 'none'],
+  ]);
+  printContributions(contributions);
+});

@@ -47,7 +47,34 @@ export interface TileContribution {
   readonly colour: Rgba;
 }
 
-export type Contribution = (SplatContribution | TileContribution) & {
+export interface TriangleContribution {
+  readonly kind: 'triangle';
+  /** Which of the mesh's parts, and which of that part's triangles. */
+  readonly primitive: number;
+  readonly index: number;
+  readonly isFront: boolean;
+  /** Along the view. */
+  readonly depth: number;
+  /** The corners' shares of the pixel's centre on the picture, and of the point that it shows. */
+  readonly screenWeights: Vec3;
+  readonly weights: Vec3;
+  /** Where there is a texture: the coordinates by each set of weights. Only `uv` is right. */
+  readonly affineUv?: Vec2;
+  readonly uv?: Vec2;
+  /** The sampler's level of detail. At 0 or below it magnifies. */
+  readonly detail?: number;
+  /** Their colours are linear light. */
+  readonly texels: readonly TexelRead[];
+  /** Material x texture x vertex colour, in linear light. */
+  readonly base: Rgba;
+  /** Where the material is lit. */
+  readonly normal?: Vec3;
+  /** Its colour, with straight alpha, before and after the sRGB curve. */
+  readonly linear: Rgba;
+  readonly encoded: Rgba;
+}
+
+export type Contribution = (SplatContribution | TileContribution | TriangleContribution) & {
   /** Which of the picture's scenes it belongs to. */
   readonly part: number;
 };

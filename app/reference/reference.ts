@@ -5,6 +5,7 @@ import { sizeText, type Size } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Contribution } from './contribution.ts';
+import { drawMesh } from './meshes.ts';
 import { drawSplats } from './splats.ts';
 import { Surface, type NumberedPart, type Part } from './surface.ts';
 import { drawMap } from './tiles.ts';
@@ -27,6 +28,7 @@ function paint(surface: Surface, parts: readonly Part[]): Bitmap {
       .filter(({ scene }) => scene.kind === kind) as NumberedPart<Extract<Scene, { kind: Kind }>>[];
 
   for (const map of ofKind('tiles')) drawMap(surface, map);
+  for (const mesh of ofKind('mesh')) drawMesh(surface, mesh);
   drawSplats(surface, ofKind('splats'));
   return surface.toBitmap();
 }

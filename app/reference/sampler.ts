@@ -1,22 +1,19 @@
 // Vulkan's rules for reading a texture, from the chapter "Image Operations" of its specification.
 import { TRANSPARENT } from '../core/colour.ts';
 import { clamp, type Size } from '../core/geometry.ts';
+import type { Addressing, Filter, Sampler as MeshSampler } from '../scene/mesh.ts';
 import type { TexelRead, Vec2 } from './contribution.ts';
 import { lazyTexels, sumOf, type Texels } from './texels.ts';
 
-export const FILTERS = ['nearest', 'linear'] as const;
-export const ADDRESS_MODES = ['clamp', 'repeat', 'mirror', 'border'] as const;
+/** Beyond a border lies transparent black. No mesh format has one. */
+export type AddressMode = Addressing | 'border';
 
-export type Filter = (typeof FILTERS)[number];
-export type AddressMode = (typeof ADDRESS_MODES)[number];
-
-export interface Sampler {
-  readonly magnify: Filter;
-  readonly minify: Filter;
-  /** How to choose between levels. Left out, only the first is read. */
-  readonly mipmaps?: Filter;
-  readonly addressing: readonly [u: AddressMode, v: AddressMode];
+interface AddressModes {
+  readonly addressU: AddressMode;
+  readonly addressV: AddressMode;
 }
+
+export type Sampler = Omit<MeshSampler, keyof AddressModes> & AddressModes;
 
 const modulo = (value: number, period: number): number => ((value % period) + period) % period;
 
@@ -51,7 +48,7 @@ function readLevel(
   texels: Texels,
   uv: Vec2,
   filter: Filter,
-  addressing: Sampler['addressing'],
+  { addressU, addressV }: AddressModes,
   { level, share } = { level: 0, share: 1 },
 ): TexelRead[] {
   const { width, height } = texels;
@@ -60,8 +57,8 @@ function readLevel(
     for (const column of taps(uv[0] * width, filter)) {
       const weight = share * row.weight * column.weight;
       if (!(weight > 0)) continue;
-      const x = address(column.texel, width, addressing[0]);
-      const y = address(row.texel, height, addressing[1]);
+      const x = address(column.texel, width, addressU);
+      const y = address(row.texel, height, addressV);
       const isBorder = x < 0 || x >= width || y < 0 || y >= height;
       reads.push({ level, x, y, weight, colour: isBorder ? TRANSPARENT : texels.at(x, y) });
     }
@@ -78,14 +75,15 @@ export function levelOfDetail({ width, height }: Size, alongX: Vec2, alongY: Vec
 /** The texels that a sampler reads at `uv`. `sumOf` gives their colour. */
 export function sample(
   levels: readonly Texels[],
-  { magnify, minify, mipmaps, addressing }: Sampler,
+  sampler: Sampler,
   uv: Vec2,
   detail = 0,
 ): TexelRead[] {
-  if (!(detail > 0)) return readLevel(levels[0], uv, magnify, addressing);
+  const { magnify, minify, mipmaps } = sampler;
+  if (!(detail > 0)) return readLevel(levels[0], uv, magnify, sampler);
   const read = (level: number, share: number): TexelRead[] =>
-    readLevel(levels[level], uv, minify, addressing, { level, share });
-  if (!mipmaps) return read(0, 1);
+    readLevel(levels[level], uv, minify, sampler, { level, share });
+  if (mipmaps === 'none') return read(0, 1);
 
   const wanted = Math.min(detail, levels.length - 1);
   if (mipmaps === 'nearest') return read(Math.ceil(wanted + 0.5) - 1, 1);
@@ -100,7 +98,7 @@ export function mipLevels(first: Texels): Texels[] {
   const [width, height] = [Math.max(first.width >> 1, 1), Math.max(first.height >> 1, 1)];
   const next = lazyTexels({ width, height }, (x, y) => {
     const centre: Vec2 = [(x + 0.5) / width, (y + 0.5) / height];
-    return sumOf(readLevel(first, centre, 'linear', ['clamp', 'clamp']));
+    return sumOf(readLevel(first, centre, 'linear', { addressU: 'clamp', addressV: 'clamp' }));
   });
   return [first, ...mipLevels(next)];
 }

@@ -82,6 +82,12 @@ export class Surface {
       this.colours[4 * pixel + channel] = colour[channel];
   }
 
+  /** Something opaque is now the nearest thing in this pixel. */
+  hideAllBehind(pixel: number, depth: number): void {
+    this.depths[pixel] = depth;
+    this.log?.splice(0);
+  }
+
   /** Rewrites what has been drawn so far, for the kind of scene that comes next. */
   blendIn(space: BlendSpace): void {
     if (space === this.space) return;

@@ -1,0 +1,99 @@
+// Puts a contribution into words, the same for the terminal and for the window's panel.
+import type { Rgba } from '../core/colour.ts';
+import { grouped, quoted } from '../core/text.ts';
+import type {
+  Contribution,
+  SplatContribution,
+  TexelRead,
+  TileContribution,
+  TriangleContribution,
+} from './contribution.ts';
+import { toByte, unpremultiply } from './surface.ts';
+
+export type Row = readonly [name: string, value: string];
+
+export interface Wording {
+  readonly title: string;
+  readonly rows: readonly Row[];
+  /** Its colour for a swatch, with straight alpha. */
+  readonly swatch: Rgba;
+}
+
+/** With no minus sign on a zero. */
+export const fixed = (value: number, places = 3): string =>
+  (Number(value.toFixed(places)) + 0).toFixed(places);
+
+export const listed = (values: readonly number[], places = 3): string =>
+  values.map((value) => fixed(value, places)).join(', ');
+
+export const asBytes = (values: readonly number[]): string => values.map(toByte).join(', ');
+
+const percent = (share: number): string => `${fixed(100 * share, share < 0.01 ? 2 : 1)}%`;
+
+const depthRow = (depth: number): Row => ['depth', String(Number(depth.toPrecision(6)))];
+
+function texelRows(texels: readonly TexelRead[], colourText: (colour: Rgba) => string): Row[] {
+  return texels.map(({ level, x, y, weight, colour }) => [
+    `${level > 0 ? `level ${level} ` : ''}texel ${x},${y}`,
+    `${percent(weight)} of ${colourText(colour)}`,
+  ]);
+}
+
+function wordSplat(splat: SplatContribution): Wording {
+  return {
+    title: `Splat ${grouped(splat.index)}`,
+    swatch: [...splat.colour, splat.alpha],
+    rows: [
+      depthRow(splat.depth),
+      ['alpha', `${fixed(splat.alpha)} here, ${fixed(splat.opacity)} at its centre`],
+      ['colour', asBytes(splat.colour)],
+      ['share of the pixel', percent(splat.weight)],
+      ['light left', percent(splat.lightLeft)],
+    ],
+  };
+}
+
+function wordTile(contribution: TileContribution): Wording {
+  const { layer, tile, texel, imageTexel, texels, tint, blendMode, colour } = contribution;
+  const rows: Row[] = [];
+  if (tile) rows.push(['tile', `${tile.id} of ${quoted(tile.tileset)}`]);
+  if (tile?.flips.length) rows.push(['flips', tile.flips.join(', ')]);
+  rows.push(['texel', `${texel.join()}${tile ? ` (${imageTexel.join()} in its image)` : ''}`]);
+  if (texels.length > 1) rows.push(...texelRows(texels, (each) => asBytes(unpremultiply(each))));
+  if (tint.some((value) => value !== 1)) rows.push(['tint and opacity', asBytes(tint)]);
+  if (blendMode !== 'normal') rows.push(['blend mode', blendMode]);
+  rows.push(['colour', colour[3] > 0 ? asBytes(colour) : 'transparent']);
+  return { title: `Layer ${quoted(layer)}`, rows, swatch: colour };
+}
+
+function wordTriangle(triangle: TriangleContribution): Wording {
+  const { index, primitive, isFront, affineUv, uv, detail = 0, normal, encoded } = triangle;
+  const rows: Row[] = [
+    depthRow(triangle.depth),
+    ['weights on screen', listed(triangle.screenWeights)],
+    ['weights, corrected', listed(triangle.weights)],
+  ];
+  if (affineUv && uv) {
+    rows.push(
+      ['UV, affine', listed(affineUv, 4)],
+      ['UV, corrected', listed(uv, 4)],
+      ['level of detail', detail > 0 ? fixed(detail, 2) : 'magnified'],
+      ...texelRows(triangle.texels, (colour) => listed(colour, 2)),
+    );
+  }
+  if (normal) rows.push(['base colour', listed(triangle.base)], ['normal', listed(normal)]);
+  rows.push(['linear', listed(triangle.linear)], ['encoded', asBytes(encoded)]);
+  const side = isFront ? '' : ', from behind';
+  return { title: `Triangle ${grouped(index)} of part ${primitive}${side}`, rows, swatch: encoded };
+}
+
+export function wordContribution(contribution: Contribution): Wording {
+  switch (contribution.kind) {
+    case 'splat':
+      return wordSplat(contribution);
+    case 'tile':
+      return wordTile(contribution);
+    case 'triangle':
+      return wordTriangle(contribution);
+  }
+}
