@@ -29,8 +29,9 @@ const MAY_IMPORT = {
   ui: ['core'],
   headless: BELOW_WINDOWS,
   labs: [...BELOW_WINDOWS, 'headless'],
-  viewer: [...BELOW_WINDOWS, 'headless', 'labs'],
-  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'viewer'],
+  stepper: ['core', 'scene', 'native', 'gpu', 'stages'],
+  viewer: [...BELOW_WINDOWS, 'headless', 'labs', 'stepper'],
+  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'stepper', 'viewer'],
 };
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {

@@ -2,18 +2,18 @@ import { Command } from 'commander';
 import { blame } from '../core/errors.ts';
 import { sizeText } from '../core/geometry.ts';
 import { grouped } from '../core/text.ts';
-import { openScene } from '../formats/open.ts';
-import { rounded, timeFrames } from '../headless/benchmark.ts';
+import { openTogether } from '../formats/open-together.ts';
+import { Benchmark, rounded } from '../headless/benchmark.ts';
 import { withEngine } from '../headless/picture.ts';
 import { countOf } from '../scene/scene.ts';
 import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
 import { examples, printJson, printTable } from './output.ts';
-import { addPictureFlags, pictureOptionsOf } from './picture-flags.ts';
+import { addPictureFlags, FILES, pictureOptionsOf } from './picture-flags.ts';
 import { wholeNumber } from './values.ts';
 
 export const command = new Command('bench')
   .description('time frames of a moving camera, with no window')
-  .argument('<file>', 'a scene')
+  .argument('<file...>', FILES)
   .option('--frames <n>', 'how many to time', wholeNumber(1, 100_000), 30)
   .option('--json', 'print JSON')
   .addHelpText(
@@ -24,36 +24,39 @@ export const command = new Command('bench')
     ),
   );
 
-addPictureFlags(command).action(async (file: string, flags: { frames: number; json?: boolean }) => {
-  const options = { size: DEFAULT_SIZE, ...pictureOptionsOf(command) };
-  const start = performance.now();
-  const { scene } = await openScene(file);
-  const result = await blame(file, () => {
-    const shot = composeShot(scene, options);
-    return withEngine(scene, shot, options, (engine) => {
-      const loadMs = rounded(performance.now() - start);
-      const [timings] = timeFrames(shot, flags.frames, [(view) => engine.render(view)]);
-      const peakRssMb = Math.round(process.resourceUsage().maxRSS / 1024);
-      const device = engine.context.facts.name;
-      return Promise.resolve({
-        device,
-        count: countOf(scene),
-        size: sizeText(shot.size),
-        loadMs,
-        ...timings,
-        peakRssMb,
+addPictureFlags(command).action(
+  async (files: string[], flags: { frames: number; json?: boolean }) => {
+    const options = { size: DEFAULT_SIZE, ...pictureOptionsOf(command) };
+    const start = performance.now();
+    const opened = await openTogether(files, {}, options);
+    const scene = await opened.sceneAt(options);
+    const result = await blame(opened.path, () => {
+      const shot = composeShot(scene, options);
+      return withEngine(scene, shot, options, (engine) => {
+        const loadMs = rounded(performance.now() - start);
+        const [timings] = new Benchmark(shot, [(view) => engine.render(view)]).run(flags.frames);
+        const peakRssMb = Math.round(process.resourceUsage().maxRSS / 1024);
+        const device = engine.context.facts.name;
+        return {
+          device,
+          count: countOf(scene),
+          size: sizeText(shot.size),
+          loadMs,
+          ...timings,
+          peakRssMb,
+        };
       });
     });
-  });
 
-  if (flags.json) return printJson(result);
-  const { median, p95 } = result.frameMs;
-  printTable([
-    ['Device', result.device],
-    ['Scene', `${grouped(result.count)} at ${result.size}`],
-    ['Load', `${result.loadMs} ms`],
-    ['Frame', `${median} ms median, ${p95} ms at the 95th percentile`],
-    ...Object.entries(result.passes).map(([name, ms]) => [`  ${name}`, `${ms} ms`] as const),
-    ['Peak memory', `${result.peakRssMb} MB`],
-  ]);
-});
+    if (flags.json) return printJson(result);
+    const { median, p95 } = result.frameMs;
+    printTable([
+      ['Device', result.device],
+      ['Scene', `${grouped(result.count)} at ${result.size}`],
+      ['Load', `${result.loadMs} ms`],
+      ['Frame', `${median} ms median, ${p95} ms at the 95th percentile`],
+      ...Object.entries(result.passes).map(([name, ms]) => [`  ${name}`, `${ms} ms`] as const),
+      ['Peak memory', `${result.peakRssMb} MB`],
+    ]);
+  },
+);

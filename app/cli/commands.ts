@@ -6,6 +6,8 @@ export const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['render', () => import('./render.ts')],
   ['info', () => import('./info.ts')],
   ['convert', () => import('./convert.ts')],
+  ['stages', () => import('./stages.ts')],
+  ['layers', () => import('./layers.ts')],
   ['probe', () => import('./probe.ts')],
   ['bench', () => import('./bench.ts')],
   ['doctor', () => import('./doctor.ts')],

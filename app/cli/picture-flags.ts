@@ -2,6 +2,8 @@
 import { Option, type Command } from 'commander';
 import type { Box } from '../core/geometry.ts';
 import { POINT_COLOURS, VIEW_MODES, type View } from '../core/view.ts';
+import type { OpenOptions } from '../formats/format.ts';
+import type { Moment } from '../formats/open-together.ts';
 import type { DrawOptions } from '../headless/picture.ts';
 import type { ShotOptions } from '../scene/shot.ts';
 import * as values from './values.ts';
@@ -17,9 +19,11 @@ interface Flags extends Omit<ShotOptions, 'mode'>, DrawOptions {
   readonly maxSize?: number;
 }
 
-export interface PictureOptions extends ShotOptions, DrawOptions {
-  readonly fps?: number;
-}
+export interface PictureOptions
+  extends ShotOptions, DrawOptions, Omit<Moment, 'seconds'>, OpenOptions {}
+
+export const FILES =
+  'files or folders to show together, or demo:splats, demo:tiles, demo:mesh or demo:triangle';
 
 const fov = values.numberWhere('degrees between 0 and 180', (value) => value > 0 && value < 180);
 const variance = values.numberWhere('auto, off or a variance above 0', (value) => value > 0);
@@ -57,6 +61,13 @@ export function addPictureFlags(command: Command): Command {
     .option('--antialias <auto|off|variance>', "the filter (default: the file's)", antialias)
     .addOption(oneOf('--splat-path <path>', 'the rasterizer', ['auto', 'blend', 'tiles']))
     .option('--sh-degree <n>', 'the highest band of harmonics', values.wholeNumber(0, 4))
+    .option(
+      '--lod <level>',
+      'the level of a lod-meta.json (default: 0, the finest)',
+      values.wholeNumber(0, 64),
+    )
+    .option('--trails', 'params.npz: draw where splats have just been')
+    .option('--hide-background', 'params.npz: draw the foreground only')
     .addOption(oneOf('--point-colour <by>', 'what colours points', POINT_COLOURS))
     .option('--point-size <factor>', 'larger or smaller points (default: 1)', values.positive);
   return addCutFlags(command).optionsGroup('Options:');

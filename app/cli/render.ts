@@ -1,28 +1,156 @@
-import { Command } from 'commander';
-import { blame } from '../core/errors.ts';
-import { openScene } from '../formats/open.ts';
+import { mkdir } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { Command, Option } from 'commander';
+import { blame, UsageError } from '../core/errors.ts';
+import { checkpoint, type Job } from '../core/job.ts';
+import { openTogether, type OpenedFiles } from '../formats/open-together.ts';
 import { refuseToReplace, writePng } from '../formats/png.ts';
 import { drawPicture } from '../headless/picture.ts';
-import { composeShot } from '../scene/shot.ts';
+import { storedShot, turntableShot, withDrawing, type Draw } from '../headless/series.ts';
+import { partsInView } from '../scene/group.ts';
+import { DEFAULT_FPS } from '../scene/sequence.ts';
+import { composeShot, type Shot } from '../scene/shot.ts';
 import { examples, tell, withProgress } from './output.ts';
-import { addPictureFlags, pictureOptionsOf } from './picture-flags.ts';
+import { addPictureFlags, FILES, pictureOptionsOf, type PictureOptions } from './picture-flags.ts';
+import { expected, wholeNumber } from './values.ts';
+
+interface Flags {
+  readonly output: string;
+  readonly reference?: boolean;
+  readonly cameras?: string;
+  readonly turntable?: number;
+  readonly frames?: readonly [first: number, end: number];
+  readonly play?: boolean;
+}
+
+function frameRange(text: string): Flags['frames'] {
+  const [, first, end] = /^(\d*):(\d*)$/.exec(text) ?? expected('a range such as 0:50');
+  const range = [Number(first), end ? Number(end) : Infinity] as const;
+  return range[0] < range[1] ? range : expected('an end that is past the start');
+}
+
+const drawReference: Draw = async (scene, { size, view }) =>
+  (await import('../reference/reference.ts')).drawParts(partsInView(scene, view), size);
+
+async function renderOne(
+  opened: OpenedFiles,
+  flags: Flags,
+  options: PictureOptions,
+  job: Job,
+): Promise<string[]> {
+  await refuseToReplace(flags.output, opened.inputs);
+  const scene = await opened.sceneAt(options, job);
+  const picture = await blame(opened.path, () => {
+    const shot = composeShot(opened.scene, options);
+    return flags.reference
+      ? drawReference(scene, shot)
+      : drawPicture(scene, shot, { ...options, job });
+  });
+  await writePng(flags.output, picture);
+  return [];
+}
+
+async function seriesOf(
+  base: Shot,
+  { cameras, turntable = 0 }: Flags,
+  options: PictureOptions,
+  job: Job,
+) {
+  if (!cameras)
+    return {
+      count: turntable,
+      shotAt: (i: number) => turntableShot(base, i, turntable),
+      notes: [],
+    };
+  const found = await (await import('../formats/cameras/read.ts')).readCameras(cameras, job);
+  return {
+    count: found.cameras.length,
+    shotAt: (i: number) => storedShot(base, found.cameras[i], options.size),
+    notes: found.notes.map((note) => `${cameras}: ${note}`),
+  };
+}
+
+async function renderSeries(
+  opened: OpenedFiles,
+  flags: Flags,
+  options: PictureOptions,
+  job: Job,
+): Promise<string[]> {
+  const { count, shotAt, notes } = await seriesOf(
+    composeShot(opened.scene, options),
+    flags,
+    options,
+    job,
+  );
+  const [first, end] = [flags.frames?.[0] ?? 0, Math.min(flags.frames?.[1] ?? Infinity, count)];
+  if (first >= count)
+    throw new UsageError(`--frames starts at ${first}, and the last frame is ${count - 1}`);
+  const { size } = shotAt(first);
+  let scene = await opened.sceneAt(options, job);
+
+  const drawAll = async (draw: Draw): Promise<void> => {
+    await blame(flags.output, () => mkdir(flags.output, { recursive: true }));
+    for (let index = first; index < end; index++) {
+      await checkpoint(job, `Frame ${index}`, (index - first) / (end - first));
+      const path = join(
+        flags.output,
+        `frame-${String(index).padStart(Math.max(4, `${count - 1}`.length), '0')}.png`,
+      );
+      await refuseToReplace(path, opened.inputs);
+      const seconds =
+        (options.seconds ?? 0) + (flags.play ? index / (options.fps ?? DEFAULT_FPS) : 0);
+      if (flags.play) scene = await opened.sceneAt({ ...options, seconds });
+      const shot = shotAt(index);
+      await writePng(path, await draw(scene, { ...shot, view: { ...shot.view, seconds } }));
+    }
+  };
+  await (flags.reference
+    ? drawAll(drawReference)
+    : withDrawing(scene, size, { ...options, job }, drawAll));
+  return notes;
+}
 
 export const command = new Command('render')
-  .description('draw to a PNG, with no window')
-  .argument('<file>', 'a scene, or demo:triangle, demo:tiles or demo:splats')
-  .requiredOption('-o, --output <file.png>', 'the picture to write')
-  .addHelpText('after', examples('vitrail render scan.ply -o scan.png'));
+  .description('draw to a PNG, or to a folder of them, with no window')
+  .argument('<file...>', FILES)
+  .requiredOption('-o, --output <path>', 'the PNG to write, or the folder for numbered frames')
+  .option('--reference', 'draw with the CPU reference, which needs no Vulkan')
+  .addOption(
+    new Option(
+      '--cameras <file>',
+      'a frame for each camera: cameras.json, transforms.json or COLMAP',
+    ).conflicts('turntable'),
+  )
+  .option('--turntable <n>', 'this many frames in one turn about the target', wholeNumber(1, 1e6))
+  .option('--frames <A:B>', 'only the frames from A up to, but not including, B', frameRange)
+  .option('--play', 'advance the time by 1/fps with each frame')
+  .addHelpText(
+    'after',
+    examples(
+      'vitrail render scan.ply -o scan.png',
+      'vitrail render scan.ply --eye -1,2,3 --target 0,0,0 --size 1920x1080 -o close.png',
+      'vitrail render level.tmx --hide-layer Collisions -o level.png',
+      'vitrail render scan.ply --turntable 120 --frames 0:60 -o frames',
+    ),
+  );
 
-addPictureFlags(command).action(async (file: string, { output }: { output: string }) => {
+addPictureFlags(command).action(async (files: string[], flags: Flags) => {
+  const isSeries = flags.cameras !== undefined || flags.turntable !== undefined;
+  if (!isSeries && (flags.frames || flags.play))
+    throw new UsageError('--frames and --play need --turntable or --cameras');
   const options = pictureOptionsOf(command);
-  const notes = await withProgress(async (job) => {
-    const { scene, notes, companions = [] } = await openScene(file, job);
-    await refuseToReplace(output, [file, ...companions]);
-    const picture = await blame(file, () =>
-      drawPicture(scene, composeShot(scene, options), { ...options, job }),
-    );
-    await writePng(output, picture);
-    return notes;
+  const messages = await withProgress(async (job) => {
+    if (!isSeries) await refuseToReplace(flags.output, files);
+    if (!isSeries && extname(flags.output).toLowerCase() !== '.png') {
+      throw new UsageError(
+        `${flags.output}: pictures are written as PNG, so the name must end in .png`,
+      );
+    }
+    const opened = await openTogether(files, job, options);
+    return [
+      ...opened.messages,
+      ...(await (isSeries ? renderSeries : renderOne)(opened, flags, options, job)),
+    ];
   });
-  for (const note of notes) tell(`${file}: ${note}`);
+  for (const message of messages) tell(message);
 });

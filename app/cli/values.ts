@@ -70,3 +70,8 @@ export const colour = (text: string): Rgba =>
     : (parseHexColour(text) ?? expected('#rrggbb or transparent'));
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+export function pixel(text: string): [number, number] {
+  const [, x, y] = /^(\d+),(\d+)$/.exec(text) ?? expected('two whole numbers, such as 0,1');
+  return [Number(x), Number(y)];
+}

@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import { radians, vector, type Rectangle, type Size, type Vec3 } from './geometry.ts';
+import { radians, turnAbout, vector, type Rectangle, type Size, type Vec3 } from './geometry.ts';
 
 /** A right-handed look-at, as the command line gives it. */
 export interface Pose {
@@ -71,4 +71,45 @@ export function asKind<Kind extends Camera['kind']>(
 ): Extract<Camera, { kind: Kind }> {
   if (camera.kind !== kind) throw new Error(`this scene needs a ${kind} camera`);
   return camera as Extract<Camera, { kind: Kind }>;
+}
+
+/** Where a point lands in the picture, in pixels, and its depth along the view. */
+export function project(camera: PerspectiveCamera, { width, height }: Size, point: Vec3): Vec3 {
+  const { left, right, top, bottom } = camera.slopes;
+  const sight = vec3.subtract(vector(), point, camera.eye);
+  const depth = vec3.dot(sight, camera.forward);
+  const x = (vec3.dot(sight, camera.right) / depth - left) / (right - left);
+  const y = (vec3.dot(sight, camera.down) / depth - top) / (bottom - top);
+  return [x * width, y * height, depth];
+}
+
+/** The inverse of `project`. */
+export function pointAt(
+  camera: PerspectiveCamera,
+  size: Size,
+  x: number,
+  y: number,
+  depth: number,
+): Vec3 {
+  const { left, right, top, bottom } = camera.slopes;
+  const point = vec3.scaleAndAdd(vector(), camera.eye, camera.forward, depth) as Vec3;
+  vec3.scaleAndAdd(point, point, camera.right, depth * (left + ((right - left) * x) / size.width));
+  vec3.scaleAndAdd(point, point, camera.down, depth * (top + ((bottom - top) * y) / size.height));
+  return point;
+}
+
+/** The camera after going round the pose's target, about its up axis. */
+export function orbited(
+  camera: PerspectiveCamera,
+  { target, up }: Pose,
+  angle: number,
+): PerspectiveCamera {
+  if (angle === 0) return camera;
+  const axis = vec3.normalize(vector(), up) as Vec3;
+  const fromTarget = vec3.subtract(vector(), camera.eye, target) as Vec3;
+  const [eye, right, down, forward] = [fromTarget, camera.right, camera.down, camera.forward].map(
+    (way) => turnAbout(way, axis, angle),
+  );
+  vec3.add(eye, eye, target);
+  return { ...camera, eye, right, down, forward };
 }

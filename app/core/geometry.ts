@@ -43,3 +43,29 @@ export function enclose(rectangles: readonly Rectangle[]): Rectangle {
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
+
+export const degrees = (angle: number): number => (angle * 180) / Math.PI;
+
+export const contains = ({ x, y, width, height }: Rectangle, atX: number, atY: number): boolean =>
+  atX >= x && atX < x + width && atY >= y && atY < y + height;
+
+/** Turns `way` about the unit vector `axis`, by the right-hand rule. */
+export function turnAbout(way: Vec3, axis: Vec3, angle: number, out = vector()): Vec3 {
+  const [x, y, z] = way;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const along = (axis[0] * x + axis[1] * y + axis[2] * z) * (1 - cos);
+  out[0] = x * cos + (axis[1] * z - axis[2] * y) * sin + axis[0] * along;
+  out[1] = y * cos + (axis[2] * x - axis[0] * z) * sin + axis[1] * along;
+  out[2] = z * cos + (axis[0] * y - axis[1] * x) * sin + axis[2] * along;
+  return out;
+}
+
+/** The largest rectangle of whole pixels and this shape that fits in `room`, centred in it. */
+export function fitInside(shape: Size, room: Rectangle, mostScale = Infinity): Rectangle {
+  const scale = Math.min(room.width / shape.width, room.height / shape.height, mostScale);
+  const [width, height] = [shape.width, shape.height].map((side) =>
+    Math.max(1, Math.round(side * scale)),
+  );
+  const [x, y] = [room.x + (room.width - width) / 2, room.y + (room.height - height) / 2];
+  return { x: Math.max(0, Math.floor(x)), y: Math.max(0, Math.floor(y)), width, height };
+}

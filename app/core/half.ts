@@ -13,3 +13,11 @@ export function toHalf(value: number): number {
   const EXPONENT_BIAS_CHANGE = 0x38000000;
   return sign | Math.min((magnitude - EXPONENT_BIAS_CHANGE + 0x1000) >>> 13, 0x7bff);
 }
+
+export function fromHalf(bits: number): number {
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = (bits & 0x3ff) / 0x400;
+  const sign = bits & 0x8000 ? -1 : 1;
+  if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
+}

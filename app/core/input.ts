@@ -1,6 +1,25 @@
 /** Keys by their place on the keyboard, named as on a US layout. */
 export type Key =
-  'w' | 'a' | 's' | 'd' | 'q' | 'e' | 'left' | 'right' | 'up' | 'down' | 'shift' | 'escape';
+  | 'w'
+  | 'a'
+  | 's'
+  | 'd'
+  | 'q'
+  | 'e'
+  | 'left'
+  | 'right'
+  | 'up'
+  | 'down'
+  | 'shift'
+  | 'escape'
+  | 'c'
+  | 'o'
+  | 'z'
+  | 'space'
+  | 'enter'
+  | 'tab'
+  | 'page-up'
+  | 'page-down';
 
 export type Button = 'left' | 'right' | 'middle';
 
@@ -10,7 +29,7 @@ export interface Modifiers {
   readonly control: boolean;
 }
 
-/** Positions are in framebuffer pixels, from the top left. */
+/** A held key goes down again as it repeats. Positions are in framebuffer pixels, from the top left. */
 export type InputEvent =
   | ({ type: 'key'; key: Key; down: boolean } & Modifiers)
   | { type: 'character'; text: string }

@@ -42,6 +42,11 @@ export class Scope {
     }
   }
 
+  /** What it and its children own, oldest first. */
+  labels(): string[] {
+    return this.owned.flatMap(({ label, owner }) => owner?.labels() ?? label);
+  }
+
   /** Frees everything, even past a release that throws; the first such error is then rethrown. */
   close(): void {
     const siblings = this.parent?.owned ?? [];

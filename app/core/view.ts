@@ -26,6 +26,8 @@ export interface View {
    * would be. The output pass turns that into shades.
    */
   mode: (typeof VIEW_MODES)[number];
+  /** The depths that the `depth` mode shows brightest and darkest. */
+  depthRange: [near: number, far: number];
   cut: Cut;
   /** Splats: obey the file, use the classic filter, or the compensated one of this variance. */
   antialias: 'auto' | 'off' | number;
@@ -46,6 +48,7 @@ export const defaultView = (cameras: readonly Camera[]): View => ({
   background: BLACK,
   seconds: 0,
   mode: 'colour',
+  depthRange: [0, 1],
   cut: {},
   antialias: 'auto',
   shDegree: 3,

@@ -1,3 +1,4 @@
+import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
 import { VK, vkCmdCopyImage, type VkCommandBuffer, type VkImageCopy } from '../native/vulkan.ts';
 import { TrackedImage, Uses } from './barriers.ts';
@@ -8,10 +9,12 @@ import type { Target } from './target.ts';
 
 /** A copy of the picture so far. A shader may not read the image that it is drawing into. */
 export class Backdrop {
-  readonly binding: ImageBinding;
+  readonly binding: Required<ImageBinding>;
+  readonly size: Size;
   private readonly copy: TrackedImage;
 
   constructor(gpu: Gpu, scope: Scope, { size, layers, format }: Target) {
+    this.size = size;
     const label = 'backdrop';
     const usage = VK.IMAGE_USAGE_SAMPLED_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
     const image = createImage(gpu, scope, { label, format: format.colour, size, layers, usage });

@@ -124,6 +124,11 @@ export class TrackedImage {
     this.last = this.firstUse;
   }
 
+  /** For when barriers on its parts have brought all of it to this use. */
+  assume(use: Use): void {
+    this.last = use;
+  }
+
   useAs(commands: VkCommandBuffer, next: Use): void {
     const fromLast = this.barriers.get(this.last) ?? new Map<Use, VkDependencyInfo>();
     const barrier = fromLast.get(next) ?? imageBarrier(this.image, this.last, next);

@@ -1,8 +1,15 @@
 import type { Scope } from '../core/scope.ts';
-import { VK, type VkCommandBuffer, type VkFence } from '../native/vulkan.ts';
+import { VK, type VkCommandBuffer, type VkFence, type VkSampler } from '../native/vulkan.ts';
 import { createMappedBuffer } from './buffer.ts';
 import { Recorder } from './commands.ts';
-import type { BufferRange } from './descriptors.ts';
+import {
+  createDescriptorSet,
+  writeDescriptorSet,
+  type BufferRange,
+  type DescriptorSet,
+  type ImageBinding,
+  type Layout,
+} from './descriptors.ts';
 import type { Gpu } from './gpu.ts';
 import type { PassTimer } from './pass-timer.ts';
 
@@ -54,4 +61,45 @@ export function createFrameUniforms(
     dynamicOffsets: [slot * stride],
   }));
   return { handle, size, slots };
+}
+
+/** A set of one or two textures for each frame in flight, for a pass whose sources come and go. */
+export class FrameSets {
+  private readonly slots: {
+    set: DescriptorSet;
+    sampler?: VkSampler;
+    first?: ImageBinding;
+    second?: ImageBinding;
+  }[];
+
+  constructor(
+    private readonly gpu: Gpu,
+    scope: Scope,
+    private readonly layout: Layout,
+  ) {
+    this.slots = Array.from({ length: FRAMES_IN_FLIGHT }, () => ({
+      set: createDescriptorSet(gpu, scope, layout, []),
+    }));
+  }
+
+  /** The frame has waited for its fence, so its set is free to change: but only once a frame. */
+  showing(
+    { slot }: Frame,
+    sampler: VkSampler,
+    first: ImageBinding,
+    second?: ImageBinding,
+  ): DescriptorSet {
+    const shown = this.slots[slot];
+    if (shown.sampler !== sampler || shown.first !== first || shown.second !== second) {
+      const images = second ? [first, second] : [first];
+      writeDescriptorSet(
+        this.gpu,
+        this.layout,
+        shown.set,
+        images.map(({ view }) => ({ view, sampler })),
+      );
+      Object.assign(shown, { sampler, first, second });
+    }
+    return shown.set;
+  }
 }

@@ -7,6 +7,7 @@ import {
   vkCreateImageView,
   vkCreateSampler,
   vkGetImageMemoryRequirements,
+  vkGetPhysicalDeviceFormatProperties,
   type VkFilter,
   type VkFormat,
   type VkImage,
@@ -44,6 +45,11 @@ const TEXEL_BYTES: Partial<Record<number, number>> = {
 };
 
 export const texelBytes = (format: VkFormat): number => TEXEL_BYTES[format] ?? 4;
+
+export function supportsFormat({ facts }: Gpu, format: VkFormat, features: number): boolean {
+  const { optimalTilingFeatures } = vkGetPhysicalDeviceFormatProperties(facts.handle, format);
+  return (optimalTilingFeatures & features) === features;
+}
 
 export const wholeImage = (levelCount = 1, layerCount = 1): Image['range'] => ({
   aspectMask: VK.IMAGE_ASPECT_COLOR_BIT,

@@ -1,3 +1,4 @@
+import type { Rectangle } from '../core/geometry.ts';
 import {
   VK,
   vkCmdBeginRendering,
@@ -5,10 +6,22 @@ import {
   vkCmdSetScissor,
   vkCmdSetViewport,
   type VkCommandBuffer,
-  type VkRect2D,
-  type VkViewport,
 } from '../native/vulkan.ts';
 import { Uses, type TrackedImage } from './barriers.ts';
+
+const viewports = [{ x: 0, y: 0, width: 0, height: 0, minDepth: 0, maxDepth: 1 }];
+const scissors = [{ offset: viewports[0], extent: viewports[0] }];
+
+/** Later draws fill this rectangle of the image, and no more. */
+export function limitTo(commands: VkCommandBuffer, { x, y, width, height }: Rectangle): void {
+  const viewport = viewports[0];
+  viewport.x = x;
+  viewport.y = y;
+  viewport.width = width;
+  viewport.height = height;
+  vkCmdSetViewport(commands, 0, viewports);
+  vkCmdSetScissor(commands, 0, scissors);
+}
 
 /**
  * Dynamic rendering into an image, with the barriers that a render pass object would have implied.
@@ -21,8 +34,7 @@ export class Pass {
   private readonly colourAttachment;
   private readonly depthAttachment;
   private readonly rendering;
-  private readonly viewports: readonly VkViewport[];
-  private readonly scissors: readonly VkRect2D[];
+  private readonly whole: Rectangle;
 
   constructor(
     readonly colour: TrackedImage,
@@ -50,8 +62,7 @@ export class Pass {
       pColorAttachments: [this.colourAttachment],
       pDepthAttachment: depth && this.depthAttachment,
     };
-    this.viewports = [{ ...size, minDepth: 0, maxDepth: 1 }];
-    this.scissors = [{ extent: size }];
+    this.whole = { x: 0, y: 0, ...size };
   }
 
   begin(commands: VkCommandBuffer): void {
@@ -60,8 +71,7 @@ export class Pass {
     this.colour.useAs(commands, Uses.colourAttachment);
     this.depth?.useAs(commands, Uses.depthAttachment);
     vkCmdBeginRendering(commands, this.rendering);
-    vkCmdSetViewport(commands, 0, this.viewports);
-    vkCmdSetScissor(commands, 0, this.scissors);
+    limitTo(commands, this.whole);
   }
 
   end(commands: VkCommandBuffer): void {

@@ -1,4 +1,4 @@
-import type { BlendSpace } from '../core/colour.ts';
+import { TRANSPARENT, type BlendSpace } from '../core/colour.ts';
 import type { Job } from '../core/job.ts';
 import type { Scope } from '../core/scope.ts';
 import type { View } from '../core/view.ts';
@@ -6,7 +6,7 @@ import type { VkFilter, VkSamplerAddressMode } from '../native/vulkan.ts';
 import type { Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
 import type { Blend, PassFormat } from './pipeline.ts';
-import type { Shaders } from './shaders.ts';
+import { loadShaders, type Shaders } from './shaders.ts';
 import type { Target } from './target.ts';
 
 /** A scene that is on the device. */
@@ -63,10 +63,32 @@ export const EMPTY_RENDERER: Renderer = {
   descriptors: () => ({ blendSpace: 'encoded', draw() {} }),
 };
 
+/** Runs a renderer's steps at once, for a second copy of a scene beside the one that stages made. */
+export async function loadDrawable(renderer: Renderer, context: StepContext): Promise<Drawable> {
+  const { gpu, scope, pass } = context;
+  const pipelines = renderer.pipeline(
+    context,
+    loadShaders(gpu, scope, renderer.shaders(gpu, pass)),
+  );
+  const buffers = await renderer.buffers(context);
+  return renderer.descriptors(context, {
+    pipelines,
+    buffers,
+    textures: await renderer.texture(context),
+  });
+}
+
+export const holdsColour = ({ contents }: Target): boolean =>
+  contents === 'encoded' || contents === 'linear';
+
 /** Records one picture of a scene into every layer of the target. */
 export function recordScene(frame: Frame, drawable: Drawable, view: View, target: Target): void {
+  const { mode, background, depthRange } = view;
   frame.timer.start();
-  target.start(view.background, drawable.blendSpace);
+  if (mode === 'depth' || mode === 'overdraw') target.start(TRANSPARENT, mode);
+  else target.start(background, drawable.blendSpace);
+  target.depthRange[0] = depthRange[0];
+  target.depthRange[1] = depthRange[1];
   drawable.draw(frame, view, target);
   target.finish(frame.commands);
   frame.timer.mark('draw');

@@ -4,6 +4,7 @@ import { clamp, type Size } from '../core/geometry.ts';
 import {
   VK,
   type Filled,
+  type VkFormat,
   type VkSurfaceCapabilitiesKHR,
   type VkSurfaceFormatKHR,
 } from '../native/vulkan.ts';
@@ -26,8 +27,14 @@ export function chooseExtent(capabilities: Capabilities, framebuffer: Size): Siz
 }
 
 /** One more than the least, so that we need not wait for the driver. A most of 0 is no limit. */
-export const chooseImageCount = ({ minImageCount, maxImageCount }: Capabilities): number =>
-  Math.min(minImageCount + 1, maxImageCount || Infinity);
+export const chooseImageCount = (
+  { minImageCount, maxImageCount }: Capabilities,
+  wanted = minImageCount + 1,
+): number => clamp(wanted, minImageCount, maxImageCount || Infinity);
+
+/** What is wanted, if it is on offer. Another device may not have what the last one did. */
+export const chooseFrom = <T>(offered: readonly T[], wanted: T | undefined, otherwise: T): T =>
+  offered.find((each) => each === wanted) ?? otherwise;
 
 /** UNORM first: the encoder's bytes then reach the screen as they are, the same as in a PNG. */
 const FORMATS_BEST_FIRST = [
@@ -39,12 +46,13 @@ const FORMATS_BEST_FIRST = [
   VK.FORMAT_A2B10G10R10_UNORM_PACK32,
 ];
 
-export function chooseSurfaceFormat(offered: readonly SurfaceFormat[]): SurfaceFormat {
+/** Those that show sRGB, best first. */
+export function usableFormats(offered: readonly SurfaceFormat[]): VkFormat[] {
   const srgb = offered.filter(({ colorSpace }) => colorSpace === VK.COLOR_SPACE_SRGB_NONLINEAR_KHR);
-  for (const wanted of FORMATS_BEST_FIRST) {
-    const match = srgb.find(({ format }) => format === wanted);
-    if (match) return match;
-  }
+  const usable = FORMATS_BEST_FIRST.filter((wanted) =>
+    srgb.some(({ format }) => format === wanted),
+  );
+  if (usable.length > 0) return usable;
   throw new UnavailableError('the display offers no 8-bit or 10-bit sRGB format');
 }
 

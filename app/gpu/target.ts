@@ -1,21 +1,19 @@
-import { srgbToLinear, type BlendSpace, type Rgba } from '../core/colour.ts';
+import { srgbToLinear, type Rgba } from '../core/colour.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
-import {
-  VK,
-  vkGetPhysicalDeviceFormatProperties,
-  type VkCommandBuffer,
-  type VkFormat,
-} from '../native/vulkan.ts';
+import { VK, type VkCommandBuffer, type VkFormat } from '../native/vulkan.ts';
 import { either, TrackedImage, Uses } from './barriers.ts';
 import type { Gpu } from './gpu.ts';
-import { createImage, createImageView, type Image } from './image.ts';
+import { createImage, createImageView, supportsFormat, type Image } from './image.ts';
 import { Pass } from './pass.ts';
 import type { PassFormat } from './pipeline.ts';
 
 /** A view mask has 32 bits. Shaders size their camera arrays to match. */
 export const MOST_VIEWS = 32;
+
+export const CONTENTS = ['encoded', 'linear', 'depth', 'overdraw'] as const;
+export type Contents = (typeof CONTENTS)[number];
 
 const DEPTH_BETWEEN_FRAMES = either(
   Uses.depthAttachment,
@@ -31,6 +29,9 @@ export class Target extends Pass {
   readonly size: Size;
   readonly layers: number;
   readonly format: PassFormat;
+  /** What its floats mean, and for depths the range to show. The output pass reads both. */
+  contents: Contents = 'encoded';
+  readonly depthRange = [0, 1];
 
   constructor(colour: Image, depth: Image) {
     const viewMask = 2 ** colour.range.layerCount - 1;
@@ -45,15 +46,23 @@ export class Target extends Pass {
   }
 
   /** Starts a new picture, on an sRGB-encoded background. */
-  start(background: Rgba, blendSpace: BlendSpace): void {
+  start(background: Rgba, contents: Contents): void {
+    this.contents = contents;
     for (let channel = 0; channel < 3; channel++) {
       const value = background[channel];
       this.clearColour[channel] =
-        background[3] * (blendSpace === 'linear' ? srgbToLinear(value) : value);
+        background[3] * (contents === 'linear' ? srgbToLinear(value) : value);
     }
     this.clearColour[3] = background[3];
     this.colour.discard();
     this.depth.discard();
+  }
+
+  /** After every layer was drawn through `splitLayers`: takes on the state that those were left in. */
+  adopt(part: Target): void {
+    this.contents = part.contents;
+    this.depthRange.splice(0, 2, ...part.depthRange);
+    this.colour.assume(Uses.fragmentRead);
   }
 
   /** Fills in the background, if no pass has yet. */
@@ -70,10 +79,6 @@ export class Target extends Pass {
   }
 }
 
-const supports = ({ facts }: Gpu, format: VkFormat, features: number): boolean =>
-  (vkGetPhysicalDeviceFormatProperties(facts.handle, format).optimalTilingFeatures & features) ===
-  features;
-
 /**
  * Eight bits cannot hold a sum of hundreds of faint splats. GPUs blend half floats fastest, and
  * all can. Lavapipe truncates when it blends them, which darkens the picture, and is quicker with
@@ -82,13 +87,13 @@ const supports = ({ facts }: Gpu, format: VkFormat, features: number): boolean =
 function chooseColourFormat(gpu: Gpu): VkFormat {
   const full = VK.FORMAT_R32G32B32A32_SFLOAT;
   const useFull =
-    gpu.facts.isCpu && supports(gpu, full, VK.FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+    gpu.facts.isCpu && supportsFormat(gpu, full, VK.FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
   return useFull ? full : VK.FORMAT_R16G16B16A16_SFLOAT;
 }
 
 /** Vulkan promises one of these two. */
 const chooseDepthFormat = (gpu: Gpu): VkFormat =>
-  supports(gpu, VK.FORMAT_D32_SFLOAT, VK.FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)
+  supportsFormat(gpu, VK.FORMAT_D32_SFLOAT, VK.FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)
     ? VK.FORMAT_D32_SFLOAT
     : VK.FORMAT_X8_D24_UNORM_PACK32;
 

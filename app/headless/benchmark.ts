@@ -1,7 +1,6 @@
 // Times whole frames. The camera moves before each, and each is waited for.
-import { vec3 } from 'gl-matrix';
-import type { Camera } from '../core/camera.ts';
-import { vector, type Vec3 } from '../core/geometry.ts';
+import { orbited, type Camera } from '../core/camera.ts';
+import type { View } from '../core/view.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { quantile } from '../scene/positions.ts';
 import type { Shot } from '../scene/shot.ts';
@@ -9,36 +8,14 @@ import type { Shot } from '../scene/shot.ts';
 const RADIANS_A_FRAME = 0.002;
 const PIXELS_A_FRAME = 3.3;
 /** The first frames compile shaders, on the device and in V8. */
-const WARM_UP_FRAMES = 3;
+const WARM_UP_FRAMES = 2;
 
 /** The camera after `step` frames of orbiting the shot's target, or of panning over a map. */
 function moved(camera: Camera, { pose, size }: Shot, step: number): Camera {
-  if (camera.kind === 'flat') {
-    const { region } = camera;
-    const shift = (step * PIXELS_A_FRAME * region.width) / size.width;
-    return { ...camera, region: { ...region, x: region.x + shift, y: region.y + shift / 2 } };
-  }
-  const { target, up } = pose ?? { target: camera.eye, up: camera.down };
-  const axis = vec3.normalize(vector(), up);
-  const [cos, sin] = [Math.cos(step * RADIANS_A_FRAME), Math.sin(step * RADIANS_A_FRAME)];
-  const turn = (way: Vec3): Vec3 => {
-    const across = vec3.cross(vector(), axis, way);
-    return way.map(
-      (value, k) => value * cos + across[k] * sin + axis[k] * vec3.dot(axis, way) * (1 - cos),
-    ) as Vec3;
-  };
-  const eye = vec3.add(
-    vector(),
-    target,
-    turn(vec3.subtract(vector(), camera.eye, target) as Vec3),
-  ) as Vec3;
-  return {
-    ...camera,
-    eye,
-    right: turn(camera.right),
-    down: turn(camera.down),
-    forward: turn(camera.forward),
-  };
+  if (camera.kind !== 'flat') return pose ? orbited(camera, pose, step * RADIANS_A_FRAME) : camera;
+  const { region } = camera;
+  const shift = (step * PIXELS_A_FRAME * region.width) / size.width;
+  return { ...camera, region: { ...region, x: region.x + shift, y: region.y + shift / 2 } };
 }
 
 export const rounded = (value: number): number => Number(value.toFixed(2));
@@ -47,44 +24,63 @@ export interface Timings {
   readonly frameMs: { median: number; p95: number; p99: number };
   /** Medians, by the device's own clock. */
   readonly passes: Record<string, number>;
-  /** The median time that JavaScript took to record and submit a frame. */
+  /** The median time that JavaScript took to record and submit a frame, with any waits in it. */
   readonly hostMs: number;
 }
 
-/** Runs each of `ways` to draw in turn, frame by frame, so that all meet the same conditions. */
-export function timeFrames(
-  shot: Shot,
-  frames: number,
-  ways: readonly ((view: Shot['view']) => Frame)[],
-): Timings[] {
-  const samples = ways.map(
-    () => [] as { whole: number; host: number; passes: Record<string, number> }[],
+interface Sample {
+  readonly whole: number;
+  readonly host: number;
+  readonly passes: Record<string, number>;
+}
+
+function summarise(samples: readonly Sample[]): Timings {
+  const at = (share: number, value: (sample: Sample) => number): number =>
+    rounded(quantile(samples.map(value), share));
+  const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) => at(share, ({ whole }) => whole));
+  const passes = Object.keys(samples[0].passes).map(
+    (name) => [name, at(0.5, (each) => each.passes[name] ?? 0)] as const,
   );
-  for (let step = -WARM_UP_FRAMES; step < frames; step++) {
+  return {
+    frameMs: { median, p95, p99 },
+    passes: Object.fromEntries(passes),
+    hostMs: at(0.5, ({ host }) => host),
+  };
+}
+
+/** Runs each of `ways` to draw in turn, frame by frame, so that all meet the same conditions. */
+export class Benchmark {
+  /** How many frames have been timed. */
+  frames = -WARM_UP_FRAMES;
+  private readonly samples: Sample[][];
+
+  constructor(
+    private readonly shot: Shot,
+    private readonly ways: readonly ((view: View) => Frame)[],
+  ) {
+    this.samples = ways.map(() => []);
+  }
+
+  step(): void {
+    const { shot, frames } = this;
     const view = {
       ...shot.view,
-      cameras: shot.view.cameras.map((camera) => moved(camera, shot, step)),
+      cameras: shot.view.cameras.map((camera) => moved(camera, shot, frames)),
     };
-    ways.forEach((draw, way) => {
+    this.ways.forEach((draw, way) => {
       const start = performance.now();
       const frame = draw(view);
       const host = performance.now() - start;
       frame.wait();
-      if (step >= 0)
-        samples[way].push({ whole: performance.now() - start, host, passes: frame.timer.read() });
+      const whole = performance.now() - start;
+      if (frames >= 0) this.samples[way].push({ whole, host, passes: frame.timer.read() });
     });
+    this.frames++;
   }
-  return samples.map((taken) => {
-    const at = (share: number, value: (sample: (typeof taken)[number]) => number): number =>
-      rounded(quantile(taken.map(value), share));
-    const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) => at(share, ({ whole }) => whole));
-    const passes = Object.keys(taken[0].passes).map(
-      (name) => [name, at(0.5, (each) => each.passes[name])] as const,
-    );
-    return {
-      frameMs: { median, p95, p99 },
-      passes: Object.fromEntries(passes),
-      hostMs: at(0.5, ({ host }) => host),
-    };
-  });
+
+  /** For each way, once at least that many frames have been timed. */
+  run(frames: number): Timings[] {
+    while (this.frames < frames) this.step();
+    return this.samples.map(summarise);
+  }
 }

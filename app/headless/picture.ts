@@ -19,7 +19,7 @@ export function withEngine<T>(
   scene: Scene,
   { size, layers = 1 }: { size: Size; layers?: number },
   options: DrawOptions,
-  work: (engine: Engine) => Promise<T>,
+  work: (engine: Engine) => T | Promise<T>,
 ): Promise<T> {
   return withVulkan(options, async (scope, request) => {
     const renderer = await rendererFor(scene, options);
@@ -70,7 +70,7 @@ export async function drawPicture(scene: Scene, shot: Shot, options: DrawOptions
           height: piece.height * stepY,
         };
         engine.render({ ...view, cameras: [{ ...camera, region }] });
-        paste((await engine.capture())[0], whole, left, top);
+        paste(engine.capture()[0], whole, left, top);
         await checkpoint(options.job ?? {}, 'Drawing', top / size.height);
       }
     }

@@ -9,13 +9,22 @@ import type { VkInstance, VkSurfaceKHR } from './generated/types.ts';
 import { GLFW, loadGlfw, type Glfw } from './glfw.ts';
 
 const KEYS: Partial<Record<number, Key>> = {
+  32: 'space',
   65: 'a',
+  67: 'c',
   68: 'd',
   69: 'e',
+  79: 'o',
   81: 'q',
   83: 's',
   87: 'w',
+  90: 'z',
   256: 'escape',
+  257: 'enter',
+  258: 'tab',
+  266: 'page-up',
+  267: 'page-down',
+  335: 'enter',
   262: 'right',
   263: 'left',
   264: 'down',
@@ -78,15 +87,18 @@ export class Window {
   readonly events: InputEvent[] = [];
 
   private readonly glfw = loadGlfw();
-  private readonly handle: bigint;
+  readonly handle: bigint;
   private readonly width = new Int32Array(1);
   private readonly height = new Int32Array(1);
   private readonly scale = new Float32Array(1);
 
-  constructor(scope: Scope, title: string, { width, height }: Size) {
+  constructor(scope: Scope, title: string, { width, height }: Size, floatsOver?: Window) {
     const { glfw } = this;
     glfw.glfwWindowHint(GLFW.CLIENT_API, GLFW.NO_API);
     glfw.glfwWindowHint(GLFW.SCALE_TO_MONITOR, 1);
+    glfw.glfwWindowHint(GLFW.VISIBLE, 0);
+    glfw.glfwWindowHint(GLFW.FLOATING, Number(!!floatsOver));
+    glfw.glfwWindowHint(GLFW.FOCUS_ON_SHOW, Number(!floatsOver));
     glfw.glfwWindowHintString(GLFW.X11_CLASS_NAME, 'vitrail');
     glfw.glfwWindowHintString(GLFW.X11_INSTANCE_NAME, 'vitrail');
     const handle = glfw.glfwCreateWindow(width, height, printable(title), null, null) as bigint;
@@ -96,6 +108,29 @@ export class Window {
     const callbacks = scope.child('callbacks');
     scope.defer('GLFWwindow', () => void glfw.glfwDestroyWindow(handle));
     this.listen(callbacks);
+    if (floatsOver) this.moveToCornerOf(floatsOver);
+    glfw.glfwShowWindow(handle);
+    if (floatsOver) glfw.glfwFocusWindow(floatsOver.handle);
+  }
+
+  /** Wayland ignores this, and places windows itself. */
+  private moveToCornerOf({ handle }: Window): void {
+    const ask = (getter: NativeFunction, window: bigint): number[] => {
+      getter(window, this.width, this.height);
+      return [this.width[0], this.height[0]];
+    };
+    const { glfwGetWindowPos, glfwGetWindowSize, glfwSetWindowPos } = this.glfw;
+    const [corner, outer] = [ask(glfwGetWindowPos, handle), ask(glfwGetWindowSize, handle)];
+    const own = ask(glfwGetWindowSize, this.handle);
+    glfwSetWindowPos(this.handle, ...[0, 1].map((k) => corner[k] + outer[k] - own[k] - 20));
+  }
+
+  copyToClipboard(text: string): void {
+    this.glfw.glfwSetClipboardString(this.handle, text);
+  }
+
+  requestClose(): void {
+    this.glfw.glfwSetWindowShouldClose(this.handle, 1);
   }
 
   createSurface(instance: VkInstance): VkSurfaceKHR {
@@ -145,9 +180,8 @@ export class Window {
       ['int', 'int', 'int', 'int'],
       (_, code: number, __, action, bits: number) => {
         const key = KEYS[code];
-        if (key && (action === GLFW.PRESS || action === GLFW.RELEASE)) {
-          events.push({ type: 'key', key, down: action === GLFW.PRESS, ...modifiers(bits) });
-        }
+        if (key)
+          events.push({ type: 'key', key, down: action !== GLFW.RELEASE, ...modifiers(bits) });
       },
     );
     on('glfwSetCharCallback', ['uint'], (_, codePoint: number) => {

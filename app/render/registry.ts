@@ -13,6 +13,10 @@ export async function rendererFor(scene: Scene, options: RenderOptions = {}): Pr
       return (await import('./points/renderer.ts')).pointRenderer(scene);
     case 'mesh':
       return (await import('./mesh/renderer.ts')).meshRenderer(scene);
+    case 'group': {
+      const parts = await Promise.all(scene.parts.map((part) => rendererFor(part, options)));
+      return (await import('./group/renderer.ts')).groupRenderer(scene, parts);
+    }
     case 'tiles':
       return (await import('./tiles/renderer.ts')).tileRenderer(scene);
   }

@@ -1,4 +1,5 @@
 import type { Box } from '../core/geometry.ts';
+import type { GroupScene } from './group.ts';
 import { countTriangles, type MeshScene } from './mesh.ts';
 import type { PointScene } from './points.ts';
 import { boundsOf } from './positions.ts';
@@ -7,17 +8,19 @@ import { countTiles, type TileMapScene } from './tiles/tile-map.ts';
 
 /** Scenes are plain data. They hold no Vulkan handles, so `info` needs no device. */
 export type Scene = SpatialScene | TileMapScene;
-export type SpatialScene = SplatScene | PointScene | MeshScene;
+export type SpatialScene = SplatScene | PointScene | MeshScene | GroupScene;
 
 export const COUNTED_THING = {
   splats: 'splat',
   points: 'point',
   mesh: 'triangle',
   tiles: 'tile',
+  group: 'primitive',
 } as const;
 
 export function countOf(scene: Scene): number {
   if (scene.kind === 'tiles') return countTiles(scene);
+  if (scene.kind === 'group') return scene.parts.reduce((sum, part) => sum + countOf(part), 0);
   return scene.kind === 'mesh' ? countTriangles(scene) : scene.count;
 }
 

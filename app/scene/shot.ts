@@ -6,12 +6,15 @@ import { FileError, UsageError } from '../core/errors.ts';
 import { sizeText, vector, type Rectangle, type Size } from '../core/geometry.ts';
 import { LIMITS } from '../core/limits.ts';
 import { quoted } from '../core/text.ts';
-import { defaultView, type View } from '../core/view.ts';
+import { defaultView, VIEW_MODES, type View } from '../core/view.ts';
 import type { Scene, SpatialScene } from './scene.ts';
-import { defaultNear, findSubject, framePose } from './subject.ts';
+import { defaultNear, depthRangeOf, findSubject, framePose } from './subject.ts';
 import type { TileMapScene } from './tiles/tile-map.ts';
 
 export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
+
+/** A map's layers have inverse depths from 1, at the back, to 2 on the screen. */
+const MAP_DEPTHS: View['depthRange'] = [0.5, 1];
 
 /** Whatever is left out is chosen to suit the scene. */
 export interface ShotOptions extends Partial<Pose>, Partial<Omit<View, 'cameras'>> {
@@ -54,7 +57,10 @@ function flatShot(scene: TileMapScene, options: ShotOptions): Shot {
   const region = options.size ? (options.region ?? fitRegion(whole, size)) : { ...whole, ...size };
   const camera: FlatCamera = { kind: 'flat', region, eyeOffset: 0 };
   if (options.parallax) camera.focus = [region.x + region.width / 2, region.y + region.height / 2];
-  return { size, view: { ...defaultView([camera]), background: TRANSPARENT } };
+  return {
+    size,
+    view: { ...defaultView([camera]), background: TRANSPARENT, depthRange: MAP_DEPTHS },
+  };
 }
 
 function perspectiveShot(scene: SpatialScene, options: ShotOptions): Shot {
@@ -67,13 +73,32 @@ function perspectiveShot(scene: SpatialScene, options: ShotOptions): Shot {
     throw new UsageError('the camera looks straight along its up axis; give another --up');
   }
   const camera = lookAt(pose, size, options.near ?? defaultNear(subject, pose));
-  return { size, pose, view: { ...defaultView([camera]), background: BLACK } };
+  return {
+    size,
+    pose,
+    view: {
+      ...defaultView([camera]),
+      background: BLACK,
+      depthRange: depthRangeOf(subject, camera),
+    },
+  };
+}
+
+/** The view modes that mean something for a scene. */
+export function modesFor(scene: Scene): readonly View['mode'][] {
+  return scene.kind === 'splats' ? VIEW_MODES : ['colour', 'depth'];
 }
 
 export function composeShot(scene: Scene, options: ShotOptions = {}): Shot {
+  if (options.mode && !modesFor(scene).includes(options.mode))
+    throw new UsageError(`only splats can show ${options.mode}`);
   const shot = scene.kind === 'tiles' ? flatShot(scene, options) : perspectiveShot(scene, options);
   const given = Object.entries(options).filter(
     ([name, value]) => name in shot.view && value !== undefined,
   );
   return { ...shot, view: { ...shot.view, ...Object.fromEntries(given) } };
 }
+
+/** From the eye to the target. A map has none, and counts as 1. */
+export const distanceOf = ({ pose }: Shot): number =>
+  pose ? vec3.distance(pose.eye, pose.target) : 1;

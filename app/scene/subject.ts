@@ -1,6 +1,6 @@
 // Finds what a scene is of, and a camera that shows it.
 import { vec3 } from 'gl-matrix';
-import { lookAt, type Pose } from '../core/camera.ts';
+import { lookAt, type PerspectiveCamera, type Pose } from '../core/camera.ts';
 import { radians, vector, type Size, type Vec3 } from '../core/geometry.ts';
 import { mapAxes, quantile, quantilePoint, samplePoints } from './positions.ts';
 import type { SpatialScene } from './scene.ts';
@@ -46,6 +46,18 @@ export function findSubject(scene: SpatialScene): Subject {
 /** Near enough for a close look; far enough to drop the splats that would smear over the lens. */
 export const defaultNear = ({ radius }: Subject, { eye, target }: Pose): number =>
   Math.min(radius / 100, vec3.distance(eye, target) / 10);
+
+/** The depths between which the subject lies. */
+export function depthRangeOf(
+  { centre, radius }: Subject,
+  { eye, forward }: PerspectiveCamera,
+  range: [number, number] = [0, 0],
+): [number, number] {
+  const middle = vec3.dot(centre, forward) - vec3.dot(eye, forward);
+  range[0] = Math.max(middle - 0.7 * radius, 0);
+  range[1] = Math.max(middle, 0) + 0.7 * radius;
+  return range;
+}
 
 /** From the target towards the eye: the front of a scene with this up axis, from a little above. */
 function defaultDirection(up: Vec3): Vec3 {

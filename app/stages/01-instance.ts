@@ -32,6 +32,7 @@ function createInstance(info: VkInstanceCreateInfo): VkInstance {
 
 export const instanceStage: Stage<object, HasInstance> = {
   name: 'instance',
+  chapter: 'Instance',
   explanation:
     'The instance connects this program to the Vulkan loader, which finds every installed ' +
     'driver. Layers and instance extensions can only be switched on here, so this call must ' +

@@ -8,6 +8,7 @@ import type { Stage } from './stage.ts';
 
 export const validationStage: Stage<HasInstance, object> = {
   name: 'validation',
+  chapter: 'Validation layers',
   explanation:
     'Drivers check almost nothing: a mistake may crash, draw rubbish, or work on your machine ' +
     'alone. The validation layer sits between the program and the driver and checks each call ' +

@@ -12,13 +12,14 @@ export interface HasSurface {
 export const surfaceStage: Stage<HasInstance, HasSurface> = {
   name: 'surface',
   needsWindow: true,
+  chapter: 'Window surface',
   explanation:
     'Vulkan itself knows nothing of windows. GLFW opens one, and wraps it in a surface with ' +
     "the extension that suits this window system. The surface comes before the device's choice " +
     'because not every device can show pictures on every screen.',
 
-  run({ instance, title = 'vitrail', size }, scope) {
-    const window = new Window(scope, title, size);
+  run({ instance, title = 'vitrail', size, floatsOver }, scope) {
+    const window = new Window(scope, title, size, floatsOver);
     const surface = window.createSurface(instance);
     scope.defer('VkSurfaceKHR window', () => vkDestroySurfaceKHR(instance, surface));
     return { window, surface };

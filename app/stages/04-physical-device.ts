@@ -23,6 +23,7 @@ export class NoDeviceError extends UnavailableError {
 
 export const physicalDeviceStage: Stage<HasInstance & Partial<HasSurface>, HasPhysicalDevice> = {
   name: 'physical-device',
+  chapter: 'Physical devices and queue families',
   explanation:
     'Each GPU, and each software renderer, is a physical device. Nothing is created here: we ' +
     'ask what each can do, rule out those that lack something we need, and take the fastest ' +

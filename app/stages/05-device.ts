@@ -24,6 +24,7 @@ const FEATURES = {
 export const deviceStage: Stage<HasInstance & Partial<HasSurface> & HasPhysicalDevice, HasDevice> =
   {
     name: 'device',
+    chapter: 'Logical device and queues',
     explanation:
       "The logical device is this program's own connection to the chosen hardware, and every " +
       'later object belongs to it. Features are off unless they are named here. Its queues are ' +

@@ -3,7 +3,8 @@ import {
   chooseCompositeAlpha,
   chooseExtent,
   chooseImageCount,
-  chooseSurfaceFormat,
+  chooseFrom,
+  usableFormats,
   EXTENT_LEFT_OPEN,
   type Capabilities,
 } from '../gpu/swapchain-choices.ts';
@@ -13,9 +14,11 @@ import {
   vkCreateSwapchainKHR,
   vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
   vkGetPhysicalDeviceSurfaceFormatsKHR,
+  vkGetPhysicalDeviceSurfacePresentModesKHR,
   vkGetSwapchainImagesKHR,
   type VkFormat,
   type VkImage,
+  type VkPresentModeKHR,
   type VkSwapchainKHR,
 } from '../native/vulkan.ts';
 import type { HasSurface } from './03-surface.ts';
@@ -31,6 +34,9 @@ export interface HasSwapchain {
     /** The window's size when this was made. It may differ from the extent. */
     readonly framebuffer: Size;
     readonly capabilities: Capabilities;
+    readonly offeredFormats: readonly VkFormat[];
+    readonly presentMode: VkPresentModeKHR;
+    readonly offeredModes: readonly VkPresentModeKHR[];
   };
 }
 
@@ -40,52 +46,72 @@ export class NoPixelsError extends Error {}
 export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain>, HasSwapchain> = {
   name: 'swapchain',
   needsWindow: true,
+  chapter: 'Swap chain',
   explanation:
     'The swapchain is a short queue of images that the window system shows in turn: we borrow ' +
     "one, draw in it and give it back. Its extent is in pixels and must lie in the surface's " +
     'range. It cannot be resized, so a resized window needs a new one.',
 
-  run({ gpu, window, surface, swapchain: previous }, scope) {
+  run({ gpu, window, surface, swapchain: previous, choices = {} }, scope) {
     const physical = gpu.facts.handle;
     const framebuffer = window.framebufferSize;
     const capabilities = vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface);
     const extent = chooseExtent(capabilities, framebuffer);
     if (isEmpty(extent)) throw new NoPixelsError('the window has no pixels');
-    const { format, colorSpace } = chooseSurfaceFormat(
-      vkGetPhysicalDeviceSurfaceFormatsKHR(physical, surface),
-    );
+    const offeredFormats = usableFormats(vkGetPhysicalDeviceSurfaceFormatsKHR(physical, surface));
+    const format = chooseFrom(offeredFormats, choices.surfaceFormat, offeredFormats[0]);
+    const offeredModes = vkGetPhysicalDeviceSurfacePresentModesKHR(physical, surface);
+    // FIFO is the only mode that every driver must have. It waits for the screen, and never tears.
+    const presentMode = chooseFrom(offeredModes, choices.presentMode, VK.PRESENT_MODE_FIFO_KHR);
 
     const handle = vkCreateSwapchainKHR(gpu.device, {
       surface,
-      minImageCount: chooseImageCount(capabilities),
+      minImageCount: chooseImageCount(capabilities, choices.imageCount),
       imageFormat: format,
-      imageColorSpace: colorSpace,
+      imageColorSpace: VK.COLOR_SPACE_SRGB_NONLINEAR_KHR,
       imageExtent: extent,
       imageArrayLayers: 1,
       imageUsage: VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
       preTransform: capabilities.currentTransform,
       compositeAlpha: chooseCompositeAlpha(capabilities),
-      // The only mode that every driver must have. It waits for the screen, and never tears.
-      presentMode: VK.PRESENT_MODE_FIFO_KHR,
+      presentMode,
       clipped: true,
       oldSwapchain: previous?.handle,
     });
     gpu.own(scope, 'VkSwapchainKHR', 'window', handle);
     const images = vkGetSwapchainImagesKHR(gpu.device, handle);
     images.forEach((image, i) => gpu.name(VK.OBJECT_TYPE_IMAGE, image, `window image ${i}`));
-    return { swapchain: { handle, images, format, extent, framebuffer, capabilities } };
+    return {
+      swapchain: {
+        handle,
+        images,
+        format,
+        extent,
+        framebuffer,
+        capabilities,
+        offeredFormats,
+        presentMode,
+        offeredModes,
+      },
+    };
   },
 
-  describe({ swapchain: { capabilities, extent, format, images } }) {
-    const { currentExtent, minImageExtent, maxImageExtent } = capabilities;
+  describe({ swapchain }) {
+    const { capabilities, extent, format, images, offeredFormats, presentMode, offeredModes } =
+      swapchain;
+    const { currentExtent, minImageExtent, maxImageExtent, minImageCount, maxImageCount } =
+      capabilities;
     return {
       'current extent':
         currentExtent.width === EXTENT_LEFT_OPEN ? 'left open' : sizeText(currentExtent),
       'minimum extent': sizeText(minImageExtent),
       'maximum extent': sizeText(maxImageExtent),
       'chosen extent': sizeText(extent),
-      format: enumName('VkFormat', format),
-      images: images.length,
+      'formats offered': offeredFormats.map((each) => enumName('VkFormat', each)),
+      format: `${enumName('VkFormat', format)}; UNORM is preferred, since our bytes then arrive unchanged`,
+      'modes offered': offeredModes.map((each) => enumName('VkPresentModeKHR', each)),
+      'present mode': `${enumName('VkPresentModeKHR', presentMode)}; FIFO is preferred, since it never tears`,
+      images: `${images.length}; the surface allows ${minImageCount} ${maxImageCount ? `to ${maxImageCount}` : 'or more'}`,
     };
   },
 };

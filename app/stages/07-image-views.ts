@@ -10,6 +10,7 @@ export interface HasImageViews {
 export const imageViewsStage: Stage<HasDevice & HasSwapchain, HasImageViews> = {
   name: 'image-views',
   needsWindow: true,
+  chapter: 'Image views',
   explanation:
     'An image is only storage. To draw into one or read from one takes a view, which says ' +
     'which of its layers and mip levels are meant, and in what format. Each image of the ' +

@@ -11,14 +11,21 @@ export interface HasTarget {
 
 export const attachmentsStage: Stage<HasDevice & Partial<HasSwapchain>, HasTarget> = {
   name: 'attachments',
+  chapter: 'Render passes; Framebuffers',
   explanation:
     'Scenes are drawn offscreen, into a float image with a layer for each view. Older Vulkan ' +
     'described such images in advance, with a render pass object and a framebuffer. Dynamic ' +
     'rendering needs neither: vkCmdBeginRendering names the views as it goes, and we record the ' +
     'layout transitions ourselves.',
 
-  run: ({ gpu, swapchain, size, layers, choices }, scope) => ({
-    target: createTarget(gpu, scope, swapchain?.extent ?? size, layers, choices?.targetFormat),
+  run: ({ gpu, swapchain, size, pictureSize, layers, choices }, scope) => ({
+    target: createTarget(
+      gpu,
+      scope,
+      pictureSize ?? swapchain?.extent ?? size,
+      layers,
+      choices?.targetFormat,
+    ),
   }),
 
   describe: ({ target }) => ({

@@ -9,6 +9,7 @@ export interface HasShaders {
 
 export const shadersStage: Stage<HasDevice & HasTarget, HasShaders> = {
   name: 'shaders',
+  chapter: 'Shader modules',
   explanation:
     'Vulkan takes shaders as SPIR-V, a binary form that our build compiles from the GLSL in ' +
     'native-shaders/. A shader module only holds those bytes. The driver turns them into ' +

@@ -10,6 +10,7 @@ export interface HasPipelines {
 
 export const pipelineStage: Stage<SceneNeeds & HasShaders, HasPipelines> = {
   name: 'pipeline',
+  chapter: 'Fixed functions; Conclusion',
   explanation:
     'A pipeline fixes nearly everything about a draw in one object: the shaders, the vertex ' +
     'format, the blending and the formats drawn into. That is why drawing is cheap, and why ' +

@@ -16,6 +16,7 @@ const PROPERTIES = [
 
 export const buffersStage: Stage<SceneNeeds, HasBuffers> = {
   name: 'buffers',
+  chapter: 'Vertex buffer creation; Staging buffer',
   explanation:
     "A buffer has no memory until we allocate some and bind it. A GPU's fastest memory is " +
     'often hidden from the CPU, so the scene is written to a staging buffer that both can see ' +

@@ -7,6 +7,7 @@ export interface HasTextures {
 
 export const textureStage: Stage<SceneNeeds, HasTextures> = {
   name: 'texture',
+  chapter: 'Images; Image view and sampler',
   explanation:
     "An image's texels lie in an order that only the driver knows, and that order depends on " +
     'its layout. So an upload takes three steps: a barrier into the layout for copying, the ' +

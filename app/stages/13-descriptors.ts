@@ -15,6 +15,7 @@ export const descriptorsStage: Stage<
   HasDrawable
 > = {
   name: 'descriptors',
+  chapter: 'Descriptor pool and sets',
   explanation:
     'Shaders name their inputs by binding number. A descriptor set says which buffer or image ' +
     'stands behind each number, and must match the layout that the pipeline was made with. ' +

@@ -12,6 +12,7 @@ export interface HasCommands {
 
 export const commandsStage: Stage<HasDevice, HasCommands> = {
   name: 'commands',
+  chapter: 'Command buffers',
   explanation:
     'A vkCmd call draws nothing. It is recorded into a command buffer, and runs when that is ' +
     'submitted to a queue. There are two, so that the CPU can record the next frame while the ' +

@@ -13,6 +13,7 @@ export interface HasSync {
 
 export const syncStage: Stage<HasDevice & Partial<HasSwapchain> & HasCommands, HasSync> = {
   name: 'sync',
+  chapter: 'Frames in flight',
   explanation:
     'The CPU, the device and the screen run at their own pace. A fence tells the CPU that a ' +
     "frame's commands have finished, so that their buffer can be reused. Semaphores order the " +

@@ -3,7 +3,6 @@ import { Presenter } from '../gpu/presenter.ts';
 import type { HasDevice } from './05-device.ts';
 import type { HasSwapchain } from './06-swapchain.ts';
 import type { HasImageViews } from './07-image-views.ts';
-import type { HasTarget } from './08-attachments.ts';
 import type { HasSync } from './15-sync.ts';
 import type { Stage } from './stage.ts';
 
@@ -12,23 +11,22 @@ export interface HasPresenter {
   readonly encoder: Encoder;
 }
 
-export const presentStage: Stage<
-  HasDevice & HasSwapchain & HasImageViews & HasTarget & HasSync,
-  HasPresenter
-> = {
-  name: 'present',
-  needsWindow: true,
-  explanation:
-    "Each frame waits for its fence, borrows one of the swapchain's images, and records two " +
-    'passes: the scene into the offscreen target, then the target, encoded as sRGB, into the ' +
-    'borrowed image. It submits them and queues the image to be shown.',
+export const presentStage: Stage<HasDevice & HasSwapchain & HasImageViews & HasSync, HasPresenter> =
+  {
+    name: 'present',
+    needsWindow: true,
+    chapter: 'Rendering and presentation',
+    explanation:
+      "Each frame waits for its fence, borrows one of the swapchain's images, and records two " +
+      'passes: the scene into the offscreen target, then the target, encoded as sRGB, into the ' +
+      'borrowed image. It submits them and queues the image to be shown.',
 
-  run: ({ gpu, swapchain, windowImages, target, frames, semaphores }, scope) => ({
-    presenter: new Presenter(gpu, swapchain.handle, windowImages, frames, semaphores),
-    encoder: new Encoder(gpu, scope, target, swapchain.format, 'window'),
-  }),
+    run: ({ gpu, swapchain, windowImages, frames, semaphores }, scope) => ({
+      presenter: new Presenter(gpu, swapchain.handle, windowImages, frames, semaphores),
+      encoder: new Encoder(gpu, scope, swapchain.format, 'window'),
+    }),
 
-  describe: ({ swapchain }) => ({
-    'sRGB encoding': isSrgb(swapchain.format) ? 'by the image format' : 'by the shader',
-  }),
-};
+    describe: ({ swapchain }) => ({
+      'sRGB encoding': isSrgb(swapchain.format) ? 'by the image format' : 'by the shader',
+    }),
+  };

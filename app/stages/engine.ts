@@ -1,31 +1,47 @@
 import type { Bitmap } from '../core/colour.ts';
-import { sameSize } from '../core/geometry.ts';
+import { sameSize, type Size } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
+import { Kept } from '../core/kept.ts';
 import type { Scope } from '../core/scope.ts';
 import type { View } from '../core/view.ts';
-import { capture } from '../gpu/encoder.ts';
 import { FRAMES_IN_FLIGHT, type Frame } from '../gpu/frame.ts';
+import { Capturer, readTexel } from '../gpu/read-back.ts';
 import { recordScene, type Renderer } from '../gpu/renderer.ts';
+import type { Target } from '../gpu/target.ts';
 import { NoPixelsError } from './06-swapchain.ts';
+import { attachmentsStage } from './08-attachments.ts';
 import type { Request } from './stage.ts';
-import { SCENE_STAGES, SIZE_STAGES, STAGES, StartUp, type Context } from './start-up.ts';
+import {
+  DATA_STAGES,
+  SCENE_STAGES,
+  SIZE_STAGES,
+  STAGES,
+  StartUp,
+  type Context,
+} from './start-up.ts';
 
-/** Something drawn over the scene, in the window only. */
-export interface Overlay {
+/** What a window shows. */
+export interface Screen {
+  /** Outside any pass: draws into targets, and uploads. */
   prepare(frame: Frame): void;
+  /** Inside the pass over the window's image. */
   draw(frame: Frame): void;
 }
 
+/** Less coverage than this is a haze, not a surface. */
+const LEAST_COVERAGE = 0.3;
+
 /** Draws frames with what the stages made. */
 export class Engine {
-  /** Whether the target holds a picture of the present scene, at the present size. */
-  hasPicture = false;
   private frameCount = 0;
+  private readonly capturer: Kept<Capturer>;
 
   constructor(
-    private readonly scope: Scope,
+    readonly scope: Scope,
     private readonly startUp: StartUp,
-  ) {}
+  ) {
+    this.capturer = new Kept(scope, 'capturer');
+  }
 
   static async start(scope: Scope, request: Request): Promise<Engine> {
     const startUp = new StartUp(scope, request);
@@ -37,26 +53,56 @@ export class Engine {
     return this.startUp.context;
   }
 
-  async load(renderer: Renderer, job: Job): Promise<void> {
-    await this.startUp.run(SCENE_STAGES, { renderer, job });
-    this.hasPicture = false;
+  /** Replaces the scene. If that fails, the last one stays. A pipeline is made for one view mask. */
+  async load(renderer: Renderer, job: Job, layers = this.context.layers): Promise<void> {
+    const { pipelineKey } = this.context.renderer;
+    let stages = pipelineKey && pipelineKey === renderer.pipelineKey ? DATA_STAGES : SCENE_STAGES;
+    if (layers !== this.context.layers) stages = [attachmentsStage, ...SCENE_STAGES];
+    await this.startUp.run(stages, { renderer, job, layers });
   }
 
-  /** Draws into the target alone, and does not wait for the device. */
-  render(view: View): Frame {
+  async resizeTarget(pictureSize: Size): Promise<void> {
+    if (sameSize(pictureSize, this.context.target.size)) return;
+    await this.startUp.run([attachmentsStage], { pictureSize });
+  }
+
+  /** Records and submits a frame that no window shows, and does not wait for the device. */
+  submit(record: (frame: Frame) => void): Frame {
     const frame = this.nextFrame();
     frame.begin();
-    this.recordScene(frame, view);
+    record(frame);
     frame.submit();
     return frame;
   }
 
+  render(view: View, target = this.context.target, drawable = this.context.drawable): Frame {
+    return this.submit((frame) => recordScene(frame, drawable, view, target));
+  }
+
   /** Every layer of the last picture drawn. */
-  capture(): Promise<Bitmap[]> {
-    const { gpu, target, drawable } = this.context;
-    return this.scope.during('capture', (scope) =>
-      capture(gpu, scope, target, drawable.blendSpace),
+  capture(target = this.context.target): Bitmap[] {
+    let capturer = this.capturer.value;
+    if (!capturer || !sameSize(capturer.size, target.size)) {
+      capturer = this.capturer.replace(
+        (scope) => new Capturer(this.context.gpu, scope, target.size),
+      );
+    }
+    return Array.from({ length: target.layers }, (_, layer) =>
+      capturer.capture(this.nextFrame(), target, layer),
     );
+  }
+
+  /** From a target drawn in the `depth` mode: 1 / z at a pixel, unless nothing is there. */
+  async inverseDepthAt(
+    target: Target,
+    x: number,
+    y: number,
+    layer = 0,
+  ): Promise<number | undefined> {
+    const [sum, , , coverage] = await this.scope.during('depth', (scope) =>
+      readTexel(this.context.gpu, scope, target, { x, y, layer }),
+    );
+    return coverage >= LEAST_COVERAGE ? sum / coverage : undefined;
   }
 
   /** Not every window system says when a swapchain is out of date, so sizes are compared too. */
@@ -70,30 +116,24 @@ export class Engine {
     try {
       this.context.gpu.waitIdle();
       await this.startUp.run(SIZE_STAGES);
+      return true;
     } catch (error) {
       if (error instanceof NoPixelsError) return false;
       throw error;
     }
-    this.hasPicture = false;
-    return true;
   }
 
-  /**
-   * Shows the target in the window, drawing the scene first only if it has to.
-   * Returns false if the frame was skipped, and should be tried again.
-   */
-  present(view: View, viewChanged: boolean, overlay?: Overlay): boolean {
-    const { presenter, encoder, drawable } = this.context;
+  /** Returns false if the frame was skipped, and should be tried again. */
+  present(screen: Screen): boolean {
+    const { presenter } = this.context;
     const frame = this.nextFrame();
     const image = presenter.acquire(frame);
     if (!image) return false;
 
     frame.begin();
-    if (viewChanged || !this.hasPicture) this.recordScene(frame, view);
-    overlay?.prepare(frame);
+    screen.prepare(frame);
     image.pass.begin(frame.commands);
-    encoder.draw(frame.commands, 0, drawable.blendSpace);
-    overlay?.draw(frame);
+    screen.draw(frame);
     image.pass.end(frame.commands);
     presenter.present(frame, image);
     return true;
@@ -101,10 +141,5 @@ export class Engine {
 
   private nextFrame(): Frame {
     return this.context.frames[this.frameCount++ % FRAMES_IN_FLIGHT];
-  }
-
-  private recordScene(frame: Frame, view: View): void {
-    recordScene(frame, this.context.drawable, view, this.context.target);
-    this.hasPicture = true;
   }
 }

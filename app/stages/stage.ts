@@ -4,14 +4,18 @@ import type { Scope } from '../core/scope.ts';
 import type { Renderer, SceneChoices } from '../gpu/renderer.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
 import type { VkFormat, VkPresentModeKHR } from '../native/vulkan.ts';
-import type { Display } from '../native/window.ts';
+import type { Display, Window } from '../native/window.ts';
 
 /** What start-up is asked for. */
 export interface Request {
   /** Without one there is no window, and the stages that serve it are skipped. */
   readonly display?: Display;
   readonly title?: string;
+  /** Keeps the new window above this one, in its corner. */
+  readonly floatsOver?: Window;
   readonly size: Size;
+  /** The target's size, where the picture is not to fill the window. */
+  readonly pictureSize?: Size;
   readonly layers: number;
   readonly device?: string;
   /** Turns on the validation layer. Returning true keeps the faulty call from the driver. */
@@ -34,6 +38,8 @@ export type Facts = Record<string, string | number | readonly string[]>;
 /** One step of Vulkan's set-up. It takes what earlier steps gave, and gives later ones more. */
 export interface Stage<Needs, Gives> {
   readonly name: string;
+  /** The matching chapters of the Vulkan Tutorial, vulkan-tutorial.com. */
+  readonly chapter: string;
   readonly explanation: string;
   readonly needsWindow?: boolean;
   /** Whatever it makes belongs to `scope`. */

@@ -50,14 +50,12 @@ export type AnyStage = Stage<Context, object>;
 
 export const STAGES: readonly AnyStage[] = IN_ORDER;
 
-/** What a new scene replaces. */
-export const SCENE_STAGES: readonly AnyStage[] = [
-  shadersStage,
-  pipelineStage,
-  buffersStage,
-  textureStage,
-  descriptorsStage,
-];
+export const sourceOf = (stage: AnyStage): string =>
+  `app/stages/${String(STAGES.indexOf(stage) + 1).padStart(2, '0')}-${stage.name}.ts`;
+
+/** What a new frame of a sequence replaces, and what any new scene does. */
+export const DATA_STAGES: readonly AnyStage[] = [buffersStage, textureStage, descriptorsStage];
+export const SCENE_STAGES: readonly AnyStage[] = [shadersStage, pipelineStage, ...DATA_STAGES];
 
 /** What a new size replaces. */
 export const SIZE_STAGES: readonly AnyStage[] = [
@@ -112,6 +110,17 @@ export class StartUp {
     for (const stage of stages.toReversed()) this.results.get(stage)?.scope.close();
     for (const [stage, result] of made) this.results.set(stage, result);
     this.request = { ...this.request, ...changes };
+    this.gather();
+  }
+
+  scopeOf(stage: AnyStage): Scope | undefined {
+    return this.results.get(stage)?.scope;
+  }
+
+  /** Destroys what a stage made. Those after it must have been undone first. */
+  undo(stage: AnyStage): void {
+    this.results.get(stage)?.scope.close();
+    this.results.delete(stage);
     this.gather();
   }
 

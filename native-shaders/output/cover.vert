@@ -1,7 +1,10 @@
 #version 450
 // One triangle, large enough to cover the viewport, from no vertex buffer.
 
+// From 0 to 1 across the viewport.
+layout(location = 0) out vec2 uv;
+
 void main() {
-  vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
-  gl_Position = vec4(corner * 4.0 - 1.0, 0.0, 1.0);
+  uv = 2.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+  gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);
 }

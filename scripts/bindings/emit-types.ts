@@ -1,7 +1,7 @@
 // Writes the constants, the TypeScript types and the struct layouts.
 import { EXPLICIT_COUNTS } from './allow-list.ts';
 import { isStruct, type Model } from './model.ts';
-import type { Declaration, RegistryType, StructType } from './registry.ts';
+import type { Command, Declaration, RegistryType, StructType } from './registry.ts';
 
 const extendersOf = (model: Model, struct: StructType): StructType[] =>
   model.structs.filter((each) => each.extends.includes(struct.name));
@@ -39,13 +39,35 @@ export function emitConstants(model: Model): string {
 }
 
 export function emitNames(model: Model): string {
-  const tables = publicEnums(model)
-    .filter(({ name }) => !name.includes('FlagBits'))
-    .map(({ name, values }) => {
-      const entries = [...values].map(([constant, value]) => `'${value}': '${constant}'`);
-      return `${name}: { ${entries.join(', ')} }`;
-    });
+  const tables = publicEnums(model).map(({ name, values }) => {
+    const entries = new Map(
+      [...values].reverse().map(([constant, value]) => [value, `'${value}': '${constant}'`]),
+    );
+    return `${name}: { ${[...entries.values()].reverse().join(', ')} }`;
+  });
   return `export const ENUM_NAMES = { ${tables.join(',\n')} };`;
+}
+
+/** For each command and struct, the members that hold an enum, flags or another struct. */
+export function emitMembers(model: Model, commands: readonly Command[]): string {
+  const table = (name: string, members: readonly Declaration[]): string[] => {
+    const entries = members.flatMap((member) => {
+      const type = model.registry.types.get(member.type);
+      const named =
+        type?.category === 'bitmask'
+          ? type.bits
+          : (isStruct(type) || type?.category === 'enum') && type.name;
+      return named && !['sType', 'pNext', 'pAllocator'].includes(member.name)
+        ? `${member.name}: '${named}'`
+        : [];
+    });
+    return entries.length ? [`${name}: { ${entries.join(', ')} }`] : [];
+  };
+  const tables = [
+    ...commands.flatMap(({ name, parameters }) => table(name, parameters)),
+    ...model.structs.flatMap(({ name, members }) => table(name, members)),
+  ];
+  return `export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>>>> = { ${tables.join(',\n')} };`;
 }
 
 function interfaceOf(model: Model, struct: StructType): string {

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
 import { COMMANDS, EXTENSIONS, EXTRA_TYPES } from './allow-list.ts';
 import { emitCommands } from './emit-commands.ts';
-import { emitConstants, emitNames, emitStructs, emitTypes } from './emit-types.ts';
+import { emitConstants, emitMembers, emitNames, emitStructs, emitTypes } from './emit-types.ts';
 import { Model } from './model.ts';
 import { readRegistry } from './registry.ts';
 
@@ -24,6 +24,7 @@ for (const name of EXTRA_TYPES) model.reach(name);
 const files = {
   constants: emitConstants(model),
   names: emitNames(model),
+  members: emitMembers(model, commands),
   types: emitTypes(model),
   structs: emitStructs(model),
   commands: emitCommands(model, commands),

@@ -1,4 +1,4 @@
-import type { Size } from '../../core/geometry.ts';
+import type { Rectangle, Size } from '../../core/geometry.ts';
 import type { Scope } from '../../core/scope.ts';
 import { TrackedImage, Uses } from '../../gpu/barriers.ts';
 import { createMappedBuffer, type MappedBuffer } from '../../gpu/buffer.ts';
@@ -12,6 +12,7 @@ import { isSrgb } from '../../gpu/encoder.ts';
 import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { createImage, createSampler, UNFILTERED } from '../../gpu/image.ts';
+import { limitTo } from '../../gpu/pass.ts';
 import {
   createGraphicsPipeline,
   PREMULTIPLIED,
@@ -32,9 +33,8 @@ export const createSheetPipeline = (gpu: Gpu, scope: Scope, pass: PassFormat): P
       label,
       stages: GRAPHICS,
       bindings: ['texture'],
-      pushConstantBytes: 24,
     }),
-    vertex: loadShader(gpu, scope, 'overlay/sheet.vert'),
+    vertex: loadShader(gpu, scope, 'output/cover.vert'),
     fragment: loadShader(gpu, scope, 'overlay/sheet.frag'),
     constants: [Number(isSrgb(pass.colour))],
     pass,
@@ -47,7 +47,7 @@ export class Sheet {
   private readonly texture: TrackedImage;
   private readonly staging: readonly MappedBuffer[];
   private readonly set: DescriptorSet;
-  private readonly placement = new Int32Array(6);
+  private readonly place: Rectangle;
 
   constructor(
     gpu: Gpu,
@@ -56,6 +56,7 @@ export class Sheet {
     readonly size: Size,
   ) {
     this.context = createContext(size);
+    this.place = { x: 0, y: 0, width: size.width, height: size.height };
     const usage = VK.IMAGE_USAGE_SAMPLED_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
     const image = createImage(gpu, scope, { label, format: VK.FORMAT_R8G8B8A8_UNORM, size, usage });
     this.texture = new TrackedImage(image, Uses.fragmentRead);
@@ -90,17 +91,13 @@ export class Sheet {
     texture.useAs(commands, Uses.fragmentRead);
   }
 
-  /** With its top left at `x` and `y`, in a pass over an image of the size `over`. */
-  draw({ commands }: Frame, x: number, y: number, over: Size): void {
-    const { placement, size } = this;
-    placement[0] = x;
-    placement[1] = y;
-    placement[2] = size.width;
-    placement[3] = size.height;
-    placement[4] = over.width;
-    placement[5] = over.height;
+  /** With its top left at `x` and `y`. It leaves the viewport on itself. */
+  draw({ commands }: Frame, x: number, y: number): void {
+    const { place } = this;
+    place.x = x;
+    place.y = y;
+    limitTo(commands, place);
     this.pipeline.bind(commands, this.set);
-    this.pipeline.push(commands, placement);
-    vkCmdDraw(commands, 6, 1, 0, 0);
+    vkCmdDraw(commands, 3, 1, 0, 0);
   }
 }

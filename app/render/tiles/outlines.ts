@@ -13,7 +13,7 @@ import {
   type TileLayer,
   type TileMapScene,
 } from '../../scene/tiles/tile-map.ts';
-import { SANS, type Context2d } from '../overlay/canvas.ts';
+import { SANS, SANS_BOLD, type Context2d } from '../overlay/canvas.ts';
 
 /** Tiled's size for a shape that has none, and the share of its colour that fills a shape. */
 const MARKER = 20;
@@ -24,7 +24,7 @@ function paintText(context: Context2d, { width, height }: Shape, style: TextStyl
   const { pixelSize, align } = style;
   const family = style.family.replace(/[^\p{L}\p{N} -]/gu, '');
   const own = family && family !== 'sans-serif' ? `"${family}",` : '';
-  context.font = `${style.italic ? 'italic ' : ''}${style.bold ? 600 : 400} ${pixelSize}px ${own}${SANS}`;
+  context.font = `${style.italic ? 'italic ' : ''}${style.bold && own ? 'bold ' : ''}${pixelSize}px ${own}${style.bold ? SANS_BOLD : SANS}`;
   const widthOf = (text: string): number => context.measureText(text).width;
   const lines = wrapText(style.text, style.wrap ? width : Infinity, widthOf);
   const lineHeight = 1.2 * pixelSize;

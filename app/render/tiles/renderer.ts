@@ -173,7 +173,7 @@ class MapDrawable implements Drawable {
       pipeline.push(commands, this.constantsFor(scene.layers[index], nearness, view));
       vkCmdDraw(commands, 6 * count, 1, 6 * first, 0);
     }
-    sheet?.draw(frame, 0, 0, target.size);
+    sheet?.draw(frame, 0, 0);
     target.end(commands);
   }
 

@@ -1,0 +1,169 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { blame, Exit, Failure } from '../core/errors.ts';
+import { MOST_VIEWS } from '../gpu/target.ts';
+import { openTogether } from '../formats/open-together.ts';
+import { refuseToReplace, writePng } from '../formats/png.ts';
+import { checkLayers, type LayerCheck, type LayerOptions } from '../headless/layer-check.ts';
+import { COMPARE_MODES, PASS_MODES, type PassMode } from '../render/layers/comparison.ts';
+import { disparityFacts, type EyeAngles } from '../scene/eyes.ts';
+import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
+import { examples, printJson, printTable, tell, withProgress } from './output.ts';
+import { addPictureFlags, FILES, oneOf, pictureOptionsOf } from './picture-flags.ts';
+import * as values from './values.ts';
+
+interface Flags extends LayerOptions {
+  readonly mode: PassMode;
+  readonly eyeFov?: EyeAngles[];
+  readonly output?: string;
+  readonly json?: boolean;
+  readonly frames: number;
+  readonly maxDifference?: number;
+  readonly pixel?: [number, number];
+}
+
+function eyeAngles(text: string, earlier: EyeAngles[] = []): EyeAngles[] {
+  const [left, right, up, down] = values.numbers(text, 'left,right,up,down');
+  const isOpen =
+    left + right > 0 &&
+    up + down > 0 &&
+    [left, right, up, down].every((angle) => Math.abs(angle) < 90);
+  return isOpen
+    ? [...earlier, [left, right, up, down]]
+    : values.expected('degrees outwards from the axis, each below 90');
+}
+
+const cant = values.numberWhere('degrees between -90 and 90', (value) => Math.abs(value) < 90);
+
+function report(
+  { rig, sight, timings = [], maxDifference, disparity }: LayerCheck,
+  { mode, json, pixel }: Flags,
+): void {
+  const byMode = (figure: 'median' | 'p99') =>
+    Object.fromEntries(timings.map(({ frameMs }, i) => [PASS_MODES[i], frameMs[figure]]));
+  const eyes = sight.view.cameras.map((each) =>
+    each.kind === 'flat' ? [each.eyeOffset, 0, 0] : each.eye,
+  );
+  const { views, ipd } = rig;
+  if (json) {
+    const pointed = pixel && { disparity: disparity ?? null };
+    return printJson({
+      views,
+      mode,
+      ipd,
+      eyes,
+      ms: byMode('median'),
+      p99Ms: byMode('p99'),
+      maxDifference,
+      ...pointed,
+    });
+  }
+  printTable([
+    ['Views', `${views}, ${ipd} apart`],
+    ...timings.map(
+      ({ frameMs }, i) =>
+        [
+          PASS_MODES[i].replace('m', 'M'),
+          `${frameMs.median} ms median, ${frameMs.p99} ms at the 99th percentile`,
+        ] as const,
+    ),
+    ['Largest difference', `${maxDifference} of 255`],
+    ...(pixel ? disparityFacts(disparity) : []),
+  ]);
+}
+
+export const command = new Command('layers')
+  .description('compare VR-style multiview layers, in a window or as PNGs')
+  .argument('<file...>', FILES)
+  .option('-o, --output <folder>', 'write layer-0.png, ... and compare.png, with no window')
+  .option('--json', 'print times and the largest difference, with no window')
+  .option(
+    '--max-difference <n>',
+    'exit 5 if multiview and multipass differ by more',
+    values.notNegative,
+  )
+  .option('--frames <n>', 'how many frames to time', values.wholeNumber(1, 100_000), 5)
+  .option(
+    '--pixel <x,y>',
+    "report the depth and disparity at this pixel of the pair's first layer",
+    values.pixel,
+  )
+  .optionsGroup('Eyes:')
+  .option('--views <n>', 'how many layers (default: 2)', values.wholeNumber(1, MOST_VIEWS))
+  .option(
+    '--ipd <distance>',
+    "between neighbours (default: 1/30 of the target's distance)",
+    values.notNegative,
+  )
+  .option('--convergence <distance>', 'where disparity is 0, by off-axis frusta', values.positive)
+  .option(
+    '--eye-fov <left,right,up,down>',
+    "degrees; the left eye's, or once for each eye",
+    eyeAngles,
+  )
+  .option('--cant <degrees>', 'turn the outer eyes outwards', cant)
+  .optionsGroup('Comparison:')
+  .addOption(oneOf('--mode <mode>', 'how the layers are drawn', PASS_MODES).default('multiview'))
+  .addOption(
+    oneOf('--compare <mode>', 'what compare.png shows (default: side-by-side)', COMPARE_MODES),
+  )
+  .option('--pair <a,b>', 'the layers to compare (default: 0,1)', values.pixel)
+  .option('--across-modes', "compare the pair's first layer in multiview and in multipass")
+  .option('--wipe <share>', 'where the wipe divides the picture (default: 0.5)', values.fraction)
+  .option('--heat-scale <n>', 'the difference that shows hottest', values.wholeNumber(1, 255))
+  .addHelpText(
+    'after',
+    examples(
+      'vitrail layers scan.ply',
+      'vitrail layers scan.ply --ipd 0.064 --compare anaglyph -o eyes',
+      'vitrail layers scan.ply --size 1832x1920 --eye-fov 52,42,48,50 --json --max-difference 1',
+    ),
+  );
+
+addPictureFlags(command).action(async (files: string[], flags: Flags) => {
+  const layerOptions = { ...flags, passMode: flags.mode, angles: flags.eyeFov };
+  const options = pictureOptionsOf(command);
+  const { output, maxDifference: most } = flags;
+  const reports = flags.json || most !== undefined || flags.pixel !== undefined;
+  if (output === undefined && !reports) {
+    const { openWindow } = await import('../viewer/open-window.ts');
+    return openWindow({ ...options, files, tab: 'Layers', layers: layerOptions });
+  }
+
+  const { opened, check } = await withProgress(async (job) => {
+    const opened = await openTogether(files, job, options);
+    const scene = await opened.sceneAt(options, job);
+    const check = await blame(opened.path, () => {
+      const shot = composeShot(opened.scene, {
+        size: options.region ? undefined : DEFAULT_SIZE,
+        ...options,
+      });
+      return checkLayers(scene, shot, {
+        ...options,
+        ...layerOptions,
+        job,
+        frames: reports ? flags.frames : undefined,
+      });
+    });
+    return { opened, check };
+  });
+  if (output !== undefined) {
+    const paths = [...check.layers.map((_, i) => `layer-${i}.png`), 'compare.png'].map((name) =>
+      join(output, name),
+    );
+    for (const path of paths) await refuseToReplace(path, opened.inputs);
+    await blame(output, () => mkdir(output, { recursive: true }));
+    await Promise.all(
+      [...check.layers, check.compared].map((picture, i) => writePng(paths[i], picture)),
+    );
+  }
+  for (const message of opened.messages) tell(message);
+  if (reports) report(check, flags);
+  if (most !== undefined && (check.maxDifference ?? 0) > most) {
+    throw new Failure(
+      Exit.different,
+      `${opened.path}: multiview and multipass differ by ${check.maxDifference}, past ${most}`,
+    );
+  }
+});

@@ -1,0 +1,81 @@
+// Opens what a command line or a drop names: one file or several, which may change with time.
+import { blame } from '../core/errors.ts';
+import type { Job } from '../core/job.ts';
+import { combineScenes } from '../scene/group.ts';
+import type { Scene } from '../scene/scene.ts';
+import { DEFAULT_FPS, type FrameOptions, type Sequence } from '../scene/sequence.ts';
+import type { OpenOptions } from './format.ts';
+import { openScene, type Opened } from './open.ts';
+
+export interface Moment extends FrameOptions {
+  readonly seconds?: number;
+  readonly fps?: number;
+}
+
+export interface OpenedFiles extends Opened {
+  readonly paths: readonly string[];
+  /** Every file that was read, so that none is overwritten. */
+  readonly inputs: readonly string[];
+  /** Each starts with its file's path. */
+  readonly messages: readonly string[];
+  /** `scene` is the first frame. This is the same object unless a file is a sequence. */
+  sceneAt(moment: Moment, job?: Job): Promise<Scene>;
+}
+
+/** A sequence loops, and shows its last frame for as long as any other. */
+export function framePosition(
+  { frames, isTracked }: Sequence,
+  { seconds = 0, fps = DEFAULT_FPS }: Moment,
+): number {
+  // 0.29 seconds at 100 a second is frame 29, though the product is a hair less.
+  const position = Math.min(Number((seconds * fps).toFixed(6)) % frames, frames - 1);
+  return isTracked ? position : Math.floor(position);
+}
+
+function framesOf(files: readonly Opened[]): OpenedFiles['sceneAt'] {
+  return async (moment, job) => {
+    const scenes = [];
+    for (const { path, sequence, scene } of files) {
+      scenes.push(
+        sequence
+          ? await blame(path, () => sequence.frameAt(framePosition(sequence, moment), moment, job))
+          : scene,
+      );
+    }
+    return combineScenes(scenes);
+  };
+}
+
+const always = (scene: Scene) => () => Promise.resolve(scene);
+
+export async function openTogether(
+  paths: readonly string[],
+  job: Job = {},
+  options: OpenOptions = {},
+): Promise<OpenedFiles> {
+  const files: Opened[] = [];
+  for (const path of paths)
+    files.push(files.find((each) => each.path === path) ?? (await openScene(path, job, options)));
+  const [first] = files;
+  const name = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
+  const scene = await blame(name, () => combineScenes(files.map((each) => each.scene)));
+  const [sequence] = files
+    .flatMap((each) => each.sequence ?? [])
+    .sort((a, b) => b.frames - a.frames);
+  const distinct = [...new Set(files)];
+  return {
+    ...first,
+    ...(files.length > 1 && {
+      path: name,
+      name,
+      format: [...new Set(files.map(({ format }) => format))].join(', '),
+      notes: distinct.flatMap((each) => each.notes.map((note) => `${each.name}: ${note}`)),
+    }),
+    scene,
+    sequence,
+    paths,
+    inputs: distinct.flatMap(({ path, companions = [] }) => [path, ...companions]),
+    messages: distinct.flatMap(({ path, notes }) => notes.map((note) => `${path}: ${note}`)),
+    sceneAt: sequence ? framesOf(files) : always(scene),
+  };
+}

@@ -1,0 +1,147 @@
+// An engine's layered target, with what it takes to check it: the same layers drawn a pass each,
+// their depths, and a comparison. The window's Layers tab and `vitrail layers` both use it.
+import type { Camera } from '../core/camera.ts';
+import type { Job } from '../core/job.ts';
+import { Kept } from '../core/kept.ts';
+import type { Scope } from '../core/scope.ts';
+import type { View } from '../core/view.ts';
+import type { Frame } from '../gpu/frame.ts';
+import { loadDrawable, type Drawable } from '../gpu/renderer.ts';
+import { createTarget, splitLayers, type Target } from '../gpu/target.ts';
+import { Comparer } from '../render/layers/comparer.ts';
+import type { Comparison, PassMode } from '../render/layers/comparison.ts';
+import { comfortScale, disparityAt, type Disparity } from '../scene/eyes.ts';
+import type { Engine } from '../stages/engine.ts';
+
+/** One moment, seen by the head and by each eye. */
+export interface Sight {
+  /** With a camera for each eye. */
+  readonly view: View;
+  readonly head: Camera;
+  /** How far away the eyes rest. */
+  readonly distance: number;
+}
+
+interface Twin {
+  readonly of: Target;
+  readonly target: Target;
+  readonly parts: readonly Target[];
+}
+
+export const needsMultipass = ({ passMode, acrossModes }: Comparison): boolean =>
+  acrossModes || passMode === 'multipass';
+
+export class LayerBench {
+  private readonly comparer: Comparer;
+  private readonly multipass: Kept<Twin>;
+  private readonly depths: Kept<Twin>;
+  private mono?: { for: Drawable; drawable: Drawable; scope: Scope };
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly scope: Scope,
+  ) {
+    this.comparer = new Comparer(engine.context.gpu, scope);
+    this.multipass = new Kept(scope, 'multipass layers');
+    this.depths = new Kept(scope, 'layer depths');
+  }
+
+  get canDrawMultipass(): boolean {
+    return this.mono?.for === this.engine.context.drawable;
+  }
+
+  /** A pipeline is made for one view mask, so a pass a layer needs the scene loaded once more. */
+  async prepareMultipass(job: Job): Promise<void> {
+    if (this.canDrawMultipass) return;
+    const { gpu, renderer, drawable, target, choices = {} } = this.engine.context;
+    this.mono?.scope.close();
+    this.mono = undefined;
+    this.mono = await this.scope.build('multipass scene', async (scope) => {
+      const context = {
+        gpu,
+        scope,
+        job,
+        choices,
+        layers: 1,
+        pass: { ...target.format, viewMask: 1 },
+      };
+      return { for: drawable, scope, drawable: await loadDrawable(renderer, context) };
+    });
+  }
+
+  targetFor(mode: PassMode): Target {
+    return mode === 'multiview' ? this.engine.context.target : this.twin(this.multipass).target;
+  }
+
+  /** Returns the last frame submitted. */
+  render(mode: PassMode, view: View): Frame {
+    const { engine, mono } = this;
+    if (mode === 'multiview') return engine.render(view);
+    if (!mono) throw new Error('prepareMultipass must come first');
+    const { target, parts } = this.twin(this.multipass);
+    const frames = parts.map((part, layer) =>
+      engine.render({ ...view, cameras: [view.cameras[layer]] }, part, mono.drawable),
+    );
+    target.adopt(parts[0]);
+    return frames[frames.length - 1];
+  }
+
+  /** Draws all that `compare` will read. */
+  renderFor(comparison: Comparison, { view }: Sight): void {
+    if (comparison.acrossModes || comparison.passMode === 'multiview')
+      this.render('multiview', view);
+    if (needsMultipass(comparison)) this.render('multipass', view);
+    if (comparison.compare === 'disparity') this.renderDepths(view);
+  }
+
+  renderDepths(view: View): void {
+    this.engine.render({ ...view, mode: 'depth' }, this.twin(this.depths).target);
+  }
+
+  compare(
+    frame: Frame,
+    comparison: Comparison,
+    { view, distance }: Sight,
+    seconds: number,
+  ): Target {
+    const { acrossModes, passMode, compare, pair } = comparison;
+    const first = this.targetFor(acrossModes ? 'multiview' : passMode);
+    let second = acrossModes ? this.targetFor('multipass') : first;
+    if (compare === 'disparity') second = this.twin(this.depths).target;
+    const scale = comfortScale(
+      pair.map((layer) => view.cameras[layer]),
+      first.size,
+      distance,
+    );
+    return this.comparer.draw(frame, comparison, { targets: [first, second], seconds, ...scale });
+  }
+
+  /** After `renderDepths`: for what the first of `pair` shows at a pixel, if it shows anything. */
+  async disparityAt(
+    { view, head }: Sight,
+    pair: readonly number[],
+    x: number,
+    y: number,
+  ): Promise<Disparity | undefined> {
+    const { target } = this.twin(this.depths);
+    const inverseDepth = await this.engine.inverseDepthAt(target, x, y, pair[0]);
+    if (inverseDepth === undefined) return undefined;
+    return disparityAt(
+      head,
+      pair.map((layer) => view.cameras[layer]),
+      target.size,
+      [x + 0.5, y + 0.5],
+      inverseDepth,
+    );
+  }
+
+  /** A target like the engine's, which follows its size and layers. */
+  private twin(kept: Kept<Twin>): Twin {
+    const { gpu, target: of } = this.engine.context;
+    if (kept.value?.of === of) return kept.value;
+    return kept.replace((scope) => {
+      const target = createTarget(gpu, scope, of.size, of.layers, of.format.colour);
+      return { of, target, parts: splitLayers(gpu, scope, target) };
+    });
+  }
+}

@@ -1,0 +1,218 @@
+// Each stage's classic mistake. Most are the stage's own code, with one call changed on its way.
+import type { Scope } from '../core/scope.ts';
+import { createRecorder } from '../gpu/commands.ts';
+import { rowsOf, uploadTexture } from '../gpu/upload.ts';
+import { messengerInfo } from '../gpu/validation-layer.ts';
+import * as vulkan from '../native/vulkan.ts';
+import { VK, type CallHook } from '../native/vulkan.ts';
+import type { Context } from '../stages/start-up.ts';
+
+export interface Mistake {
+  readonly title: string;
+  readonly explanation: string;
+  readonly fix: string;
+  /** Sees each call on its way to the layer, and may change it or drop it. */
+  readonly tamper?: CallHook;
+  /** Runs after the stage, for a mistake that shows only when what the stage made is used. */
+  readonly use?: (context: Context, scope: Scope) => unknown;
+}
+
+/** Changes some members of one argument of every call to `command`. */
+const changing =
+  <Info>(command: string, argument: string, changes: (info: Info) => Partial<Info>): CallHook =>
+  ({ name, args }, proceed) => {
+    const changed = (info: Info): Info => ({ ...info, ...changes(info) });
+    const given = args[argument];
+    if (name === command)
+      args[argument] = Array.isArray(given) ? given.map(changed) : changed(given as Info);
+    return proceed();
+  };
+
+const dropping =
+  (command: string): CallHook =>
+  ({ name }, proceed) =>
+    name === command ? undefined : proceed();
+
+const droppingTransitionTo =
+  (layout: vulkan.VkImageLayout): CallHook =>
+  ({ args }, proceed) => {
+    const barriers = (args.pDependencyInfo as vulkan.VkDependencyInfo | undefined)
+      ?.pImageMemoryBarriers;
+    return barriers?.[0].newLayout === layout ? undefined : proceed();
+  };
+
+const ONE_TEXEL = { width: 1, height: 1, pixels: new Uint8Array(4) };
+
+export const MISTAKES: Partial<Record<string, Mistake>> = {
+  instance: {
+    title: 'An extension without the one that it builds on',
+    explanation:
+      'We asked for VK_KHR_get_surface_capabilities2 and left out VK_KHR_surface. Vulkan never switches a dependency on for you.',
+    fix: 'Name every extension that the ones you want require.',
+    tamper: changing<vulkan.VkInstanceCreateInfo>(
+      'vkCreateInstance',
+      'pCreateInfo',
+      ({ ppEnabledExtensionNames = [] }) => ({
+        ppEnabledExtensionNames: [
+          ...ppEnabledExtensionNames.filter((name) => !name.includes('surface')),
+          'VK_KHR_get_surface_capabilities2',
+        ],
+      }),
+    ),
+  },
+  validation: {
+    title: 'A messenger that listens to nothing',
+    explanation:
+      'We left messageSeverity at zero. Such a messenger would never be called, and its silence would look like a correct program.',
+    fix: 'Ask for at least the warning and error severities.',
+    // A second messenger, so that the first can hear what the layer says of it.
+    use: ({ instance }, scope) =>
+      vulkan.vkCreateDebugUtilsMessengerEXT(instance, {
+        ...messengerInfo(scope, () => false),
+        messageSeverity: 0,
+      }),
+  },
+  surface: {
+    title: "The window's handle in place of the surface's",
+    explanation:
+      'We passed vkDestroySurfaceKHR a number that is not a surface. Handles are all 64 bits, and a driver would simply follow it.',
+    fix: 'Keep the handle that glfwCreateWindowSurface returns. Branded types make this a compile error.',
+    use: ({ instance, window }) =>
+      vulkan.vkDestroySurfaceKHR(instance, window.handle as vulkan.VkSurfaceKHR),
+  },
+  'physical-device': {
+    title: 'Asking about a format that does not exist',
+    explanation:
+      "We passed OpenGL's number for RGBA8, 0x8058, as a VkFormat. Drivers use the number as an index, and do not check it.",
+    fix: "Use Vulkan's own names, here VK_FORMAT_R8G8B8A8_UNORM.",
+    use: ({ facts }) =>
+      vulkan.vkGetPhysicalDeviceFormatProperties(facts.handle, 0x8058 as vulkan.VkFormat),
+  },
+  device: {
+    title: 'A queue family that the device does not have',
+    explanation:
+      'We asked for queue family 99. Families are numbered differently on every device, so an index that works on one machine fails on the next.',
+    fix: 'Search vkGetPhysicalDeviceQueueFamilyProperties for a family with the flags that you need.',
+    tamper: changing<vulkan.VkDeviceCreateInfo>('vkCreateDevice', 'pCreateInfo', () => ({
+      pQueueCreateInfos: [{ queueFamilyIndex: 99, pQueuePriorities: [1] }],
+    })),
+  },
+  swapchain: {
+    title: "An extent outside the surface's range",
+    explanation:
+      "We made the extent far wider than the surface allows. The same happens with the window's size on a HiDPI screen, or with a size from before a resize.",
+    fix: 'Take currentExtent. Only if that is 0xFFFFFFFF, clamp the framebuffer size between the minimum and maximum extents.',
+    tamper: changing<vulkan.VkSwapchainCreateInfoKHR>(
+      'vkCreateSwapchainKHR',
+      'pCreateInfo',
+      ({ imageExtent }) => ({ imageExtent: { ...imageExtent, width: 100_000 } }),
+    ),
+  },
+  'image-views': {
+    title: "A view past the image's layers",
+    explanation:
+      "We took the image's place in the swapchain for a layer, and viewed layer 1. Each of the swapchain's images has only layer 0.",
+    fix: "Keep baseArrayLayer + layerCount within the image's arrayLayers.",
+    tamper: changing<vulkan.VkImageViewCreateInfo>(
+      'vkCreateImageView',
+      'pCreateInfo',
+      ({ subresourceRange }) => ({ subresourceRange: { ...subresourceRange, baseArrayLayer: 1 } }),
+    ),
+  },
+  attachments: {
+    title: 'An attachment with no pixels',
+    explanation:
+      'We made the image 0 pixels wide, as a program does that copies the size of a minimised window.',
+    fix: 'Skip frames while the window has no pixels, and make the images again when it has.',
+    tamper: changing<vulkan.VkImageCreateInfo>('vkCreateImage', 'pCreateInfo', ({ extent }) => ({
+      extent: { ...extent, width: 0 },
+    })),
+  },
+  shaders: {
+    title: 'SPIR-V of the wrong length',
+    explanation:
+      'We cut a byte off the code, as reading it as text can. SPIR-V is made of 32-bit words, so its size is a multiple of 4.',
+    fix: 'Read the file as bytes, and give codeSize in bytes.',
+    tamper: changing<vulkan.VkShaderModuleCreateInfo>(
+      'vkCreateShaderModule',
+      'pCreateInfo',
+      ({ pCode }) => ({ pCode: pCode.subarray(0, -1) }),
+    ),
+  },
+  pipeline: {
+    title: 'A shader that reads what the layout lacks',
+    explanation:
+      'We left binding 0, the cameras, out of the descriptor set layout. The shader still reads it.',
+    fix: 'Whenever a shader gains a binding, add it to the layout too.',
+    tamper: changing<vulkan.VkDescriptorSetLayoutCreateInfo>(
+      'vkCreateDescriptorSetLayout',
+      'pCreateInfo',
+      ({ pBindings }) => ({ pBindings: pBindings?.slice(1) }),
+    ),
+  },
+  buffers: {
+    title: 'Less memory than the buffer needs',
+    explanation:
+      'We allocated one byte less than the driver asked for. A buffer may need more than its own size, for alignment.',
+    fix: 'Allocate the size that vkGetBufferMemoryRequirements returns.',
+    tamper: changing<vulkan.VkMemoryAllocateInfo>(
+      'vkAllocateMemory',
+      'pAllocateInfo',
+      ({ allocationSize = 2 }) => ({ allocationSize: allocationSize - 1 }),
+    ),
+  },
+  texture: {
+    title: 'A copy with no layout transition',
+    explanation:
+      'We left out the barrier before the copy, so the image was still in the UNDEFINED layout. The layer can tell only when the commands are submitted.',
+    fix: 'Record a barrier from UNDEFINED to TRANSFER_DST_OPTIMAL before vkCmdCopyBufferToImage.',
+    tamper: droppingTransitionTo(VK.IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL),
+    // For a scene that has no texture of its own.
+    use: ({ gpu }, scope) =>
+      uploadTexture(
+        gpu,
+        scope,
+        {
+          label: 'one texel',
+          format: VK.FORMAT_R8G8B8A8_UNORM,
+          ...rowsOf(ONE_TEXEL),
+          mipmapped: false,
+        },
+        {},
+      ),
+  },
+  descriptors: {
+    title: 'A descriptor written to the wrong binding',
+    explanation:
+      'We counted bindings from 1, so each resource went where the layout expects the next one.',
+    fix: "Give each write the binding number, and the type, that the set's layout has for it.",
+    tamper: changing<vulkan.VkWriteDescriptorSet>(
+      'vkUpdateDescriptorSets',
+      'pDescriptorWrites',
+      ({ dstBinding = 0 }) => ({ dstBinding: dstBinding + 1 }),
+    ),
+  },
+  commands: {
+    title: 'Recording into a command buffer that was never begun',
+    explanation:
+      'We recorded a command without calling vkBeginCommandBuffer. A new command buffer is not yet in the recording state.',
+    fix: 'Put every vkCmd call between vkBeginCommandBuffer and vkEndCommandBuffer.',
+    use: ({ commandBuffers }) =>
+      vulkan.vkCmdSetScissor(commandBuffers[0], 0, [{ extent: ONE_TEXEL }]),
+  },
+  sync: {
+    title: 'A fence that was not reset',
+    explanation:
+      'We submitted with a fence that was still signalled. The next wait would have returned at once, with the device still at work.',
+    fix: 'Call vkResetFences after waiting, just before the submit.',
+    tamper: dropping('vkResetFences'),
+    use: ({ gpu }, scope) => createRecorder(gpu, scope, 'one frame').run(() => undefined),
+  },
+  present: {
+    title: 'Presenting an image in the wrong layout',
+    explanation:
+      'We left the image as a colour attachment. A render pass object used to change that at its end; with dynamic rendering nothing does.',
+    fix: 'Record a barrier to PRESENT_SRC_KHR after vkCmdEndRendering.',
+    tamper: droppingTransitionTo(VK.IMAGE_LAYOUT_PRESENT_SRC_KHR),
+  },
+};

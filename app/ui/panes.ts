@@ -1,0 +1,102 @@
+// Shares the pointer and the keyboard between the columns of widgets on the screen.
+import { contains } from '../core/geometry.ts';
+import type { InputEvent } from '../core/input.ts';
+import { respond, type UiInput } from './respond.ts';
+import type { Point } from './shapes.ts';
+import { FRESH_STATE, type Hit, type Layout, type UiState } from './state.ts';
+
+const POINTS_A_NOTCH = 56;
+
+export class Panes {
+  /** By name, back to front, as last laid out. */
+  layouts = new Map<string, Layout>();
+  /** While one is set, the keyboard goes to it alone. */
+  modal?: string;
+
+  private readonly states = new Map<string, UiState>();
+
+  stateOf(name: string): UiState {
+    return this.states.get(name) ?? FRESH_STATE;
+  }
+
+  forget(name: string): void {
+    this.states.delete(name);
+  }
+
+  paneAt([x, y]: Point): string | undefined {
+    return [...this.layouts].findLast(([, { area }]) => contains(area, x, y))?.[0];
+  }
+
+  find(id: string): { pane: string; hit: Hit } | undefined {
+    return this.stops([...this.layouts.keys()]).find(({ hit }) => hit.id === id);
+  }
+
+  /** Returns whether the event was for a widget, and so is not for the scene. `at` is in points. */
+  handle(event: InputEvent, at: Point): boolean {
+    const names = [...this.layouts.keys()];
+    const holder = names.find((name) => this.stateOf(name).held !== undefined);
+    const under = this.paneAt(at);
+    if (event.type === 'pointer') {
+      for (const name of names)
+        this.send(name, { type: 'move', at: name === (holder ?? under) ? at : [-1, -1] });
+      return holder !== undefined;
+    }
+    if (event.type === 'button' && event.down) {
+      this.focus(undefined);
+      return event.button === 'left'
+        ? this.send(under, { type: 'press', at })
+        : under !== undefined;
+    }
+    if (event.type === 'button')
+      return event.button === 'left' && this.send(holder, { type: 'release', at });
+    if (event.type === 'scroll')
+      return this.send(under, { type: 'scroll', points: -event.steps * POINTS_A_NOTCH });
+    return (
+      event.type === 'key' &&
+      event.down &&
+      !event.control &&
+      this.press(event.key, event.shift, under ?? this.modal ?? names.at(-1))
+    );
+  }
+
+  private press(key: string, isShifted: boolean, scrollable: string | undefined): boolean {
+    const stops = this.stops(this.modal ? [this.modal] : [...this.layouts.keys()]);
+    const index = stops.findIndex(({ pane, hit }) => this.stateOf(pane).focused === hit.id);
+    const pane = index < 0 ? undefined : stops[index].pane;
+    const move = (by: number): boolean =>
+      this.focus(stops.at(index < 0 ? Math.min(by, 0) : (index + by) % stops.length));
+    if (key === 'tab') return move(isShifted ? -1 : 1);
+    if (key === 'page-up' || key === 'page-down')
+      return this.send(pane ?? scrollable, {
+        type: 'scroll',
+        points: key === 'page-up' ? -400 : 400,
+      });
+    if (pane === undefined) return false;
+    if (key === 'up' || key === 'down') return move(key === 'up' ? -1 : 1);
+    if (key === 'left' || key === 'right')
+      return this.send(pane, { type: 'step', direction: key === 'left' ? -1 : 1 });
+    if (key === 'enter' || key === 'space') return this.send(pane, { type: 'activate' });
+    return key === 'escape' && this.focus(undefined) && !this.modal;
+  }
+
+  private stops(panes: readonly string[]): { pane: string; hit: Hit }[] {
+    return panes.flatMap(
+      (pane) => this.layouts.get(pane)?.hits.map((hit) => ({ pane, hit })) ?? [],
+    );
+  }
+
+  private focus(stop: { pane: string; hit: Hit } | undefined): true {
+    for (const name of this.layouts.keys())
+      this.send(name, { type: 'focus', id: name === stop?.pane ? stop.hit.id : undefined });
+    return true;
+  }
+
+  private send(name: string | undefined, input: UiInput): boolean {
+    const layout = this.layouts.get(name ?? '');
+    if (!name || !layout) return false;
+    const { state, action } = respond(this.stateOf(name), layout, input);
+    this.states.set(name, state);
+    action?.();
+    return true;
+  }
+}

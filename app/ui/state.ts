@@ -1,0 +1,38 @@
+import type { Rectangle } from '../core/geometry.ts';
+import type { Shape } from './shapes.ts';
+
+/** What a column of widgets remembers between layouts. Widgets are known by their ids. */
+export interface UiState {
+  readonly hovered?: string;
+  /** Under a button that is being held. */
+  readonly held?: string;
+  /** Takes the keyboard. */
+  readonly focused?: string;
+  readonly scroll: number;
+  /** The folds that the user has opened or closed. */
+  readonly flipped: readonly string[];
+}
+
+export const FRESH_STATE: UiState = { scroll: 0, flipped: [] };
+
+/** Something that answers the pointer and the keyboard. */
+export interface Hit extends Rectangle {
+  readonly id: string;
+  readonly press?: () => void;
+  /** Given how far across it the pointer is, from 0 to 1. */
+  readonly drag?: (share: number, isFirst: boolean) => void;
+  /** For the left and right keys. */
+  readonly step?: (direction: number) => void;
+  readonly isFold?: boolean;
+}
+
+export interface Layout {
+  readonly area: Rectangle;
+  readonly shapes: readonly Shape[];
+  /** In the order that Tab visits them. */
+  readonly hits: readonly Hit[];
+  /** The state's, kept within the contents. */
+  readonly scroll: number;
+  /** Of everything, including what has been scrolled out of the area. */
+  readonly height: number;
+}

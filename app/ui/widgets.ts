@@ -1,0 +1,133 @@
+// Widgets are plain descriptions, made afresh from the viewer's state whenever that changes.
+import type { Font, Tone } from './shapes.ts';
+
+export interface Button {
+  readonly label: string;
+  readonly onPress: () => void;
+  readonly isPrimary?: boolean;
+  readonly isDisabled?: boolean;
+}
+
+export interface Options {
+  /** Names the group, and so must differ from the others beside it. */
+  readonly label: string;
+  readonly options: readonly string[];
+  readonly chosen: number;
+  readonly onChoose: (index: number) => void;
+}
+
+export interface Slider {
+  readonly label: string;
+  readonly value: number;
+  readonly range: readonly [least: number, most: number];
+  readonly step: number;
+  /** The value in words. By default, the number. */
+  readonly text?: string;
+  /** `isFirst` is set for the first change of a drag, which is the one that undo goes back to. */
+  readonly onChange: (value: number, isFirst: boolean) => void;
+}
+
+export interface Row {
+  readonly label: string;
+  /** For a label that is not unique. */
+  readonly id?: string;
+  readonly detail?: string;
+  readonly font?: Font;
+  readonly tone?: Tone;
+  /** A dot of this colour, or a ring for `hollow`. */
+  readonly dot?: string;
+  readonly indent?: number;
+  readonly isChosen?: boolean;
+  readonly onPress?: () => void;
+}
+
+export interface TreeNode {
+  readonly label: string;
+  readonly detail?: string;
+  readonly isNew?: boolean;
+  readonly children?: readonly TreeNode[];
+}
+
+export type Fact = readonly [name: string, value: string];
+
+export interface WidgetKinds {
+  text: { text: string; font: Font; tone: Tone };
+  facts: { rows: readonly Fact[]; font: Font };
+  buttons: { buttons: readonly Button[] };
+  toggle: {
+    label: string;
+    id?: string;
+    indent?: number;
+    isOn: boolean;
+    onChange: (isOn: boolean) => void;
+  };
+  choice: Options;
+  tabs: Options;
+  slider: Slider;
+  row: Row;
+  /** A bar that is `share` full, with a tick at `mark`. */
+  meter: { label: string; text: string; share: number; mark?: number; tone?: Tone };
+  /** Its contents are made only while it is open. */
+  fold: { heading: Row | string; startsOpen: boolean; contents: () => Widgets };
+  tree: { root: TreeNode };
+  /** Square cells, row by row. The middle one is outlined. */
+  magnifier: { colours: readonly (readonly string[])[] };
+  gap: { height: number };
+}
+
+export type Widget = {
+  [Kind in keyof WidgetKinds]: { kind: Kind } & WidgetKinds[Kind];
+}[keyof WidgetKinds];
+
+/** Whatever is false is left out, so that a list can hold conditions. */
+export type Widgets = readonly (Widget | Widgets | false | undefined)[];
+
+export const text = (words: string, tone: Tone = 'text', font: Font = 'body'): Widget => ({
+  kind: 'text',
+  text: words,
+  tone,
+  font,
+});
+export const hint = (words: string): Widget => text(words, 'muted', 'small');
+export const facts = (rows: readonly Fact[], font: Font = 'small'): Widget => ({
+  kind: 'facts',
+  rows,
+  font,
+});
+export const buttons = (...list: (Button | false)[]): Widget => ({
+  kind: 'buttons',
+  buttons: list.filter((each) => each !== false),
+});
+export const toggle = (
+  label: string,
+  isOn: boolean,
+  onChange: (isOn: boolean) => void,
+): Widget => ({ kind: 'toggle', label, isOn, onChange });
+export const slider = (description: Slider): Widget => ({ kind: 'slider', ...description });
+export const row = (description: Row): Widget => ({ kind: 'row', ...description });
+export const meter = (description: WidgetKinds['meter']): Widget => ({
+  kind: 'meter',
+  ...description,
+});
+export const gap = (height: number): Widget => ({ kind: 'gap', height });
+export const fold = (
+  heading: Row | string,
+  startsOpen: boolean,
+  contents: () => Widgets,
+): Widget => ({ kind: 'fold', heading, startsOpen, contents });
+
+export function choice<T>(
+  label: string,
+  values: readonly T[],
+  chosen: T,
+  onChoose: (value: T) => void,
+  nameOf: (value: T) => string = String,
+): Widget {
+  return {
+    kind: 'choice',
+    label,
+    options: values.map(nameOf),
+    chosen: values.indexOf(chosen),
+    onChoose: (index) => onChoose(values[index]),
+  };
+}
