@@ -17,3 +17,7 @@ export interface Sequence {
   /** `position` runs from 0 to frames - 1. It is rounded down unless the sequence is tracked. */
   frameAt(position: number, options?: FrameOptions, job?: Job): Promise<SplatScene>;
 }
+
+/** The position of a moment. Rounded, because 0.29 seconds at 100 a second is 28.999... frames. */
+export const positionAt = (seconds: number, fps = DEFAULT_FPS): number =>
+  Math.round(seconds * fps * 1e6) / 1e6;

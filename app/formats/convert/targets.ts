@@ -1,0 +1,60 @@
+// The formats that can be written, and what each can hold.
+import { UsageError } from '../../core/errors.ts';
+import type { Axes } from '../../scene/axes.ts';
+import type { PointScene } from '../../scene/points.ts';
+import { MOST_DEGREE } from '../../scene/splats.ts';
+import { writeGlb } from '../gltf/write.ts';
+import { writeCompressedPly } from '../ply/write-compressed.ts';
+import { writeClassicPly, writePointPly, writeSplatPly } from '../ply/write.ts';
+import { writeSplat } from '../splat/write.ts';
+import { writeSpz } from '../spz/write.ts';
+import type { Writer } from '../writer.ts';
+
+export interface Target {
+  readonly ending: string;
+  readonly axes: Axes;
+  readonly mostDegree: number;
+  /** Whether it can name an up other than its axes' own. If not, such a scene is stood upright. */
+  readonly namesUp?: boolean;
+  readonly keepsComments?: boolean;
+  readonly keepsLinearColour?: boolean;
+  readonly writeSplats: Writer;
+  readonly writePoints?: Writer<PointScene>;
+}
+
+export const PLY: Target = {
+  ending: '.ply',
+  axes: 'RDF',
+  mostDegree: MOST_DEGREE,
+  namesUp: true,
+  keepsComments: true,
+  writeSplats: writeSplatPly,
+  writePoints: writePointPly,
+};
+
+export const BLENDER: Target = {
+  ...PLY,
+  axes: 'RFU',
+  mostDegree: 3,
+  namesUp: false,
+  writeSplats: writeClassicPly,
+};
+
+const TARGETS: readonly Target[] = [
+  { ...PLY, ending: '.compressed.ply', writeSplats: writeCompressedPly, writePoints: undefined },
+  PLY,
+  { ending: '.spz', axes: 'RUB', mostDegree: MOST_DEGREE, writeSplats: writeSpz },
+  { ending: '.splat', axes: 'RDF', mostDegree: 0, writeSplats: writeSplat },
+  { ending: '.glb', axes: 'LUF', mostDegree: 3, keepsLinearColour: true, writeSplats: writeGlb },
+];
+
+export const OUTPUT_ENDINGS = TARGETS.map(({ ending }) => ending);
+
+export function targetFor(output: string, isForBlender: boolean): Target {
+  const target = TARGETS.find(({ ending }) => output.toLowerCase().endsWith(ending));
+  if (!target)
+    throw new UsageError(`${output}: its name must end in one of ${OUTPUT_ENDINGS.join(', ')}`);
+  if (isForBlender && target !== PLY)
+    throw new UsageError(`${output}: --for blender writes a plain .ply`);
+  return isForBlender ? BLENDER : target;
+}
