@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { constants, createGzip } from 'node:zlib';
+import { createGzip } from 'node:zlib';
 import { FileError } from '../../core/errors.ts';
 import { clamp } from '../../core/geometry.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
@@ -29,6 +29,15 @@ const LEAST_FRACTION_BITS = 12;
 const MOST_FRACTION_BITS = 23;
 /** A small subject gets more bits, until its radius has this many steps. */
 const STEPS_TO_A_RADIUS = 2 ** 12;
+
+/**
+ * SPZ is small because harmonics use only some of a byte's values: every 4th in the first band,
+ * and every 8th above. Niantic's writer takes steps twice as long, at a cost of about 3 dB.
+ */
+const FIRST_BAND_VALUES = 9;
+const [FIRST_BAND_STEP, HIGHER_BAND_STEP] = [4, 8];
+/** Higher levels take several times as long, for a few parts in a hundred. */
+const GZIP_LEVEL = 4;
 
 const [LEAST_SCALE, MOST_SCALE] = [0, 255].map((byte) => Math.exp(byte / 16 + LEAST_LOG_SCALE));
 
@@ -129,7 +138,8 @@ const ENCODERS: Record<Attribute, Encoder> = {
       for (let k = 0; k < rest; k++) {
         const value = 128 + 128 * harmonics[start + k];
         clipped += isPastByte(value);
-        bytes[splat * rest + k] = toByte(value);
+        const step = k < FIRST_BAND_VALUES ? FIRST_BAND_STEP : HIGHER_BAND_STEP;
+        bytes[splat * rest + k] = toByte(((value + step / 2) | 0) & -step);
       }
     }
     return clipped;
@@ -172,13 +182,13 @@ export const writeSpz: Writer = async (scene, { write, job, spzVersion = 3 }) =>
 
   // zlib packs one piece on another thread while this one encodes the next.
   const room = 2 ** 22;
-  const settings = { strategy: constants.Z_RLE, chunkSize: room, highWaterMark: room };
+  const settings = { level: GZIP_LEVEL, chunkSize: room, highWaterMark: room };
   const clipped = new Map<Attribute, number>();
   await pipeline(encode(scene, header, clipped, job), createGzip(settings), async (packed) => {
     for await (const piece of packed) await write(piece as Uint8Array);
   });
   return notesOf(
-    `rounded positions to steps of 1/${2 ** header.fractionBits}, and all else to 8 to 10 bits`,
+    `rounded positions to steps of 1/${2 ** header.fractionBits}, and all else to 5 to 10 bits`,
     clippedNote(clipped.get('colours') ?? 0, 'colour value', 'the range from -0.44 to 1.44'),
     clippedNote(
       clipped.get('scales') ?? 0,
