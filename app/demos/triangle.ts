@@ -4,7 +4,7 @@ import { assembleMesh } from '../scene/mesh-assembly.ts';
 import { DEFAULT_MATERIAL, DEFAULT_SAMPLER, type MeshScene } from '../scene/mesh.ts';
 
 const SIDE = 512;
-const SQUARE = 32;
+const SQUARE = 64;
 const SHADES = [255, 170];
 
 function checker(): Bitmap {

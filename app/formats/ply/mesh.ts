@@ -62,7 +62,7 @@ async function dress(geometry: Geometry, textureName: string | undefined, readin
   return { geometry, material };
 }
 
-export async function readPlyMesh(file: InputFile, header: Header, job: Job): Promise<Contents> {
+async function readAsDeclared(file: InputFile, header: Header, job: Job): Promise<Contents> {
   const element = (name: string) =>
     header.elements.find((each) => each.name === name && each.count);
   const vertex = element('vertex');
@@ -90,4 +90,29 @@ export async function readPlyMesh(file: InputFile, header: Header, job: Job): Pr
     parts.push({ ...(await dress(tidied, textureNames[texture], reading)), node: 0 });
   }
   return reading.finish(placedAt(origin, parts, reading.notes));
+}
+
+/** In text files, MeshLab may declare a face's colour and then write a list of its corners'. */
+function asMeshLabWritesIt(header: Header): Header | undefined {
+  const face = header.elements.find(({ name }) => name === 'face');
+  const declared = face?.properties.slice(-4) ?? [];
+  const hasColour = declared.map(({ name }) => name).join() === 'red,green,blue,alpha';
+  if (!face || !hasColour || header.encoding !== 'ascii') return undefined;
+  const list = { ...declared[0], name: 'corner_colours', lengthType: declared[0].type };
+  const written = { ...face, properties: [...face.properties.slice(0, -4), list] };
+  return { ...header, elements: header.elements.map((each) => (each === face ? written : each)) };
+}
+
+export async function readPlyMesh(file: InputFile, header: Header, job: Job): Promise<Contents> {
+  try {
+    return await readAsDeclared(file, header, job);
+  } catch (error) {
+    const other = error instanceof FileError && asMeshLabWritesIt(header);
+    if (!other) throw error;
+    const contents = await readAsDeclared(file, other, job).catch((second: unknown) => {
+      throw second instanceof FileError ? error : second;
+    });
+    const note = 'skipped face colours that are not stored as the header says';
+    return { ...contents, notes: [note, ...contents.notes] };
+  }
 }
