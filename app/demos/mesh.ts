@@ -68,8 +68,8 @@ const SWIMMERS: readonly Swimmer[] = [
     seed: 8,
     size: 1.05,
     radius: 1.05,
-    height: 1.42,
-    start: 178,
+    height: 1.0,
+    start: 196,
   },
   {
     ground: CREAM,
@@ -78,8 +78,8 @@ const SWIMMERS: readonly Swimmer[] = [
     seed: 14,
     size: 1.1,
     radius: 1.1,
-    height: 1.08,
-    start: 318,
+    height: 1.2,
+    start: 284,
   },
 ];
 

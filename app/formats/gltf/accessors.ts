@@ -2,8 +2,8 @@
 // trusts every count, so all of them are held against the file's bytes first.
 import { Accessor as Unpacked, Logger, NodeIO, type JSONDocument } from '@gltf-transform/core';
 import { FileError } from '../../core/errors.ts';
-import { grouped, mebibytes } from '../../core/text.ts';
-import { MESH_LIMITS } from '../mesh/limits.ts';
+import { grouped } from '../../core/text.ts';
+import { checkUnpackedSize } from '../bytes.ts';
 import { item, type Container } from './container.ts';
 import { WIDTHS, type Accessor } from './schema.ts';
 
@@ -58,13 +58,13 @@ async function unpack({ json, views }: Container): Promise<Unpacked[]> {
 
 export class Accessors {
   private readonly cache = new Map<string, unknown>();
-  private bytesLeft: number = MESH_LIMITS.gltfBytes;
+  private claimedBytes = 0;
   private unpacked: readonly Unpacked[] = [];
 
-  private constructor(private readonly definitions: readonly Accessor[]) {}
+  private constructor(private readonly container: Container) {}
 
   static async read(container: Container): Promise<Accessors> {
-    const accessors = new Accessors(container.json.accessors);
+    const accessors = new Accessors(container);
     container.json.accessors.forEach((accessor, index) => {
       checkRanges(container, accessor, index);
       if (hasData(accessor)) accessors.claim(accessor);
@@ -75,11 +75,8 @@ export class Accessors {
 
   /** Many accessors may name the same bytes, and a sparse one needs hardly any. */
   private claim({ count, type, sparse }: Accessor): void {
-    this.bytesLeft -= 4 * (count + (sparse?.count ?? 0)) * WIDTHS[type];
-    if (this.bytesLeft >= 0) return;
-    throw new FileError(
-      `its accessors unpack past the limit of ${mebibytes(MESH_LIMITS.gltfBytes)}`,
-    );
+    this.claimedBytes += 4 * (count + (sparse?.count ?? 0)) * WIDTHS[type];
+    checkUnpackedSize(this.claimedBytes, this.container.storedBytes);
   }
 
   /** Primitives may share accessors, so whatever is worked out from those is kept. */
@@ -89,7 +86,7 @@ export class Accessors {
   }
 
   definition(index: number): Accessor {
-    return item(this.definitions, index, 'accessor');
+    return item(this.container.json.accessors, index, 'accessor');
   }
 
   private stored(index: number, width: number, count?: number): ArrayLike<number> {

@@ -1,5 +1,4 @@
 // Opens a .gltf or .glb as far as checked JSON and the bytes of its buffer views.
-import { unescape } from 'node:querystring';
 import { blame, FileError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { grouped, mebibytes, quoted } from '../../core/text.ts';
@@ -88,7 +87,8 @@ export function embeddedBytes(uri: string): Uint8Array | undefined {
 }
 
 /** URIs should be percent-encoded. This leaves a stray percent sign as it is. */
-export const fileNameOf = (uri: string): string => unescape(uri);
+export const fileNameOf = (uri: string): string =>
+  uri.replace(/(%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 
 async function readBuffers(json: Gltf, binary: Uint8Array | undefined, reading: MeshReading) {
   const buffers: (Uint8Array | undefined)[] = [];
@@ -112,6 +112,8 @@ async function readBuffers(json: Gltf, binary: Uint8Array | undefined, reading: 
 export interface Container {
   readonly json: Gltf;
   readonly views: readonly Uint8Array[];
+  /** Of all its buffers. */
+  readonly storedBytes: number;
 }
 
 export async function readContainer(file: InputFile, reading: MeshReading): Promise<Container> {
@@ -129,5 +131,6 @@ export async function readContainer(file: InputFile, reading: MeshReading): Prom
     }
     return bytes.subarray(byteOffset, byteOffset + byteLength);
   });
-  return { json, views };
+  const storedBytes = buffers.reduce((sum, bytes) => sum + (bytes?.length ?? 0), 0);
+  return { json, views, storedBytes };
 }

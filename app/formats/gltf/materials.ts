@@ -64,6 +64,9 @@ async function textureOf(asset: Asset, use?: gltf.TextureUse): Promise<Texture |
   return image && { image, sampler: samplerOf(asset, sampler) };
 }
 
+/** Stands in for a roughness map. The factor beside one is only a multiplier, and says little. */
+const MAPPED_ROUGHNESS = 0.7;
+
 /** glTF has two ways to describe a surface. The older one is an extension. */
 function surfaceOf({ pbrMetallicRoughness: pbr, extensions }: gltf.Material) {
   const glossy = extensions?.KHR_materials_pbrSpecularGlossiness;
@@ -72,14 +75,11 @@ function surfaceOf({ pbrMetallicRoughness: pbr, extensions }: gltf.Material) {
   return {
     colour: glossy?.diffuseFactor ?? pbr.baseColorFactor,
     colourUse: glossy ? glossy.diffuseTexture : pbr.baseColorTexture,
-    // The factor beside a map is only a multiplier, and says little by itself.
     roughness: roughnessMap ? MAPPED_ROUGHNESS : clamp(roughness, 0, 1),
     roughnessMap,
     isMetal: !glossy && !roughnessMap && pbr.metallicFactor > 0.5,
   };
 }
-
-const MAPPED_ROUGHNESS = 0.7;
 
 /** A material, and how its textures are laid on a primitive. */
 export interface Look {

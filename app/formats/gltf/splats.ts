@@ -121,9 +121,7 @@ function checkSettings({ extensions }: Primitive, notes: Set<string>): boolean {
 type Claim = (count: number, degree: number) => void;
 
 /** Many nodes may show one primitive, so the running total is held against the file's size. */
-function splatBudget({ views }: Asset): Claim {
-  const buffers = new Set(views.map(({ buffer }) => buffer));
-  const storedBytes = [...buffers].reduce((sum, { byteLength }) => sum + byteLength, 0);
+function splatBudget({ storedBytes }: Asset): Claim {
   let [total, highestDegree] = [0, 0];
   return (count, degree) => {
     total += count;

@@ -5,7 +5,7 @@ export const MESH_LIMITS = {
   parts: 250_000,
   /** Vertices times morph targets. */
   morphOffsets: 50_000_000,
-  /** A GLB, or all the buffers of a glTF; and again its accessors, once unpacked. */
+  /** Over all the buffers of a glTF or GLB. */
   gltfBytes: 2 ** 31,
   /** A concave polygon with more corners is cut into a fan. */
   concaveCorners: 1000,

@@ -53,9 +53,13 @@ function clipEars(corners: number, turn: Turn, add: TriangleSink): void {
     if (turn(a, b, c) > 0 && !ring.some(isInTheWay)) {
       add(a, b, c);
       ring.splice(at, 1);
+      // Only its neighbours can have become ears.
+      at = (at + ring.length - 1) % ring.length;
       misses = 0;
-    } else misses++;
-    at = (at + 1) % ring.length;
+    } else {
+      at = (at + 1) % ring.length;
+      misses++;
+    }
   }
   cutFan(ring.length, (a, b, c) => add(ring[a], ring[b], ring[c]));
 }
