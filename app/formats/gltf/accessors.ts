@@ -99,7 +99,7 @@ export class Accessors {
         `accessor ${index} has ${grouped(accessor.count)} items where ${grouped(count)} are needed`,
       );
     }
-    if (hasData(accessor)) return this.unpacked[index].getArray() ?? [];
+    if (hasData(accessor)) return this.unpacked[index].getArray() as ArrayLike<number>;
     return this.once(`zeros ${index}`, () => {
       this.claim(accessor);
       return new Float32Array(accessor.count * width);

@@ -2,6 +2,7 @@
 // other mesh is the same five steps with more parts.
 import { asKind } from '../../core/camera.ts';
 import { createDescriptorSet, createLayout, GRAPHICS } from '../../gpu/descriptors.ts';
+import type { Gpu } from '../../gpu/gpu.ts';
 import { createGraphicsPipeline, OPAQUE, PREMULTIPLIED } from '../../gpu/pipeline.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
 import {
@@ -29,6 +30,13 @@ function cullModesOf({ isDoubleSided, alphaMode }: Material): number[] {
   if (alphaMode !== 'blend') return [VK.CULL_MODE_NONE];
   return [VK.CULL_MODE_FRONT_BIT, VK.CULL_MODE_BACK_BIT];
 }
+
+/**
+ * Lavapipe 22.3 draws views one after another, and holds back triangles that need clipping. If one
+ * view ends with such triangles and the next starts with them, all land in the first one's layer.
+ * A second instance, shrunk to a point that needs no clipping, makes it finish each view.
+ */
+const instancesFor = (gpu: Gpu, layers: number): number => (gpu.facts.isCpu && layers > 1 ? 2 : 1);
 
 export const meshRenderer = (scene: MeshScene): Renderer =>
   defineRenderer({
@@ -107,6 +115,7 @@ export const meshRenderer = (scene: MeshScene): Renderer =>
           writeCameras(cameras.slots[slot].floats, view.cameras, scene.origin, target.size);
           inputs.write(slot, view, poseAt(scene, view.seconds, pose));
 
+          const instances = instancesFor(gpu, target.layers);
           target.begin(commands);
           vkCmdBindVertexBuffers(commands, 0, vertices, offsets);
           vkCmdBindIndexBuffer(commands, indices.handle, 0, VK.INDEX_TYPE_UINT32);
@@ -122,7 +131,7 @@ export const meshRenderer = (scene: MeshScene): Renderer =>
             const indexCount = part.geometry.indices.length;
             for (const cullMode of cullModes) {
               vkCmdSetCullMode(commands, cullMode);
-              vkCmdDrawIndexed(commands, indexCount, 1, firstIndex, firstVertex, 0);
+              vkCmdDrawIndexed(commands, indexCount, instances, firstIndex, firstVertex, 0);
             }
           }
           target.end(commands);

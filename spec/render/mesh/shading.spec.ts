@@ -1,0 +1,109 @@
+import { vec3 } from 'gl-matrix';
+import { expectNear, pixelAt } from '../../support/draw.ts';
+import {
+  pointAt,
+  encode,
+  BLACK,
+  RED,
+  GREEN,
+  BLUE,
+  WHITE,
+  quad,
+  eachCorner,
+  lit,
+  unlit,
+  nodeWith,
+  row,
+  drawMesh,
+  expectColour,
+  shaded,
+  GREY,
+} from './support.ts';
+
+describe('lighting', () => {
+  test('with no normals is flat, with a highlight and emission', async () => {
+    const material = {
+      ...GREY,
+      roughness: 0.5,
+      emissive: [0.2, 0.2, 0.2],
+      emissiveTexture: row([GREEN]),
+    };
+    const picture = await drawMesh({ parts: [lit(quad(-2, 2), material)] });
+    for (const [x, y] of [
+      [23, 1],
+      [60, 30],
+    ]) {
+      const light = shaded(pointAt(x, y), [0, 0, 1], { shininess: 32 });
+      expectColour(picture, x, y, vec3.add([], light, [0, 0.2, 0]));
+    }
+  });
+
+  test('normalises between vertices', async () => {
+    const normals = Float32Array.of(-0.8, 0, 0.6, -0.8, 0, 0.6, 0.8, 0, 0.6, 0.8, 0, 0.6);
+    const picture = await drawMesh({ parts: [lit(quad(-2, 2, 0, { normals }), GREY)] });
+    const point = pointAt(36, 16);
+    expectColour(picture, 36, 16, shaded(point, [0.4 * point[0], 0, 0.6]));
+  });
+
+  test.each([
+    ['stretched', [4, 1, 0.5], [0.6 / 4, 0, 0.8 / 0.5]],
+    ['mirrored', [-1, 1, 1], [-0.6, 0, 0.8]],
+  ])('takes a %s normal through the inverse transpose', async (_, scale, normal) => {
+    const part = lit(quad(-1, 1, 0, { normals: eachCorner([0.6, 0, 0.8]) }), GREY);
+    const picture = await drawMesh({ parts: [part], nodes: [nodeWith({ scale })] });
+    expectColour(picture, 40, 10, shaded(pointAt(40, 10), normal));
+  });
+
+  test('culls a back face, or reverses its normal if it is double-sided', async () => {
+    const backwards = (left, right) =>
+      quad(right, left, 0, { normals: eachCorner([0, -0.6, -0.8]) });
+    const parts = [
+      lit(backwards(-2, 0), GREY),
+      lit(backwards(0, 2), { ...GREY, isDoubleSided: true }),
+    ];
+    const picture = await drawMesh({ parts });
+    expectColour(picture, 20, 10, BLACK);
+    expectColour(picture, 40, 10, shaded(pointAt(40, 10), [0, 0.6, 0.8]));
+  });
+});
+
+describe('alpha', () => {
+  const tinted = (colour, alpha, alphaMode) => ({ colour: [...colour, alpha], alphaMode });
+
+  test('is ignored when opaque, and cuts when masked', async () => {
+    const fading = quad(-2, 2, 0, {
+      colours: Float32Array.from([0, 0, 1, 1].flatMap((alpha) => [...WHITE, alpha])),
+    });
+    const parts = [
+      unlit(fading, { ...tinted(RED, 1, 'mask'), alphaCutoff: 0.25 }),
+      unlit(quad(-4, 4, -1), tinted(BLUE, 0.1, 'opaque')),
+    ];
+    const picture = await drawMesh({ parts });
+    expectColour(picture, 15, 16, BLUE);
+    expectColour(picture, 16, 16, RED);
+  });
+
+  test('blends back to front in linear light, behind what is solid', async () => {
+    const parts = [
+      unlit(quad(-2, 2, 0), tinted(RED, 0.5, 'blend')),
+      unlit(quad(-4, 4, -1), tinted(GREEN, 0.5, 'blend')),
+      unlit(quad(0, 1, 0.5), tinted(BLUE, 1, 'opaque')),
+    ];
+    const picture = await drawMesh({ parts }, { background: [0, 0, 0, 0] });
+    expectNear(pixelAt(picture, 10, 16), [encode(2 / 3), encode(1 / 3), 0, 0.75 * 255]);
+    expectColour(picture, 40, 16, BLUE);
+  });
+
+  test('blends the far side of a shape first', async () => {
+    const [front, back] = [quad(-1, 1, 0), quad(2, -2, -1)];
+    const geometry = {
+      positions: Float32Array.of(...front.positions, ...back.positions),
+      colours: Float32Array.of(...eachCorner([...RED, 0.5]), ...eachCorner([...GREEN, 0.5])),
+      indices: Uint32Array.of(...front.indices, ...back.indices.map((index) => index + 4)),
+    };
+    const picture = await drawMesh({
+      parts: [unlit(geometry, { alphaMode: 'blend', isDoubleSided: true })],
+    });
+    expectColour(picture, 32, 16, [0.5, 0.25, 0]);
+  });
+});
