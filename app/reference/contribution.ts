@@ -21,6 +21,19 @@ export interface SplatContribution {
   readonly lightLeft: number;
 }
 
+export interface PointContribution {
+  readonly kind: 'point';
+  readonly index: number;
+  /** Along the view. */
+  readonly depth: number;
+  /** Of its disc, in pixels. */
+  readonly centre: Vec2;
+  readonly radius: number;
+  readonly colour: Vec3;
+  /** The factor on that colour at this pixel. */
+  readonly shade: number;
+}
+
 /** One texel that a filter read, and how much it counted. */
 export interface TexelRead {
   readonly level: number;
@@ -74,7 +87,9 @@ export interface TriangleContribution {
   readonly encoded: Rgba;
 }
 
-export type Contribution = (SplatContribution | TileContribution | TriangleContribution) & {
+export type Contribution = (
+  SplatContribution | PointContribution | TileContribution | TriangleContribution
+) & {
   /** Which of the picture's scenes it belongs to. */
   readonly part: number;
 };

@@ -6,6 +6,7 @@ import type { View } from '../core/view.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Contribution } from './contribution.ts';
 import { drawMesh } from './meshes.ts';
+import { drawPoints } from './points.ts';
 import { drawSplats } from './splats.ts';
 import { Surface, type NumberedPart, type Part } from './surface.ts';
 import { drawMap } from './tiles.ts';
@@ -29,6 +30,7 @@ function paint(surface: Surface, parts: readonly Part[]): Bitmap {
 
   for (const map of ofKind('tiles')) drawMap(surface, map);
   for (const mesh of ofKind('mesh')) drawMesh(surface, mesh);
+  for (const cloud of ofKind('points')) drawPoints(surface, cloud);
   drawSplats(surface, ofKind('splats'));
   return surface.toBitmap();
 }

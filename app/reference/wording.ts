@@ -3,6 +3,7 @@ import type { Rgba } from '../core/colour.ts';
 import { grouped, quoted } from '../core/text.ts';
 import type {
   Contribution,
+  PointContribution,
   SplatContribution,
   TexelRead,
   TileContribution,
@@ -53,6 +54,19 @@ function wordSplat(splat: SplatContribution): Wording {
   };
 }
 
+function wordPoint({ index, depth, centre, radius, colour, shade }: PointContribution): Wording {
+  return {
+    title: `Point ${grouped(index)}`,
+    swatch: [...colour, 1],
+    rows: [
+      depthRow(depth),
+      ['disc', `${fixed(radius, 2)} pixels around ${listed(centre, 2)}`],
+      ['colour', asBytes(colour)],
+      ['edge shading', percent(shade)],
+    ],
+  };
+}
+
 function wordTile(contribution: TileContribution): Wording {
   const { layer, tile, texel, imageTexel, texels, tint, blendMode, colour } = contribution;
   const rows: Row[] = [];
@@ -91,6 +105,8 @@ export function wordContribution(contribution: Contribution): Wording {
   switch (contribution.kind) {
     case 'splat':
       return wordSplat(contribution);
+    case 'point':
+      return wordPoint(contribution);
     case 'tile':
       return wordTile(contribution);
     case 'triangle':
