@@ -163,7 +163,7 @@ export const barycentricLab = defineLab({
   panels(values) {
     const [atCorners, atCentres] = [countCovered(values, 0), countCovered(values, 0.5)];
     const noteOf = ({ rays, disagreements }: typeof atCentres): string =>
-      `${rays} pixels; ${disagreements} differ from the edges'`;
+      `${rays} pixels; ${disagreements} differ from the rasterizer's`;
     return [
       [
         {

@@ -19,9 +19,9 @@ const controls = {
   operation: choice('Your operation', 'ADD', namesIn(BLEND_OPERATIONS)),
   premultiplied: choice('Yours is premultiplied in', 'texture', ['texture', 'shader', 'neither']),
   space: choice('Yours blends', 'linear', ['linear', 'encoded']),
-  colour: colour("The sprite's colour", '#ff7a29'),
+  colour: colour("The sprite's colour", '#ffe14d'),
   opacity: slider("The sprite's opacity", 1, [0, 1]),
-  background: colour('Background', '#58c4dd'),
+  background: colour('Background', '#6db3ff'),
   backgroundAlpha: slider("The background's alpha", 1, [0, 1]),
 };
 type Values = ValuesOf<typeof controls>;

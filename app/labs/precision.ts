@@ -1,4 +1,5 @@
 import type { Rgba } from '../core/colour.ts';
+import { grouped } from '../core/text.ts';
 import { fixed } from '../reference/wording.ts';
 import { slider, toggle, type ValuesOf } from './controls.ts';
 import type { Room } from './frame/layout.ts';
@@ -75,6 +76,10 @@ function tileFaults(values: Values, seconds: number) {
   };
 }
 
+/** Whatever the time: the step of the largest number that still passes through a float32. */
+const largestError = (values: Values): number =>
+  stepAt(values.chunks && values.cameraRelative ? CHUNK : distanceOf(values));
+
 function tiles(values: Values, seconds: number, { width, height }: Room): Picture {
   const { offsetHigh, offsetLow, stored, exact } = axisFor(values, seconds);
   const inset = values.uvInset ? 0.5 / TILE_TEXELS : 0;
@@ -140,25 +145,28 @@ function planes(values: Values): Draw[] {
   ];
 }
 
-const millimetres = (value: number): string => `${Number(value.toPrecision(3))} mm`;
+function asLength(millimetres: number): string {
+  const [unit, size] = millimetres >= 1000 ? ['m', 1000] : ['mm', 1];
+  return `${grouped(Number((millimetres / size).toPrecision(3)))} ${unit}`;
+}
 
 function panelsFor(values: Values, seconds: number, who: string): Panel<Values>[] {
-  const { chunks, cameraRelative, sharedEdges, uvInset, reversedZ } = values;
+  const { tile, gap, uvInset, reversedZ } = values;
   const { worstEdge, worstSeam } = tileFaults(values, seconds);
   const verdictOf = (isCured: boolean) => (isCured ? 'right' : 'wrong');
   const front = [-1, 1, 1, -1].map((x, i) => [0.5 + 0.31 * x, i < 2 ? 0.19 : 0.81] as const);
   return [
     {
       caption: `Tiles, ${who}`,
-      verdict: verdictOf(chunks && cameraRelative && sharedEdges && uvInset),
+      verdict: verdictOf(uvInset && largestError(values) < tile / 1000),
       note: `edges up to ${fixed(worstEdge, 4)} mm from their ticks; seams of ${fixed(worstSeam, 4)} mm`,
       background: PALETTE.page,
       picture: (room) => tiles(values, seconds, room),
     },
     {
       caption: `A plane in front of another, ${reversedZ ? 'reversed Z' : 'ordinary Z'}`,
-      verdict: verdictOf(reversedZ),
-      note: `they are ${values.gap} mm apart; one step of depth is ${millimetres(depthStep(values))}`,
+      verdict: verdictOf(depthStep(values) < gap / 8),
+      note: `they are ${gap} mm apart; one step of depth is ${asLength(depthStep(values))}`,
       picture: () => ({
         draws: planes(values),
         annotate: (pen) =>

@@ -76,8 +76,40 @@ function strip({ scaleX, scaleY, slope, offset, clips }: Projection): Draw {
   };
 }
 
+function wordCorners(projection: Projection): string {
+  const kept = clipped(projection).slice(0, 2);
+  const lines = kept.map((corner, i) => `corner ${i + 1}: ${listed(divide(corner), 4)}`);
+  return lines.join('\n') || 'No corner is left.';
+}
+
+function wordScales({ scaleX, scaleY }: Projection, { fovX, fovY }: Values): string {
+  const degrees = (x: number, y: number): string => `${fixed(x, 1)}° by ${fixed(y, 1)}°`;
+  return `It sees ${degrees(fovOf(scaleX), fovOf(scaleY))},\nwhere ${degrees(fovX, fovY)} is meant.`;
+}
+
+function wordDepths(projection: Projection, { near, far }: Values): string {
+  const [atNear, atFar] = [near, far].map((distance) => fixed(depthAt(projection, distance), 2));
+  return `Near lands at depth ${atNear},\nand far at ${atFar}.`;
+}
+
+function wordClipping(projection: Projection): string {
+  const [nearest] = clipped(projection);
+  const [x] = divide(nearest);
+  return `The strip starts ${fixed(nearest[3], 2)} from the eye,\nat x = ${fixed(x, 2)}.`;
+}
+
+/** Constants that are rounded to three places still count as right. */
+const isSame = (a: Projection, b: Projection): boolean =>
+  a.clips === b.clips &&
+  (['scaleX', 'scaleY', 'slope', 'offset'] as const).every((k) => Math.abs(a[k] - b[k]) < 1e-3);
+
 /** What the camera sees, with the outline of what it should see. */
-function seenThrough(values: Values, projection: Projection) {
+function seenThrough(
+  values: Values,
+  caption: string,
+  projection: Projection,
+  note: string,
+): Panel<Values> {
   const right = rightProjection(values);
   const outline = clipped(right).map((corner): Vec2 => {
     const [x, y] = divide(corner);
@@ -88,11 +120,14 @@ function seenThrough(values: Values, projection: Projection) {
     if (clipped(projection).length === 0) pen.label('all clipped away', [0.5, 0.92], PALETTE.wrong);
   };
   return {
+    caption,
+    verdict: isSame(projection, right) ? 'right' : 'wrong',
+    note,
     space: 'linear',
     aspect: right.scaleY / right.scaleX,
     background: hex('#0b0c0f'),
     picture: () => ({ draws: [strip(projection)], annotate }),
-  } satisfies Partial<Panel>;
+  };
 }
 
 function depthPlot(values: Values): Panel<Values> {
@@ -169,48 +204,22 @@ export const projectionLab = defineLab({
   },
 
   panels(values) {
-    const { scaleX, scaleY, slope, offset, near, far } = values;
     const right = rightProjection(values);
-    const cornersOf = (projection: Projection): string =>
-      [0, 1]
-        .map((i) => listed(divide(clipped(projection)[i] ?? toClip(projection, CORNERS[i])), 4))
-        .join('\n');
-    const degrees = (x: number, y: number): string => `${fixed(x, 1)}° by ${fixed(y, 1)}°`;
-    const [atNear, atFar] = [near, far].map((distance) => fixed(depthAt(values, distance), 2));
-    const wrong = (caption: string, note: string, projection: Projection): Panel<Values> => ({
-      caption,
-      verdict: 'wrong',
-      note,
-      ...seenThrough(values, projection),
-    });
+    const { scaleX, scaleY, slope, offset, clips } = values;
+    const mistakes = [
+      ["Only the learner's scales", { ...right, scaleX, scaleY }, wordScales],
+      ["Only the learner's z row", { ...right, slope, offset }, wordDepths],
+      ["Only the learner's clipping", { ...right, clips }, wordClipping],
+    ] as const;
     return [
       [
-        wrong("The learner's version", cornersOf(values), values),
-        {
-          caption: 'Right',
-          verdict: 'right',
-          note: cornersOf(right),
-          ...seenThrough(values, right),
-        },
+        seenThrough(values, "The learner's version", values, wordCorners(values)),
+        seenThrough(values, 'Right', right, wordCorners(right)),
         depthPlot(values),
       ],
-      [
-        wrong(
-          "Only the learner's scales",
-          `It sees ${degrees(fovOf(scaleX), fovOf(scaleY))},\nnot ${degrees(values.fovX, values.fovY)}.`,
-          { ...right, scaleX, scaleY },
-        ),
-        wrong("Only the learner's z row", `Near lands at depth ${atNear},\nand far at ${atFar}.`, {
-          ...right,
-          slope,
-          offset,
-        }),
-        wrong(
-          'Only the missing clipping',
-          `A corner ${-CORNERS[0][2]} from the eye\nlands at x = ${fixed(divide(toClip(right, CORNERS[0]))[0], 2)}.`,
-          { ...right, clips: false },
-        ),
-      ],
+      mistakes.map(([caption, mistaken, word]) =>
+        seenThrough(values, caption, mistaken, word(mistaken, values)),
+      ),
     ];
   },
 });

@@ -68,9 +68,11 @@ function panelFor(values: Values, addressing: AddressMode, filter: Filter): Pane
   }));
   const swatch = quad((x, y) => ({ position: clipAt([x, mix(FIELD + 0.025, 1, y)]) }));
   const uniforms = [values.u, values.v];
+  const verdict = VERDICTS[values.purpose][addressing];
+  const reason = verdict ? `: ${verdict === 'right' ? 'suits' : 'spoils'} a ${values.purpose}` : '';
   return {
-    caption: `${addressing}, ${filter}`,
-    verdict: VERDICTS[values.purpose][addressing],
+    caption: `${addressing}, ${filter}${reason}`,
+    verdict,
     note: `${names.join(' + ')}\n${bytes.join(', ')}`,
     space: 'linear',
     background: PALETTE.page,

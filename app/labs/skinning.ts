@@ -19,7 +19,7 @@ const controls = {
 };
 type Values = ValuesOf<typeof controls>;
 
-const RADIUS = 0.3;
+const RADIUS = 0.42;
 const AROUND = 48;
 const [FIRST, SECOND] = [PALETTE.accent, PALETTE.warm].map(inLinearLight);
 
@@ -86,7 +86,7 @@ function armPicture(values: Values, vertices: Float32Array, blendsRotations: boo
   return {
     space: 'linear',
     picture(room) {
-      const { halfView, placeOf } = viewOf(room, [1.2, Math.abs(tip[1]) + 1.3 * RADIUS]);
+      const { halfView, placeOf } = viewOf(room, [1.12, Math.abs(tip[1]) + 1.3 * RADIUS]);
       const uniforms = [...turn, ...halfView, Number(blendsRotations)];
       const shaders = { vertexShader: 'skin', fragmentShader: 'lit' };
       const bones = [[-1, 0], [0, 0], tip].map(placeOf);

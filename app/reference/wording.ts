@@ -20,9 +20,11 @@ export interface Wording {
   readonly swatch: Rgba;
 }
 
-/** With no minus sign on a zero. */
-export const fixed = (value: number, places = 3): string =>
-  (Number(value.toFixed(places)) + 0).toFixed(places);
+/** Rounds as by hand: 1.49975 goes up, though its nearest double is less, and zero has no sign. */
+export function fixed(value: number, places = 3): string {
+  const scaled = Number((value * 10 ** places).toPrecision(14));
+  return (Math.round(scaled) / 10 ** places + 0).toFixed(places);
+}
 
 export const listed = (values: readonly number[], places = 3): string =>
   values.map((value) => fixed(value, places)).join(', ');
