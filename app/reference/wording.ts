@@ -3,6 +3,7 @@ import type { Rgba } from '../core/colour.ts';
 import { grouped, quoted } from '../core/text.ts';
 import type {
   Contribution,
+  PointContribution,
   SplatContribution,
   TexelRead,
   TileContribution,
@@ -19,9 +20,11 @@ export interface Wording {
   readonly swatch: Rgba;
 }
 
-/** With no minus sign on a zero. */
-export const fixed = (value: number, places = 3): string =>
-  (Number(value.toFixed(places)) + 0).toFixed(places);
+/** Rounds as by hand: 1.49975 goes up, though its nearest double is less, and zero has no sign. */
+export function fixed(value: number, places = 3): string {
+  const scaled = Number((value * 10 ** places).toPrecision(14));
+  return (Math.round(scaled) / 10 ** places + 0).toFixed(places);
+}
 
 export const listed = (values: readonly number[], places = 3): string =>
   values.map((value) => fixed(value, places)).join(', ');
@@ -49,6 +52,19 @@ function wordSplat(splat: SplatContribution): Wording {
       ['colour', asBytes(splat.colour)],
       ['share of the pixel', percent(splat.weight)],
       ['light left', percent(splat.lightLeft)],
+    ],
+  };
+}
+
+function wordPoint({ index, depth, centre, radius, colour, shade }: PointContribution): Wording {
+  return {
+    title: `Point ${grouped(index)}`,
+    swatch: [...colour, 1],
+    rows: [
+      depthRow(depth),
+      ['disc', `${fixed(radius, 2)} pixels around ${listed(centre, 2)}`],
+      ['colour', asBytes(colour)],
+      ['edge shading', percent(shade)],
     ],
   };
 }
@@ -91,6 +107,8 @@ export function wordContribution(contribution: Contribution): Wording {
   switch (contribution.kind) {
     case 'splat':
       return wordSplat(contribution);
+    case 'point':
+      return wordPoint(contribution);
     case 'tile':
       return wordTile(contribution);
     case 'triangle':
