@@ -77,4 +77,9 @@ export const command = new Command('lab')
     if (output !== undefined) await writePicture(lab, values, output, flags);
     if (json) printNumbers(lab, values);
     else if (text) printLesson(lab, values);
+    if (output !== undefined || json || text) return;
+
+    const { openWindow } = await import('../viewer/open-window.ts');
+    const { device, validate } = flags;
+    await openWindow({ lab: name, labValues: values, size: flags.size, device, validate });
   });

@@ -3,17 +3,22 @@ import { pixelAt } from '../core/difference.ts';
 import { blame } from '../core/errors.ts';
 import { sizeText } from '../core/geometry.ts';
 import { counted } from '../core/text.ts';
-import { openScene } from '../formats/open.ts';
+import { openTogether } from '../formats/open-together.ts';
 import { drawPicture } from '../headless/picture.ts';
 import type { Contribution } from '../reference/contribution.ts';
 import { explainPixel } from '../reference/reference.ts';
 import { wordContribution } from '../reference/wording.ts';
 import { composeShot } from '../scene/shot.ts';
 import { examples, printJson, printLines, printTable, tell, withProgress } from './output.ts';
-import { addPictureFlags, pictureOptionsOf } from './picture-flags.ts';
+import { addPictureFlags, FILES, pictureOptionsOf } from './picture-flags.ts';
 import { expected } from './values.ts';
 
 type Pixel = readonly [x: number, y: number];
+
+interface Flags {
+  readonly pixel: Pixel;
+  readonly json?: boolean;
+}
 
 function pixelValue(text: string): Pixel {
   const [, x, y] = /^(\d+),(\d+)$/.exec(text) ?? expected('a column and a row, such as 640,360');
@@ -34,7 +39,7 @@ function printContributions(contributions: readonly Contribution[]): void {
 
 export const command = new Command('probe')
   .description("explain one pixel: the GPU's value, the reference's, and what made it")
-  .argument('<file>', 'a scene')
+  .argument('<file...>', FILES)
   .requiredOption('--pixel <x,y>', 'counted from the top left, which is 0,0', pixelValue)
   .option('--json', 'print JSON')
   .addHelpText(
@@ -45,19 +50,20 @@ export const command = new Command('probe')
     ),
   );
 
-addPictureFlags(command).action(async (file: string, flags: { pixel: Pixel; json?: boolean }) => {
+addPictureFlags(command).action(async (files: string[], flags: Flags) => {
   const [x, y] = flags.pixel;
   const options = pictureOptionsOf(command);
-  const { notes, size, gpu, reference, contributions } = await withProgress(async (job) => {
-    const { scene, notes } = await openScene(file, job);
-    return blame(file, async () => {
-      const shot = composeShot(scene, options);
+  const { messages, size, gpu, reference, contributions } = await withProgress(async (job) => {
+    const opened = await openTogether(files, job, options);
+    const scene = await opened.sceneAt(options, job);
+    return blame(opened.path, async () => {
+      const shot = composeShot(opened.scene, options);
       const { colour, contributions } = explainPixel(scene, shot.size, shot.view, x, y);
       const gpu = pixelAt(await drawPicture(scene, shot, { ...options, job }), x, y);
-      return { notes, size: shot.size, gpu, reference: colour, contributions };
+      return { messages: opened.messages, size: shot.size, gpu, reference: colour, contributions };
     });
   });
-  for (const note of notes) tell(`${file}: ${note}`);
+  for (const message of messages) tell(message);
   if (flags.json) return printJson({ gpu, reference, contributions });
 
   const difference = Math.max(...gpu.map((value, k) => Math.abs(value - reference[k])));

@@ -19,6 +19,6 @@ export function drawLab(lab: Lab, values: Values, options: LabPictureOptions): P
   return withVulkan(options, async (scope, request) => {
     const engine = await Engine.start(scope, { ...request, size, layers: 1, renderer, job: {} });
     engine.render({ ...defaultView([]), seconds });
-    return (await engine.capture())[0];
+    return engine.capture()[0];
   });
 }

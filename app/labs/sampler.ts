@@ -73,7 +73,7 @@ function panelFor(values: Values, addressing: AddressMode, filter: Filter): Pane
   return {
     caption: `${addressing}, ${filter}${reason}`,
     verdict,
-    note: `${names.join(' + ')}\n${bytes.join(', ')}`,
+    note: `${names.join(' + ')}\nat the ring: ${bytes.join(', ')}`,
     space: 'linear',
     background: PALETTE.page,
     drag: ([x, y]) => ({ u: mix(...RANGE, x), v: mix(...RANGE, y / FIELD) }),
@@ -95,7 +95,7 @@ function panelFor(values: Values, addressing: AddressMode, filter: Filter): Pane
 export const samplerLab = defineLab({
   name: 'sampler',
   title: 'Samplers',
-  lesson: 'The dashed box is u and v from 0 to 1. The bar is the colour at the ring.',
+  lesson: 'What a texture holds between its texels, and beyond its edges (dashed).',
   explanation:
     'A sampler multiplies u by the width, and takes the texel there or mixes the two whose ' +
     'centres are nearest. Only then does the address mode bring those texels back inside. So ' +

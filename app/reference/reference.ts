@@ -3,6 +3,7 @@ import type { Bitmap } from '../core/colour.ts';
 import { UsageError } from '../core/errors.ts';
 import { sizeText, type Size } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
+import { partsInView } from '../scene/group.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Contribution } from './contribution.ts';
 import { drawMesh } from './meshes.ts';
@@ -51,7 +52,7 @@ export function drawParts(parts: readonly Part[], size: Size): Bitmap {
   return { width, height, pixels };
 }
 
-export function checkPixel(size: Size, x: number, y: number): void {
+function checkPixel(size: Size, x: number, y: number): void {
   const isWithin = (value: number, end: number) =>
     Number.isInteger(value) && value >= 0 && value < end;
   if (!isWithin(x, size.width) || !isWithin(y, size.height))
@@ -73,7 +74,7 @@ export function explainParts(
 }
 
 export const drawReference = (scene: Scene, size: Size, view: View): Bitmap =>
-  drawParts([{ scene, view }], size);
+  drawParts(partsInView(scene, view), size);
 
 export const explainPixel = (
   scene: Scene,
@@ -81,4 +82,4 @@ export const explainPixel = (
   view: View,
   x: number,
   y: number,
-): Explanation => explainParts([{ scene, view }], size, x, y);
+): Explanation => explainParts(partsInView(scene, view), size, x, y);

@@ -47,7 +47,7 @@ export function poseVertices(part: Part, pose: MeshPose) {
   for (let vertex = 0; vertex < countVertices(geometry); vertex++) {
     const matrix = matrixOf(part, pose, vertex);
     const position = morphed('positions', geometry.positions, vertex);
-    positions.set(vec3.transformMat4(position, position, matrix) as Vec3, 3 * vertex);
+    positions.set(vec3.transformMat4(position, position, matrix), 3 * vertex);
     if (!geometry.normals) continue;
     normals.set(carryNormal(matrix, morphed('normals', geometry.normals, vertex)), 3 * vertex);
   }

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { defaultView } from '../../app/core/view.ts';
-import { capture } from '../../app/gpu/encoder.ts';
 import { recordScene } from '../../app/gpu/renderer.ts';
 import { createTarget } from '../../app/gpu/target.ts';
 import { valuesFrom } from '../../app/labs/controls.ts';
@@ -58,7 +57,7 @@ test('one loaded lab draws at any size, with frames in flight, as a fresh one do
       frame.submit();
       return target;
     });
-    expect(maxDifference(capture(gpu, scope, targets.at(-1), 'encoded')[0], fresh)).toBe(0);
+    expect(maxDifference(engine.capture(targets.at(-1))[0], fresh)).toBe(0);
   });
 });
 

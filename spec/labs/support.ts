@@ -49,7 +49,7 @@ export function withLab(name, work, size = SIZE) {
     const show = async (changes = {}, seconds = 0) => {
       values = valuesOf(name, changes);
       engine.render({ ...defaultView([]), seconds });
-      const [bitmap] = await engine.capture();
+      const [bitmap] = engine.capture();
       return layOut(lab, values, seconds, size).map((placed) => panelIn(bitmap, placed));
     };
     await work(show, { engine, scope });

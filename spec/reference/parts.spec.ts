@@ -1,4 +1,6 @@
 import { drawParts, explainParts } from '../../app/reference/reference.ts';
+import { combineScenes } from '../../app/scene/group.ts';
+import { DEFAULT_SAMPLER } from '../../app/scene/mesh.ts';
 import { composeShot } from '../../app/scene/shot.ts';
 import { pixelAt } from '../support/draw.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
@@ -43,6 +45,18 @@ describe('several scenes in one picture', () => {
     const sourcesWith = (z) => sourcesOf(middleOf(partsOf(cloudOf([0, 0, z]), grey, splatAt(2.5))));
     expect(sourcesWith(2)).toEqual(['point 0']);
     expect(sourcesWith(4)).toEqual(['splat 2', 'triangle 1']);
+  });
+
+  test('the GPU agrees on a mesh among points and splats of other axes', async () => {
+    const texture = { image: noiseImage(4, 4), sampler: DEFAULT_SAMPLER };
+    const scene = combineScenes([
+      meshOf(square(0.1, { texture, isDoubleSided: true }, 0.7)),
+      randomSplats(200),
+      cloudOf(randomSplats(100, { seed: 2 }).positions),
+    ]);
+    const options = { size: { width: 160, height: 120 }, pointSize: 3 };
+    expect(await agreement(scene, options)).toBeGreaterThan(45);
+    expectProbeToMatchPicture(scene, options);
   });
 
   test.each([

@@ -1,7 +1,7 @@
 // Paints all of a lab's picture but its drawings: the page, the heading, captions and notes.
 import { cssColour, type Rgba } from '../../core/colour.ts';
 import type { Size } from '../../core/geometry.ts';
-import { MONO, SANS, type Context2d } from '../../render/overlay/canvas.ts';
+import { MONO, SANS, SANS_BOLD, type Context2d } from '../../render/overlay/canvas.ts';
 import type { Lab } from '../lab.ts';
 import { pointSize, SPACING, type PlacedPanel } from './layout.ts';
 import { PALETTE } from './palette.ts';
@@ -28,8 +28,8 @@ class Page {
     this.point = pointSize(size);
   }
 
-  setFont(points: number, colour: Rgba, family = SANS, weight = 400): void {
-    this.context.font = `${weight} ${points * this.point}px ${family}`;
+  setFont(points: number, colour: Rgba, family = SANS): void {
+    this.context.font = `${points * this.point}px ${family}`;
     this.context.fillStyle = cssColour(colour);
   }
 
@@ -56,7 +56,7 @@ function paintPanel(page: Page, { panel, picture, card, area }: PlacedPanel): vo
 
   const indent = verdict ? SIGN_SPACE * point : 0;
   if (verdict) page.sign(verdict, card.x, card.y - 17.5 * point);
-  page.setFont(13, PALETTE[verdict ?? 'text'], SANS, 600);
+  page.setFont(13, PALETTE[verdict ?? 'text'], SANS_BOLD);
   context.fillText(caption, card.x + indent, card.y - 8 * point, card.width - indent);
   page.setFont(11, PALETTE.muted, MONO);
   note.split('\n').forEach((line, index) => {
@@ -87,7 +87,7 @@ export function paintCaptions(
   context.fillRect(0, 0, size.width, size.height);
 
   const [margin, baseline] = [SPACING.margin * point, 33 * point];
-  page.setFont(19, PALETTE.text, SANS, 600);
+  page.setFont(19, PALETTE.text, SANS_BOLD);
   context.fillText(title, margin, baseline);
   const left = margin + context.measureText(title).width + SPACING.gap * point;
   page.setFont(13, PALETTE.muted);

@@ -86,7 +86,7 @@ class LabDrawable implements Drawable {
     sheet.paint(frame, (canvas) => paintCaptions(canvas, size, this.lab, placed));
     target.begin(commands);
     placed.forEach(({ area }, i) => images[i].show(commands, area, size));
-    sheet.draw(frame, 0, 0, size);
+    sheet.draw(frame, 0, 0);
     target.end(commands);
   }
 
