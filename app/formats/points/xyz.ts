@@ -50,14 +50,15 @@ function guessColumns(rows: readonly number[][]): PointColumns {
     fitsColour(first, (value) => value >= 0 && value <= 1) ||
     fitsColour(first, (value) => Number.isInteger(value) && value >= 0 && value <= 255);
   const endsInAlpha = rows.every((row) => row[6] === 255 || row[6] === 1);
+  const startsWithNormal = width >= 6 && isNormal(3);
 
-  const starts = width === 7 && !endsInAlpha ? [4, 3] : [3, 4, 6];
-  const start = starts.find(isColour);
+  const usualStarts = width === 7 && !endsInAlpha ? [4, 3] : [3, 4];
+  const start = (startsWithNormal ? [6] : usualStarts).find(isColour);
   return {
     width,
     position: [0, 1, 2],
     colour: start === undefined ? undefined : [start, start + 1, start + 2],
-    intensity: width > 3 && start !== 3 && (width < 6 || !isNormal(3)) ? 3 : undefined,
+    intensity: width > 3 && start !== 3 && !startsWithNormal ? 3 : undefined,
   };
 }
 
