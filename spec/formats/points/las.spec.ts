@@ -131,7 +131,7 @@ test('points are read across the 4 GiB mark', async () => {
   expectClose(worldPositions((await openScene(path)).scene), POSITIONS);
 });
 
-/** LASzip stores a chunk's first point as it is. A stream of zeros then repeats a grey one. */
+/** LASzip stores a chunk's first point as it is. A stream of zeros then repeats it, if grey and at z = 0. */
 function laz(count) {
   const items = Uint16Array.of(2, 6, 20, 2, 8, 6, 2);
   const settings = bytesOf(
@@ -144,7 +144,10 @@ function laz(count) {
     flags: 128,
     extra: variableRecord('laszip encoded', 22204, settings),
   });
-  const chunk = bytesOf(record(2, [1001, -2002, 3003], 0, [13107, 13107, 13107]), Buffer.alloc(2000));
+  const chunk = bytesOf(
+    record(2, [1001, -2002, 0], 0, [13107, 13107, 13107]),
+    Buffer.alloc(2000),
+  );
   return bytesOf(start, uint64(start.length + 8 + chunk.length), chunk, Uint32Array.of(0, 1, 0, 0));
 }
 
@@ -152,7 +155,7 @@ test('unpacks LAZ, and leaves no listeners behind', async () => {
   const listeners = process.listenerCount('uncaughtException');
   const { scene, format } = await openBytes('a.laz', laz(20_000));
   expect([format, scene.count, ...scene.colours.slice(-3)]).toEqual(['laz', 20_000, 51, 51, 51]);
-  expectClose(worldPositions(scene).slice(-3), POSITIONS.slice(0, 3));
+  expectClose(worldPositions(scene).slice(-3), [POSITIONS[0], POSITIONS[1], 0]);
   expect(process.listenerCount('uncaughtException')).toBe(listeners);
 });
 

@@ -1,0 +1,38 @@
+#version 450
+// Runs twice over the cloud: to find how near each pixel's nearest point is, and then which point
+// that is. One atomic of 64 bits could do both, but not every device has them. Both rounds use
+// one pipeline, so that they round alike.
+#include "../common/dispatch.glsl"
+#include "disc.glsl"
+
+layout(local_size_x = 128) in;
+
+layout(binding = 2, r32ui) uniform uimage2DArray nearness;
+layout(binding = 3, r32ui) uniform uimage2DArray owners;
+
+void main() {
+  uint index = groupIndex() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+  if (index >= count) return;
+  vec3 position = uintBitsToFloat(points[index].xyz);
+  Camera camera = cameras[layer];
+  Disc disc = discOf(camera, position);
+  bool isInCrop = all(greaterThanEqual(position, cropMin)) && all(lessThanEqual(position, cropMax));
+  if (!isInCrop || disc.z < camera.near) return;
+
+  // Positive floats are ordered as their bits are, so the nearest has the greatest complement.
+  uint own = ~floatBitsToUint(disc.z);
+  vec2 centre = disc.centre - 0.5;
+  ivec2 first = ivec2(clamp(ceil(centre - disc.radius), vec2(0.0), camera.size));
+  ivec2 last = ivec2(clamp(floor(centre + disc.radius), vec2(-1.0), camera.size - 1.0));
+  for (int y = first.y; y <= last.y; y++) {
+    for (int x = first.x; x <= last.x; x++) {
+      vec2 offset = vec2(x, y) - centre;
+      ivec3 pixel = ivec3(x, y, layer);
+      // A load is cheaper than an atomic, and a stale value only costs one that was not needed.
+      uint nearest = imageLoad(nearness, pixel).x;
+      if (dot(offset, offset) > disc.radius * disc.radius || own < nearest) continue;
+      if (findsOwners) imageAtomicMax(owners, pixel, firstNumber + index);
+      else imageAtomicMax(nearness, pixel, own);
+    }
+  }
+}
