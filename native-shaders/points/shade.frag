@@ -7,8 +7,6 @@ const float EDGE_DARKENING = 0.45;
 
 layout(binding = 3, r32ui) readonly uniform uimage2DArray owners;
 
-layout(location = 0) in vec2 uv;
-
 layout(location = 0) out vec4 shaded;
 
 vec3 rampStop(int stop) {
@@ -38,7 +36,7 @@ void main() {
   vec3 colour = colouring == BY_INTENSITY ? stored.aaa : stored.rgb;
   if (colouring == BY_HEIGHT) colour = heightColour(position);
   // Darker edges set near points off from those behind them.
-  vec2 offset = (uv * camera.size - disc.centre) / disc.radius;
+  vec2 offset = (gl_FragCoord.xy - disc.centre) / disc.radius;
   float squared = dot(offset, offset);
   colour *= 1.0 - EDGE_DARKENING * clamp(disc.radius - 1.0, 0.0, 1.0) * squared * squared;
 

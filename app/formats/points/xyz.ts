@@ -48,7 +48,7 @@ function guessColumns(rows: readonly number[][]): PointColumns {
     first + 3 <= width && !isNormal(first) && triples(first).flat().every(fits);
   const isColour = (first: number): boolean =>
     fitsColour(first, (value) => value >= 0 && value <= 1) ||
-    fitsColour(first, (value) => Number.isInteger(value) && value >= 0 && value <= 255);
+    fitsColour(first, (value) => Number.isInteger(value) && value >= 0 && value <= 65535);
   const endsInAlpha = rows.every((row) => row[6] === 255 || row[6] === 1);
   const startsWithNormal = width >= 6 && isNormal(3);
 

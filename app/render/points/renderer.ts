@@ -29,7 +29,7 @@ import { uploadPages, type Page } from './pages.ts';
 
 const CLEAR = 'points/clear.comp';
 const SCATTER = 'points/scatter.comp';
-const COVER = 'output/cover.vert';
+const COVER = 'points/shade.vert';
 const SHADE = 'points/shade.frag';
 
 /** The workgroups of those two compute shaders. */
@@ -129,7 +129,7 @@ function createDrawable(
       for (let page = 0; page < pages.length; page++) {
         shade.bind(commands, sets[page], dynamicOffsets);
         shade.push(commands, constants.forPage(pages[page]));
-        vkCmdDraw(commands, 3, 1, 0, 0);
+        vkCmdDraw(commands, 6, 1, 0, 0);
       }
       target.end(commands);
     },

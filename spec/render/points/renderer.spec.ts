@@ -64,7 +64,6 @@ test.each([
   {},
   { pointColour: 'height' },
   { pointColour: 'intensity', pointSize: 0.01 },
-  { mode: 'depth' },
   { cut: { crop: { min: [5e5, -100.5, 4e6 - 1], max: [5e5 + 1, -99, 4e6 + 0.2] } } },
 ])('agrees with the reference for %j', async (options) => {
   const shot = shotOf(options);
@@ -124,4 +123,19 @@ test('points hide the splats behind them, and not those in front', async () => {
   const picture = await draw(combineScenes([points, splats]), options);
   expectNear(pixelAt(picture, 24, 32), [255, 0, 0, 255]);
   expectNear(pixelAt(picture, 40, 32), [128, 127, 0, 255], 3);
+});
+
+test('a point shows the depth that a solid splat in its place does', async () => {
+  const options = {
+    size: { width: 33, height: 33 },
+    eye: [0, 0, -2],
+    target: [0, 0, 0],
+    pointSize: 20,
+    mode: 'depth',
+    depthRange: [1, 4],
+  };
+  const middleOf = async (scene) => pixelAt(await draw(scene, options), 16, 16).slice(0, 3);
+  const [near, far] = [await middleOf(cloudOf([0, 0, 0])), await middleOf(cloudOf([0, 0, 1]))];
+  expectNear(near, await middleOf(splatsOf([{ at: [0, 0, 0] }])), 3);
+  expect(near).not.toEqual(far);
 });
