@@ -1,6 +1,6 @@
 // Puts a glTF's nodes in an order with parents first, and finds the meshes that its scene shows.
 import { MathUtils, type mat4 } from '@gltf-transform/core';
-import { quat } from 'gl-matrix';
+import { quat, vec3 } from 'gl-matrix';
 import { FileError } from '../../core/errors.ts';
 import { vector } from '../../core/geometry.ts';
 import { DEFAULT_NODE, type MeshNode } from '../../scene/mesh.ts';
@@ -34,8 +34,17 @@ function unitRotation(rotation: Quaternion): MeshNode['rotation'] {
   return quat.normalize([0, 0, 0, 1], rotation) as Quaternion;
 }
 
-function transformOf({ matrix, translation, rotation, scale }: Node) {
+/** glTF allows a node no shear, which is columns that are not square to each other. */
+function isSheared(matrix: readonly number[]): boolean {
+  const columns = [0, 4, 8].map((start) =>
+    vec3.normalize(vector(), matrix.slice(start, start + 3)),
+  );
+  return columns.some((column, i) => Math.abs(vec3.dot(column, columns[(i + 1) % 3])) > 1e-3);
+}
+
+function transformOf({ matrix, translation, rotation, scale }: Node, notes: Set<string>) {
   if (!matrix) return { translation, rotation: unitRotation(rotation), scale };
+  if (isSheared(matrix)) notes.add("the shear in some nodes' matrices is not drawn");
   const parts = { translation: vector(), rotation: [0, 0, 0, 1] as Quaternion, scale: vector() };
   MathUtils.decompose(matrix as mat4, parts.translation, parts.rotation, parts.scale);
   return { ...parts, rotation: unitRotation(parts.rotation) };
@@ -99,7 +108,7 @@ export function readNodeTree(asset: Asset): NodeTree {
     const parentIndex = parents.get(index);
     const parent = parentIndex === undefined ? undefined : places[parentIndex];
     const morphWeights = morphWeightsOf(asset, node);
-    const place = nodes.push({ parent, ...transformOf(node), morphWeights }) - 1;
+    const place = nodes.push({ parent, ...transformOf(node, reading.notes), morphWeights }) - 1;
     places[index] = place;
     for (const child of node.children) {
       order.push(child);

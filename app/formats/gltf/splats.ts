@@ -174,5 +174,6 @@ export async function readGltfSplats(
   if (!numbers.every((list) => list.every(Number.isFinite))) {
     throw new FileError('its nodes move splats too far to be drawn');
   }
-  return { ...splatContents(scene, skipped, ...notes), companions: [...companions] };
+  const contents = splatContents(scene, skipped);
+  return { ...contents, notes: [...contents.notes, ...notes], companions: [...companions] };
 }

@@ -28,7 +28,7 @@ function geometryOf(
   faces: FaceSink,
   usesFaceColours: boolean,
 ): Geometry {
-  const indices = Uint32Array.from(corners.view(), (corner) => faces.vertices.items[corner]);
+  const indices = corners.view().map((corner) => faces.vertices.items[corner]);
   const { normals, uvs, colours } = vertices;
   if (!usesFaceColours && !faces.hasUvs) return { indices, positions, normals, uvs, colours };
 

@@ -123,6 +123,13 @@ describe('nodes', () => {
     expect(inWorld(scene)).toEqual([6378137.001, 0, 0, 6378137.001, 2, 0, 6378140.001, 0, 0]);
   });
 
+  test('a sheared matrix is noted', async () => {
+    const fixture = new Fixture();
+    fixture.mesh();
+    fixture.json.nodes[0].matrix = [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+    expect((await fixture.open()).notes).toEqual([expect.stringMatching(/shear/)]);
+  });
+
   test('instances share one geometry', async () => {
     const fixture = new Fixture();
     fixture.mesh();
