@@ -113,7 +113,7 @@ const EYE: Material = { ...DEFAULT_MATERIAL, colour: [0.004, 0.004, 0.006, 1], r
 
 /** Every koi shares these geometries, and differs in its materials and its joints. */
 export function koiParts(markings: Markings): { geometry: Geometry; material: Material }[] {
-  const skinImage = paint(320, 384, (u, v) => skinColour(markings, u, v));
+  const skinImage = paint(192, 256, (u, v) => skinColour(markings, u, v));
   const finImage = paint(128, 64, (u, v) => finColour(markings, u, v));
   const sampler = { ...DEFAULT_SAMPLER, addressU: 'clamp', addressV: 'clamp' } as const;
   const skin = { ...DEFAULT_MATERIAL, texture: { image: skinImage, sampler }, roughness: 0.38 };

@@ -1,7 +1,7 @@
 // What the koi swim round: a lotus on its stem, over a glazed dish.
 import { clamp } from '../core/geometry.ts';
 import { DEFAULT_MATERIAL, DEFAULT_SAMPLER, type Geometry, type Material } from '../scene/mesh.ts';
-import { mix, noise, speckle } from './noise.ts';
+import { mix, speckle } from './noise.ts';
 import { blend, lathe, paint, surface, type Paint, type Shape } from './surface.ts';
 
 const TURN = 2 * Math.PI;
@@ -40,7 +40,7 @@ function glaze(u: number, v: number): Paint {
   const [x, z] = [2 * u - 1, 2 * v - 1];
   const radius = Math.hypot(x, z);
   const gold = [222, 184, 108];
-  const water = blend([20, 104, 122], [12, 38, 84], radius + 0.5 * (noise(7 * u, 7 * v) - 0.5));
+  const water = blend([20, 104, 122], [12, 38, 84], radius);
 
   const rings = 9 * radius;
   const waveIn = (ring: number): number => {
@@ -124,7 +124,7 @@ export function stillParts(): { geometry: Geometry; material: Material }[] {
   const stalk: Material = { ...DEFAULT_MATERIAL, colour: [0.1, 0.3, 0.07, 1] };
   const pollen: Material = { ...DEFAULT_MATERIAL, colour: [1, 0.62, 0.06, 1] };
   return [
-    { geometry: dish(), material: painted(768, glaze, 0.36) },
+    { geometry: dish(), material: painted(512, glaze, 0.36) },
     { geometry: surface(seedHead, 20, 12), material: pollen },
     { geometry: surface(stem(0, FLOWER_HEIGHT, 0), 8, 1), material: stalk },
     ...LEAVES.flatMap(([x, height, z, size]) => [
