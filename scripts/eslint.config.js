@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { inProject } from './project.js';
 
 const BELOW_WINDOWS = [
   'core',
@@ -54,7 +55,9 @@ export default typescript.config(
   {
     files: ['app/**/*.ts', 'scripts/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { project: './tsconfig.json' } },
+    languageOptions: {
+      parserOptions: { project: './tsconfig.json', tsconfigRootDir: inProject('') },
+    },
   },
   {
     files: ['spec/**/*.ts'],

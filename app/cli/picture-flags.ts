@@ -13,6 +13,7 @@ interface Flags extends Omit<ShotOptions, 'mode'>, DrawOptions {
   readonly fps?: number;
   readonly show?: View['mode'];
   readonly hideLayer?: string[];
+  readonly revealLayer?: string[];
   readonly grid?: boolean;
   readonly crop?: Box;
   readonly minOpacity?: number;
@@ -55,6 +56,11 @@ export function addPictureFlags(command: Command): Command {
     .optionsGroup('Maps:')
     .option('--region <x,y,w,h>', 'the rectangle to draw, in map pixels', values.rectangle)
     .option('--hide-layer <name>', 'leave a layer or group out; may repeat', values.repeated)
+    .option(
+      '--reveal-layer <name>',
+      'draw a layer that the file hides; may repeat',
+      values.repeated,
+    )
     .option('--parallax', 'shift layers as for a viewer at the middle of the region')
     .option('--grid', 'outline the cells')
     .optionsGroup('Splats and points:')
@@ -82,6 +88,7 @@ export function pictureOptionsOf(command: Command): PictureOptions {
     mode: flags.show,
     cut: { crop, minOpacity, maxSize },
     hiddenLayers: new Set(flags.hideLayer),
+    revealedLayers: new Set(flags.revealLayer),
     showGrid: flags.grid,
   };
 }

@@ -33,3 +33,6 @@ export interface Bitmap {
 
 export const cssColour = ([red, green, blue, alpha]: Rgba): string =>
   `rgba(${[red, green, blue].map((value) => Math.round(value * 255)).join(',')},${alpha})`;
+
+export const hexColour = (colour: Rgba): string =>
+  `#${Buffer.from(colour.slice(0, 3).map((value) => Math.round(value * 255))).toString('hex')}`;

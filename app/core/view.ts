@@ -39,6 +39,8 @@ export interface View {
   pointSize: number;
   /** Maps: the names of layers and groups to leave out. */
   hiddenLayers: ReadonlySet<string>;
+  /** Maps: the names of layers to draw although the file hides them. */
+  revealedLayers: ReadonlySet<string>;
   /** Maps: outlines the cells. */
   showGrid: boolean;
 }
@@ -55,5 +57,6 @@ export const defaultView = (cameras: readonly Camera[]): View => ({
   pointColour: 'rgb',
   pointSize: 1,
   hiddenLayers: new Set(),
+  revealedLayers: new Set(),
   showGrid: false,
 });

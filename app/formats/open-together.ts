@@ -3,7 +3,7 @@ import { blame } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { combineScenes } from '../scene/group.ts';
 import type { Scene } from '../scene/scene.ts';
-import { DEFAULT_FPS, type FrameOptions, type Sequence } from '../scene/sequence.ts';
+import { positionAt, type FrameOptions, type Sequence } from '../scene/sequence.ts';
 import type { OpenOptions } from './format.ts';
 import { openScene, type Opened } from './open.ts';
 
@@ -25,10 +25,9 @@ export interface OpenedFiles extends Opened {
 /** A sequence loops, and shows its last frame for as long as any other. */
 export function framePosition(
   { frames, isTracked }: Sequence,
-  { seconds = 0, fps = DEFAULT_FPS }: Moment,
+  { seconds = 0, fps }: Moment,
 ): number {
-  // 0.29 seconds at 100 a second is frame 29, though the product is a hair less.
-  const position = Math.min(Number((seconds * fps).toFixed(6)) % frames, frames - 1);
+  const position = Math.min(positionAt(seconds, fps) % frames, frames - 1);
   return isTracked ? position : Math.floor(position);
 }
 

@@ -135,6 +135,8 @@ const FORMATS: readonly Format[] = [
   },
 ];
 
+export const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions);
+
 /** What mislabelled files tend to be. */
 const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
   [/^ply\s/i, 'a PLY file'],

@@ -1,12 +1,12 @@
 import { sameSize, type Rectangle } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
-import { VK, vkCmdDraw, type VkFormat, type VkSampler } from '../native/vulkan.ts';
+import { VK, type VkFormat, type VkSampler } from '../native/vulkan.ts';
 import { createLayout, GRAPHICS, type Layout } from './descriptors.ts';
 import { FrameSets, type Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
 import { createSampler, supportsFormat, UNFILTERED } from './image.ts';
 import { limitTo } from './pass.ts';
-import { createGraphicsPipeline, OPAQUE, type Pipeline } from './pipeline.ts';
+import { createGraphicsPipeline, drawCover, OPAQUE, type Pipeline } from './pipeline.ts';
 import { loadShader } from './shaders.ts';
 import { CONTENTS, type Target } from './target.ts';
 
@@ -58,7 +58,7 @@ export class Encoder {
     limitTo(commands, place);
     pipeline.bind(commands, this.sets.showing(frame, sampler, target.colour.image));
     pipeline.push(commands, this.constants);
-    vkCmdDraw(commands, 3, 1, 0, 0);
+    drawCover(commands);
   }
 
   private createPipeline(contents: number): Pipeline {

@@ -4,6 +4,7 @@ import {
   vkCmdBindDescriptorSets,
   vkCmdBindPipeline,
   vkCmdDispatch,
+  vkCmdDraw,
   vkCmdPushConstants,
   vkCreateComputePipelines,
   vkCreateGraphicsPipelines,
@@ -172,3 +173,15 @@ export function dispatch(gpu: Gpu, commands: VkCommandBuffer, groups: number): v
   const rows = Math.ceil(groups / gpu.facts.limits.maxComputeWorkGroupCount[0]);
   vkCmdDispatch(commands, Math.ceil(groups / rows), rows, 1);
 }
+
+/** Draws output/cover.vert, which fills the viewport. */
+export const drawCover = (commands: VkCommandBuffer): void => vkCmdDraw(commands, 6, 1, 0, 0);
+
+/**
+ * How many instances a draw of one needs. Lavapipe 22.3 draws views one after another, and holds
+ * back triangles that need clipping. If one view ends with such triangles and the next starts with
+ * them, all land in the first one's layer. A second instance, which the vertex shader shrinks to a
+ * point that needs no clipping, makes it finish each view.
+ */
+export const instancesFor = (gpu: Gpu, layers: number): number =>
+  gpu.facts.isCpu && layers > 1 ? 2 : 1;

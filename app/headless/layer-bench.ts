@@ -46,6 +46,15 @@ export class LayerBench {
     this.depths = new Kept(scope, 'layer depths');
   }
 
+  /** The one-layer targets that multipass draws through, once it has. */
+  get layerViews(): readonly Target[] {
+    return this.multipass.value?.parts ?? [];
+  }
+
+  close(): void {
+    this.scope.close();
+  }
+
   get canDrawMultipass(): boolean {
     return this.mono?.for === this.engine.context.drawable;
   }

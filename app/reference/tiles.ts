@@ -110,7 +110,7 @@ export function drawMap(surface: Surface, { scene, view, part }: NumberedPart<Ti
   surface.blendIn('encoded');
 
   scene.layers.forEach((layer, index) => {
-    if (!isShown(layer, view.hiddenLayers)) return;
+    if (!isShown(layer, view)) return;
     // The picture's top left, in the layer's own coordinates.
     const eyeShift = (eyeOffset * nearness[index]) / scaleX;
     const left = region.x - layerOrigin(layer, 0, focus?.[0]) + eyeShift;

@@ -46,7 +46,7 @@ export function isTooLarge({ width, height }: Size): boolean {
 
 function flatShot(scene: TileMapScene, options: ShotOptions): Shot {
   const names = new Set(scene.layers.flatMap(({ name, groups }) => [name, ...groups]));
-  for (const name of options.hiddenLayers ?? []) {
+  for (const name of [...(options.hiddenLayers ?? []), ...(options.revealedLayers ?? [])]) {
     if (!names.has(name)) throw new UsageError(`the map has no layer called ${quoted(name)}`);
   }
   const whole = options.region ?? scene.bounds;

@@ -1,9 +1,10 @@
-import type { Bitmap } from '../core/colour.ts';
+import { BLACK, srgbToLinear, type Bitmap, type Rgba } from '../core/colour.ts';
 import { sameSize, type Size } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
 import { Kept } from '../core/kept.ts';
 import type { Scope } from '../core/scope.ts';
 import type { View } from '../core/view.ts';
+import { isSrgb } from '../gpu/encoder.ts';
 import { FRAMES_IN_FLIGHT, type Frame } from '../gpu/frame.ts';
 import { Capturer, readTexel } from '../gpu/read-back.ts';
 import { recordScene, type Renderer } from '../gpu/renderer.ts';
@@ -123,8 +124,8 @@ export class Engine {
     }
   }
 
-  /** Returns false if the frame was skipped, and should be tried again. */
-  present(screen: Screen): boolean {
+  /** `surround` shows where `screen` draws nothing. False means: skipped, so try again. */
+  present(screen: Screen, surround: Rgba = BLACK): boolean {
     const { presenter } = this.context;
     const frame = this.nextFrame();
     const image = presenter.acquire(frame);
@@ -132,6 +133,9 @@ export class Engine {
 
     frame.begin();
     screen.prepare(frame);
+    const isEncoded = isSrgb(this.context.swapchain.format);
+    for (let k = 0; k < 4; k++)
+      image.pass.clearColour[k] = isEncoded ? srgbToLinear(surround[k]) : surround[k];
     image.pass.begin(frame.commands);
     screen.draw(frame);
     image.pass.end(frame.commands);

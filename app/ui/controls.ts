@@ -135,7 +135,7 @@ export function toggle(
 
 export function slider(
   column: Column,
-  { label, value, range: [least, most], step, text, onChange }: Slider,
+  { label, id = label, value, range: [least, most], step, text, onChange }: Slider,
 ): void {
   const caption = column.take(22);
   const shown = text ?? String(Number(value.toPrecision(4)));
@@ -153,7 +153,7 @@ export function slider(
   const keyStep = Math.max(step, step * Math.round((most - least) / step / 50));
   const isHovered = column.offer({
     ...strip,
-    id: label,
+    id,
     drag: (share, isFirst) => onChange(snap(least + share * (most - least)), isFirst),
     step: (direction) => onChange(snap(value + direction * keyStep), true),
   });

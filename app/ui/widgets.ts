@@ -18,6 +18,8 @@ export interface Options {
 
 export interface Slider {
   readonly label: string;
+  /** For a label that changes, or is not unique. */
+  readonly id?: string;
   readonly value: number;
   readonly range: readonly [least: number, most: number];
   readonly step: number;

@@ -17,11 +17,17 @@ layout(location = 4) in vec3 toEye;
 
 layout(location = 0) out vec4 premultiplied;
 
+// texture() may approximate the level of detail. This is the specification's own formula.
+vec4 sampleExactly(sampler2D image, vec2 at) {
+  vec2 size = textureSize(image, 0), alongX = dFdx(at) * size, alongY = dFdy(at) * size;
+  return textureLod(image, at, 0.5 * log2(max(max(dot(alongX, alongX), dot(alongY, alongY)), 1e-12)));
+}
+
 void main() {
-  vec4 base = part.colour * colour * texture(baseTexture, uv);
+  vec4 base = part.colour * colour * sampleExactly(baseTexture, uv);
   vec3 light = base.rgb;
   if (!part.isUnlit) {
-    vec3 emission = part.emissive * texture(emissiveTexture, emissiveUv).rgb;
+    vec3 emission = part.emissive * sampleExactly(emissiveTexture, emissiveUv).rgb;
     light = shade(base.rgb, shadingNormal(normal, toEye), normalize(toEye)) + emission;
   }
   // gl_FragCoord.w is 1 / w, and our w is the depth along the view.

@@ -18,7 +18,7 @@ layout(location = 3) out vec3 normal;
 layout(location = 4) out vec3 toEye;
 
 void main() {
-  // Only lavapipe is ever asked for a second instance; instancesFor in renderer.ts says why.
+  // Only lavapipe is ever asked for a second instance; instancesFor in pipeline.ts says why.
   if (gl_InstanceIndex > 0) {
     gl_Position = vec4(0.0, 0.0, 0.5, 1.0);
     return;

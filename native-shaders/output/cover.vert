@@ -1,10 +1,12 @@
 #version 450
-// One triangle, large enough to cover the viewport, from no vertex buffer.
+// Two triangles that fill the viewport, from no vertex buffer.
 
 // From 0 to 1 across the viewport.
 layout(location = 0) out vec2 uv;
 
+const int CORNERS[6] = int[](0, 1, 2, 2, 1, 3);
+
 void main() {
-  uv = 2.0 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+  uv = vec2(CORNERS[gl_VertexIndex] & 1, CORNERS[gl_VertexIndex] >> 1);
   gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);
 }

@@ -9,4 +9,5 @@ struct DrawCommand {
 };
 
 // An instance is a batch of quads: with only four vertices to an instance, most devices idle.
+// The last is all padding, for the reason that instancesFor in app/gpu/pipeline.ts gives.
 const uint QUADS_AN_INSTANCE = 256;

@@ -18,7 +18,7 @@ void main() {
     totals[digit] = before;
     if (digit == DIGITS - 1) {
       uint visible = before + copy[digit];
-      uint instances = (visible + QUADS_AN_INSTANCE - 1) / QUADS_AN_INSTANCE;
+      uint instances = (visible + QUADS_AN_INSTANCE - 1) / QUADS_AN_INSTANCE + 1;
       draw = DrawCommand(QUADS_AN_INSTANCE * 6, instances, 0, 0, 0, visible);
     }
   }

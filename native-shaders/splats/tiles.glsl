@@ -114,11 +114,13 @@ void main() {
   Cursor cursor = Cursor(TILES_A_BIN.x * tile.y + tile.x, bin.first, (bin.end - 1) & -RUN, 0);
   cursor.splats = imageLoad(touches, cursor.run + cursor.tile).x;
   vec4 light;
+  int next;
   do {
     do refill(cursor);
     while (cursor.splats == 0 && hasMore(cursor));
     // Two splats a turn halve the cost of keeping 64 sums from one turn to the next.
-    Stroke nearer = strokeFor(take(cursor), vec2(corner) + 0.5);
+    next = take(cursor);
+    Stroke nearer = strokeFor(next, vec2(corner) + 0.5);
     refill(cursor);
     Stroke farther = strokeFor(take(cursor), vec2(corner) + 0.5);
     for (int y = 0; y < TILE; y++) {
@@ -126,7 +128,8 @@ void main() {
       blend(rows[y], farther, y, depthsBehind[y]);
     }
     light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
-  } while (dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && hasMore(cursor));
+    // It ends on a turn that painted nothing, since lavapipe may repeat an invocation's last turn.
+  } while (dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0);
 
   for (int y = 0; y < TILE; y++) {
     for (int x = 0; x < TILE; x++) {

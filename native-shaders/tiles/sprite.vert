@@ -32,6 +32,8 @@ void main() {
   vec4 view = views[gl_ViewIndex];
   vec2 pixel = sprites[sprite].corners[corner] - vec2(view.z * nearness, 0.0);
   gl_Position = vec4(2.0 * pixel / view.xy - 1.0, 0.0, 1.0);
+  // Only lavapipe is ever asked for a second instance; instancesFor in pipeline.ts says why.
+  if (gl_InstanceIndex > 0) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
   art = sprites[sprite].art;
   repeatsAndOpacity = vec3(sprites[sprite].repeats, sprites[sprite].opacity);
   uv = vec2(corner & 1, corner >> 1) * repeatsAndOpacity.xy;

@@ -4,7 +4,7 @@ import { Kept } from '../../core/kept.ts';
 import { Backdrop } from '../../gpu/backdrop.ts';
 import { createLayout, GRAPHICS } from '../../gpu/descriptors.ts';
 import { FrameSets, type Frame } from '../../gpu/frame.ts';
-import { createGraphicsPipeline, OPAQUE } from '../../gpu/pipeline.ts';
+import { createGraphicsPipeline, drawCover, OPAQUE } from '../../gpu/pipeline.ts';
 import {
   defineRenderer,
   holdsColour,
@@ -13,7 +13,6 @@ import {
 } from '../../gpu/renderer.ts';
 import type { Shaders } from '../../gpu/shaders.ts';
 import type { Target } from '../../gpu/target.ts';
-import { vkCmdDraw } from '../../native/vulkan.ts';
 import { partsInView, type GroupScene } from '../../scene/group.ts';
 
 const label = 'blend space';
@@ -49,7 +48,7 @@ function createConverter({ gpu, scope, pass }: StepContext, shaders: Shaders) {
       commands,
       sets.showing(frame, backdrop.binding.sampler, backdrop.binding),
     );
-    vkCmdDraw(commands, 3, 1, 0, 0);
+    drawCover(commands);
     target.end(commands);
   };
 }

@@ -7,10 +7,10 @@ import { FrameSets, type Frame } from '../../gpu/frame.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { createSampler, UNFILTERED } from '../../gpu/image.ts';
 import { limitTo } from '../../gpu/pass.ts';
-import { createGraphicsPipeline, OPAQUE, type Pipeline } from '../../gpu/pipeline.ts';
+import { createGraphicsPipeline, drawCover, OPAQUE, type Pipeline } from '../../gpu/pipeline.ts';
 import { loadShader } from '../../gpu/shaders.ts';
 import { CONTENTS, createTarget, type Target } from '../../gpu/target.ts';
-import { vkCmdDraw, type VkSampler } from '../../native/vulkan.ts';
+import { type VkSampler } from '../../native/vulkan.ts';
 import { SANS, type Context2d } from '../overlay/canvas.ts';
 import { createSheetPipeline, Sheet } from '../overlay/sheet.ts';
 import { cellsOf, comparisonSize, hasScale, SCALE_HEIGHT, type Comparison } from './comparison.ts';
@@ -132,7 +132,7 @@ export class Comparer {
     limitTo(commands, place);
     pipeline.bind(commands, set);
     pipeline.push(commands, this.constants);
-    vkCmdDraw(commands, 3, 1, 0, 0);
+    drawCover(commands);
   }
 
   private outputFor({ compare }: Comparison, { layers, size: eye }: Target) {

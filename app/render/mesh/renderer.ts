@@ -2,8 +2,7 @@
 // other mesh is the same five steps with more parts.
 import { asKind } from '../../core/camera.ts';
 import { createDescriptorSet, createLayout, GRAPHICS } from '../../gpu/descriptors.ts';
-import type { Gpu } from '../../gpu/gpu.ts';
-import { createGraphicsPipeline, OPAQUE, PREMULTIPLIED } from '../../gpu/pipeline.ts';
+import { createGraphicsPipeline, instancesFor, OPAQUE, PREMULTIPLIED } from '../../gpu/pipeline.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
 import {
   VK,
@@ -30,13 +29,6 @@ function cullModesOf({ isDoubleSided, alphaMode }: Material): number[] {
   if (alphaMode !== 'blend') return [VK.CULL_MODE_NONE];
   return [VK.CULL_MODE_FRONT_BIT, VK.CULL_MODE_BACK_BIT];
 }
-
-/**
- * Lavapipe 22.3 draws views one after another, and holds back triangles that need clipping. If one
- * view ends with such triangles and the next starts with them, all land in the first one's layer.
- * A second instance, shrunk to a point that needs no clipping, makes it finish each view.
- */
-const instancesFor = (gpu: Gpu, layers: number): number => (gpu.facts.isCpu && layers > 1 ? 2 : 1);
 
 export const meshRenderer = (scene: MeshScene): Renderer =>
   defineRenderer({

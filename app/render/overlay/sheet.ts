@@ -15,13 +15,14 @@ import { createImage, createSampler, UNFILTERED } from '../../gpu/image.ts';
 import { limitTo } from '../../gpu/pass.ts';
 import {
   createGraphicsPipeline,
+  drawCover,
   PREMULTIPLIED,
   type PassFormat,
   type Pipeline,
 } from '../../gpu/pipeline.ts';
 import { loadShader } from '../../gpu/shaders.ts';
 import { colourLevel } from '../../gpu/upload.ts';
-import { VK, vkCmdCopyBufferToImage, vkCmdDraw } from '../../native/vulkan.ts';
+import { VK, vkCmdCopyBufferToImage } from '../../native/vulkan.ts';
 import { createContext, type Context2d } from './canvas.ts';
 
 const label = 'overlay';
@@ -98,6 +99,6 @@ export class Sheet {
     place.y = y;
     limitTo(commands, place);
     this.pipeline.bind(commands, this.set);
-    vkCmdDraw(commands, 3, 1, 0, 0);
+    drawCover(commands);
   }
 }

@@ -48,7 +48,7 @@ export class HostSorter implements Sorter {
       this.visible = this.radix.sort(this.keyWords[view], length, this.orders[view]);
     }
     this.command[0] = QUADS_AN_INSTANCE * 6;
-    this.command[1] = Math.ceil(this.visible / QUADS_AN_INSTANCE);
+    this.command[1] = Math.ceil(this.visible / QUADS_AN_INSTANCE) + 1;
     this.command[5] = this.visible;
   }
 }

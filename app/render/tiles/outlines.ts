@@ -130,7 +130,7 @@ export function paintOutlines(
   size: Size,
 ): void {
   const { region, focus } = asKind('flat', view.cameras[0]);
-  const shown = scene.layers.filter((layer) => isShown(layer, view.hiddenLayers));
+  const shown = scene.layers.filter((layer) => isShown(layer, view));
   const gridLayer =
     view.showGrid &&
     shown.find((layer) => layer.type === 'tiles' && layer.parallax.every((each) => each === 1));

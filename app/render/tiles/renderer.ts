@@ -21,7 +21,12 @@ import {
 } from '../../gpu/frame.ts';
 import { createSampler } from '../../gpu/image.ts';
 import { tooLarge } from '../../gpu/memory.ts';
-import { createGraphicsPipeline, PREMULTIPLIED, type Pipeline } from '../../gpu/pipeline.ts';
+import {
+  createGraphicsPipeline,
+  instancesFor,
+  PREMULTIPLIED,
+  type Pipeline,
+} from '../../gpu/pipeline.ts';
 import {
   defineRenderer,
   type Drawable,
@@ -171,7 +176,7 @@ class MapDrawable implements Drawable {
       const pipeline = (blends ? pipelines.blended : pipelines.plain)[Number(isOverview)];
       pipeline.bind(commands, sized.slots[slot].sets[index], dynamicOffsets);
       pipeline.push(commands, this.constantsFor(scene.layers[index], nearness, view));
-      vkCmdDraw(commands, 6 * count, 1, 6 * first, 0);
+      vkCmdDraw(commands, 6 * count, instancesFor(this.context.gpu, target.layers), 6 * first, 0);
     }
     sheet?.draw(frame, 0, 0);
     target.end(commands);
@@ -201,8 +206,7 @@ class MapDrawable implements Drawable {
   private paintSheet(frame: Frame, view: View, { size }: Target): Sheet | undefined {
     const { scene, context, pipelines } = this;
     const hasShapes = scene.layers.some(
-      (layer) =>
-        layer.type === 'objects' && layer.shapes.length > 0 && isShown(layer, view.hiddenLayers),
+      (layer) => layer.type === 'objects' && layer.shapes.length > 0 && isShown(layer, view),
     );
     if (view.mode === 'depth' || !(hasShapes || view.showGrid)) return undefined;
     let sheet = this.sheet.value;

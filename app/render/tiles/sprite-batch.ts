@@ -39,7 +39,8 @@ export class SpriteBatch {
     }));
   }
 
-  gather({ cameras, hiddenLayers, seconds }: View, size: Size): void {
+  gather(view: View, size: Size): void {
+    const { cameras, seconds } = view;
     const { screen, visible, scene } = this;
     const { region, focus } = asKind('flat', cameras[0]);
     screen.scaleX = size.width / region.width;
@@ -66,7 +67,7 @@ export class SpriteBatch {
         !!overview &&
         layer.type === 'tiles' &&
         needsOverview(layer, Math.sqrt(screen.scaleX * screen.scaleY));
-      if (!isShown(layer, hiddenLayers)) run.isOverview = false;
+      if (!isShown(layer, view)) run.isOverview = false;
       else if (overview && run.isOverview) this.add(overview.corners, UNIT, 1, 1, 1);
       else this.lister.list(layer, visible, seconds, this.addArt);
       run.count = this.count - run.first;

@@ -1,5 +1,6 @@
 import type { Bitmap, Rgba } from '../../core/colour.ts';
 import type { Rectangle } from '../../core/geometry.ts';
+import type { View } from '../../core/view.ts';
 import type { CellBlocks } from './cell-blocks.ts';
 import type { Grid } from './grid.ts';
 
@@ -137,11 +138,13 @@ export interface TileMapScene {
 export const tileOf = (scene: Pick<TileMapScene, 'tiles'>, cell: number): Tile =>
   scene.tiles[(cell & Cell.NUMBER) - 1];
 
-export const isShown = (layer: MapLayer, hidden: ReadonlySet<string>): boolean =>
-  layer.visible && !hidden.has(layer.name) && !layer.groups.some((group) => hidden.has(group));
-
-export const isAnimated = (scene: TileMapScene): boolean =>
-  scene.tiles.some(({ frames }) => frames.length > 1);
+export function isShown(
+  { visible, name, groups }: MapLayer,
+  { hiddenLayers, revealedLayers }: View,
+): boolean {
+  const isHidden = hiddenLayers.has(name) || groups.some((group) => hiddenLayers.has(group));
+  return !isHidden && (visible || revealedLayers.has(name));
+}
 
 /** As in Tiled, a frame includes its last millisecond, and one of no length ends the animation. */
 export function artAt({ art, frames }: Tile, seconds: number): number {

@@ -144,10 +144,7 @@ function laz(count) {
     flags: 128,
     extra: variableRecord('laszip encoded', 22204, settings),
   });
-  const chunk = bytesOf(
-    record(2, [1001, -2002, 0], 0, [13107, 13107, 13107]),
-    Buffer.alloc(2000),
-  );
+  const chunk = bytesOf(record(2, [1001, -2002, 0], 0, [13107, 13107, 13107]), Buffer.alloc(2000));
   return bytesOf(start, uint64(start.length + 8 + chunk.length), chunk, Uint32Array.of(0, 1, 0, 0));
 }
 

@@ -1,0 +1,88 @@
+// GLFW has no file dialog, so the window has a small one of its own.
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { messageOf } from '../core/errors.ts';
+import { grouped } from '../core/text.ts';
+import { EXTENSIONS } from '../formats/registry.ts';
+import { COLOURS } from '../ui/shapes.ts';
+import { buttons, hint, row, text, type Widgets } from '../ui/widgets.ts';
+
+const MOST_ENTRIES = 2000;
+const collator = new Intl.Collator('en', { numeric: true });
+
+export const isCameraFile = (path: string): boolean =>
+  /(^|[\\/])((cameras|images)\.(json|txt|bin)|transforms\w*\.json)$/i.test(path);
+
+interface Entry {
+  readonly name: string;
+  readonly isFolder: boolean;
+}
+
+function entriesOf(folder: string): Entry[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith('.'))
+    .map((entry) => {
+      const linked =
+        entry.isSymbolicLink() && statSync(join(folder, entry.name), { throwIfNoEntry: false });
+      return { name: entry.name, isFolder: (linked || entry).isDirectory() };
+    })
+    .filter(
+      ({ name, isFolder }) =>
+        isFolder || EXTENSIONS.includes(extname(name).toLowerCase()) || isCameraFile(name),
+    )
+    .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || collator.compare(a.name, b.name));
+}
+
+export class Browser {
+  folder = '';
+  private entries: readonly Entry[] = [];
+  private problem?: string;
+
+  constructor(
+    private readonly onChoose: (path: string) => void,
+    private readonly onCancel: () => void,
+  ) {}
+
+  goTo(folder: string): void {
+    this.folder = folder;
+    [this.entries, this.problem] = [[], undefined];
+    try {
+      this.entries = entriesOf(folder);
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+  }
+
+  widgets(): Widgets {
+    const { folder, entries, problem } = this;
+    return [
+      text('Open a file', 'text', 'title'),
+      text(folder, 'muted', 'code'),
+      buttons(
+        {
+          label: 'Up',
+          isDisabled: dirname(folder) === folder,
+          onPress: () => this.goTo(dirname(folder)),
+        },
+        { label: 'Open this folder as a sequence', onPress: () => this.onChoose(folder) },
+        { label: 'Cancel', onPress: this.onCancel },
+      ),
+      problem
+        ? text(problem, 'wrong', 'small')
+        : entries.length === 0 && hint('There is nothing here that vitrail opens.'),
+      entries.slice(0, MOST_ENTRIES).map(({ name, isFolder }) =>
+        row({
+          label: isFolder ? `${name}/` : name,
+          id: `entry ${name}`,
+          dot: isFolder ? 'hollow' : COLOURS.accent,
+          onPress: () =>
+            isFolder ? this.goTo(join(folder, name)) : this.onChoose(join(folder, name)),
+        }),
+      ),
+      entries.length > MOST_ENTRIES &&
+        hint(
+          `${grouped(entries.length - MOST_ENTRIES)} more are not listed. Drop one on the window.`,
+        ),
+    ];
+  }
+}

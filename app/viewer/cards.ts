@@ -1,0 +1,87 @@
+// What floats over the picture: the welcome, the keys, progress and notices.
+import { DEMOS } from '../demos/demos.ts';
+import {
+  buttons,
+  facts,
+  gap,
+  hint,
+  meter,
+  text,
+  type Button,
+  type Widgets,
+} from '../ui/widgets.ts';
+import type { TaskSlot } from './tasks.ts';
+import type { Workspace } from './workspace.ts';
+
+export const DEMO_NAMES = [...DEMOS.keys()];
+
+export const demoButtons = (open: (path: string) => void): Button[] =>
+  DEMO_NAMES.map((name) => ({
+    label: name.replace(/^demo:./, (start) => start[5].toUpperCase()),
+    onPress: () => open(name),
+  }));
+
+export const welcomeCard = (open: (path: string) => void, browse: () => void): Widgets => [
+  text('Welcome to vitrail', 'text', 'title'),
+  text('Drop a splat scan, point cloud, mesh or Tiled map on this window, or try a demo.', 'muted'),
+  gap(2),
+  buttons({ label: 'Open a file…', isPrimary: true, onPress: browse }, ...demoButtons(open)),
+  hint('Drag to look around. Press ? for the keys.'),
+];
+
+export const KEYS = [
+  ['Drag, arrows', 'Orbit, or pan a map'],
+  ['Right-drag, Shift-drag', 'Pan'],
+  ['Ctrl-drag', 'Look around'],
+  ['Scroll', 'Zoom'],
+  ['W A S D Q E', 'Fly; faster with Shift'],
+  ['Click', 'Explain the pixel'],
+  ['Double-click', 'Orbit about that surface'],
+  ['F', 'Frame the subject'],
+  ['U', 'Next up axis; first, upside down'],
+  ['M', 'Next view mode, or comparison'],
+  ['G', "A map's grid"],
+  ['Space', 'Play or pause'],
+  ['[  ]', 'Last or next camera, stage or lab'],
+  ['1 to 4', 'The demos'],
+  ['O', 'Open a file'],
+  ['P', 'Save a screenshot'],
+  ['C', 'Copy this view as a command'],
+  ['Ctrl-Z', 'Undo an edit'],
+  ['T', 'Next tab'],
+  ['H', 'Hide or show the panel'],
+  ['Tab, Enter, arrows', 'Use the panel; Esc leaves it'],
+  ['Ctrl-Q', 'Quit'],
+] as const;
+
+export const keysCard = (close: () => void): Widgets => [
+  text('Keys', 'text', 'title'),
+  facts(KEYS),
+  buttons({ label: 'Close', onPress: close }),
+];
+
+/** A task that is over sooner than this never flashes up. */
+const PATIENCE_MS = 200;
+
+function progressOf(slot: TaskSlot): Widgets | undefined {
+  const { title = '', activity = '', fraction = 0, started = 0 } = slot.progress ?? {};
+  if (!title || performance.now() - started < PATIENCE_MS) return undefined;
+  return [
+    text(title, 'text', 'strong'),
+    meter({ label: activity, text: `${Math.round(100 * fraction)}%`, share: fraction }),
+    buttons({ label: 'Cancel', onPress: () => slot.cancel() }),
+  ];
+}
+
+export function statusCard(workspace: Workspace): Widgets | undefined {
+  const { notice, loading, saving } = workspace;
+  return (
+    progressOf(loading) ??
+    progressOf(saving) ??
+    (notice && [
+      text(notice.text, notice.isError ? 'wrong' : 'text'),
+      notice.until === Infinity &&
+        buttons({ label: 'Dismiss', onPress: () => (workspace.notice = undefined) }),
+    ])
+  );
+}

@@ -1,0 +1,140 @@
+// Takes input, lets the tab move on, and shows a frame, but only if something has changed.
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { isEmpty, sameSize } from '../core/geometry.ts';
+import type { Frame } from '../gpu/frame.ts';
+import type { Display } from '../native/window.ts';
+import type { Screen } from '../stages/engine.ts';
+import type { Viewer } from './viewer.ts';
+
+/** The longest that Node's own events, such as a saved file, wait on the window system's. */
+const IDLE_SECONDS = 0.05;
+const BUSY_MS = 4;
+/** How often a progress bar, or a clock in the panel, is brought up to date. */
+const TICK_MS = 100;
+/** After a stall, held keys and eased moves go on from where they were. */
+const LONGEST_STEP_SECONDS = 0.5;
+const PAGE_COLOUR = [0.078, 0.086, 0.102, 1] as const;
+
+export class FrameLoop implements Screen {
+  private isPictureStale = true;
+  private isWindowStale = true;
+  private lastTime = performance.now();
+  private lastTick = 0;
+  private frame?: Frame;
+
+  constructor(
+    private readonly display: Display,
+    private readonly viewer: Viewer,
+  ) {}
+
+  async run(): Promise<void> {
+    const { workspace } = this.viewer;
+    const { window } = workspace.engine.context;
+    while (!window.shouldClose) {
+      const hasShown = await this.turn();
+      if (workspace.fatal) throw workspace.fatal;
+      const { loading, saving, gestures } = workspace;
+      const isBusy =
+        loading.progress ?? saving.progress ?? (gestures.isPending || this.viewer.tab.isBusy);
+      // Yielding also lets the canvas free its memory.
+      await (isBusy && !hasShown ? setTimeout(BUSY_MS) : setImmediate());
+      const isIdle = !isBusy && !hasShown && !workspace.isUiStale;
+      this.display.pumpEvents(isIdle || window.minimised ? IDLE_SECONDS : 0);
+      if (isIdle) this.lastTime = performance.now() - BUSY_MS;
+    }
+  }
+
+  /** Returns whether a frame was shown. */
+  private async turn(): Promise<boolean> {
+    const { viewer } = this;
+    const { workspace } = viewer;
+    const { engine } = workspace;
+    const { window } = engine.context;
+    for (let event = window.events.shift(); event; event = window.events.shift()) {
+      this.isWindowStale ||= event.type === 'exposed';
+      viewer.handle(event);
+      // A click or a key may change the widgets that the next event is meant for.
+      if (event.type !== 'pointer' && window.events.length > 0) this.layOut();
+    }
+    if (window.minimised || isEmpty(window.framebufferSize) || !(await this.fit())) return false;
+
+    const now = performance.now();
+    const elapsed = Math.min((now - this.lastTime) / 1000, LONGEST_STEP_SECONDS);
+    this.lastTime = now;
+    if (await viewer.tab.update(elapsed)) this.isPictureStale = true;
+    this.tick(now);
+    if (workspace.isUiStale) this.layOut();
+    else if (this.isPictureStale) this.decorate();
+    if (!(this.isWindowStale || this.isPictureStale) || !engine.present(this, PAGE_COLOUR))
+      return false;
+    if (this.isPictureStale && this.frame) viewer.tab.drawn?.(this.frame);
+    this.isWindowStale = this.isPictureStale = false;
+    return true;
+  }
+
+  /** Follows the window's size and the choice of tab. Returns false if there is nothing to draw in. */
+  private async fit(): Promise<boolean> {
+    const { viewer } = this;
+    const { workspace } = viewer;
+    const { engine } = workspace;
+    let hasChanged = !engine.fitsWindow;
+    if (hasChanged && !(await engine.refitWindow())) return false;
+    if (viewer.wantedTab !== viewer.tabName) {
+      await viewer.tab.leave?.();
+      viewer.tabName = viewer.wantedTab;
+      viewer.card = undefined;
+      hasChanged = true;
+    }
+    const scale = engine.context.window.contentScale;
+    const viewport = viewer.hud.viewportIn(engine.context.swapchain.extent, scale);
+    if (hasChanged || scale !== workspace.scale || !sameSize(viewport, workspace.viewport)) {
+      Object.assign(workspace, { viewport, scale, isUiStale: true });
+      this.isPictureStale = true;
+    }
+    return true;
+  }
+
+  private tick(now: number): void {
+    const { workspace } = this.viewer;
+    const { notice, loading, saving, document } = workspace;
+    if (now - this.lastTick < TICK_MS) return;
+    this.lastTick = now;
+    const hasExpired = notice && now > notice.until;
+    if (hasExpired) workspace.notice = undefined;
+    if (hasExpired || loading.progress || saving.progress || document?.timeline.isPlaying)
+      workspace.refresh();
+  }
+
+  private layOut(): void {
+    const { workspace, hud } = this.viewer;
+    workspace.isUiStale = false;
+    if (hud.layOut(this.viewer.contents(), workspace.viewport, workspace.scale))
+      this.isWindowStale = true;
+    this.decorate();
+  }
+
+  private decorate(): void {
+    const { workspace, hud, tab } = this.viewer;
+    if (hud.decorate(tab.decorations?.() ?? [], workspace.viewport, workspace.scale))
+      this.isWindowStale = true;
+  }
+
+  prepare(frame: Frame): void {
+    const { viewer } = this;
+    this.frame = frame;
+    viewer.shown = viewer.tab.draw(frame, this.isPictureStale);
+    viewer.hud.prepare(frame);
+  }
+
+  draw(frame: Frame): void {
+    const { shown, tab, hud, workspace } = this.viewer;
+    if (shown)
+      workspace.engine.context.encoder.draw(
+        frame,
+        shown,
+        0,
+        tab.place?.(shown) ?? workspace.viewport,
+      );
+    hud.draw(frame);
+  }
+}

@@ -1,0 +1,124 @@
+// Places the panel, the pages and the cards in the window, and shows them.
+import type { Rectangle, Size } from '../core/geometry.ts';
+import type { Frame } from '../gpu/frame.ts';
+import type { Engine } from '../stages/engine.ts';
+import { layOut } from '../ui/layout.ts';
+import { Panes } from '../ui/panes.ts';
+import { box, COLOURS, type Shape } from '../ui/shapes.ts';
+import type { Layout } from '../ui/state.ts';
+import type { Widgets } from '../ui/widgets.ts';
+import { Overlay } from './overlay.ts';
+import { measureText } from './paint.ts';
+import type { Page } from './tab.ts';
+
+const PANEL_WIDTH = 320;
+const HEADER_HEIGHT = 80;
+const CARD_MARGIN = 20;
+
+export interface Card {
+  readonly name: string;
+  readonly widgets: Widgets;
+  readonly width: number;
+  /** From 0 at the top of the viewport to 1 at its bottom. */
+  readonly level: number;
+}
+
+export interface Contents {
+  readonly header: Widgets;
+  readonly body: { readonly name: string; readonly widgets: Widgets };
+  readonly pages: (room: Rectangle) => Page[];
+  readonly cards: readonly Card[];
+}
+
+const scaled = ({ x, y, width, height }: Rectangle, by: number): Rectangle => ({
+  x: x * by,
+  y: y * by,
+  width: width * by,
+  height: height * by,
+});
+
+export class Hud {
+  readonly panes = new Panes();
+  showsPanel = true;
+  private readonly panel: Overlay;
+  private readonly over: Overlay;
+  private floating: Shape[] = [];
+
+  constructor(engine: Engine) {
+    this.panel = new Overlay(engine);
+    this.over = new Overlay(engine);
+  }
+
+  /** In pixels. A window too narrow for both keeps the picture. */
+  viewportIn({ width, height }: Size, scale: number): Rectangle {
+    const panel = Math.round(PANEL_WIDTH * scale);
+    const x = this.showsPanel && width >= 1.5 * panel ? panel : 0;
+    return { x, y: 0, width: width - x, height };
+  }
+
+  /** Returns whether the panel looks different. */
+  layOut({ header, body, pages, cards }: Contents, viewport: Rectangle, scale: number): boolean {
+    const layouts = new Map<string, Layout>();
+    const add = (
+      name: string,
+      widgets: Widgets,
+      area: Rectangle,
+      margin?: number,
+    ): readonly Shape[] => {
+      const layout = layOut(widgets, area, this.panes.stateOf(name), measureText, margin);
+      layouts.set(name, layout);
+      return layout.shapes;
+    };
+    const room = scaled(viewport, 1 / scale);
+    const side = { x: 0, y: 0, width: room.x, height: room.height };
+    const panelShapes =
+      room.x === 0
+        ? []
+        : [
+            box(side, COLOURS.panel),
+            ...add('header', header, { ...side, height: HEADER_HEIGHT }, 0),
+            ...add(
+              body.name,
+              body.widgets,
+              { ...side, y: HEADER_HEIGHT, height: Math.max(0, side.height - HEADER_HEIGHT) },
+              8,
+            ),
+            box({ ...side, x: side.width - 1, width: 1 }, COLOURS.line),
+          ];
+
+    this.floating = pages(room).flatMap(({ name, widgets, area }) => add(name, widgets, area));
+    for (const { name, widgets, width: widest, level } of cards) {
+      const width = Math.max(120, Math.min(widest, room.width - 2 * CARD_MARGIN));
+      const natural = layOut(
+        widgets,
+        { ...room, width },
+        this.panes.stateOf(name),
+        measureText,
+      ).height;
+      const height = Math.max(0, Math.min(natural, room.height - 2 * CARD_MARGIN));
+      const y = Math.round(CARD_MARGIN + level * (room.height - 2 * CARD_MARGIN - height));
+      const area = { x: Math.round(room.x + (room.width - width) / 2), y, width, height };
+      this.floating.push(
+        box(area, `${COLOURS.panel}f5`, 10, COLOURS.line),
+        ...add(name, widgets, area),
+      );
+    }
+    this.panes.layouts = layouts;
+    return this.panel.show(panelShapes, { ...viewport, x: 0, width: viewport.x }, scale);
+  }
+
+  /** Returns whether what lies over the picture looks different. */
+  decorate(decorations: readonly Shape[], viewport: Rectangle, scale: number): boolean {
+    return this.over.show([...decorations, ...this.floating], viewport, scale);
+  }
+
+  prepare(frame: Frame): void {
+    this.panel.prepare(frame);
+    this.over.prepare(frame);
+  }
+
+  draw(frame: Frame): void {
+    this.over.draw(frame);
+    this.panel.draw(frame);
+  }
+}

@@ -1,0 +1,166 @@
+import { sameSize } from '../core/geometry.ts';
+import type { InputEvent } from '../core/input.ts';
+import { Kept } from '../core/kept.ts';
+import type { Scope } from '../core/scope.ts';
+import { defaultView } from '../core/view.ts';
+import type { Frame } from '../gpu/frame.ts';
+import { loadDrawable, recordScene, type Drawable } from '../gpu/renderer.ts';
+import { createTarget, type Target } from '../gpu/target.ts';
+import { initialValues, type Control, type Value, type Values } from '../labs/controls.ts';
+import { labRenderer } from '../labs/frame/renderer.ts';
+import type { Lab } from '../labs/lab.ts';
+import { findLab, LABS } from '../labs/labs.ts';
+import {
+  buttons,
+  choice,
+  facts,
+  fold,
+  hint,
+  row,
+  slider,
+  toggle,
+  type Widgets,
+} from '../ui/widgets.ts';
+import { nextOf, type Tab } from './tab.ts';
+import { capitalised } from './view/sections.ts';
+import type { Workspace } from './workspace.ts';
+
+function colourWidgets(label: string, hex: string, set: (value: Value) => void): Widgets {
+  const bytes = Buffer.from(hex.slice(1), 'hex');
+  return [
+    row({ label, dot: hex, detail: hex }),
+    ['red', 'green', 'blue'].map((channel, k) =>
+      slider({
+        label: channel,
+        id: `${label} ${channel}`,
+        value: bytes[k],
+        range: [0, 255],
+        step: 1,
+        onChange: (byte) => set(`#${Buffer.from(bytes.with(k, byte)).toString('hex')}`),
+      }),
+    ),
+  ];
+}
+
+function widgetFor(control: Control, value: Value, set: (value: Value) => void): Widgets[number] {
+  const { label } = control;
+  switch (control.kind) {
+    case 'slider':
+      return slider({
+        label,
+        value: Number(value),
+        range: [control.min, control.max],
+        step: control.step,
+        onChange: (to) => set(to),
+      });
+    case 'choice':
+      return choice(label, control.options, String(value), set);
+    case 'toggle':
+      return toggle(label, value === true, set);
+    case 'colour':
+      return colourWidgets(label, String(value), set);
+  }
+}
+
+/** A lab has a target and a drawable of its own, so the open scene stays on the device meanwhile. */
+export class LabsTab implements Tab {
+  private lab: Lab;
+  private values: Values;
+  private loaded?: { lab: Lab; drawable: Drawable; scope: Scope };
+  private drawnValues?: Values;
+  private isDragging = false;
+  private readonly target: Kept<Target>;
+  private readonly view = defaultView([]);
+
+  constructor(
+    private readonly workspace: Workspace,
+    name = LABS[0].name,
+    values?: Values,
+  ) {
+    this.lab = findLab(name);
+    this.values = values ?? initialValues(this.lab.controls);
+    this.target = new Kept(workspace.engine.scope, 'lab picture');
+  }
+
+  get isBusy(): boolean {
+    return this.lab.isAnimated ?? false;
+  }
+
+  async update(elapsed: number): Promise<boolean> {
+    const { lab, workspace } = this;
+    const { engine, viewport } = workspace;
+    const { gpu } = engine.context;
+    let target = this.target.value;
+    if (!target || !sameSize(target.size, viewport)) {
+      target = this.target.replace((scope) =>
+        createTarget(gpu, scope, { width: viewport.width, height: viewport.height }, 1),
+      );
+    }
+    if (this.loaded?.lab !== lab) {
+      this.loaded?.scope.close();
+      const scope = engine.scope.child('lab');
+      const context = { gpu, scope, job: {}, choices: {}, layers: 1, pass: target.format };
+      this.loaded = {
+        lab,
+        scope,
+        drawable: await loadDrawable(
+          labRenderer(lab, () => this.values),
+          context,
+        ),
+      };
+    }
+    this.view.seconds += elapsed;
+    workspace.gestures.takeClick();
+    return this.isBusy || this.values !== this.drawnValues;
+  }
+
+  draw(frame: Frame, isStale: boolean): Target | undefined {
+    const target = this.target.value;
+    if (isStale && target && this.loaded)
+      recordScene(frame, this.loaded.drawable, this.view, target);
+    this.drawnValues = this.values;
+    return target;
+  }
+
+  handle(event: InputEvent): boolean {
+    const { gestures, viewport } = this.workspace;
+    if (event.type === 'character' && '[]'.includes(event.text))
+      this.choose(nextOf(LABS, this.lab, event.text === ']' ? 1 : -1));
+    if (event.type === 'button') this.isDragging = event.down;
+    const { x, y } = event.type === 'pointer' ? event : gestures;
+    if (this.isDragging) this.values = this.lab.drag(this.values, x, y, viewport);
+    return event.type === 'button';
+  }
+
+  widgets(): Widgets {
+    const { lab, values } = this;
+    return [
+      choice(
+        'Lab',
+        LABS,
+        lab,
+        (chosen) => this.choose(chosen),
+        ({ name }) => capitalised(name),
+      ),
+      fold('What it shows', true, () => [hint(lab.explanation)]),
+      fold('Controls', true, () => [
+        Object.entries(lab.controls).map(([name, control]) =>
+          widgetFor(
+            control,
+            values[name],
+            (value) => (this.values = { ...this.values, [name]: value }),
+          ),
+        ),
+        buttons({ label: 'Reset', onPress: () => this.choose(lab) }),
+      ]),
+      fold('Numbers', true, () => [
+        facts(lab.numbers(values).map(({ label, text }) => [label, text])),
+      ]),
+    ];
+  }
+
+  private choose(lab: Lab): void {
+    this.lab = lab;
+    this.values = initialValues(lab.controls);
+  }
+}

@@ -1,0 +1,185 @@
+// The Layers tab's widgets.
+import { sizeText, type Size } from '../core/geometry.ts';
+import { counted } from '../core/text.ts';
+import type { Target } from '../gpu/target.ts';
+import type { Timings } from '../headless/benchmark.ts';
+import type { LayerOptions } from '../headless/layer-check.ts';
+import { enumName } from '../native/vulkan.ts';
+import { COMPARE_MODES, PASS_MODES, type Comparison } from '../render/layers/comparison.ts';
+import type { EyeAngles, Rig } from '../scene/eyes.ts';
+import {
+  choice,
+  facts,
+  hint,
+  meter,
+  slider,
+  toggle,
+  type TreeNode,
+  type Widget,
+  type Widgets,
+} from '../ui/widgets.ts';
+import { capitalised } from './view/sections.ts';
+
+export interface LayerSettings extends LayerOptions {
+  /** Left out, each layer is as large as the window has room for. */
+  readonly eyeSize?: Size;
+}
+
+type Change = (changes: LayerSettings) => void;
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
+export function comparisonWidgets(
+  { compare, pair, passMode, acrossModes, wipe, heatScale }: Comparison,
+  views: number,
+  change: Change,
+): Widgets {
+  const layerChoice = (label: string, side: 0 | 1) =>
+    choice(label, upTo(views), pair[side], (layer) =>
+      change({ pair: side ? [pair[0], layer] : [layer, pair[1]] }),
+    );
+  return [
+    choice(
+      'Show',
+      COMPARE_MODES,
+      compare,
+      (mode) => change({ compare: mode }),
+      (mode) => capitalised(mode.replace('-by-', ' by ')),
+    ),
+    compare !== 'grid' && layerChoice('Layer', 0),
+    compare !== 'grid' && compare !== 'single' && !acrossModes && layerChoice('Against layer', 1),
+    compare === 'wipe' &&
+      slider({
+        label: 'Wipe, which can also be dragged',
+        value: wipe,
+        range: [0, 1],
+        step: 0.01,
+        onChange: (to) => change({ wipe: to }),
+      }),
+    compare === 'difference' &&
+      choice('Hottest difference', [2, 4, 16, 64, 128, 254], heatScale, (to) =>
+        change({ heatScale: to }),
+      ),
+    toggle('Multiview against multipass', acrossModes, (isOn) => change({ acrossModes: isOn })),
+    !acrossModes &&
+      choice('Drawn in', PASS_MODES, passMode, (mode) => change({ passMode: mode }), capitalised),
+  ];
+}
+
+const HEADSET_ANGLES: EyeAngles = [52, 42, 48, 50];
+const EDGES = ['Outer', 'Inner', 'Upper', 'Lower'];
+const EYE_SIZES = [undefined, { width: 1440, height: 1600 }, { width: 1832, height: 1920 }];
+
+export function eyeWidgets(
+  rig: Rig,
+  settings: LayerSettings,
+  usual: { ipd: number; distance?: number; mostViews: number },
+  change: Change,
+): Widgets {
+  const { views, ipd, convergence, angles, cant = 0 } = rig;
+  const { distance } = usual;
+  const stepFor = (value: number): number => 10 ** Math.floor(Math.log10(value / 20));
+  return [
+    choice(
+      'Views',
+      upTo(Math.min(usual.mostViews, 8)).map((i) => i + 1),
+      views,
+      (count) => change({ views: count, pair: undefined, angles: angles?.slice(0, 1) }),
+    ),
+    slider({
+      label: 'Eye distance',
+      value: ipd,
+      range: [0, 5 * usual.ipd],
+      step: stepFor(usual.ipd),
+      onChange: (to) => change({ ipd: to }),
+    }),
+    distance !== undefined && [
+      toggle('Converge', convergence !== undefined, (isOn) =>
+        change({ convergence: isOn ? Number(distance.toPrecision(3)) : undefined }),
+      ),
+      convergence !== undefined &&
+        slider({
+          label: 'Convergence distance',
+          value: convergence,
+          range: [distance / 5, 3 * distance],
+          step: stepFor(distance),
+          onChange: (to) => change({ convergence: to }),
+        }),
+      toggle("A headset's field of view", angles !== undefined, (isOn) =>
+        change({ angles: isOn ? [HEADSET_ANGLES] : undefined }),
+      ),
+      angles &&
+        EDGES.map((edge, i) =>
+          slider({
+            label: `${edge} angle`,
+            value: angles[0][i],
+            text: `${angles[0][i]}°`,
+            range: [5, 75],
+            step: 1,
+            onChange: (to) => change({ angles: [angles[0].with(i, to) as unknown as EyeAngles] }),
+          }),
+        ),
+      slider({
+        label: 'Cant',
+        value: cant,
+        text: `${cant}°`,
+        range: [0, 20],
+        step: 0.5,
+        onChange: (to) => change({ cant: to }),
+      }),
+    ],
+    choice<Size | undefined>(
+      'Size of each eye',
+      EYE_SIZES,
+      settings.eyeSize,
+      (eyeSize) => change({ eyeSize }),
+      (size) => (size ? sizeText(size) : 'Fit'),
+    ),
+  ];
+}
+
+const hex = (handle: bigint): string => `0x${handle.toString(16)}`;
+
+/** `parts` are the one-layer views that multipass draws through, on an image of their own. */
+export function imageWidgets(target: Target, parts: readonly Target[]): Widgets {
+  const imageNode = (name: string, children: TreeNode[]): Widget => ({
+    kind: 'tree',
+    root: { label: `VkImage, ${name}`, detail: counted(target.layers, 'layer'), children },
+  });
+  return [
+    facts([
+      ['Size', sizeText(target.size)],
+      ['Format', enumName('VkFormat', target.format.colour).replace('VK_FORMAT_', '')],
+      ['View mask', `0b${target.format.viewMask.toString(2)}`],
+    ]),
+    imageNode('multiview', [{ label: 'array view', detail: hex(target.colour.image.view) }]),
+    parts.length > 0 &&
+      imageNode(
+        'multipass',
+        parts.map(({ colour }, layer) => ({
+          label: `layer ${layer} view`,
+          detail: hex(colour.image.view),
+        })),
+      ),
+  ];
+}
+
+const BUDGET_MS = 1000 / 90;
+
+export function timeWidgets(timings: readonly Timings[], frames: number): Widgets {
+  const longest = Math.max(BUDGET_MS, ...timings.map(({ frameMs }) => frameMs.p99));
+  return [
+    timings.map(({ frameMs: { median, p99 } }, i) =>
+      meter({
+        label: capitalised(PASS_MODES[i]),
+        text: `${median.toFixed(1)} ms, 99th ${p99.toFixed(1)}`,
+        share: median / longest,
+        mark: BUDGET_MS / longest,
+        tone: p99 <= BUDGET_MS ? 'right' : 'caution',
+      }),
+    ),
+    hint(
+      `Medians of ${frames} frames. The tick is the ${BUDGET_MS.toFixed(1)} ms that a frame has at 90 Hz.`,
+    ),
+  ];
+}

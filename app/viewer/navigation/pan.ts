@@ -1,0 +1,90 @@
+import type { FlatCamera } from '../../core/camera.ts';
+import { clamp, type Rectangle, type Size } from '../../core/geometry.ts';
+import type { View } from '../../core/view.ts';
+import type { ShotOptions } from '../../scene/shot.ts';
+import type { Navigation } from './navigation.ts';
+import { Tween } from './tween.ts';
+
+const ZOOM_A_STEP = 2 ** (1 / 4);
+const MOST_MAGNIFICATION = 128;
+const PIXELS_A_SECOND = 700;
+
+/** The middle of the view, and map pixels to a pixel. Eased together, they hold a zoom's anchor still. */
+const fitted = ({ x, y, width, height }: Rectangle, size: Size): number[] => [
+  x + width / 2,
+  y + height / 2,
+  Math.max(width / size.width, height / size.height),
+];
+
+export class Pan implements Navigation {
+  private readonly tween: Tween;
+  private readonly focus: [number, number] = [0, 0];
+  private readonly cameras: [FlatCamera] = [
+    { kind: 'flat', region: { x: 0, y: 0, width: 1, height: 1 }, eyeOffset: 0, focus: this.focus },
+  ];
+
+  constructor(
+    private readonly bounds: Rectangle,
+    size: Size,
+    region = bounds,
+  ) {
+    this.tween = new Tween(fitted(region, size));
+  }
+
+  get magnification(): number {
+    return 1 / this.tween.goal[2];
+  }
+
+  drag(dx: number, dy: number): void {
+    const [x, y, scale] = this.tween.goal;
+    this.tween.goTo([x - dx * scale, y - dy * scale, scale]);
+  }
+
+  zoom(steps: number, atX: number, atY: number, size: Size): void {
+    const [x, y, scale] = this.tween.goal;
+    const farthest = Math.max(4 * fitted(this.bounds, size)[2], 1, scale);
+    const next = clamp(scale / ZOOM_A_STEP ** steps, 1 / MOST_MAGNIFICATION, farthest);
+    const [fromX, fromY] = [atX - size.width / 2, atY - size.height / 2];
+    this.tween.goTo([x + fromX * (scale - next), y + fromY * (scale - next), next]);
+  }
+
+  fly(right: number, up: number, forward: number, size: Size): void {
+    this.drag(-right * PIXELS_A_SECOND, forward * PIXELS_A_SECOND);
+    if (up) this.zoom(8 * up, size.width / 2, size.height / 2, size);
+  }
+
+  frame(size: Size): void {
+    this.tween.goTo(fitted(this.bounds, size), 'travel');
+  }
+
+  /** A map pixel to a pixel, with their edges lined up. */
+  showActualSize({ width, height }: Size): void {
+    const [x, y] = this.tween.goal;
+    this.tween.goTo(
+      [Math.round(x) + (width % 2) / 2, Math.round(y) + (height % 2) / 2, 1],
+      'travel',
+    );
+  }
+
+  advance(seconds: number): boolean {
+    return this.tween.advance(seconds);
+  }
+
+  aim(view: View, size: Size): void {
+    const { now } = this.tween;
+    const { region } = this.cameras[0];
+    region.width = size.width * now[2];
+    region.height = size.height * now[2];
+    region.x = now[0] - region.width / 2;
+    region.y = now[1] - region.height / 2;
+    this.focus[0] = now[0];
+    this.focus[1] = now[1];
+    view.cameras = this.cameras;
+  }
+
+  options(size: Size): ShotOptions {
+    const [x, y, scale] = this.tween.goal;
+    const [width, height] = [size.width * scale, size.height * scale];
+    return { region: { x: x - width / 2, y: y - height / 2, width, height }, parallax: true };
+  }
+}

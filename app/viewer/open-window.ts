@@ -1,0 +1,77 @@
+import { withVulkan, type DeviceOptions } from '../headless/session.ts';
+import type { LayerOptions } from '../headless/layer-check.ts';
+import { EMPTY_RENDERER } from '../gpu/renderer.ts';
+import type { Values } from '../labs/controls.ts';
+import { Display } from '../native/window.ts';
+import { DEFAULT_SIZE } from '../scene/shot.ts';
+import { Engine } from '../stages/engine.ts';
+import { DEMO_NAMES } from './cards.ts';
+import type { DocumentOptions } from './document.ts';
+import { FrameLoop } from './frame-loop.ts';
+import { LabsTab } from './labs-tab.ts';
+import { LayersTab } from './layers-tab.ts';
+import { StagesTab } from './stages/stages-tab.ts';
+import type { TabName } from './tab.ts';
+import { ViewTab } from './view/view-tab.ts';
+import { Viewer } from './viewer.ts';
+import { Workspace } from './workspace.ts';
+
+export interface WindowOptions extends DocumentOptions, DeviceOptions {
+  /** With none, the window opens on a demo and a welcome. */
+  readonly files?: readonly string[];
+  readonly cameras?: string;
+  readonly panel?: boolean;
+  readonly tab?: TabName;
+  readonly layers?: LayerOptions;
+  /** The stage to step to, and the one whose mistake to make. */
+  readonly stage?: string;
+  readonly mistake?: string;
+  readonly lab?: string;
+  readonly labValues?: Values;
+}
+
+/** Resolves when the user closes the window. `onOpen` lets a script watch or drive it. */
+export function openWindow(
+  options: WindowOptions,
+  onOpen?: (viewer: Viewer) => void,
+): Promise<void> {
+  const {
+    files = [],
+    cameras,
+    size = DEFAULT_SIZE,
+    lab,
+    tab = lab ? 'Labs' : 'View',
+    splatPath,
+    fps,
+  } = options;
+  return withVulkan(options, async (scope, device) => {
+    const display = new Display(scope);
+    const engine = await Engine.start(scope, {
+      ...device,
+      display,
+      size,
+      layers: 1,
+      renderer: EMPTY_RENDERER,
+      job: {},
+    });
+    const workspace = new Workspace(engine, { splatPath, fps });
+    const tabs = {
+      View: new ViewTab(workspace),
+      Stages: new StagesTab(workspace, { ...device, display }, options),
+      Layers: new LayersTab(workspace, options.layers ?? {}),
+      Labs: new LabsTab(workspace, lab, options.labValues),
+    };
+    const viewer = new Viewer(workspace, tabs, tab);
+    viewer.hud.showsPanel = options.panel ?? true;
+    workspace.scale = engine.context.window.contentScale;
+    workspace.viewport = viewer.hud.viewportIn(engine.context.swapchain.extent, workspace.scale);
+    if (files.length === 0 && !lab) viewer.card = 'welcome';
+    workspace.open(files.length ? files : [DEMO_NAMES[0]], { options, cameras });
+    onOpen?.(viewer);
+    try {
+      await new FrameLoop(display, viewer).run();
+    } finally {
+      await workspace.close();
+    }
+  });
+}

@@ -1,0 +1,35 @@
+import type { Size } from '../core/geometry.ts';
+import type { Target } from '../gpu/target.ts';
+import type { Document } from './document.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What the View and Layers tabs both do each turn: move the camera, and see what has changed. */
+export class SceneFollower {
+  /** The document, while the device is ready to draw it. */
+  ready?: Document;
+  /** When the camera last moved. */
+  movedAt = -Infinity;
+  private version = -1;
+  private target?: Target;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** Returns whether the picture differs from the one at the last call. */
+  async advance(elapsed: number, layers: number, size: Size): Promise<boolean> {
+    const { workspace } = this;
+    const { document, gestures, viewport, engine } = workspace;
+    if (document) gestures.applyKeys(document.navigation, elapsed, viewport);
+    if (document?.advance(elapsed)) this.movedAt = performance.now();
+    const ready = workspace.follow(layers) ? document : undefined;
+    if (ready) await engine.resizeTarget(size);
+
+    const { target } = engine.context;
+    const hasChanged =
+      ready !== this.ready ||
+      (!!ready && (ready.version !== this.version || target !== this.target));
+    this.ready = ready;
+    this.version = ready?.version ?? -1;
+    this.target = target;
+    return hasChanged;
+  }
+}

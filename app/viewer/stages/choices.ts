@@ -1,0 +1,121 @@
+// What a reader may change at each stage. The stepper then runs the later stages again.
+import { OPAQUE, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
+import { mostViews } from '../../gpu/target.ts';
+import { enumName, VK, type VkFilter, type VkSamplerAddressMode } from '../../native/vulkan.ts';
+import type { Choices, Request } from '../../stages/stage.ts';
+import type { Context } from '../../stages/start-up.ts';
+import { choice, type Widgets } from '../../ui/widgets.ts';
+
+const BLENDS = new Map<Blend | undefined, string>([
+  [undefined, "Scene's own"],
+  [OPAQUE, 'Off'],
+  [PREMULTIPLIED, 'Over'],
+  [{ ...PREMULTIPLIED, dstColorBlendFactor: VK.BLEND_FACTOR_ONE }, 'Add'],
+  [{ ...PREMULTIPLIED, srcColorBlendFactor: VK.BLEND_FACTOR_DST_COLOR }, 'Multiply'],
+  [
+    {
+      ...PREMULTIPLIED,
+      dstColorBlendFactor: VK.BLEND_FACTOR_ONE,
+      colorBlendOp: VK.BLEND_OP_REVERSE_SUBTRACT,
+    },
+    'Subtract',
+  ],
+]);
+
+const FILTERS = new Map<VkFilter | undefined, string>([
+  [undefined, "Scene's own"],
+  [VK.FILTER_NEAREST, 'Nearest'],
+  [VK.FILTER_LINEAR, 'Linear'],
+]);
+
+const ADDRESSINGS = new Map<VkSamplerAddressMode | undefined, string>([
+  [undefined, "Scene's own"],
+  [VK.SAMPLER_ADDRESS_MODE_REPEAT, 'Repeat'],
+  [VK.SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, 'Mirror'],
+  [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, 'Clamp'],
+  [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, 'Border'],
+]);
+
+const from = (first: number, last: number): number[] =>
+  Array.from({ length: last - first + 1 }, (_, i) => first + i);
+const shortName = (name: string): string => name.replace(/^VK_(FORMAT|PRESENT_MODE)_|_KHR$/g, '');
+
+/** For a stage that has run, so that what the device offers is known. */
+export function choicesAt(
+  stage: string,
+  context: Context,
+  change: (changes: Partial<Request>) => void,
+): Widgets {
+  const { choices = {}, verdicts, swapchain } = context;
+  const choose = (changes: Choices): void => change({ choices: { ...choices, ...changes } });
+  const named = <Name extends keyof Choices>(
+    label: string,
+    name: Name,
+    names: Map<Choices[Name], string>,
+  ) =>
+    choice(
+      label,
+      [...names.keys()],
+      choices[name],
+      (value) => choose({ [name]: value }),
+      (value) => names.get(value) ?? '',
+    );
+
+  switch (stage) {
+    case 'physical-device':
+      return [
+        choice(
+          'Device',
+          from(0, verdicts.length - 1),
+          verdicts.findIndex(({ chosen }) => chosen),
+          (index) => change({ device: String(index) }),
+          (index) => `${index}: ${verdicts[index].candidate.name}`,
+        ),
+      ];
+    case 'swapchain': {
+      const { minImageCount, maxImageCount } = swapchain.capabilities;
+      return [
+        choice(
+          'Surface format',
+          swapchain.offeredFormats,
+          swapchain.format,
+          (surfaceFormat) => choose({ surfaceFormat }),
+          (format) => shortName(enumName('VkFormat', format)),
+        ),
+        choice(
+          'Present mode',
+          swapchain.offeredModes,
+          swapchain.presentMode,
+          (presentMode) => choose({ presentMode }),
+          (mode) => shortName(enumName('VkPresentModeKHR', mode)),
+        ),
+        choice(
+          'Image count',
+          from(minImageCount, Math.min(maxImageCount || Infinity, minImageCount + 3)),
+          swapchain.images.length,
+          (imageCount) => choose({ imageCount }),
+        ),
+      ];
+    }
+    case 'attachments':
+      return [
+        choice(
+          'Number of layers',
+          from(1, Math.min(mostViews(context.gpu), 6)),
+          context.layers,
+          (layers) => change({ layers }),
+        ),
+      ];
+    case 'pipeline':
+      return [named('Blend state', 'blend', BLENDS)];
+    case 'texture':
+      return context.textures
+        ? [
+            named('Sampler filter', 'filter', FILTERS),
+            named('Sampler addressing', 'addressing', ADDRESSINGS),
+          ]
+        : [];
+    default:
+      return [];
+  }
+}

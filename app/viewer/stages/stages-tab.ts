@@ -1,0 +1,208 @@
+import { Failure } from '../../core/errors.ts';
+import type { Rectangle } from '../../core/geometry.ts';
+import type { InputEvent } from '../../core/input.ts';
+import type { Scope } from '../../core/scope.ts';
+import { openScene } from '../../formats/open.ts';
+import { installAdvice, LAYER } from '../../gpu/requirements.ts';
+import { rendererFor } from '../../render/registry.ts';
+import type { Request } from '../../stages/stage.ts';
+import { STAGES } from '../../stages/start-up.ts';
+import { MISTAKES } from '../../stepper/mistakes.ts';
+import { SPECIMEN, specimenView } from '../../stepper/scene-view.ts';
+import { indexOfStage, Stepper, type StageRecord } from '../../stepper/stepper.ts';
+import { COLOURS } from '../../ui/shapes.ts';
+import { buttons, gap, hint, row, text, type Widgets } from '../../ui/widgets.ts';
+import type { Page, Tab } from '../tab.ts';
+import type { Workspace } from '../workspace.ts';
+import { choicesAt } from './choices.ts';
+import { objectTree } from './object-tree.ts';
+import { introduction, stagePage } from './stage-page.ts';
+
+/** In points. The specimen window floats at the foot of this column. */
+const DIAGRAM_WIDTH = SPECIMEN.size.width + 30;
+
+export class StagesTab implements Tab {
+  readonly isBusy = false;
+  stepper?: Stepper;
+  /** The stage whose page is open. It may be any that has run. */
+  private reading = -1;
+  private mistake?: StageRecord;
+  private scope?: Scope;
+  private sceneName = '';
+  private readonly named: readonly string[];
+  /** Steps are taken between frames, in the order in which they were asked for. */
+  private readonly requests: ((stepper: Stepper) => Promise<unknown>)[] = [];
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly base: Pick<Request, 'display' | 'device' | 'onMessage'>,
+    { stage, mistake, files = [] }: { stage?: string; mistake?: string; files?: readonly string[] },
+  ) {
+    this.named = files;
+    if (stage ?? mistake) this.read(indexOfStage(stage ?? mistake ?? ''));
+    if (mistake) this.breakIt(indexOfStage(mistake));
+  }
+
+  async update(): Promise<boolean> {
+    const { workspace } = this;
+    if (!this.stepper && workspace.loading.progress) return false;
+    const stepper = (this.stepper ??= await this.start());
+    const before = stepper.position;
+    for (const request of this.requests.splice(0)) {
+      try {
+        await request(stepper);
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        workspace.say(error.message, true);
+      }
+      workspace.refresh();
+    }
+    if ((await stepper.tend()) || stepper.position !== before) workspace.refresh();
+    this.reading = Math.min(this.reading, stepper.position - 1);
+    workspace.gestures.takeClick();
+    return false;
+  }
+
+  draw(): undefined {
+    return undefined;
+  }
+
+  handle(event: InputEvent): boolean {
+    if (event.type === 'character' && '[]'.includes(event.text))
+      this.step(event.text === ']' ? 1 : -1);
+    return false;
+  }
+
+  leave(): void {
+    this.scope?.close();
+    this.stepper = this.mistake = undefined;
+    this.reading = -1;
+  }
+
+  widgets(): Widgets {
+    const { stepper, reading } = this;
+    if (!stepper) return [];
+    const { position, records, context } = stepper;
+    const name = STAGES[reading]?.name;
+    const change = (changes: Partial<Request>): void =>
+      void this.requests.push((each) => each.change(name, changes));
+    return [
+      buttons(
+        { label: 'Back', isDisabled: position === 0, onPress: () => this.step(-1) },
+        {
+          label: 'Forward',
+          isPrimary: true,
+          isDisabled: position === STAGES.length,
+          onPress: () => this.step(1),
+        },
+        {
+          label: 'Break it',
+          isDisabled: reading < 0 || !stepper.hasLayer,
+          onPress: () => this.breakIt(reading),
+        },
+      ),
+      STAGES.map((stage, index) => {
+        const ms = records[index]?.calls.reduce((sum, call) => sum + call.ms, 0);
+        return row({
+          label: `${index + 1}. ${stage.name}`,
+          id: `stage ${stage.name}`,
+          dot: index < position ? COLOURS.right : 'hollow',
+          tone: index < position ? 'text' : 'muted',
+          detail: ms === undefined ? '' : `${ms.toFixed(1)} ms`,
+          isChosen: index === reading,
+          onPress: () => this.read(index),
+        });
+      }),
+      gap(6),
+      reading >= 0 && reading < position && choicesAt(name, context, change),
+      !stepper.hasLayer
+        ? text(
+            `"Break it" needs the validation layer:\n${installAdvice([LAYER]).join('\n')}`,
+            'caution',
+            'small',
+          )
+        : reading >= 0 &&
+          hint(
+            `"Break it" makes this stage's classic mistake: ${MISTAKES[name]?.title.replace(/^./, (first) => first.toLowerCase())}.`,
+          ),
+    ];
+  }
+
+  pages(room: Rectangle): Page[] {
+    const { stepper, reading, mistake } = this;
+    if (!stepper) return [];
+    const record = stepper.records[reading];
+    const page = record
+      ? stagePage(reading, record, mistake, stepper.undone)
+      : introduction(this.sceneName);
+    const diagram = [
+      gap(10),
+      text('Live objects', 'text', 'strong'),
+      { kind: 'tree', root: objectTree(stepper.objects(), reading) } as const,
+    ];
+    if (room.width < 2 * DIAGRAM_WIDTH)
+      return [{ name: `page ${reading}`, area: room, widgets: [page, diagram] }];
+    const left = { ...room, width: room.width - DIAGRAM_WIDTH };
+    const height = room.height - (stepper.hasRun('surface') ? SPECIMEN.size.height + 46 : 0);
+    return [
+      {
+        name: 'objects',
+        area: {
+          x: left.x + left.width,
+          y: room.y,
+          width: DIAGRAM_WIDTH,
+          height: Math.max(height, room.height / 2),
+        },
+        widgets: diagram,
+      },
+      { name: `page ${reading}`, area: left, widgets: page },
+    ];
+  }
+
+  private async start(): Promise<Stepper> {
+    const { engine, document } = this.workspace;
+    // Unless a file or a demo was asked for, the stages build the tutorial's triangle.
+    const isOwn =
+      document && (document.opened.format !== 'demo' || this.named.includes(document.opened.path));
+    const { scene, name } = isOwn
+      ? { scene: document.scene, name: document.opened.name }
+      : await openScene('demo:triangle');
+    this.sceneName = name;
+    this.scope = engine.scope.child('stepper');
+    this.workspace.refresh();
+    // Only the blending rasterizer has a blend state to change.
+    const renderer = await rendererFor(scene, { splatPath: 'blend' });
+    const request = {
+      ...this.base,
+      ...SPECIMEN,
+      floatsOver: engine.context.window,
+      layers: 1,
+      renderer,
+      job: {},
+    };
+    return new Stepper(this.scope, request, specimenView(scene));
+  }
+
+  private step(by: number): void {
+    this.requests.push(async (stepper) => {
+      await stepper.goTo(Math.min(Math.max(stepper.position + by, 0), STAGES.length));
+      this.reading = stepper.position - 1;
+      this.mistake = undefined;
+    });
+  }
+
+  /** Opens a stage's page, first running up to it if it has not run. */
+  private read(index: number): void {
+    this.requests.push(async (stepper) => {
+      await stepper.goTo(Math.max(stepper.position, index + 1));
+      this.reading = index;
+    });
+  }
+
+  private breakIt(index: number): void {
+    this.requests.push(async (stepper) => {
+      this.mistake = await stepper.makeMistake(STAGES[index].name);
+      this.reading = index;
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import type { Rectangle } from '../core/geometry.ts';
+import type { InputEvent } from '../core/input.ts';
+import type { Frame } from '../gpu/frame.ts';
+import type { Target } from '../gpu/target.ts';
+import type { Shape } from '../ui/shapes.ts';
+import type { Widgets } from '../ui/widgets.ts';
+
+export const TAB_NAMES = ['View', 'Stages', 'Layers', 'Labs'] as const;
+export type TabName = (typeof TAB_NAMES)[number];
+
+/** A column of widgets over the picture. `area` is in points. */
+export interface Page {
+  readonly name: string;
+  readonly area: Rectangle;
+  readonly widgets: Widgets;
+}
+
+/** One use of the window: what its panel holds, and what is drawn beside that. */
+export interface Tab {
+  /** How many layers the open scene must be loaded for. Left out, the tab does not draw it. */
+  readonly layers?: number;
+  /** Whether `update` has more to do even with no input. */
+  readonly isBusy: boolean;
+  widgets(): Widgets;
+  pages?(room: Rectangle): Page[];
+  /** Lines and marks over the picture, in points. */
+  decorations?(): Shape[];
+  /** Sees input that no widget took. Returning true keeps it from the camera and the shortcuts. */
+  handle?(event: InputEvent): boolean;
+  /** Once a turn of the loop. Returns whether its picture must be drawn again. */
+  update(elapsed: number): Promise<boolean>;
+  /** The picture to show, drawn afresh if `isStale`. */
+  draw(frame: Frame, isStale: boolean): Target | undefined;
+  /** After a frame in which it drew afresh has been submitted. */
+  drawn?(frame: Frame): void;
+  /** Where its picture goes. By default it fills the viewport. */
+  place?(target: Target): Rectangle;
+  leave?(): void | Promise<void>;
+}
+
+/** For keys that go round a list. */
+export const nextOf = <T>(list: readonly T[], now: T, by = 1): T =>
+  list[(list.indexOf(now) + by + list.length) % list.length];

@@ -1,0 +1,201 @@
+import { asKind, pointAt } from '../../core/camera.ts';
+import { contains, sizeText, type Vec3 } from '../../core/geometry.ts';
+import type { InputEvent } from '../../core/input.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import { recordScene } from '../../gpu/renderer.ts';
+import type { Target } from '../../gpu/target.ts';
+import { apiVersionText } from '../../native/vulkan.ts';
+import { modesFor } from '../../scene/shot.ts';
+import { around, box, COLOURS, type Shape } from '../../ui/shapes.ts';
+import { facts, fold, hint, meter, text, toggle, type Widgets } from '../../ui/widgets.ts';
+import type { Document } from '../document.ts';
+import type { Click } from '../navigation/gestures.ts';
+import { SceneFollower } from '../scene-follower.ts';
+import { nextOf, type Tab } from '../tab.ts';
+import type { Workspace } from '../workspace.ts';
+import { Editor } from './editor.ts';
+import { mapSections } from './map-section.ts';
+import { Pacer } from './pacer.ts';
+import { probePixel, type Probe } from './probe.ts';
+import {
+  camerasSection,
+  capitalised,
+  pictureSection,
+  sceneSection,
+  timelineSection,
+} from './sections.ts';
+
+/** The camera is at rest once it has been still for this long. */
+const REST_MS = 120;
+/** Reading a GPU's times waits for the frame, so it is done only now and then. */
+const TIMING_MS = 300;
+
+export class ViewTab implements Tab {
+  readonly layers = 1;
+  private readonly follower: SceneFollower;
+  private readonly pacer: Pacer;
+  private editor?: Editor;
+  private probe?: Probe;
+  private target?: Target;
+  private timings = { at: -Infinity, size: '', passes: {} as Record<string, number> };
+
+  constructor(private readonly workspace: Workspace) {
+    this.follower = new SceneFollower(workspace);
+    this.pacer = new Pacer(workspace.engine);
+  }
+
+  get isBusy(): boolean {
+    return this.isMoving || !!this.workspace.document?.timeline.isPlaying;
+  }
+
+  private get isMoving(): boolean {
+    return performance.now() - this.follower.movedAt < REST_MS;
+  }
+
+  async update(elapsed: number): Promise<boolean> {
+    const { workspace, follower } = this;
+    const { width, height } = workspace.viewport;
+    const hasChanged = await follower.advance(elapsed, 1, { width, height });
+    const document = follower.ready;
+    if (this.editor?.document !== document)
+      this.editor = document && new Editor(workspace, document);
+    if (hasChanged && this.probe) {
+      this.probe = undefined;
+      workspace.refresh();
+    }
+    const click = workspace.gestures.takeClick();
+    const hasPicked = click && document && (await this.onClick(click, document));
+    return hasChanged || !!hasPicked || (this.pacer.drawnAt > 0 && !this.isMoving);
+  }
+
+  draw(frame: Frame, isStale: boolean): Target | undefined {
+    const { engine, viewport } = this.workspace;
+    const document = this.follower.ready;
+    if (!document || !isStale) return document && this.target;
+    this.target = this.pacer.targetFor(this.isMoving);
+    recordScene(frame, engine.context.drawable, document.viewAt(viewport), this.target);
+    return this.target;
+  }
+
+  drawn({ timer }: Frame): void {
+    const { workspace, pacer, target } = this;
+    const now = performance.now();
+    const isDue = now - this.timings.at > TIMING_MS || !this.isBusy;
+    if (!this.follower.ready || !target || !(isDue || workspace.engine.context.facts.isCpu)) return;
+    const passes = timer.read();
+    pacer.took(Object.values(passes).reduce((sum, each) => sum + each, 0));
+    if (!isDue) return;
+    this.timings = { at: now, size: sizeText(target.size), passes };
+    workspace.refresh();
+  }
+
+  handle(event: InputEvent): boolean {
+    const document = this.follower.ready;
+    if (event.type === 'key' && event.key === 'escape') this.probe = undefined;
+    if (event.type !== 'character' || !document) return this.editor?.handle(event) ?? false;
+    const { view, scene, storedIndex } = document;
+    const key = event.text.toLowerCase();
+    if (key === 'm') document.change({ mode: nextOf(modesFor(scene), view.mode) });
+    if (key === 'g' && scene.kind === 'tiles') document.change({ showGrid: !view.showGrid });
+    if (key === '[' || key === ']')
+      document.lookThrough(storedIndex === undefined ? 0 : storedIndex + (key === ']' ? 1 : -1));
+    return false;
+  }
+
+  decorations(): Shape[] {
+    const { probe, workspace } = this;
+    const at = probe && workspace.inPoints([probe.x + 0.5, probe.y + 0.5]);
+    const ring = at
+      ? [
+          box(around(at, 8), undefined, 8, COLOURS.page),
+          box(around(at, 7), undefined, 7, COLOURS.text),
+        ]
+      : [];
+    return [...(this.editor?.decorations() ?? []), ...ring];
+  }
+
+  widgets(): Widgets {
+    const { workspace, probe, editor } = this;
+    const { document } = workspace;
+    if (!document) return [hint('Nothing is open. Drop a file on the window, or press O.')];
+    const { scene, opened, timeline, stored } = document;
+    return [
+      text(opened.name, 'text', 'strong'),
+      probe && fold('Pixel', true, () => probe.widgets),
+      fold('Scene', true, () => sceneSection(document)),
+      timeline.duration > 0 &&
+        fold('Timeline', scene.kind !== 'tiles', () => timelineSection(document)),
+      stored && fold('Cameras', true, () => camerasSection(document)),
+      scene.kind === 'tiles' && mapSections(workspace, document, scene),
+      fold('Picture', true, () => pictureSection(workspace, document)),
+      (scene.kind === 'splats' || scene.kind === 'points') &&
+        fold('Edit and export', false, () => editor?.widgets() ?? []),
+      fold('Frame time', true, () => this.timeWidgets()),
+      fold('Device', true, () => this.deviceWidgets()),
+    ];
+  }
+
+  private timeWidgets(): Widgets {
+    const { pacer, timings } = this;
+    const passes = Object.entries(timings.passes);
+    const total = passes.reduce((sum, [, ms]) => sum + ms, 0);
+    return [
+      facts([['Last frame', `${total.toFixed(1)} ms at ${timings.size}`]]),
+      passes.map(([name, ms]) =>
+        meter({ label: capitalised(name), text: `${ms.toFixed(1)} ms`, share: ms / total }),
+      ),
+      toggle(
+        'Fewer pixels while moving, if slow',
+        pacer.isEnabled,
+        (isOn) => (pacer.isEnabled = isOn),
+      ),
+    ];
+  }
+
+  private deviceWidgets(): Widgets {
+    const { name, driver, apiVersion } = this.workspace.engine.context.facts;
+    return [
+      facts([
+        ['Name', name],
+        ['Driver', driver],
+        ['Vulkan', apiVersionText(apiVersion)],
+      ]),
+    ];
+  }
+
+  /** Returns whether it drew over the picture. */
+  private async onClick(click: Click, document: Document): Promise<boolean> {
+    const { workspace, editor } = this;
+    const { engine, viewport } = workspace;
+    const [x, y] = [Math.floor(click.x), Math.floor(click.y)];
+    if (!contains({ ...viewport, x: 0 }, x, y)) return false;
+    workspace.refresh();
+    if (document.orbit && (click.isDouble || editor?.floorPoints)) {
+      const point = await this.surfaceAt(document, x, y);
+      if (!point) workspace.say('There is no surface there.');
+      else if (editor?.floorPoints) editor.addFloorPoint(point);
+      else document.orbit.goTo({ target: point }, 'travel');
+      return true;
+    }
+    document.timeline.isPlaying = false;
+    engine.render(document.viewAt(viewport));
+    this.probe = probePixel(document, engine.capture()[0], x, y, () => (this.probe = undefined));
+    return false;
+  }
+
+  private async surfaceAt(document: Document, x: number, y: number): Promise<Vec3 | undefined> {
+    const { engine, viewport } = this.workspace;
+    const view = document.viewAt(viewport);
+    engine.render({ ...view, mode: 'depth' });
+    const inverseDepth = await engine.inverseDepthAt(engine.context.target, x, y);
+    return inverseDepth
+      ? pointAt(
+          asKind('perspective', view.cameras[0]),
+          viewport,
+          x + 0.5,
+          y + 0.5,
+          1 / inverseDepth,
+        )
+      : undefined;
+  }
+}

@@ -1,0 +1,179 @@
+// What all tabs share: the engine, the open document, and ways to tell the user things.
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { blame, Exit, Failure } from '../core/errors.ts';
+import type { Rectangle } from '../core/geometry.ts';
+import type { Job } from '../core/job.ts';
+import { openTogether } from '../formats/open-together.ts';
+import { rendererFor } from '../render/registry.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { Engine } from '../stages/engine.ts';
+import type { Point } from '../ui/shapes.ts';
+import { Document, type DocumentOptions } from './document.ts';
+import { Gestures } from './navigation/gestures.ts';
+import { TaskSlot } from './tasks.ts';
+import { watchFiles } from './watch.ts';
+
+export interface Notice {
+  readonly text: string;
+  readonly isError: boolean;
+  /** An error stays until it is dismissed. */
+  readonly until: number;
+}
+
+const NOTICE_MS = 4000;
+
+/** `stem` + `ending`, numbered if a file of that name is already there. */
+export function unusedName(stem: string, ending: string): string {
+  let path = stem + ending;
+  for (let copy = 2; existsSync(path); copy++) path = `${stem}-${copy}${ending}`;
+  return path;
+}
+
+export class Workspace {
+  document?: Document;
+  /** The part of the window beside the panel, in pixels, and the pixels in a point. */
+  viewport: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
+  scale = 1;
+  notice?: Notice;
+  /** Set when the widgets must be laid out again. */
+  isUiStale = true;
+  /** An error that the window cannot go on from. */
+  fatal?: Error;
+  readonly gestures = new Gestures();
+  readonly loading = new TaskSlot(
+    () => this.refresh(),
+    (error) => this.report(error),
+  );
+  readonly saving = new TaskSlot(
+    () => this.refresh(),
+    (error) => this.report(error),
+  );
+
+  private frameOnDevice = '';
+  /** What could not be loaded, so that it is not tried again and again. */
+  private refused = '';
+  private stopWatching?: () => void;
+
+  constructor(
+    readonly engine: Engine,
+    /** Those that apply to every file, and not only to the ones on the command line. */
+    private readonly lasting: DocumentOptions,
+  ) {}
+
+  refresh(): void {
+    this.isUiStale = true;
+  }
+
+  /** From the viewport's pixels to the window's points. */
+  inPoints([x, y]: readonly number[]): Point {
+    return [(x + this.viewport.x) / this.scale, y / this.scale];
+  }
+
+  say(text: string, isError = false): void {
+    this.notice = { text, isError, until: isError ? Infinity : performance.now() + NOTICE_MS };
+    this.refresh();
+  }
+
+  /** A fault in a file or a request is shown, and the window carries on. Any other ends it. */
+  report(error: unknown): void {
+    if (error instanceof Failure && error.exitStatus !== Exit.unavailable)
+      this.say(error.message, true);
+    else this.fatal ??= error as Error;
+  }
+
+  copy(command: string): void {
+    this.engine.context.window.copyToClipboard(command);
+    this.say('The command is on the clipboard.');
+  }
+
+  /** The scene that is open stays until the new one is on the device. */
+  open(paths: readonly string[], first?: { options: DocumentOptions; cameras?: string }): void {
+    this.loading.start(`Opening ${paths.map((path) => basename(path)).join(', ')}`, async (job) => {
+      try {
+        await this.load(paths, first?.options ?? this.lasting, job);
+        if (first?.cameras) await this.loadCameras(first.cameras, job);
+      } catch (error) {
+        // A script that names a bad file needs an exit status, not a window.
+        if (first && !job.signal?.aborted) this.fatal ??= error as Error;
+        throw error;
+      }
+    });
+  }
+
+  openCameras(path: string): void {
+    this.loading.start(`Opening ${basename(path)}`, (job) => this.loadCameras(path, job));
+  }
+
+  /** Brings the device up to date with the timeline and the tab. Returns whether it can be drawn. */
+  follow(layers: number): boolean {
+    const { document, engine, loading } = this;
+    if (!document) return false;
+    const hasLayers = engine.context.layers === layers;
+    const { frameKey, moment } = document;
+    if (
+      !loading.progress &&
+      (!hasLayers || frameKey !== this.frameOnDevice) &&
+      this.refused !== `${layers} ${frameKey}`
+    ) {
+      loading.start(hasLayers ? '' : 'Changing the number of layers', async (job) => {
+        try {
+          const scene = await document.opened.sceneAt(moment, job);
+          await this.upload(document, scene, job, layers);
+          this.frameOnDevice = frameKey;
+        } catch (error) {
+          document.timeline.isPlaying = false;
+          this.refused = `${layers} ${frameKey}`;
+          throw error;
+        }
+      });
+    }
+    return hasLayers;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.loading.stop(), this.saving.stop()]);
+    this.stopWatching?.();
+  }
+
+  private async upload(document: Document, scene: Scene, job: Job, layers?: number): Promise<void> {
+    const renderer = await rendererFor(scene, document.options);
+    await blame(document.opened.path, () => this.engine.load(renderer, job, layers));
+    document.scene = scene;
+    document.version++;
+    this.refused = '';
+  }
+
+  private async load(
+    paths: readonly string[],
+    options: DocumentOptions,
+    job: Job,
+    before?: Document,
+  ): Promise<void> {
+    const opened = await openTogether(paths, job, options);
+    const document = await blame(opened.path, () => new Document(opened, options, this.viewport));
+    if (before) document.continueFrom(before);
+    const { frameKey } = document;
+    await this.upload(document, await opened.sceneAt(document.moment, job), job);
+    this.document = document;
+    this.frameOnDevice = frameKey;
+    this.notice = undefined;
+    this.engine.context.window.setTitle(`${opened.name} - vitrail`);
+    this.stopWatching?.();
+    if (opened.scene.kind !== 'tiles' || opened.format === 'demo') return;
+    this.stopWatching = watchFiles(opened.inputs, () => {
+      this.loading.start(`Reloading ${opened.name}`, (again) =>
+        this.load(paths, this.lasting, again, document),
+      );
+    });
+  }
+
+  private async loadCameras(path: string, job: Job): Promise<void> {
+    const { document } = this;
+    const cameras = await (await import('../formats/cameras/read.ts')).readCameras(path, job);
+    if (!document?.orbit)
+      return this.say('Cameras need a three-dimensional scene; open that first.', true);
+    document.stored = { ...cameras, path };
+    document.lookThrough(0);
+  }
+}
