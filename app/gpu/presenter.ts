@@ -64,10 +64,8 @@ export class Presenter {
     }));
   }
 
-  /** Undefined is a normal result: skip this frame. */
+  /** For a frame that has begun, and so is done with its semaphore. Undefined means: skip it. */
   acquire(frame: Frame): WindowImage | undefined {
-    // The frame's semaphore may be reused only once its last submit has waited on it.
-    frame.wait();
     const { gpu, swapchain } = this;
     const semaphore = this.semaphores.imageAcquired[frame.slot];
     try {

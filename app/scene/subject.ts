@@ -10,6 +10,8 @@ export interface Subject {
   readonly radius: number;
   /** A sample of it, as offsets from the centre. */
   readonly points: readonly Vec3[];
+  /** The share of those points that framing may leave out on each side. */
+  readonly trim: number;
   readonly up: Vec3;
 }
 
@@ -18,15 +20,30 @@ export const DEFAULT_FOV = 50;
 /** A scan's sky and strays lie many times farther from its middle than most of it does. */
 const STRAY_FACTOR = 4;
 
+const OUTWARDS: readonly Vec3[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]];
+
+/** A mesh has no strays, and a sample may miss the few corners of its largest part. */
+function outermost(positions: Float32Array): Vec3[] {
+  return OUTWARDS.flatMap(([x, y, z]) => {
+    const ends = { least: Infinity, most: -Infinity, first: 0, last: 0 };
+    for (let at = 0; at < positions.length; at += 3) {
+      const along = x * positions[at] + y * positions[at + 1] + z * positions[at + 2];
+      if (along < ends.least) [ends.least, ends.first] = [along, at];
+      if (along > ends.most) [ends.most, ends.last] = [along, at];
+    }
+    return [ends.first, ends.last].map((at) => mapAxes((axis) => positions[at + axis] ?? 0));
+  });
+}
+
 export function findSubject(scene: SpatialScene): Subject {
-  const sample = samplePoints(scene.positions);
+  const isScan = scene.kind !== 'mesh';
+  const sample = [...samplePoints(scene.positions), ...(isScan ? [] : outermost(scene.positions))];
   const middle = quantilePoint(sample, 0.5);
   const distances = sample.map((point) => vec3.distance(point, middle));
-  const isScan = scene.kind !== 'mesh';
   const limit = isScan ? STRAY_FACTOR * quantile(distances, 0.6) || Infinity : Infinity;
   const kept = sample.filter((_, i) => distances[i] <= limit);
 
-  const trim = isScan ? 0.005 : 0;
+  const trim = isScan ? 0.003 : 0;
   const [low, high] = [quantilePoint(kept, trim), quantilePoint(kept, 1 - trim)];
   const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
   const points = kept.map((point) => mapAxes((axis) => point[axis] - centre[axis]));
@@ -40,7 +57,7 @@ export function findSubject(scene: SpatialScene): Subject {
         )
       : 0;
   const radius = vec3.distance(low, high) / 2 + splatReach || 1;
-  return { centre: vec3.add(centre, centre, scene.origin) as Vec3, radius, points, up: scene.up };
+  return { centre: vec3.add(centre, centre, scene.origin) as Vec3, radius, points, trim, up: scene.up };
 }
 
 /** Near enough for a close look; far enough to drop the splats that would smear over the lens. */
@@ -74,7 +91,7 @@ function defaultDirection(up: Vec3): Vec3 {
 }
 
 /** The share of the picture's width or height that a framed subject fills. */
-const FILL = 0.86;
+const FILL = 0.88;
 
 /** Fills in whatever `given` leaves out, so that the subject is upright and in the picture. */
 export function framePose(
@@ -87,13 +104,13 @@ export function framePose(
   if (given.eye) return { eye: given.eye, target, up, fov };
 
   const { right, down, slopes } = lookAt({ eye: direction, target: vector(), up, fov }, size, 0);
-  const distanceToFit = (point: Vec3): number =>
-    vec3.dot(point, direction) +
-    Math.max(
-      Math.abs(vec3.dot(point, right)) / (slopes.right * FILL),
-      Math.abs(vec3.dot(point, down)) / (slopes.bottom * FILL),
-    );
-  const fitted = quantile(subject.points.map(distanceToFit), 0.995);
-  const distance = Math.max(fitted, (0.6 * subject.radius) / slopes.bottom);
-  return { eye: mapAxes((axis) => target[axis] + distance * direction[axis]), target, up, fov };
+  // For each of the picture's axes: where the planes of its two edges must pass to hold the points.
+  const [across, along] = ([[right, slopes.right * FILL], [down, slopes.bottom * FILL]] as const).map(([axis, slope]) => {
+    const reach = (sign: number): number =>
+      quantile(subject.points.map((point) => sign * vec3.dot(point, axis) + slope * vec3.dot(point, direction)), 1 - subject.trim);
+    return { shift: (reach(1) - reach(-1)) / 2, distance: (reach(1) + reach(-1)) / (2 * slope) };
+  });
+  const distance = Math.max(across.distance, along.distance, (0.6 * subject.radius) / slopes.bottom);
+  const centred = given.target ?? mapAxes((k) => target[k] + across.shift * right[k] + along.shift * down[k]);
+  return { eye: mapAxes((k) => centred[k] + distance * direction[k]), target: centred, up, fov };
 }

@@ -128,11 +128,15 @@ export class Engine {
   present(screen: Screen, surround: Rgba = BLACK): boolean {
     const { presenter } = this.context;
     const frame = this.nextFrame();
-    const image = presenter.acquire(frame);
-    if (!image) return false;
-
     frame.begin();
     screen.prepare(frame);
+    // As late as can be. Preparing may wait for the device, and the 1.3.239 layer crashes if that
+    // happens while an image is borrowed.
+    const image = presenter.acquire(frame);
+    if (!image) {
+      frame.submit();
+      return false;
+    }
     const isEncoded = isSrgb(this.context.swapchain.format);
     for (let k = 0; k < 4; k++)
       image.pass.clearColour[k] = isEncoded ? srgbToLinear(surround[k]) : surround[k];

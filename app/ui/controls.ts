@@ -13,14 +13,20 @@ function flow(
   height: number,
   spacing: number,
 ): Rectangle[] {
-  const rows: number[][] = [[]];
-  const total = (widths: readonly number[]): number =>
-    widths.reduce((sum, width) => sum + width + spacing, -spacing);
-  for (const label of labels) {
-    const width = Math.min(column.widthOf(label, 'small') + 16, column.width);
-    if (total([...rows[rows.length - 1], width]) > column.width) rows.push([]);
-    rows[rows.length - 1].push(width);
-  }
+  const all = labels.map((label) => Math.min(column.widthOf(label, 'small') + 16, column.width));
+  const total = (widths: readonly number[]): number => widths.reduce((sum, width) => sum + width + spacing, -spacing);
+  const breakAt = (widest: number): number[][] => {
+    const broken: number[][] = [];
+    for (const width of all) {
+      const last = broken.at(-1);
+      if (last && total([...last, width]) <= widest) last.push(width);
+      else broken.push([width]);
+    }
+    return broken;
+  };
+  // Narrowed for as long as that adds no row, so that the last row is not left with one straggler.
+  let rows = breakAt(column.width);
+  for (let widest = column.width; rows.length > 1 && widest > 0 && breakAt(widest).length === rows.length; widest -= 10) rows = breakAt(widest);
   return rows.flatMap((widths) => {
     const { y } = column.take(height + spacing);
     const extra = (column.width - total(widths)) / widths.length;

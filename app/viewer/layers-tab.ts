@@ -157,7 +157,7 @@ export class LayersTab implements Tab {
   handle(event: InputEvent): boolean {
     const { now, workspace } = this;
     if (!now) return false;
-    const { compare, wipe } = now.comparison;
+    const { compare = now.comparison.compare, wipe = now.comparison.wipe } = this.settings;
     if (event.type === 'character' && event.text.toLowerCase() === 'm')
       this.change({ compare: nextOf(COMPARE_MODES, compare) });
     const [{ x, width }] = this.cells(now);

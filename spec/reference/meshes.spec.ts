@@ -113,11 +113,8 @@ describe("away from the triangle's edges", () => {
     expect(counts.slice(2)).toEqual([]);
   });
 
-  // Vulkan lets a device approximate the level of detail, which shows where two squares meet.
-  test('and where it is minified, but for a few pixels that are within 2', async () => {
-    const [, , byTwo = 0, ...byMore] = await countDifferences({});
-    expect(byTwo).toBeLessThan(10);
-    expect(byMore).toEqual([]);
+  test('and where it is minified', async () => {
+    expect((await countDifferences({})).slice(2)).toEqual([]);
   });
 });
 
