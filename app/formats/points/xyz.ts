@@ -35,8 +35,11 @@ const tidy = (line: string): string =>
 
 const isNumber = (word: string): boolean => /^\s*[+-]?(\.?\d[\d.e+-]*|nan|inf)\s*$/i.test(word);
 
-/** A line of only one number is the count that comes before each scan in a .pts file. */
-const isAside = (line: string): boolean => /^(#|\/\/|\d*$)/.test(line);
+/**
+ * A comment, a blank line, or the count that comes before each scan in a .pts file. A spreadsheet's
+ * "#N/A" or "#REF!" is no comment, but a row that lacks its x.
+ */
+const isAside = (line: string): boolean => /^(#(?!N\/A|[A-Z/0]+[!?][\s,;])|\/\/|\d*$)/.test(line);
 
 /** Without a heading: x, y, z, then perhaps an intensity, colours or a normal, in any order. */
 function guessColumns(rows: readonly number[][]): PointColumns {
@@ -79,8 +82,10 @@ function headedLayout(line: string, titleLines: number, next = ''): Layout | und
 
 function findLayout(lines: readonly string[]): Layout {
   for (const [index, line] of lines.slice(0, MOST_TITLE_LINES).entries()) {
-    const rest = lines.slice(index + 1).filter((each) => !isAside(each));
-    const headed = headedLayout(line, index + 1, rest[0]);
+    // A heading may have a second line, of units.
+    const next = index + (/^\D+$/.test(lines[index + 1] ?? '') ? 2 : 1);
+    const rest = lines.slice(next).filter((each) => !isAside(each));
+    const headed = headedLayout(line, next, rest[0]);
     if (headed) return headed;
 
     const split = splitterFor(line);

@@ -15,6 +15,7 @@ const FORMS = {
   'spaces and decimal commas': CLEAN.replaceAll('.', ','),
   "CloudCompare's heading": `//X Y Z R G B\n2\n${CLEAN}`,
   'a title, units and quoted cells': `Survey 7\n\n"X (m)","Y (m)","Z (m)",Red,Green,Blue\n${parted(',').replace(/[\d.-]+/g, '"$&"')},,,,,\n`,
+  'a row of units': `x,y,z,r,g,b\nm,m,m,-,-,-\n${parted(',')}`,
   'an alpha': CLEAN.replaceAll('\n', ' 255\n'),
   'normals after the colours': CLEAN.replaceAll('\n', ' 0 0.6 0.8\n'),
   'normals before the colours': CLEAN.replace(/( \d+){3}$/gm, ' 0 0 1$&'),
@@ -46,6 +47,7 @@ test.each([
   ['1 2 3\n4 5\n', /line 2, "4 5": its value 3 is missing/],
   ['1 2 3\n4 five 6\n', /line 2.*"five" is not a number/],
   ['1 2 3\n4 5 6 7\n', /line 2.*more than 3 values/],
+  ['1,2,3\n#N/A,5,6\n', /line 2.*"#N\/A" is not a number/],
   ['Dear diary,\n', /no rows of x, y and z/],
 ])('%j is refused', (text, cause) => expect(openBytes('a.xyz', text)).rejects.toThrow(cause));
 
