@@ -52,7 +52,7 @@ async function sceneToConvert(
   if (hideBackground && !sequence?.isTracked)
     throw new UsageError(`${path}: only a params.npz says which splats are background`);
   return sequence && (frame > 0 || trails || hideBackground)
-    ? sequence.frameAt(frame, edits, job)
+    ? blame(path, () => sequence.frameAt(frame, edits, job))
     : scene;
 }
 

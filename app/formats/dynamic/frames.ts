@@ -51,8 +51,8 @@ export async function readFrames<Found extends Contents>(
   job: Job,
   read: (path: string, job: Job) => Promise<Found>,
 ): Promise<Found> {
-  const readFrame = (path: string, label: string, frameJob: Job) =>
-    blame(label, async () => {
+  const readFrame = (path: string, frameJob: Job) =>
+    blame(basename(path), async () => {
       const found = await read(path, frameJob);
       if (found.scene.kind !== 'splats') throw new FileError('a frame must hold splats');
       return { ...found, scene: found.scene };
@@ -62,11 +62,11 @@ export async function readFrames<Found extends Contents>(
     isTracked: false,
     async frameAt(position, _, frameJob = {}) {
       const path = paths[clamp(Math.floor(position), 0, paths.length - 1)];
-      return (await readFrame(path, path, frameJob)).scene;
+      return (await readFrame(path, frameJob)).scene;
     },
   };
 
-  const first = await readFrame(paths[0], basename(paths[0]), job);
+  const first = await readFrame(paths[0], job);
   const notes = [...first.notes];
   if (strangers.length > 0) {
     const what = `${counted(strangers.length, 'file')} not named like the frames`;

@@ -3,10 +3,10 @@
 import { blame, FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
+import { inBatches } from '../../scene/batches.ts';
 import { checkSplatCount } from '../../scene/merge.ts';
 import { sigmoid } from '../../scene/splats.ts';
 import { TrackedSequence, type Keyframe } from '../../scene/tracked.ts';
-import { inBatches } from '../../scene/batches.ts';
 import type { Source } from '../bytes.ts';
 import type { Contents } from '../format.ts';
 import { withInputFile, type InputFile } from '../input-file.ts';
@@ -119,20 +119,15 @@ export async function readParams(file: InputFile, job: Job): Promise<Contents> {
     Number(!segments || segments[i * 3] > 0.5),
   );
 
-  // Frames after the first are read outside openScene, which names the file in its own errors.
-  let isOpen = false;
-  const named = <T>(read: () => Promise<T>): Promise<T> =>
-    isOpen ? blame(file.path, read) : read();
   const readKeyframe = keyframeReader(arrays);
   const sequence = new TrackedSequence({
     frames,
     isForeground,
-    keyframe: (frame, { signal }) => named(() => readKeyframe(frame, { signal })),
-    positions: (frame, { signal }) => named(() => arrays.means3D.read(frame, { signal })),
+    keyframe: (frame, { signal }) => readKeyframe(frame, { signal }),
+    positions: (frame, { signal }) => arrays.means3D.read(frame, { signal }),
     finish: usableSplats,
   });
   const scene = await sequence.frameAt(0, {}, job);
-  isOpen = true;
 
   const isSlow = frames > 1 && Object.values(arrays).some((array) => !array.isSeekable);
   const note = 'it is compressed or in Fortran order, so going back to an earlier frame is slow';

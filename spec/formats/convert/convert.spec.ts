@@ -46,12 +46,11 @@ const SPZ = {
   rest: 4 / 128,
   turn: 0.3,
 };
+const EXACT = { position: 0, logScale: 0, opacity: 0, colour: 0, rest: 0, turn: 0.1 };
+const MOST_DEGREES = { 'a.splat': 0, 'a.glb': 3 };
 const FORMATS = [
-  [
-    'a.ply',
-    { scale: 1 + 2 ** -40 },
-    { position: 0, logScale: 0, opacity: 0, colour: 0, rest: 0, turn: 0.1 },
-  ],
+  // A scale too slight to show keeps the rows from being merely copied.
+  ['a.ply', { scale: 1 + 2 ** -40 }, EXACT],
   [
     'a.compressed.ply',
     {},
@@ -64,6 +63,7 @@ const FORMATS = [
       turn: 0.3,
     },
   ],
+  ['a.glb', {}, EXACT],
   ['a.spz', {}, SPZ],
   // Version 2 leaves w to be worked out, which is ill-conditioned near half a turn.
   ['a.spz', { spzVersion: 2 }, { ...SPZ, turn: 14 }],
@@ -77,7 +77,7 @@ test.each(FORMATS)('a round trip through %s %j stays within its steps', (name, e
       fc.nat(4),
       fc.nat(),
       async (count, wanted, seed) => {
-        const degree = most.rest === undefined ? 0 : wanted;
+        const degree = Math.min(wanted, MOST_DEGREES[name] ?? 4);
         const before = randomSplats(count, { degree, seed });
         const { path } = await converted(await savedAsPly(before), name, edits);
         const after = inOrderOf(before, await reopened(path, 'b.ply'));

@@ -80,7 +80,7 @@ test('missing and mismatched arrays are named', async () => {
 test('frames are read when asked for', async () => {
   const { path, sequence } = await open(3);
   rmSync(path);
-  await expect(sequence.frameAt(2)).rejects.toThrow(`${path}: no such file`);
+  await expect(sequence.frameAt(2)).rejects.toMatchObject({ code: 'ENOENT' });
 });
 
 test.each([0, 6])('survives damage at zip level %d', (level) =>
