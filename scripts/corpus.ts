@@ -6,8 +6,9 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import type { Bitmap } from '../app/core/colour.ts';
 import { psnr } from '../app/core/difference.ts';
-import { sameSize, sizeText } from '../app/core/geometry.ts';
+import { sameSize, sizeText, type Rectangle } from '../app/core/geometry.ts';
 import { readImage } from '../app/formats/image.ts';
 
 interface Case {
@@ -17,6 +18,25 @@ interface Case {
   flags: string[];
   expected: string;
   minPsnr: number;
+}
+
+/**
+ * Parts of expected pictures that are known to be wrong, and are left out of the comparison.
+ * Tiled 1.8's tmxrasterizer cannot load templates, and draws three of this map's objects as small
+ * squares. After `tiled --export-map --detach-templates` it draws them as vitrail does.
+ */
+const WRONG_IN_EXPECTED: Partial<Record<string, Rectangle[]>> = {
+  sandbox2: [
+    { x: 276, y: 288, width: 140, height: 172 },
+    { x: 476, y: 352, width: 108, height: 108 },
+    { x: 2233, y: 244, width: 108, height: 108 },
+  ],
+};
+
+function blankOut(picture: Bitmap, { x, y, width, height }: Rectangle): void {
+  for (let row = y; row < y + height; row++) {
+    picture.pixels.fill(0, 4 * (row * picture.width + x), 4 * (row * picture.width + x + width));
+  }
 }
 
 const corpus = process.env.VITRAIL_CORPUS ?? '';
@@ -32,7 +52,7 @@ const cases = (JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8')) as C
 const folder = mkdtempSync(join(tmpdir(), 'vitrail-corpus-'));
 
 async function check(
-  { file, flags, expected, minPsnr }: Case,
+  { name, file, flags, expected, minPsnr }: Case,
   extra: string[],
   output: string,
 ): Promise<string> {
@@ -40,13 +60,20 @@ async function check(
   await promisify(execFile)(process.execPath, args, { cwd: corpus, timeout: 120_000 });
   const [ours, theirs] = await Promise.all([readImage(output), readImage(join(corpus, expected))]);
   if (!sameSize(ours, theirs)) throw new Error(`${sizeText(ours)}, not ${sizeText(theirs)}`);
+  const wrong = WRONG_IN_EXPECTED[name] ?? [];
+  for (const part of wrong) for (const picture of [ours, theirs]) blankOut(picture, part);
   const decibels = psnr(ours, theirs);
-  const result = `${decibels.toFixed(1)} dB, at least ${minPsnr}`;
+  const result = `${decibels.toFixed(1)} dB, at least ${minPsnr}${wrong.length ? ', outside what is wrong in the expected picture' : ''}`;
   if (decibels < minPsnr) throw new Error(result);
   return result;
 }
 
-const queue = cases.map((each) => ({ each, extra: [] as string[] }));
+/** Both splat rasterizers must pass every case. */
+const queue = cases.flatMap((each) =>
+  /\.(tmx|tmj)$/.test(each.file) || each.area === 'tiles'
+    ? [{ each, extra: [] }]
+    : ['tiles', 'blend'].map((path) => ({ each, extra: ['--splat-path', path] })),
+);
 const total = queue.length;
 let failed = 0;
 async function work(worker: number): Promise<void> {

@@ -14,10 +14,14 @@ export function toHalf(value: number): number {
   return sign | Math.min((magnitude - EXPONENT_BIAS_CHANGE + 0x1000) >>> 13, 0x7bff);
 }
 
+/** By a half float's five bits of exponent: what the last of its other ten is worth. */
+const HALF_STEPS = Float64Array.from({ length: 32 }, (_, exponent) =>
+  exponent === 31 ? NaN : 2 ** (Math.max(exponent, 1) - 25),
+);
+
+/** Infinities come out as NaN: nothing here has a use for either. */
 export function fromHalf(bits: number): number {
-  const exponent = (bits >> 10) & 0x1f;
-  const fraction = (bits & 0x3ff) / 0x400;
-  const sign = bits & 0x8000 ? -1 : 1;
-  if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
+  const exponent = (bits >> 10) & 31;
+  const magnitude = ((bits & 1023) + (exponent ? 1024 : 0)) * HALF_STEPS[exponent];
+  return bits & 0x8000 ? -magnitude : magnitude;
 }

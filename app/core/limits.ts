@@ -24,6 +24,19 @@ export const LIMITS = {
   groupNesting: 64,
   /** Over all of a map's tileset images. */
   imagePixels: 2 ** 28,
+  /** A part that is shown twice counts twice. */
+  mesh: {
+    vertices: 50_000_000,
+    triangles: 100_000_000,
+    parts: 250_000,
+    /** Vertices times morph targets. */
+    morphOffsets: 50_000_000,
+    /** Over all the buffers of a glTF or GLB. */
+    gltfBytes: 2 ** 31,
+    /** A concave polygon with more corners is cut into a fan. */
+    concaveCorners: 1000,
+    objLineBytes: 2 ** 24,
+  },
   /** The width or height of a picture or window. */
   pictureSide: 65_536,
   picturePixels: 2 ** 29,

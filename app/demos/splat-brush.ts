@@ -20,7 +20,8 @@ export class SplatBrush {
     const { positions, rotations, scales, opacities, harmonics } = this.all;
     const i = this.count++;
     positions.set(at, 3 * i);
-    rotations.set(quat.rotationTo(this.rotation, X, vec3.normalize(this.unit, axis)), 4 * i);
+    quat.rotationTo(this.rotation, X, vec3.normalize(this.unit, axis));
+    rotations.set(this.rotation, 4 * i);
     scales.fill(width, 3 * i, 3 * i + 3)[3 * i] = length;
     opacities[i] = opacity;
     for (let k = 0; k < 3; k++) harmonics[3 * i + k] = (colour[k] - 0.5) / SH_C0;

@@ -1,13 +1,11 @@
 import sharp from 'sharp';
-import writeFileAtomic from 'write-file-atomic';
 import type { Bitmap } from '../core/colour.ts';
 import { blame } from '../core/errors.ts';
-
-export { refuseToReplace } from './output-file.ts';
+import { writeWhole } from './output-file.ts';
 
 /** The file appears whole or not at all. */
 export async function writePng(path: string, { width, height, pixels }: Bitmap): Promise<void> {
   const image = sharp(pixels, { raw: { width, height, channels: 4 }, limitInputPixels: false });
   const encoded = await image.png().toBuffer();
-  await blame(path, () => writeFileAtomic(path, encoded));
+  await blame(path, () => writeWhole(path, (write) => write(encoded)));
 }

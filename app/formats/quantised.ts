@@ -10,18 +10,6 @@ export const byteTable = (valueOf: (byte: number) => number): Float32Array =>
 export const between = (low: number, high: number, fraction: number): number =>
   low + (high - low) * fraction;
 
-/** By a half float's five bits of exponent: what the last of its other ten is worth. */
-const HALF_STEPS = Float64Array.from({ length: 32 }, (_, exponent) =>
-  exponent === 31 ? NaN : 2 ** (Math.max(exponent, 1) - 25),
-);
-
-/** Infinities come out as NaN: neither is of use in a splat. */
-export function fromHalf(bits: number): number {
-  const exponent = (bits >> 10) & 31;
-  const magnitude = ((bits & 1023) + (exponent ? 1024 : 0)) * HALF_STEPS[exponent];
-  return bits & 0x8000 ? -magnitude : magnitude;
-}
-
 /**
  * Where a file's four quaternion components go in the scene's x, y, z, w. A unit quaternion is
  * often stored as its three smallest, each within ±√½, and the place of the one left out.

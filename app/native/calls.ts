@@ -64,7 +64,7 @@ export function trace<Args extends unknown[], Output>(
 }
 
 /** Negative results are errors. Positive ones, such as VK_TIMEOUT, are the caller's to read. */
-export function check(name: string, code: number): VkResult {
+export function check(name: string, code: unknown): VkResult {
   const result = code as VkResult;
   if (callInProgress) callInProgress.result = result;
   if (result < SUCCESS) throw new VulkanError(name, result);

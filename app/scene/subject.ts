@@ -12,6 +12,8 @@ export interface Subject {
   readonly points: readonly Vec3[];
   /** The share of those points that framing may leave out on each side. */
   readonly trim: number;
+  /** How far it reaches past those points. */
+  readonly margin: number;
   readonly up: Vec3;
 }
 
@@ -20,7 +22,15 @@ export const DEFAULT_FOV = 50;
 /** A scan's sky and strays lie many times farther from its middle than most of it does. */
 const STRAY_FACTOR = 4;
 
-const OUTWARDS: readonly Vec3[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]];
+const OUTWARDS: readonly Vec3[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+  [1, 1, 1],
+  [1, 1, -1],
+  [1, -1, 1],
+  [-1, 1, 1],
+];
 
 /** A mesh has no strays, and a sample may miss the few corners of its largest part. */
 function outermost(positions: Float32Array): Vec3[] {
@@ -57,7 +67,14 @@ export function findSubject(scene: SpatialScene): Subject {
         )
       : 0;
   const radius = vec3.distance(low, high) / 2 + splatReach || 1;
-  return { centre: vec3.add(centre, centre, scene.origin) as Vec3, radius, points, trim, up: scene.up };
+  return {
+    centre: vec3.add(centre, centre, scene.origin) as Vec3,
+    radius,
+    points,
+    trim,
+    margin: splatReach / 2,
+    up: scene.up,
+  };
 }
 
 /** Near enough for a close look; far enough to drop the splats that would smear over the lens. */
@@ -77,12 +94,15 @@ export function depthRangeOf(
 }
 
 /** From the target towards the eye: the front of a scene with this up axis, from a little above. */
-function defaultDirection(up: Vec3): Vec3 {
+function defaultDirection({ points, radius }: Subject, up: Vec3): Vec3 {
   const top = vec3.normalize(vector(), up);
   const roughlyFront: Vec3 = Math.abs(top[2]) > 0.7 ? [0, -1, 0] : [0, 0, top[1] < 0 ? -1 : 1];
   const side = vec3.normalize(vector(), vec3.cross(vector(), top, roughlyFront));
   const front = vec3.cross(vector(), side, top);
-  const [turn, lift] = [radians(25), radians(18)];
+  const heights = points.map((point) => vec3.dot(point, top));
+  // Terrain shows little from low down.
+  const isFlat = quantile(heights, 0.98) - quantile(heights, 0.02) < radius / 3;
+  const [turn, lift] = [radians(25), radians(isFlat ? 40 : 18)];
   return mapAxes(
     (axis) =>
       Math.cos(lift) * (Math.cos(turn) * front[axis] + Math.sin(turn) * side[axis]) +
@@ -98,19 +118,39 @@ export function framePose(
   subject: Subject,
   size: Size,
   given: Partial<Pose> = {},
-  direction = defaultDirection(given.up ?? subject.up),
+  direction = defaultDirection(subject, given.up ?? subject.up),
 ): Pose {
   const { up = subject.up, fov = DEFAULT_FOV, target = subject.centre } = given;
   if (given.eye) return { eye: given.eye, target, up, fov };
 
   const { right, down, slopes } = lookAt({ eye: direction, target: vector(), up, fov }, size, 0);
-  // For each of the picture's axes: where the planes of its two edges must pass to hold the points.
-  const [across, along] = ([[right, slopes.right * FILL], [down, slopes.bottom * FILL]] as const).map(([axis, slope]) => {
+  const { points, trim, margin } = subject;
+  /** How far the points reach along an axis, seen by a frustum whose edges have this slope. */
+  const fit = (axis: Vec3, slope: number) => {
     const reach = (sign: number): number =>
-      quantile(subject.points.map((point) => sign * vec3.dot(point, axis) + slope * vec3.dot(point, direction)), 1 - subject.trim);
+      margin +
+      quantile(
+        points.map((point) => sign * vec3.dot(point, axis) + slope * vec3.dot(point, direction)),
+        1 - trim,
+      );
     return { shift: (reach(1) - reach(-1)) / 2, distance: (reach(1) + reach(-1)) / (2 * slope) };
-  });
-  const distance = Math.max(across.distance, along.distance, (0.6 * subject.radius) / slopes.bottom);
-  const centred = given.target ?? mapAxes((k) => target[k] + across.shift * right[k] + along.shift * down[k]);
+  };
+  const distance = Math.max(
+    fit(right, slopes.right * FILL).distance,
+    fit(down, slopes.bottom * FILL).distance,
+    (0.6 * subject.radius) / slopes.bottom,
+  );
+  /** The narrowest frustum that holds the points from that distance is the one that centres them. */
+  const centringShift = (axis: Vec3, widest: number): number => {
+    let [low, high] = [0, widest];
+    for (let halving = 0; halving < 6; halving++) {
+      const middle = (low + high) / 2;
+      if (fit(axis, middle).distance > distance) low = middle;
+      else high = middle;
+    }
+    return fit(axis, high).shift;
+  };
+  const [across, along] = [centringShift(right, slopes.right), centringShift(down, slopes.bottom)];
+  const centred = given.target ?? mapAxes((k) => target[k] + across * right[k] + along * down[k]);
   return { eye: mapAxes((k) => centred[k] + distance * direction[k]), target: centred, up, fov };
 }

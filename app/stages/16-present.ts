@@ -17,9 +17,9 @@ export const presentStage: Stage<HasDevice & HasSwapchain & HasImageViews & HasS
     needsWindow: true,
     chapter: 'Rendering and presentation',
     explanation:
-          'Each frame waits for its fence and records the scene into the offscreen target. It then ' +
-    "borrows one of the swapchain's images and records the target into that, encoded as sRGB. " +
-    'It submits both passes, and queues the image to be shown.',
+      'Each frame waits for its fence and records the scene into the offscreen target. It then ' +
+      "borrows one of the swapchain's images and records the target into that, encoded as sRGB. " +
+      'It submits both passes, and queues the image to be shown.',
 
     run: ({ gpu, swapchain, windowImages, frames, semaphores }, scope) => ({
       presenter: new Presenter(gpu, swapchain.handle, windowImages, frames, semaphores),

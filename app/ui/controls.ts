@@ -14,7 +14,8 @@ function flow(
   spacing: number,
 ): Rectangle[] {
   const all = labels.map((label) => Math.min(column.widthOf(label, 'small') + 16, column.width));
-  const total = (widths: readonly number[]): number => widths.reduce((sum, width) => sum + width + spacing, -spacing);
+  const total = (widths: readonly number[]): number =>
+    widths.reduce((sum, width) => sum + width + spacing, -spacing);
   const breakAt = (widest: number): number[][] => {
     const broken: number[][] = [];
     for (const width of all) {
@@ -26,7 +27,12 @@ function flow(
   };
   // Narrowed for as long as that adds no row, so that the last row is not left with one straggler.
   let rows = breakAt(column.width);
-  for (let widest = column.width; rows.length > 1 && widest > 0 && breakAt(widest).length === rows.length; widest -= 10) rows = breakAt(widest);
+  for (
+    let widest = column.width;
+    rows.length > 1 && widest > 0 && breakAt(widest).length === rows.length;
+    widest -= 10
+  )
+    rows = breakAt(widest);
   return rows.flatMap((widths) => {
     const { y } = column.take(height + spacing);
     const extra = (column.width - total(widths)) / widths.length;

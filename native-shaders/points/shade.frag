@@ -7,6 +7,7 @@ const float EDGE_DARKENING = 0.45;
 
 layout(binding = 3, r32ui) readonly uniform uimage2DArray owners;
 
+layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 shaded;
 
 vec3 rampStop(int stop) {

@@ -4,7 +4,7 @@ import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/text.ts';
 import { inBatches } from '../../scene/batches.ts';
 import { ByteStream, textOf, viewOf, withStream, type Source } from '../bytes.ts';
-import { fromHalf } from '../quantised.ts';
+import { fromHalf } from '../../core/half.ts';
 import { entryPieces, isStored, type ZipEntry } from '../zip.ts';
 
 const MOST_HEADER_BYTES = 2 ** 16;

@@ -3,7 +3,6 @@ import { blame, FileError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { grouped, mebibytes, quoted } from '../../core/text.ts';
 import type { InputFile } from '../input-file.ts';
-import { MESH_LIMITS } from '../mesh/limits.ts';
 import type { MeshReading } from '../mesh/reading.ts';
 import { conform, parseJson, readText } from '../text.ts';
 import { Gltf, Preamble } from './schema.ts';
@@ -56,7 +55,7 @@ async function readChunks(file: InputFile): Promise<{ text: string; binary?: Uin
   }
   const json = await nextChunk('JSON', LIMITS.textBytes);
   if (!json) throw new FileError('it has no JSON chunk');
-  const binary = position < length ? await nextChunk('BIN\0', MESH_LIMITS.gltfBytes) : undefined;
+  const binary = position < length ? await nextChunk('BIN\0', LIMITS.mesh.gltfBytes) : undefined;
   // The padding should be spaces, and is sometimes zeros.
   const end = json.findLastIndex((byte) => byte !== 0) + 1;
   return { text: new TextDecoder().decode(json.subarray(0, end)), binary };
@@ -92,7 +91,7 @@ export const fileNameOf = (uri: string): string =>
 
 async function readBuffers(json: Gltf, binary: Uint8Array | undefined, reading: MeshReading) {
   const buffers: (Uint8Array | undefined)[] = [];
-  let bytesLeft: number = MESH_LIMITS.gltfBytes;
+  let bytesLeft: number = LIMITS.mesh.gltfBytes;
   for (const [index, { uri }] of json.buffers.entries()) {
     // Any later buffer with no URI is a placeholder for an extension to fill.
     let bytes = index === 0 ? binary : undefined;

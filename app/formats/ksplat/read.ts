@@ -11,7 +11,8 @@ import {
 } from '../../scene/splats.ts';
 import { cutOff, piecesOf, readExactly, viewOf, withStream, type Source } from '../bytes.ts';
 import type { Contents } from '../format.ts';
-import { between, fromHalf, WXYZ } from '../quantised.ts';
+import { fromHalf } from '../../core/half.ts';
+import { between, WXYZ } from '../quantised.ts';
 import { finishSplats, reserveSplats } from '../splat-contents.ts';
 
 const HEADER_BYTES = 4096;

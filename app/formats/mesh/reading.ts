@@ -8,7 +8,6 @@ import { grouped, quoted } from '../../core/text.ts';
 import { assembleMesh, type MeshDescription } from '../../scene/mesh-assembly.ts';
 import type { Contents } from '../format.ts';
 import { withInputFile, type InputFile } from '../input-file.ts';
-import { MESH_LIMITS } from './limits.ts';
 
 const NOUNS = {
   vertices: 'vertices',
@@ -35,8 +34,8 @@ export class MeshReading {
   /** Counts things against their limit before any memory is taken for them. */
   claim(what: keyof typeof NOUNS, count: number): void {
     this.claimed[what] += count;
-    if (this.claimed[what] <= MESH_LIMITS[what]) return;
-    throw new FileError(`it has more than ${grouped(MESH_LIMITS[what])} ${NOUNS[what]}`);
+    if (this.claimed[what] <= LIMITS.mesh[what]) return;
+    throw new FileError(`it has more than ${grouped(LIMITS.mesh[what])} ${NOUNS[what]}`);
   }
 
   /**

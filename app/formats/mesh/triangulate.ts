@@ -1,5 +1,5 @@
 // Cuts strips, fans and polygons into triangles that keep their winding.
-import { MESH_LIMITS } from './limits.ts';
+import { LIMITS } from '../../core/limits.ts';
 
 /** Takes a triangle, as three places in a run of corners. */
 export type TriangleSink = (a: number, b: number, c: number) => void;
@@ -78,9 +78,9 @@ export function cutPolygon(
   const turn = turnsOf(vertices, positions);
   let isConcave = false;
   for (let i = 0; i < corners; i++) isConcave ||= turn(i, (i + 1) % corners, (i + 2) % corners) < 0;
-  if (isConcave && corners <= MESH_LIMITS.concaveCorners) return clipEars(corners, turn, add);
+  if (isConcave && corners <= LIMITS.mesh.concaveCorners) return clipEars(corners, turn, add);
   if (isConcave) {
-    notes.add(`concave faces of over ${MESH_LIMITS.concaveCorners} corners are drawn as fans`);
+    notes.add(`concave faces of over ${LIMITS.mesh.concaveCorners} corners are drawn as fans`);
   }
   cutFan(corners, add);
 }

@@ -3,7 +3,7 @@ import { FileError } from '../../core/errors.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
 import { grouped, mebibytes, quoted } from '../../core/text.ts';
 import type { InputFile } from '../input-file.ts';
-import { MESH_LIMITS } from '../mesh/limits.ts';
+import { LIMITS } from '../../core/limits.ts';
 
 const CHUNK_BYTES = 2 ** 21;
 
@@ -41,8 +41,8 @@ export async function readStatements(file: InputFile, job: Job, take: StatementS
     const lines = (unfinished + text).split(/\r\n|\n|\r(?!$)/);
     unfinished = lines.pop() ?? '';
     lines.forEach(takeLine);
-    if (unfinished.length + continued.length > MESH_LIMITS.objLineBytes) {
-      throw new FileError(`a line is longer than ${mebibytes(MESH_LIMITS.objLineBytes)}`);
+    if (unfinished.length + continued.length > LIMITS.mesh.objLineBytes) {
+      throw new FileError(`a line is longer than ${mebibytes(LIMITS.mesh.objLineBytes)}`);
     }
     await checkpoint(job, 'Reading', position / file.size);
   }

@@ -20,6 +20,7 @@ export async function readPly(file: InputFile, job: Job): Promise<Contents> {
     return (await import('./compressed.ts')).readCompressed(file, header, elements, job);
   }
   if (hasSplatProperties(vertex)) return readSplats(file, header, vertex, job);
-  if (element('face')?.count) return (await import('./mesh.ts')).readPlyMesh(file, header, job);
+  if (element('face')?.count || element('tristrips')?.count)
+    return (await import('./mesh.ts')).readPlyMesh(file, header, job);
   return (await import('./points.ts')).readPlyPoints(file, header, vertex, job);
 }

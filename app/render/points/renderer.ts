@@ -11,6 +11,7 @@ import { createImage } from '../../gpu/image.ts';
 import {
   createComputePipeline,
   createGraphicsPipeline,
+  drawCover,
   dispatch,
   OPAQUE,
 } from '../../gpu/pipeline.ts';
@@ -21,7 +22,7 @@ import {
   type StepContext,
 } from '../../gpu/renderer.ts';
 import type { Shaders } from '../../gpu/shaders.ts';
-import { VK, vkCmdDispatch, vkCmdDraw } from '../../native/vulkan.ts';
+import { VK, vkCmdDispatch } from '../../native/vulkan.ts';
 import { pointStyleOf, type PointScene } from '../../scene/points.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { CONSTANT_BYTES, Constants } from './constants.ts';
@@ -29,7 +30,7 @@ import { uploadPages, type Page } from './pages.ts';
 
 const CLEAR = 'points/clear.comp';
 const SCATTER = 'points/scatter.comp';
-const COVER = 'points/shade.vert';
+const COVER = 'output/cover.vert';
 const SHADE = 'points/shade.frag';
 
 /** The workgroups of those two compute shaders. */
@@ -129,7 +130,7 @@ function createDrawable(
       for (let page = 0; page < pages.length; page++) {
         shade.bind(commands, sets[page], dynamicOffsets);
         shade.push(commands, constants.forPage(pages[page]));
-        vkCmdDraw(commands, 6, 1, 0, 0);
+        drawCover(commands);
       }
       target.end(commands);
     },

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { withScope } from '../../../app/core/scope.ts';
-import { fromHalf } from '../../../app/formats/quantised.ts';
+import { fromHalf } from '../../../app/core/half.ts';
 import { memoryBarrier, Uses } from '../../../app/gpu/barriers.ts';
 import { createMappedBuffer } from '../../../app/gpu/buffer.ts';
 import { createRecorder } from '../../../app/gpu/commands.ts';
