@@ -11,7 +11,8 @@ shared uint runTotals[8 * 128];
 
 void main() {
   uint blocks = blocksFor(shift == 0 ? splatCount : draw.visibleSplats);
-  uint digit = gl_WorkGroupID.x, me = gl_LocalInvocationIndex;
+  uint digit = groupIndex(), me = gl_LocalInvocationIndex;
+  if (digit >= DIGITS) return;
 
   // Each invocation takes a run of neighbouring blocks.
   uint run = (blocks + gl_WorkGroupSize.x - 1) / gl_WorkGroupSize.x;

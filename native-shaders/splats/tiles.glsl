@@ -16,17 +16,13 @@ layout(binding = 6) uniform sampler2DArray depths;
 // The model stops once so little light is left.
 const float LEAST_LIGHT = 1e-4;
 
-// exp() would be most of the cost. A parabola that fits the 32nd root of alpha, squared five
-// times, is within 0.1% for every level from 0 to log(255).
-const float ROOT_SCALE = 0.02116585, ROOT_SHIFT = 0.61898166, ROOT_FLOOR = 0.45788525;
+// exp() would be most of the cost. A parabola that fits the 64th root of alpha, squared six
+// times, is within 0.03% for every level from 0 to log(255).
+const float ROOT_SCALE = 0.010812594, ROOT_SHIFT = 0.66212938, ROOT_FLOOR = 0.47864801;
 
 vec4 gaussianFrom(vec4 scaledLevel) {
   vec4 root = scaledLevel * scaledLevel + ROOT_FLOOR;
-  root *= root;
-  root *= root;
-  root *= root;
-  root *= root;
-  root *= root;
+  for (int i = 0; i < 6; i++) root *= root;
   return mix(root, vec4(MOST_ALPHA), greaterThan(root, vec4(MOST_ALPHA)));
 }
 
@@ -128,7 +124,7 @@ void main() {
       blend(rows[y], farther, y, depthsBehind[y]);
     }
     light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
-    // It ends on a turn that painted nothing, since lavapipe may repeat an invocation's last turn.
+    // It ends on a turn that painted nothing, since lavapipe may give it one turn more.
   } while (dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0);
 
   for (int y = 0; y < TILE; y++) {

@@ -41,6 +41,8 @@ void markRun(Bin bin, int first) {
     int shift = splat;
     do {
       uvec4 tiles = uvec4(tilesTouched(footprintAt(listed(first + splat)), vec2(bin.corner) + 0.5));
+      // Lavapipe may give an invocation one turn more than it asked for.
+      if (splat >= count) tiles = uvec4(0);
       leftBytes |= ((tiles >> uvec4(0, 1, 2, 3)) & 0x01010101u) << (splat & 7);
       rightBytes |= ((tiles >> uvec4(4, 5, 6, 7)) & 0x01010101u) << (splat & 7);
       splat++;

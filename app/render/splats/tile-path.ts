@@ -15,6 +15,7 @@ import {
 } from '../../gpu/descriptors.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import { createSampler, texelBytes, UNFILTERED } from '../../gpu/image.ts';
+import { tooLarge } from '../../gpu/memory.ts';
 import {
   createComputePipeline,
   dispatch,
@@ -120,6 +121,8 @@ class TileRasterizer implements Rasterizer {
     const entries = bins.layout.measure(sorted, first, end);
     const most = Math.min(MOST_ENTRIES, gpu.facts.limits.maxTexelBufferElements);
     if (entries > most) {
+      if (end - first === 1)
+        throw tooLarge(gpu, 'the picture has too many tiles; use --splat-path blend');
       const middle = Math.floor((first + end) / 2);
       this.drawSlice(frame, pipeline, target, projector, middle, end);
       frame.flush();

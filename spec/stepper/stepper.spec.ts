@@ -1,0 +1,152 @@
+import { triangle } from '../../app/demos/triangle.ts';
+import { withVulkan } from '../../app/headless/session.ts';
+import { traceCalls, VK } from '../../app/native/vulkan.ts';
+import { Display } from '../../app/native/window.ts';
+import { rendererFor } from '../../app/render/registry.ts';
+import { STAGES } from '../../app/stages/start-up.ts';
+import { specimenView } from '../../app/stepper/scene-view.ts';
+import { Stepper } from '../../app/stepper/stepper.ts';
+import { objectTree } from '../../app/viewer/stages/object-tree.ts';
+import { audit } from '../support/audit.ts';
+import { randomSplats } from '../support/splats.ts';
+
+const withStepper = (work, scene = triangle()) =>
+  withVulkan({ validate: true }, async (scope, device) => {
+    const size = { width: 64, height: 48 };
+    const request = {
+      ...device,
+      display: new Display(scope),
+      size,
+      layers: 1,
+      renderer: await rendererFor(scene),
+      job: {},
+    };
+    return work(new Stepper(scope, request, specimenView(scene)));
+  });
+
+const argsOf = ({ records }, stage, command) =>
+  records.find(({ name }) => name === stage).calls.find(({ name }) => name === command).args;
+
+test(
+  'fifty walks forward and back raise no message and leave no object',
+  () =>
+    withStepper(async (stepper) => {
+      for (let walk = 0; walk < 50; walk++) {
+        const alive = [];
+        while (stepper.position < 16) {
+          alive.push(audit.live.size);
+          await stepper.forward();
+        }
+        expect(stepper.records[15].calls.at(-1)).toMatchObject({
+          name: 'vkQueuePresentKHR',
+          result: 'VK_SUCCESS',
+        });
+        while (stepper.position > 0) {
+          await stepper.back();
+          expect(audit.live.size).toBe(alive.pop());
+        }
+        expect(audit.live.size).toBe(0);
+      }
+    }),
+  180_000,
+);
+
+test('calls are recorded with the names of their enums and flags, and back records its own', () =>
+  withStepper(async (stepper) => {
+    await stepper.goTo(8);
+    expect(argsOf(stepper, 'swapchain', 'vkCreateSwapchainKHR').pCreateInfo).toMatchObject({
+      presentMode: 'VK_PRESENT_MODE_FIFO_KHR',
+      imageUsage: 'VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT',
+      imageExtent: { width: 64, height: 48 },
+    });
+    const [, instance] = objectTree(stepper.objects(), 5).children;
+    const device = instance.children.find(({ label }) => label === 'VkDevice');
+    expect(device.children.filter(({ isNew }) => isNew).map(({ label }) => label)).toEqual([
+      'VkSwapchainKHR',
+    ]);
+    await stepper.back();
+    expect(new Set(stepper.undone.map(({ name }) => name))).toEqual(
+      new Set(['vkDestroyImageView', 'vkFreeMemory', 'vkDestroyImage']),
+    );
+  }));
+
+test('a changed choice runs the later stages again', () =>
+  withStepper(async (stepper) => {
+    await stepper.goTo(16);
+    const { instance } = stepper.context;
+    const choices = {
+      surfaceFormat: VK.FORMAT_B8G8R8A8_SRGB,
+      imageCount: 5,
+      filter: VK.FILTER_NEAREST,
+      addressing: VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
+    };
+    await stepper.change('swapchain', { choices, layers: 2 });
+    expect(stepper.context.instance).toBe(instance);
+    expect(argsOf(stepper, 'swapchain', 'vkCreateSwapchainKHR').pCreateInfo).toMatchObject({
+      imageFormat: 'VK_FORMAT_B8G8R8A8_SRGB',
+      minImageCount: 5,
+    });
+    expect(argsOf(stepper, 'texture', 'vkCreateSampler').pCreateInfo).toMatchObject({
+      magFilter: 'VK_FILTER_NEAREST',
+      addressModeU: 'VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER',
+    });
+    expect(argsOf(stepper, 'present', 'vkCmdBeginRendering').pRenderingInfo.viewMask).toBe(0b11);
+    expect(stepper.records[15].facts['sRGB encoding']).toBe('by the image format');
+  }));
+
+/** Where a later layer renamed a message, both ids are here. */
+const IDS = {
+  instance: /vkCreateInstance-ppEnabledExtensionNames-01388/,
+  validation: /messageSeverity-requiredbitmask/,
+  surface: /vkDestroySurfaceKHR-surface-parameter/,
+  'physical-device': /vkGetPhysicalDeviceFormatProperties-format-parameter/,
+  device: /queueFamilyIndex-00381/,
+  swapchain: /VkSwapchainCreateInfoKHR-(imageExtent-01274|pNext-07781)/,
+  'image-views': /VkImageViewCreateInfo-image-(01482|06724)/,
+  attachments: /VkImageCreateInfo-extent-00944/,
+  shaders: /VkShaderModuleCreateInfo-(pCode-01376|codeSize-08735)/,
+  pipeline: /PipelineCreateInfo-layout-(00756|00703|07988)/,
+  buffers: /vkBindBufferMemory-size-01037/,
+  texture: /InvalidImageLayout|None-09600/,
+  descriptors: /VkWriteDescriptorSet-(descriptorType-00319|dstBinding-00315)/,
+  commands: /vkCmdSetScissor-commandBuffer-recording/,
+  sync: /vkQueueSubmit2-fence-04894/,
+  present: /VkPresentInfoKHR-pImageIndices-(01296|01430)/,
+};
+
+describe.each([
+  ['the triangle', triangle()],
+  ['splats', randomSplats(10)],
+])('with %s', (_, scene) => {
+  test.each(STAGES.map(({ name }) => name))(
+    'breaking %s raises its own id, and does no harm',
+    (name) =>
+      withStepper(async (stepper) => {
+        await stepper.goTo(16);
+        const alive = audit.live.size;
+        const { messages, calls } = await stepper.makeMistake(name);
+        expect(messages[0].vuid).toMatch(IDS[name]);
+        // The layer answers this in place of the driver. A command with no result cannot show it.
+        const failures = calls
+          .map(({ result }) => result)
+          .filter((result) => result?.includes('ERROR'));
+        expect(failures).toEqual(
+          ['surface', 'physical-device', 'descriptors', 'commands'].includes(name)
+            ? []
+            : ['VK_ERROR_VALIDATION_FAILED_EXT'],
+        );
+        expect([stepper.position, audit.live.size]).toEqual([16, alive]);
+      }, scene),
+  );
+});
+
+test('without the layer, a mistake says how to get it', async () => {
+  const stop = traceCalls((call, proceed) =>
+    call.name === 'vkEnumerateInstanceLayerProperties' ? [] : proceed(),
+  );
+  const stepper = new Stepper(undefined, {}, undefined);
+  stop();
+  await expect(stepper.makeMistake('device')).rejects.toThrow(
+    /needs the validation layer: .*validation/i,
+  );
+});

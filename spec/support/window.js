@@ -1,0 +1,207 @@
+// Drives a real window on a display of its own, with xdotool, and reads the screen back.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import koffi from 'koffi';
+import { startDisplay } from './display.js';
+
+/** Under jest, process.env is a copy that C never sees. */
+const setenv = koffi.load('libc.so.6').func('setenv', 'int', ['str', 'str', 'int']);
+
+export async function until(check, what = String(check)) {
+  for (const start = Date.now(); Date.now() - start < 30_000; await setTimeout(10)) {
+    const found = await check();
+    if (found) return found;
+  }
+  throw new Error(`it never came true: ${what}`);
+}
+
+/** Windows that this process opens go to the new display until it is stopped. */
+export async function startDesktop(screen = '1600x1000x24') {
+  const folder = mkdtempSync(join(tmpdir(), 'vitrail-screen-'));
+  const display = await startDisplay(screen, '-fbdir', folder);
+  const before = process.env.DISPLAY ?? '';
+  setenv('DISPLAY', display.name, 1);
+  const run = async (program, ...args) =>
+    (
+      await promisify(execFile)(program, args.map(String), {
+        env: { ...process.env, DISPLAY: display.name },
+      })
+    ).stdout;
+
+  return {
+    name: display.name,
+    run,
+    /** Xvfb keeps its screen in this file, in the XWD format, as blue, green, red and a spare. */
+    screenshot({ x, y, width, height }) {
+      const file = readFileSync(join(folder, 'Xvfb_screen0'));
+      const [start, rowBytes] = [
+        file.readUInt32BE(0) + 12 * file.readUInt32BE(76),
+        file.readUInt32BE(48),
+      ];
+      const pixels = new Uint8Array(4 * width * height).fill(255);
+      for (let i = 0; i < width * height; i++) {
+        const at = start + (y + Math.floor(i / width)) * rowBytes + 4 * (x + (i % width));
+        for (let k = 0; k < 3; k++) pixels[4 * i + k] = file[at + 2 - k];
+      }
+      return { width, height, pixels };
+    },
+    stop() {
+      setenv('DISPLAY', before, 1);
+      display.stop();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+class Driver {
+  constructor(desktop, viewer, id) {
+    Object.assign(this, { desktop, viewer, id, workspace: viewer.workspace });
+  }
+
+  get document() {
+    return this.workspace.document;
+  }
+
+  /** Waits until the window has had the input, and has nothing left to do about it. */
+  async settle() {
+    const { workspace, viewer } = this;
+    const isCalm = () =>
+      !workspace.loading.progress &&
+      !workspace.saving.progress &&
+      !workspace.gestures.isPending &&
+      (!viewer.tab.isBusy || this.isEverBusy);
+    for (let calm = 0; calm < 3; calm = isCalm() ? calm + 1 : 0) {
+      await until(isCalm);
+      await setTimeout(20);
+    }
+  }
+
+  async send(...args) {
+    await this.desktop.run('xdotool', ...args);
+    await this.settle();
+  }
+
+  at(x, y) {
+    return ['mousemove', '--window', this.id, Math.round(x), Math.round(y)];
+  }
+
+  keys(...keys) {
+    return this.send('key', ...keys);
+  }
+
+  click(x, y, times = 1) {
+    return this.send(...this.at(x, y), 'click', '--repeat', times, '--delay', 30, 1);
+  }
+
+  drag([x, y], [toX, toY], button = 1) {
+    return this.send(
+      ...this.at(x, y),
+      'mousedown',
+      button,
+      ...this.at((x + toX) / 2, (y + toY) / 2),
+      ...this.at(toX, toY),
+      'mouseup',
+      button,
+    );
+  }
+
+  /** Scrolls a widget into view with the wheel, and clicks it this far along its width. */
+  async press(id, share = 0.5) {
+    const { panes } = this.viewer.hud;
+    const { scale } = this.workspace;
+    for (;;) {
+      const { pane, hit } = await until(() => panes.find(id), `a widget called ${id}`);
+      const { area } = panes.layouts.get(pane);
+      const overshoot =
+        Math.min(hit.y - area.y, 0) + Math.max(hit.y + hit.height - area.y - area.height, 0);
+      if (overshoot === 0)
+        return this.click(scale * (hit.x + share * hit.width), scale * (hit.y + hit.height / 2));
+      const notches = Math.ceil(Math.abs(overshoot) / 56);
+      await this.send(
+        ...this.at(scale * (area.x + 5), scale * (area.y + 5)),
+        'click',
+        '--repeat',
+        notches,
+        '--delay',
+        1,
+        overshoot > 0 ? 5 : 4,
+      );
+    }
+  }
+
+  /** All the words that the interface is showing. */
+  get text() {
+    const words = (shapes) =>
+      shapes.flatMap((shape) => (shape.kind === 'clip' ? words(shape.shapes) : (shape.text ?? [])));
+    return [...this.viewer.hud.panes.layouts.values()]
+      .flatMap(({ shapes }) => words(shapes))
+      .join(' ');
+  }
+
+  /** The inside of a window, as it is on the screen. */
+  async screenshot(id = this.id) {
+    const { run, screenshot } = this.desktop;
+    const valuesIn = (text) => Object.fromEntries(text.split('\n').map((line) => line.split('=')));
+    const { WIDTH, HEIGHT } = valuesIn(await run('xdotool', 'getwindowgeometry', '--shell', id));
+    // Only the pointer says where a window's inside is, past the frame that the manager adds.
+    const before = valuesIn(await run('xdotool', 'getmouselocation', '--shell'));
+    const { X, Y } = valuesIn(
+      await run(
+        'xdotool',
+        'mousemove',
+        '--window',
+        id,
+        0,
+        0,
+        'getmouselocation',
+        '--shell',
+        'mousemove',
+        before.X,
+        before.Y,
+      ),
+    );
+    await this.settle();
+    return screenshot({ x: Number(X), y: Number(Y), width: Number(WIDTH), height: Number(HEIGHT) });
+  }
+
+  async find(title) {
+    const search = () => this.desktop.run('xdotool', 'search', '--onlyvisible', '--name', title);
+    return (await until(() => search().catch(() => ''), `a window called ${title}`)).trim();
+  }
+}
+
+/** Opens a window under validation, gives `use` a driver for it, and closes it as a user would. */
+export async function driveWindow(openWindow, desktop, options, use) {
+  let viewer;
+  const closed = openWindow({ ...options, validate: true }, (opened) => (viewer = opened));
+  const used = (async () => {
+    await until(() => viewer?.workspace.document);
+    const driver = new Driver(desktop, viewer);
+    driver.id = await driver.find(' - vitrail$');
+    driver.isEverBusy = options.isEverBusy;
+    await driver.send('windowactivate', '--sync', driver.id);
+    await use(driver);
+    await desktop.run('xdotool', 'windowactivate', '--sync', driver.id, 'key', 'alt+F4');
+  })();
+  try {
+    await Promise.all([used, closed]);
+  } finally {
+    // A failed test must not leave its window for the next one.
+    if (
+      !(await Promise.race([
+        closed.then(
+          () => true,
+          () => true,
+        ),
+        setTimeout(0, false),
+      ]))
+    ) {
+      viewer?.workspace.engine.context.window.requestClose();
+      await closed.catch(() => undefined);
+    }
+  }
+}
