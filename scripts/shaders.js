@@ -29,14 +29,19 @@ export function compileShaders(from, to) {
     if (!stage) continue;
     const files = [];
     const source = expand(join(from, path), files);
-    let words;
-    try {
-      words = glslang.compileGLSL(source, stage, false, '1.3');
-    } catch {
-      const key = files.map((file, number) => `${number} is ${relative(from, file)}`).join(', ');
-      throw new Error(`${path} does not compile. In the errors above, file ${key}.`);
-    }
+    const variants = { [`${path}.spv`]: source };
+    if (source.includes('AS_TEXELS'))
+      variants[`${path}.texels.spv`] = source.replace('\n', '\n#define AS_TEXELS\n#line 2\n');
     mkdirSync(dirname(join(to, path)), { recursive: true });
-    writeFileSync(join(to, `${path}.spv`), words);
+    for (const [name, code] of Object.entries(variants)) {
+      let words;
+      try {
+        words = glslang.compileGLSL(code, stage, false, '1.3');
+      } catch {
+        const key = files.map((file, number) => `${number} is ${relative(from, file)}`).join(', ');
+        throw new Error(`${path} does not compile. In the errors above, file ${key}.`);
+      }
+      writeFileSync(join(to, name), words);
+    }
   }
 }

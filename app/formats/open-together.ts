@@ -51,10 +51,11 @@ export async function openTogether(
   paths: readonly string[],
   job: Job = {},
   options: OpenOptions = {},
+  open = openScene,
 ): Promise<OpenedFiles> {
   const files: Opened[] = [];
   for (const path of paths)
-    files.push(files.find((each) => each.path === path) ?? (await openScene(path, job, options)));
+    files.push(files.find((each) => each.path === path) ?? (await open(path, job, options)));
   const [first] = files;
   const name = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
   const scene = await blame(name, () => combineScenes(files.map((each) => each.scene)));

@@ -1,17 +1,12 @@
 import type { Scope } from '../core/scope.ts';
-import { memoryAt } from '../native/ffi.ts';
 import {
   vkBindBufferMemory,
   vkCreateBuffer,
-  vkCreateBufferView,
   vkGetBufferMemoryRequirements,
-  vkMapMemory,
   type VkBuffer,
-  type VkBufferView,
-  type VkDeviceMemory,
-  type VkFormat,
 } from '../native/vulkan.ts';
 import type { Gpu } from './gpu.ts';
+import type { Allocation } from './memory-pool.ts';
 import { allocate, checkAllocationSize, type Residence } from './memory.ts';
 
 export interface BufferDescription {
@@ -35,16 +30,18 @@ function createWithMemory(
   scope: Scope,
   description: BufferDescription,
   residence: Residence,
-): GpuBuffer & { memory: VkDeviceMemory } {
+): GpuBuffer & { allocation: Allocation } {
   const { label, usage } = description;
   // Vulkan has no empty buffers, but a scene may be empty.
   const size = Math.max(description.size, 16);
   checkAllocationSize(gpu, label, size);
+  // Opened first, so that the memory outlives what is bound to it.
+  const memoryScope = scope.child('memory');
   const handle = gpu.own(scope, 'VkBuffer', label, vkCreateBuffer(gpu.device, { size, usage }));
   const requirements = vkGetBufferMemoryRequirements(gpu.device, handle);
-  const memory = allocate(gpu, scope, label, requirements, residence);
-  vkBindBufferMemory(gpu.device, handle, memory, 0);
-  return { handle, size, memory };
+  const allocation = allocate(gpu, memoryScope, label, 'buffers', requirements, residence);
+  vkBindBufferMemory(gpu.device, handle, allocation.memory, allocation.offset);
+  return { handle, size, allocation };
 }
 
 /** A buffer in the device's own memory. */
@@ -58,27 +55,6 @@ export function createMappedBuffer(
   description: BufferDescription,
   residence: 'upload' | 'readback',
 ): MappedBuffer {
-  const { handle, size, memory } = createWithMemory(gpu, scope, description, residence);
-  return { handle, size, contents: memoryAt(vkMapMemory(gpu.device, memory, 0, size, 0), size) };
-}
-
-/** A buffer as shaders see it through imageLoad and imageStore: a row of texels. */
-export interface Texels {
-  readonly texels: VkBufferView;
-}
-
-/** Lavapipe reads a texel several times faster than the same bytes from a storage buffer. */
-export function viewAsTexels(
-  gpu: Gpu,
-  scope: Scope,
-  label: string,
-  buffer: GpuBuffer,
-  format: VkFormat,
-): Texels {
-  const view = vkCreateBufferView(gpu.device, {
-    buffer: buffer.handle,
-    format,
-    range: buffer.size,
-  });
-  return { texels: gpu.own(scope, 'VkBufferView', label, view) };
+  const { handle, size, allocation } = createWithMemory(gpu, scope, description, residence);
+  return { handle, size, contents: allocation.map(size) };
 }

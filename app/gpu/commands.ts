@@ -7,32 +7,34 @@ import {
   vkCreateFence,
   vkCreateSemaphore,
   vkEndCommandBuffer,
+  vkResetCommandPool,
   vkResetFences,
   type VkCommandBuffer,
+  type VkCommandPool,
   type VkFence,
   type VkSemaphore,
   type VkSubmitInfo2,
 } from '../native/vulkan.ts';
 import type { Gpu } from './gpu.ts';
 
-/** Command buffers from a pool of their own. Beginning one again resets it. */
-export function createCommandBuffers(
-  gpu: Gpu,
-  scope: Scope,
-  label: string,
-  count: number,
-): VkCommandBuffer[] {
+export interface PooledCommands {
+  readonly pool: VkCommandPool;
+  readonly commands: VkCommandBuffer;
+}
+
+/** A command buffer with a pool to itself, since drivers reset a whole pool fastest. */
+export function createCommandBuffer(gpu: Gpu, scope: Scope, label: string): PooledCommands {
   const pool = vkCreateCommandPool(gpu.device, {
-    flags: VK.COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+    flags: VK.COMMAND_POOL_CREATE_TRANSIENT_BIT,
     queueFamilyIndex: gpu.queueFamily,
   });
-  const buffers = vkAllocateCommandBuffers(gpu.device, {
+  const [commands] = vkAllocateCommandBuffers(gpu.device, {
     commandPool: gpu.own(scope, 'VkCommandPool', label, pool),
     level: VK.COMMAND_BUFFER_LEVEL_PRIMARY,
-    commandBufferCount: count,
+    commandBufferCount: 1,
   });
-  buffers.forEach((each, i) => gpu.name(VK.OBJECT_TYPE_COMMAND_BUFFER, each, `${label} ${i}`));
-  return buffers;
+  gpu.name(VK.OBJECT_TYPE_COMMAND_BUFFER, commands, label);
+  return { pool, commands };
 }
 
 /** It starts signalled, so that the first wait, with nothing submitted yet, returns at once. */
@@ -48,14 +50,18 @@ const ONE_TIME = { flags: VK.COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT };
 
 /** A command buffer with the fence that says when the device has finished with it. */
 export class Recorder {
+  readonly commands: VkCommandBuffer;
+  private readonly pool: VkCommandPool;
   private readonly fences: readonly VkFence[];
   private readonly withoutSemaphores: readonly VkSubmitInfo2[];
 
   constructor(
     private readonly gpu: Gpu,
-    readonly commands: VkCommandBuffer,
+    { pool, commands }: PooledCommands,
     fence: VkFence,
   ) {
+    this.pool = pool;
+    this.commands = commands;
     this.fences = [fence];
     this.withoutSemaphores = [{ pCommandBufferInfos: [{ commandBuffer: commands }] }];
   }
@@ -66,6 +72,7 @@ export class Recorder {
 
   begin(): void {
     this.wait();
+    vkResetCommandPool(this.gpu.device, this.pool, 0);
     vkBeginCommandBuffer(this.commands, ONE_TIME);
   }
 
@@ -86,6 +93,5 @@ export class Recorder {
 }
 
 export function createRecorder(gpu: Gpu, scope: Scope, label: string): Recorder {
-  const [commands] = createCommandBuffers(gpu, scope, label, 1);
-  return new Recorder(gpu, commands, createFence(gpu, scope, label));
+  return new Recorder(gpu, createCommandBuffer(gpu, scope, label), createFence(gpu, scope, label));
 }

@@ -1,4 +1,5 @@
 // Every pipeline has one descriptor set. Its layout is a list, in the order of the bindings.
+import { UnavailableError } from '../core/errors.ts';
 import type { Scope } from '../core/scope.ts';
 import {
   VK,
@@ -14,7 +15,7 @@ import {
   type VkPipelineLayout,
   type VkSampler,
 } from '../native/vulkan.ts';
-import type { Texels } from './buffer.ts';
+import type { Texels } from './arrays.ts';
 import type { Gpu } from './gpu.ts';
 
 const DESCRIPTOR_TYPES = {
@@ -25,6 +26,8 @@ const DESCRIPTOR_TYPES = {
   texture: VK.DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
 };
 
+type Binding = keyof typeof DESCRIPTOR_TYPES;
+
 export const COMPUTE = VK.SHADER_STAGE_COMPUTE_BIT;
 export const GRAPHICS = VK.SHADER_STAGE_VERTEX_BIT | VK.SHADER_STAGE_FRAGMENT_BIT;
 
@@ -32,17 +35,35 @@ export interface LayoutDescription {
   readonly label: string;
   /** The shader stages that see the bindings and the push constants. */
   readonly stages: number;
-  readonly bindings: readonly (keyof typeof DESCRIPTOR_TYPES)[];
+  /** An `array` is one of arrays.ts, whose type of descriptor depends on the device. */
+  readonly bindings: readonly (Binding | 'array')[];
   readonly pushConstantBytes?: number;
 }
 
 export interface Layout extends LayoutDescription {
+  readonly bindings: readonly Binding[];
   readonly handle: VkPipelineLayout;
   readonly setLayout: VkDescriptorSetLayout;
 }
 
+/** Vulkan promises only four of each of these to a shader, though no desktop driver has so few. */
+function checkLimits({ facts }: Gpu, label: string, bindings: readonly Binding[]): void {
+  const count = (...kinds: typeof bindings): number =>
+    bindings.filter((kind) => kinds.includes(kind)).length;
+  const { maxPerStageDescriptorStorageBuffers, maxPerStageDescriptorStorageImages } = facts.limits;
+  if (
+    count('storageBuffer') > maxPerStageDescriptorStorageBuffers ||
+    count('texels', 'storageImage') > maxPerStageDescriptorStorageImages
+  ) {
+    throw new UnavailableError(`${facts.name} allows a shader too few bindings for "${label}"`);
+  }
+}
+
 export function createLayout(gpu: Gpu, scope: Scope, description: LayoutDescription): Layout {
-  const { label, stages, bindings, pushConstantBytes } = description;
+  const { label, stages, pushConstantBytes } = description;
+  const array = gpu.facts.prefersTexels ? 'texels' : 'storageBuffer';
+  const bindings = description.bindings.map((kind) => (kind === 'array' ? array : kind));
+  checkLimits(gpu, label, bindings);
   const setLayout = vkCreateDescriptorSetLayout(gpu.device, {
     pBindings: bindings.map((kind, binding) => ({
       binding,
@@ -56,7 +77,12 @@ export function createLayout(gpu: Gpu, scope: Scope, description: LayoutDescript
     pSetLayouts: [setLayout],
     pPushConstantRanges: pushConstantBytes ? [{ stageFlags: stages, size: pushConstantBytes }] : [],
   });
-  return { ...description, setLayout, handle: gpu.own(scope, 'VkPipelineLayout', label, handle) };
+  return {
+    ...description,
+    bindings,
+    setLayout,
+    handle: gpu.own(scope, 'VkPipelineLayout', label, handle),
+  };
 }
 
 export interface BufferRange {

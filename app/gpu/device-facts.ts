@@ -34,6 +34,8 @@ export interface Candidate {
 /** What the chosen device can do. Every limit that vitrail works to is read from here. */
 export interface DeviceFacts extends Candidate {
   readonly isCpu: boolean;
+  /** Lavapipe reads a texel several times faster than the same bytes from a storage buffer. */
+  readonly prefersTexels: boolean;
   readonly driver: string;
   readonly limits: Filled<VkPhysicalDeviceLimits & VkPhysicalDeviceVulkan11Properties>;
   readonly memoryTypes: readonly { readonly flags: number; readonly heapBytes: number }[];
@@ -61,11 +63,12 @@ export function surveyDevice(handle: VkPhysicalDevice, surface?: VkSurfaceKHR): 
 /** Only for a device with Vulkan 1.3: an older one does not know the structs that this chains. */
 export function readDeviceFacts(candidate: Candidate): DeviceFacts {
   const { properties, pNext } = vkGetPhysicalDeviceProperties2(candidate.handle);
-  const { driverName, driverInfo } = pNext.VkPhysicalDeviceDriverProperties;
+  const { driverID, driverName, driverInfo } = pNext.VkPhysicalDeviceDriverProperties;
   const memory = vkGetPhysicalDeviceMemoryProperties(candidate.handle);
   return {
     ...candidate,
     isCpu: candidate.type === VK.PHYSICAL_DEVICE_TYPE_CPU,
+    prefersTexels: driverID === VK.DRIVER_ID_MESA_LLVMPIPE,
     driver: `${driverName} ${driverInfo}`,
     limits: { ...properties.limits, ...pNext.VkPhysicalDeviceVulkan11Properties },
     memoryTypes: memory.memoryTypes.slice(0, memory.memoryTypeCount).map((type) => ({

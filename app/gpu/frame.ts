@@ -1,7 +1,7 @@
 import type { Scope } from '../core/scope.ts';
-import { VK, type VkCommandBuffer, type VkFence, type VkSampler } from '../native/vulkan.ts';
+import { VK, type VkFence, type VkSampler } from '../native/vulkan.ts';
 import { createMappedBuffer } from './buffer.ts';
-import { Recorder } from './commands.ts';
+import { Recorder, type PooledCommands } from './commands.ts';
 import {
   createDescriptorSet,
   writeDescriptorSet,
@@ -17,9 +17,11 @@ import type { PassTimer } from './pass-timer.ts';
 export const FRAMES_IN_FLIGHT = 2;
 
 export class Frame extends Recorder {
+  flushes = 0;
+
   constructor(
     gpu: Gpu,
-    commands: VkCommandBuffer,
+    commands: PooledCommands,
     fence: VkFence,
     readonly timer: PassTimer,
     /** Which copy of per-frame data is this frame's to overwrite. */
@@ -30,6 +32,7 @@ export class Frame extends Recorder {
 
   /** Runs what has been recorded so far, so that the host can read its results, and carries on. */
   flush(): void {
+    this.flushes++;
     this.submit();
     this.begin();
   }

@@ -13,6 +13,7 @@ import {
   type VkSubmitInfo2,
 } from '../native/vulkan.ts';
 import type { DeviceFacts } from './device-facts.ts';
+import { MemoryPool } from './memory-pool.ts';
 
 /** For each kind of object that a device makes: its type for debug names, and its destructor. */
 const KINDS = {
@@ -24,7 +25,6 @@ const KINDS = {
     VK.OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT,
     vulkan.vkDestroyDescriptorSetLayout,
   ],
-  VkDeviceMemory: [VK.OBJECT_TYPE_DEVICE_MEMORY, vulkan.vkFreeMemory],
   VkFence: [VK.OBJECT_TYPE_FENCE, vulkan.vkDestroyFence],
   VkImage: [VK.OBJECT_TYPE_IMAGE, vulkan.vkDestroyImage],
   VkImageView: [VK.OBJECT_TYPE_IMAGE_VIEW, vulkan.vkDestroyImageView],
@@ -45,6 +45,7 @@ export const WAIT_NANOSECONDS = 100_000_000n;
 
 /** A logical device with its one queue. Every object is made through this, and every submit. */
 export class Gpu {
+  readonly memory = new MemoryPool(this);
   private mayBeBusy = false;
 
   constructor(
@@ -64,15 +65,20 @@ export class Gpu {
   /** Names a new object, and has `scope` destroy it once the device can no longer be using it. */
   own<K extends Kind>(scope: Scope, kind: K, label: string, handle: HandleOf<K>): HandleOf<K> {
     const [objectType, destroy] = KINDS[kind];
-    scope.defer(`${kind} ${label}`, () => {
-      try {
-        this.waitIdle();
-      } finally {
-        destroy(this.device, handle as never);
-      }
-    });
+    scope.defer(`${kind} ${label}`, () =>
+      this.whenIdle(() => destroy(this.device, handle as never)),
+    );
     this.name(objectType, handle, label);
     return handle;
+  }
+
+  /** Frees something even if the wait fails, as it does on a lost device. */
+  whenIdle(free: () => void): void {
+    try {
+      this.waitIdle();
+    } finally {
+      free();
+    }
   }
 
   submit(batches: readonly VkSubmitInfo2[], fence: VkFence): void {

@@ -73,12 +73,19 @@ export function createImageView(
 export function createImage(gpu: Gpu, scope: Scope, description: ImageDescription): Image {
   const { label, format, size, usage, layers, mipLevels = 1 } = description;
   const arrayLayers = layers ?? 1;
-  const most = gpu.facts.limits.maxImageDimension2D;
+  const { maxImageDimension2D, maxFramebufferWidth, maxFramebufferHeight } = gpu.facts.limits;
+  const isDrawnIn = usage & VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  const most = Math.min(
+    maxImageDimension2D,
+    ...(isDrawnIn ? [maxFramebufferWidth, maxFramebufferHeight] : []),
+  );
   if (size.width > most || size.height > most) {
     throw tooLarge(gpu, `the ${label} would be ${sizeText(size)}, past its ${most} pixels a side`);
   }
   checkAllocationSize(gpu, label, size.width * size.height * arrayLayers * texelBytes(format));
 
+  // Opened first, so that the memory outlives what is bound to it.
+  const memoryScope = scope.child('memory');
   const created = vkCreateImage(gpu.device, {
     imageType: VK.IMAGE_TYPE_2D,
     format,
@@ -92,7 +99,8 @@ export function createImage(gpu: Gpu, scope: Scope, description: ImageDescriptio
   });
   const handle = gpu.own(scope, 'VkImage', label, created);
   const requirements = vkGetImageMemoryRequirements(gpu.device, handle);
-  vkBindImageMemory(gpu.device, handle, allocate(gpu, scope, label, requirements, 'device'), 0);
+  const { memory, offset } = allocate(gpu, memoryScope, label, 'images', requirements, 'device');
+  vkBindImageMemory(gpu.device, handle, memory, offset);
 
   const range = wholeImage(mipLevels, arrayLayers);
   if (usage & VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)

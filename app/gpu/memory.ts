@@ -1,16 +1,10 @@
 import { FileError } from '../core/errors.ts';
 import type { Scope } from '../core/scope.ts';
 import { mebibytes } from '../core/text.ts';
-import {
-  VK,
-  vkAllocateMemory,
-  VulkanError,
-  type Filled,
-  type VkDeviceMemory,
-  type VkMemoryRequirements,
-} from '../native/vulkan.ts';
+import { VK, VulkanError, type Filled, type VkMemoryRequirements } from '../native/vulkan.ts';
 import type { DeviceFacts } from './device-facts.ts';
 import type { Gpu } from './gpu.ts';
+import type { Allocation } from './memory-pool.ts';
 
 /** Who touches the memory: only the device, the host by writing, or the host by reading too. */
 export type Residence = 'device' | 'upload' | 'readback';
@@ -49,20 +43,20 @@ export function checkAllocationSize(gpu: Gpu, label: string, bytes: number): voi
   throw tooLarge(gpu, `the ${label} would take ${mebibytes(bytes)}, past its ${mebibytes(most)}`);
 }
 
-/** A scene has a few large resources, so each gets an allocation to itself. */
 export function allocate(
   gpu: Gpu,
   scope: Scope,
   label: string,
-  { size, memoryTypeBits }: Filled<VkMemoryRequirements>,
+  kind: 'buffers' | 'images',
+  requirements: Filled<VkMemoryRequirements>,
   residence: Residence,
-): VkDeviceMemory {
+): Allocation {
+  const { size, memoryTypeBits } = requirements;
   const memoryTypeIndex = chooseMemoryType(gpu.facts.memoryTypes, memoryTypeBits, residence);
   const noRoom = tooLarge(gpu, `it has no room for the ${label} (${mebibytes(size)})`);
   if (size > gpu.facts.memoryTypes[memoryTypeIndex].heapBytes) throw noRoom;
   try {
-    const memory = vkAllocateMemory(gpu.device, { allocationSize: size, memoryTypeIndex });
-    return gpu.own(scope, 'VkDeviceMemory', label, memory);
+    return gpu.memory.take(scope, label, kind, memoryTypeIndex, requirements);
   } catch (error) {
     const isFull = error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DEVICE_MEMORY;
     throw isFull ? noRoom : error;

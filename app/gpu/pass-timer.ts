@@ -43,7 +43,7 @@ export class PassTimer {
     if (!this.pool || this.marks === MOST_MARKS) return;
     vkCmdWriteTimestamp2(
       this.commands,
-      VK.PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+      VK.PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT,
       this.pool,
       this.marks,
     );

@@ -1,11 +1,16 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { Scope } from '../core/scope.ts';
 import { vkCreateShaderModule, type VkShaderModule } from '../native/vulkan.ts';
 import type { Gpu } from './gpu.ts';
 
 /** Loads the SPIR-V that the build made from `native-shaders/<path>`. */
 export function loadShader(gpu: Gpu, scope: Scope, path: string): VkShaderModule {
-  const pCode = readFileSync(new URL(`../../dist/shaders/${path}.spv`, import.meta.url));
+  const [plain, overTexels] = ['spv', 'texels.spv'].map(
+    (ending) => new URL(`../../dist/shaders/${path}.${ending}`, import.meta.url),
+  );
+  const pCode = readFileSync(
+    gpu.facts.prefersTexels && existsSync(overTexels) ? overTexels : plain,
+  );
   return gpu.own(scope, 'VkShaderModule', path, vkCreateShaderModule(gpu.device, { pCode }));
 }
 

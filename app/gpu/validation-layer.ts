@@ -25,7 +25,9 @@ export function layerEnvironment(version: number): Record<string, string> {
     'VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT',
     'VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT',
   ];
-  return { VK_LAYER_ENABLES: checks.join(process.platform === 'win32' ? ';' : ':') };
+  const separator = process.platform === 'win32' ? ';' : ':';
+  const usersOwn = process.env.VK_LAYER_ENABLES?.split(separator) ?? [];
+  return { VK_LAYER_ENABLES: [...new Set([...checks, ...usersOwn])].join(separator) };
 }
 
 export const messengerInfo = (

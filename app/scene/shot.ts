@@ -96,7 +96,10 @@ export function composeShot(scene: Scene, options: ShotOptions = {}): Shot {
   const given = Object.entries(options).filter(
     ([name, value]) => name in shot.view && value !== undefined,
   );
-  return { ...shot, view: { ...shot.view, ...Object.fromEntries(given) } };
+  return {
+    ...shot,
+    view: { ...shot.view, ...Object.fromEntries(given), cameras: shot.view.cameras },
+  };
 }
 
 /** From the eye to the target. A map has none, and counts as 1. */

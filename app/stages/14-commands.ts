@@ -1,12 +1,11 @@
-import { createCommandBuffers } from '../gpu/commands.ts';
+import { createCommandBuffer, type PooledCommands } from '../gpu/commands.ts';
 import { FRAMES_IN_FLIGHT } from '../gpu/frame.ts';
 import { PassTimer } from '../gpu/pass-timer.ts';
-import type { VkCommandBuffer } from '../native/vulkan.ts';
 import type { HasDevice } from './05-device.ts';
 import type { Stage } from './stage.ts';
 
 export interface HasCommands {
-  readonly commandBuffers: readonly VkCommandBuffer[];
+  readonly commandBuffers: readonly PooledCommands[];
   readonly timers: readonly PassTimer[];
 }
 
@@ -19,8 +18,10 @@ export const commandsStage: Stage<HasDevice, HasCommands> = {
     'device runs the last. Each has timestamp queries, which time its passes.',
 
   run({ gpu }, scope) {
-    const commandBuffers = createCommandBuffers(gpu, scope, 'frame', FRAMES_IN_FLIGHT);
-    const timers = commandBuffers.map((commands) => new PassTimer(gpu, scope, commands));
+    const commandBuffers = Array.from({ length: FRAMES_IN_FLIGHT }, (_, slot) =>
+      createCommandBuffer(gpu, scope, `frame ${slot}`),
+    );
+    const timers = commandBuffers.map(({ commands }) => new PassTimer(gpu, scope, commands));
     return { commandBuffers, timers };
   },
 

@@ -129,7 +129,11 @@ export class Engine {
     const { presenter } = this.context;
     const frame = this.nextFrame();
     frame.begin();
+    const { flushes } = frame;
     screen.prepare(frame);
+    // Work that was split by a wait is finished apart from the swapchain's. Otherwise the 1.3.239
+    // layer holds it against an earlier frame's uses, and reports a hazard that is not there.
+    if (frame.flushes !== flushes) frame.flush();
     // As late as can be. Preparing may wait for the device, and the 1.3.239 layer crashes if that
     // happens while an image is borrowed.
     const image = presenter.acquire(frame);

@@ -151,15 +151,14 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   buffers: {
-    title: 'Less memory than the buffer needs',
+    title: 'A buffer bound at an offset that is not aligned',
     explanation:
-      'We allocated one byte less than the driver asked for. A buffer may need more than its own size, for alignment.',
-    fix: 'Allocate the size that vkGetBufferMemoryRequirements returns.',
-    tamper: changing<vulkan.VkMemoryAllocateInfo>(
-      'vkAllocateMemory',
-      'pAllocateInfo',
-      ({ allocationSize = 2 }) => ({ allocationSize: allocationSize - 1 }),
-    ),
+      'Small buffers share a block of memory, and we put one a byte further on. Each must start at a multiple of the alignment that the driver asks for.',
+    fix: 'Round the offset up to the alignment that vkGetBufferMemoryRequirements returns.',
+    tamper: ({ name, args }, proceed) => {
+      if (name === 'vkBindBufferMemory') args.memoryOffset = Number(args.memoryOffset) + 1;
+      return proceed();
+    },
   },
   texture: {
     title: 'A copy with no layout transition',
@@ -198,7 +197,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       'We recorded a command without calling vkBeginCommandBuffer. A new command buffer is not yet in the recording state.',
     fix: 'Put every vkCmd call between vkBeginCommandBuffer and vkEndCommandBuffer.',
     use: ({ commandBuffers }) =>
-      vulkan.vkCmdSetScissor(commandBuffers[0], 0, [{ extent: ONE_TEXEL }]),
+      vulkan.vkCmdSetScissor(commandBuffers[0].commands, 0, [{ extent: ONE_TEXEL }]),
   },
   sync: {
     title: 'A fence that was not reset',

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { blame, Exit, Failure } from '../core/errors.ts';
 import type { Rectangle } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
+import { openInWorker } from '../formats/open-in-worker.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { rendererFor } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -150,7 +151,7 @@ export class Workspace {
     job: Job,
     before?: Document,
   ): Promise<void> {
-    const opened = await openTogether(paths, job, options);
+    const opened = await openTogether(paths, job, options, openInWorker);
     const document = await blame(opened.path, () => new Document(opened, options, this.viewport));
     if (before) document.continueFrom(before);
     const { frameKey } = document;

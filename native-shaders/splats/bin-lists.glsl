@@ -1,13 +1,14 @@
 // What the tile rasterizer's two shaders share. In both, a workgroup takes one bin.
+#include "../common/arrays.glsl"
 #include "../common/dispatch.glsl"
 #include "bins.glsl"
 #include "footprint.glsl"
 
 // For each bin with work: its column and row, its view, and where its list starts and ends.
-layout(binding = 0, rgba32ui) readonly uniform uimageBuffer bins;
+QUADS(0, readonly, bins);
 // Indices of footprints, nearest first. Each bin's list starts at a multiple of RUN.
-layout(binding = 1, r32ui) readonly uniform uimageBuffer lists;
-layout(binding = 2, rgba32ui) readonly uniform uimageBuffer footprints;
+WORDS(1, readonly, lists);
+QUADS(2, readonly, footprints);
 
 layout(push_constant) uniform Round {
   uint binCount;
@@ -27,15 +28,15 @@ struct Bin {
 };
 
 Bin myBin() {
-  ivec4 texel = ivec4(imageLoad(bins, int(min(groupIndex(), binCount - 1))));
+  ivec4 texel = ivec4(loadQuad(bins, min(groupIndex(), binCount - 1)));
   int first = texel.z + skipped;
   return Bin(ivec2(texel.x & 0xffff, texel.x >> 16) * BIN, texel.y, first, min(texel.w, first + mostTaken));
 }
 
 int listed(int place) {
-  return int(imageLoad(lists, place).x);
+  return int(loadWord(lists, place));
 }
 
 Footprint footprintAt(int index) {
-  return unpackFootprint(imageLoad(footprints, 2 * index), imageLoad(footprints, 2 * index + 1));
+  return unpackFootprint(loadQuad(footprints, 2 * index), loadQuad(footprints, 2 * index + 1));
 }

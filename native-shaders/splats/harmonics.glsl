@@ -11,7 +11,7 @@ struct Harmonics {
 Harmonics loadHarmonics(int splat) {
   Harmonics loaded;
   for (int i = 0; i < HARMONIC_TEXELS; i++) {
-    loaded.texels[i] = imageLoad(harmonics, splat * HARMONIC_TEXELS + i);
+    loaded.texels[i] = loadQuad(harmonics, splat * HARMONIC_TEXELS + i);
   }
   return loaded;
 }

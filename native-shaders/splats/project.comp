@@ -1,6 +1,7 @@
 #version 450
 // Culls each splat of the clusters in view, and gives it a footprint and a sort key for each eye.
 // Results go in slots: the clusters in view, packed together in the order of the file.
+#include "../common/arrays.glsl"
 #include "../common/cameras.glsl"
 #include "../common/dispatch.glsl"
 #include "bins.glsl"
@@ -32,13 +33,13 @@ layout(binding = 1) uniform Settings {
   uint slotsAView;
   vec4 pivotDepths[MOST_VIEWS];
 };
-layout(binding = 2, r32ui) readonly uniform uimageBuffer clustersInView;
-layout(binding = 3, rgba32ui) readonly uniform uimageBuffer splats;
-layout(binding = 4, rgba32ui) readonly uniform uimageBuffer harmonics;
+WORDS(2, readonly, clustersInView);
+QUADS(3, readonly, splats);
+QUADS(4, readonly, harmonics);
 layout(binding = 5) writeonly buffer Keys { uint keys[]; };
-layout(binding = 6, rgba32ui) writeonly uniform uimageBuffer footprints;
+QUADS(6, writeonly, footprints);
 // The first column and row of bins that each footprint reaches, and those after its last.
-layout(binding = 7, rgba16ui) writeonly uniform uimageBuffer binRanges;
+PAIRS(7, writeonly, binRanges);
 
 layout(push_constant) uniform Page {
   uint listStart;
@@ -119,9 +120,9 @@ void main() {
   if (groupIndex() >= clusterCount) return;
   uint cluster = firstCluster + groupIndex();
   uint slot = cluster * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-  uint inPage = imageLoad(clustersInView, int(listStart + cluster)).x;
+  uint inPage = loadWord(clustersInView, listStart + cluster);
   int index = int(inPage * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
-  Splat splat = unpackSplat(imageLoad(splats, 2 * index), imageLoad(splats, 2 * index + 1));
+  Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
   Harmonics stored = loadHarmonics(index);
   bool isKept = survivesCut(splat), isSeen = false;
 
@@ -137,11 +138,11 @@ void main() {
     isSeen = isSeen || isVisible;
 
     int at = int(view * slotsAView + slot);
-    imageStore(footprints, 2 * at, first);
-    imageStore(footprints, 2 * at + 1, second);
+    storeQuad(footprints, 2 * at, first);
+    storeQuad(footprints, 2 * at + 1, second);
     if (WRITES_BINS) {
       uvec4 bins = binsUnder(footprint.centre, extent, cameras[view].size);
-      imageStore(binRanges, at, isVisible ? bins : uvec4(0));
+      storePair(binRanges, at, isVisible ? bins.xz | (bins.yw << 16) : uvec2(0));
     }
   }
   for (uint view = 0; view < VIEWS; view++) {

@@ -1,13 +1,14 @@
 #version 450
 // Wraps each footprint in a parallelogram that just holds its visible part.
 #extension GL_EXT_multiview : require
+#include "../common/arrays.glsl"
 #include "../common/cameras.glsl"
 #include "draw-command.glsl"
 #include "paint.glsl"
 
 layout(binding = 1) readonly buffer Draw { DrawCommand draw; };
 layout(binding = 2) readonly buffer Order { uint nearestFirst[]; };
-layout(binding = 3, rgba32ui) readonly uniform uimageBuffer footprints;
+QUADS(3, readonly, footprints);
 
 layout(push_constant) uniform Strides {
   uint slotsAView;
@@ -21,9 +22,9 @@ layout(location = 1) flat out vec4 colourAndPeak;
 void main() {
   uint quad = gl_InstanceIndex * QUADS_AN_INSTANCE + (gl_VertexIndex >> 2);
   bool isPadding = quad >= draw.visibleSplats;
-  uint place = isPadding ? 0 : draw.visibleSplats - 1 - quad;
-  int at = int(gl_ViewIndex * slotsAView + nearestFirst[gl_ViewIndex * orderAView + place]);
-  Footprint footprint = unpackFootprint(imageLoad(footprints, 2 * at), imageLoad(footprints, 2 * at + 1));
+  uint slot = isPadding ? 0 : nearestFirst[gl_ViewIndex * orderAView + draw.visibleSplats - 1 - quad];
+  int at = int(gl_ViewIndex * slotsAView + slot);
+  Footprint footprint = unpackFootprint(loadQuad(footprints, 2 * at), loadQuad(footprints, 2 * at + 1));
 
   vec2 corner = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1) * 2.0 - 1.0;
   uv = corner * sqrt(footprint.peak);

@@ -9,7 +9,7 @@
 layout(local_size_x = 32) in;
 layout(constant_id = 1) const bool TESTS_DEPTH = false;
 
-layout(binding = 4, r32ui) readonly uniform uimageBuffer touches;
+WORDS(4, readonly, touches);
 layout(binding = 5, PICTURE_FORMAT) uniform image2DArray picture;
 layout(binding = 6) uniform sampler2DArray depths;
 
@@ -78,7 +78,7 @@ bool hasMore(Cursor cursor) {
 void refill(inout Cursor cursor) {
   bool movesOn = cursor.splats == 0 && cursor.run < cursor.lastRun;
   cursor.run += movesOn ? RUN : 0;
-  uint word = imageLoad(touches, cursor.run + cursor.tile).x;
+  uint word = loadWord(touches, cursor.run + cursor.tile);
   cursor.splats = movesOn ? word : cursor.splats;
 }
 
@@ -108,7 +108,7 @@ void main() {
   }
 
   Cursor cursor = Cursor(TILES_A_BIN.x * tile.y + tile.x, bin.first, (bin.end - 1) & -RUN, 0);
-  cursor.splats = imageLoad(touches, cursor.run + cursor.tile).x;
+  cursor.splats = loadWord(touches, cursor.run + cursor.tile);
   vec4 light;
   int next;
   do {

@@ -5,7 +5,7 @@
 
 layout(local_size_x = 8) in;
 
-layout(binding = 3, rgba32ui) writeonly uniform uimageBuffer touches;
+QUADS(3, writeonly, touches);
 
 // A byte for each row of tiles, and in it a bit for each column. `corner` is the centre of the
 // bin's first pixel.
@@ -20,8 +20,8 @@ uint tilesTouched(Footprint footprint, vec2 corner) {
   float slant = footprint.shear / footprint.perHeight, width = 1.0 / footprint.perWidth;
   float widest = radius * slant * inversesqrt(slant * slant + width * width);
   vec4 atLeft = clamp(vec4(-widest), top, bottom), atRight = clamp(vec4(widest), top, bottom);
-  vec4 left = centre.x + slant * atLeft - width * sqrt(footprint.peak - atLeft * atLeft);
-  vec4 right = centre.x + slant * atRight + width * sqrt(footprint.peak - atRight * atRight);
+  vec4 left = centre.x + slant * atLeft - width * sqrt(abs(footprint.peak - atLeft * atLeft));
+  vec4 right = centre.x + slant * atRight + width * sqrt(abs(footprint.peak - atRight * atRight));
 
   // A tile's pixel centres run from its column * TILE to TILE - 1 further on.
   ivec4 first = ivec4(clamp(ceil((left - (TILE - 1)) / TILE), 0.0, 8.0));
@@ -54,8 +54,8 @@ void markRun(Bin bin, int first) {
   } while (splat < count);
 
   for (int row = 0; row < 4; row++) {
-    imageStore(touches, first / 4 + 2 * row, left[row]);
-    imageStore(touches, first / 4 + 2 * row + 1, right[row]);
+    storeQuad(touches, first / 4 + 2 * row, left[row]);
+    storeQuad(touches, first / 4 + 2 * row + 1, right[row]);
   }
 }
 

@@ -37,7 +37,7 @@ export const COMMANDS = words(`
   vkCreateQueryPool vkDestroyQueryPool vkGetQueryPoolResults
 
   vkCreateCommandPool vkDestroyCommandPool vkAllocateCommandBuffers vkBeginCommandBuffer
-  vkEndCommandBuffer
+  vkEndCommandBuffer vkResetCommandPool
 
   vkCmdPipelineBarrier2 vkCmdBeginRendering vkCmdEndRendering vkCmdSetViewport vkCmdSetScissor
   vkCmdSetCullMode vkCmdSetFrontFace

@@ -24,7 +24,9 @@ test("every struct's layout and every constant agrees with the C compiler", () =
   // Not static assertions: to C, the 64-bit flags are variables.
   const falseOnes = (lines) => {
     const checks = lines.map((claim) => `if (!(${claim})) puts("${claim}");`).join('\n');
-    const cwd = folderWith({ 'claims.c': `#include <stdio.h>\n#include <vulkan/vulkan.h>\nint main(void) {\n${checks}\n}` });
+    const cwd = folderWith({
+      'claims.c': `#include <stdio.h>\n#include <vulkan/vulkan.h>\nint main(void) {\n${checks}\n}`,
+    });
     execFileSync('gcc', ['claims.c', '-o', 'claims'], { cwd });
     return execFileSync(join(cwd, 'claims'), { encoding: 'utf8' });
   };

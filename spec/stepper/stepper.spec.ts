@@ -106,7 +106,7 @@ const IDS = {
   attachments: /VkImageCreateInfo-extent-00944/,
   shaders: /VkShaderModuleCreateInfo-(pCode-01376|codeSize-08735)/,
   pipeline: /PipelineCreateInfo-layout-(00756|00703|07988)/,
-  buffers: /vkBindBufferMemory-size-01037/,
+  buffers: /vkBindBufferMemory-memoryOffset-01036/,
   texture: /InvalidImageLayout|None-09600/,
   descriptors: /VkWriteDescriptorSet-(descriptorType-00319|dstBinding-00315)/,
   commands: /vkCmdSetScissor-commandBuffer-recording/,

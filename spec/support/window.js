@@ -22,7 +22,7 @@ export async function until(check, what = String(check)) {
 /** Windows that this process opens go to the new display until it is stopped. */
 export async function startDesktop(screen = '1600x1000x24') {
   const folder = mkdtempSync(join(tmpdir(), 'vitrail-screen-'));
-  const display = await startDisplay(screen, '-fbdir', folder);
+  const display = await startDisplay(screen, '-fbdir', folder, '-nocursor');
   const before = process.env.DISPLAY ?? '';
   setenv('DISPLAY', display.name, 1);
   const run = async (program, ...args) =>

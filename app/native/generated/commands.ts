@@ -1425,6 +1425,24 @@ export function vkEndCommandBuffer(commandBuffer: T.VkCommandBuffer): T.VkResult
   return check('vkEndCommandBuffer', exported(vkEndCommandBufferSignature)(commandBuffer));
 }
 
+const vkResetCommandPoolSignature = signature('vkResetCommandPool', 'int32_t', [
+  'uint64_t',
+  'uint64_t',
+  'uint32_t',
+]);
+export function vkResetCommandPool(
+  device: T.VkDevice,
+  commandPool: T.VkCommandPool,
+  flags: T.VkCommandPoolResetFlags,
+): T.VkResult {
+  if (isTraced()) return trace(vkResetCommandPool, { device, commandPool, flags });
+  c.resetArena();
+  return check(
+    'vkResetCommandPool',
+    exported(vkResetCommandPoolSignature)(device, commandPool, flags),
+  );
+}
+
 const vkCmdPipelineBarrier2Signature = signature('vkCmdPipelineBarrier2', 'void', [
   'uint64_t',
   'uintptr_t',

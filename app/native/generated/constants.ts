@@ -817,6 +817,9 @@ export const COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT = 0x4;
 // VkQueryControlFlagBits
 export const QUERY_CONTROL_PRECISE_BIT = 0x1;
 
+// VkCommandPoolResetFlagBits
+export const COMMAND_POOL_RESET_RELEASE_RESOURCES_BIT = 0x1;
+
 // VkDependencyFlagBits
 export const DEPENDENCY_BY_REGION_BIT = 0x1;
 export const DEPENDENCY_DEVICE_GROUP_BIT = 0x4;

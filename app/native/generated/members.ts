@@ -47,6 +47,7 @@ export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>
   vkCreateCommandPool: { pCreateInfo: 'VkCommandPoolCreateInfo' },
   vkAllocateCommandBuffers: { pAllocateInfo: 'VkCommandBufferAllocateInfo' },
   vkBeginCommandBuffer: { pBeginInfo: 'VkCommandBufferBeginInfo' },
+  vkResetCommandPool: { flags: 'VkCommandPoolResetFlagBits' },
   vkCmdPipelineBarrier2: { pDependencyInfo: 'VkDependencyInfo' },
   vkCmdBeginRendering: { pRenderingInfo: 'VkRenderingInfo' },
   vkCmdSetViewport: { pViewports: 'VkViewport' },

@@ -780,6 +780,7 @@ export const ENUM_NAMES = {
     '4': 'VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT',
   },
   VkQueryControlFlagBits: { '1': 'VK_QUERY_CONTROL_PRECISE_BIT' },
+  VkCommandPoolResetFlagBits: { '1': 'VK_COMMAND_POOL_RESET_RELEASE_RESOURCES_BIT' },
   VkDependencyFlagBits: {
     '1': 'VK_DEPENDENCY_BY_REGION_BIT',
     '4': 'VK_DEPENDENCY_DEVICE_GROUP_BIT',

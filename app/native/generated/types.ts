@@ -1034,6 +1034,10 @@ export interface VkCommandBufferBeginInfo {
   pInheritanceInfo?: VkCommandBufferInheritanceInfo;
 }
 
+export type VkCommandPoolResetFlagBits = number;
+
+export type VkCommandPoolResetFlags = number;
+
 export type VkDependencyFlagBits = number;
 
 export type VkDependencyFlags = number;

@@ -36,7 +36,7 @@ export const blendPath = (createSorter: CreateSorter): SplatPath<PipelineFor> =>
     const layout = createLayout(gpu, scope, {
       label,
       stages: GRAPHICS,
-      bindings: ['frameUniforms', 'storageBuffer', 'storageBuffer', 'texels'],
+      bindings: ['frameUniforms', 'storageBuffer', 'storageBuffer', 'array'],
       pushConstantBytes: 8,
     });
     return pipelineVariants((mode, testsDepth) =>

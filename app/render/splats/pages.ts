@@ -1,21 +1,20 @@
 // A device limits the size of a buffer, so a scene goes to it in pages of whole clusters.
 import { toHalf } from '../../core/half.ts';
 import { Uses } from '../../gpu/barriers.ts';
-import { viewAsTexels, type Texels } from '../../gpu/buffer.ts';
+import { ARRAY_USAGE, asArray, mostElements, type ShaderArray } from '../../gpu/arrays.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import { uploadBuffer, type Items } from '../../gpu/upload.ts';
-import { VK } from '../../native/vulkan.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
 import { CLUSTER, clustersIn } from './clusters.ts';
 
 export interface Page {
   readonly firstCluster: number;
   readonly clusters: number;
-  readonly splats: Texels;
-  readonly harmonics: Texels;
+  readonly splats: ShaderArray;
+  readonly harmonics: ShaderArray;
 }
 
-export const TEXEL = { format: VK.FORMAT_R32G32B32A32_UINT, bytes: 16 };
+export const QUAD_BYTES = 16;
 
 export const drawnDegree = (scene: SplatScene): number => Math.min(scene.shDegree, 3);
 
@@ -27,7 +26,7 @@ function shapePacker({ positions, opacities, rotations, scales }: SplatScene): P
   const scaleBits = new Int32Array(scales.buffer, scales.byteOffset, scales.length);
   const rounded = (at: number): number => ((scaleBits[at] & 0x7fffffff) + 0x200) >>> 10;
   return {
-    stride: 2 * TEXEL.bytes,
+    stride: 2 * QUAD_BYTES,
     pack(staging, first, end) {
       const [floats, words, shorts] = [
         new Float32Array(staging),
@@ -47,7 +46,7 @@ function shapePacker({ positions, opacities, rotations, scales }: SplatScene): P
   };
 }
 
-/** Half floats, padded to a whole texel. They err by less than a tenth of an 8-bit step. */
+/** Half floats, padded to a whole quad of words. They err by less than a tenth of an 8-bit step. */
 function harmonicPacker(scene: SplatScene): Packer {
   const { harmonics } = scene;
   const stored = 3 * coefficientsOf(scene.shDegree);
@@ -68,9 +67,8 @@ export async function uploadPages(
   { gpu, scope, job }: StepContext,
   scene: SplatScene,
 ): Promise<Page[]> {
-  const { maxTexelBufferElements, maxMemoryAllocationSize } = gpu.facts.limits;
   const [shapes, harmonics] = [shapePacker(scene), harmonicPacker(scene)];
-  const mostBytes = Math.min(maxTexelBufferElements * TEXEL.bytes, maxMemoryAllocationSize);
+  const mostBytes = mostElements(gpu, 4) * QUAD_BYTES;
   const perPage = Math.floor(mostBytes / Math.max(shapes.stride, harmonics.stride) / CLUSTER);
   const total = clustersIn(scene.count);
 
@@ -80,7 +78,7 @@ export async function uploadPages(
     packer: Packer,
     start: number,
     count: number,
-  ): Promise<Texels> => {
+  ): Promise<ShaderArray> => {
     const items: Items = {
       count,
       stride: packer.stride,
@@ -94,13 +92,13 @@ export async function uploadPages(
       job.onProgress?.(activity, (uploaded + fraction * count) / (2 * total * CLUSTER));
     const description = {
       label,
-      usage: VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
+      usage: ARRAY_USAGE,
       use: Uses.computeRead,
       items,
     };
     const buffer = await uploadBuffer(gpu, scope, description, { signal: job.signal, onProgress });
     uploaded += count;
-    return viewAsTexels(gpu, scope, label, buffer, TEXEL.format);
+    return asArray(gpu, scope, label, buffer, 4);
   };
 
   const pages: Page[] = [];

@@ -5,7 +5,14 @@ import type { Size, Vec3 } from '../../core/geometry.ts';
 import { grouped } from '../../core/text.ts';
 import { VIEW_MODES, type View } from '../../core/view.ts';
 import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
-import { createBuffer, createMappedBuffer, viewAsTexels, type Texels } from '../../gpu/buffer.ts';
+import {
+  ARRAY_USAGE,
+  asArray,
+  mostElements,
+  type ElementWords,
+  type ShaderArray,
+} from '../../gpu/arrays.ts';
+import { createBuffer, createMappedBuffer } from '../../gpu/buffer.ts';
 import {
   COMPUTE,
   createDescriptorSet,
@@ -23,12 +30,12 @@ import { createComputePipeline, dispatch, type Pipeline } from '../../gpu/pipeli
 import type { StepContext } from '../../gpu/renderer.ts';
 import type { Shaders } from '../../gpu/shaders.ts';
 import { MOST_VIEWS } from '../../gpu/target.ts';
-import { VK, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
+import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
 import { quantilePoint, samplePoints } from '../../scene/positions.ts';
 import { CLASSIC_VARIANCE, type SplatScene } from '../../scene/splats.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { CLUSTER, Clusters, clustersIn } from './clusters.ts';
-import { drawnDegree, TEXEL, type Page } from './pages.ts';
+import { drawnDegree, QUAD_BYTES, type Page } from './pages.ts';
 
 export const PROJECT = 'splats/project.comp';
 
@@ -67,12 +74,12 @@ export const createProjectPipeline = (
       bindings: [
         'frameUniforms',
         'frameUniforms',
-        'texels',
-        'texels',
-        'texels',
+        'array',
+        'array',
+        'array',
         'storageBuffer',
-        'texels',
-        'texels',
+        'array',
+        'array',
       ],
       pushConstantBytes: 12,
     }),
@@ -82,9 +89,9 @@ export const createProjectPipeline = (
 
 /** Room for a result for every splat, for one view. */
 export function slotsFor({ gpu, layers }: StepContext, { count }: SplatScene): number {
-  const { maxStorageBufferRange, maxTexelBufferElements } = gpu.facts.limits;
+  const { maxStorageBufferRange } = gpu.facts.limits;
   const slots = Math.max(1, clustersIn(count)) * CLUSTER;
-  const most = Math.floor(Math.min(maxStorageBufferRange / 4, maxTexelBufferElements / 2) / layers);
+  const most = Math.floor(Math.min(maxStorageBufferRange / 4, mostElements(gpu, 4) / 2) / layers);
   if (slots <= most) return slots;
   throw tooLarge(
     gpu,
@@ -105,7 +112,7 @@ function areParallel(cameras: readonly Camera[]): boolean {
 
 export class Projector {
   readonly cameras: FrameUniforms;
-  readonly footprints: Texels;
+  readonly footprints: ShaderArray;
   /** After `project`: how many slots of each view were written. */
   slotsUsed = 0;
   /** After `project`: whether the first view's keys order every view exactly. */
@@ -126,24 +133,20 @@ export class Projector {
     private readonly pipeline: Pipeline,
     private readonly pages: readonly Page[],
     readonly slotsAView: number,
-    outputs: { keys: BufferRange; binRanges?: Texels },
+    outputs: { keys: BufferRange; binRanges?: ShaderArray },
   ) {
     const { gpu, scope, layers } = context;
-    const usage = VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
-    const texels = (label: string, size: number, format: typeof TEXEL.format): Texels =>
-      viewAsTexels(gpu, scope, label, createBuffer(gpu, scope, { label, size, usage }), format);
-    this.footprints = texels(
-      'splat footprints',
-      layers * slotsAView * 2 * TEXEL.bytes,
-      TEXEL.format,
-    );
+    const usage = ARRAY_USAGE;
+    const array = (label: string, size: number, words: ElementWords): ShaderArray =>
+      asArray(gpu, scope, label, createBuffer(gpu, scope, { label, size, usage }), words);
+    this.footprints = array('splat footprints', layers * slotsAView * 2 * QUAD_BYTES, 4);
     // Something valid must be bound even where the shader never writes it.
-    const { keys, binRanges = texels('no bin ranges', 16, VK.FORMAT_R16G16B16A16_UINT) } = outputs;
+    const { keys, binRanges = array('no bin ranges', 16, 2) } = outputs;
 
     const label = 'clusters in view';
     const size = (4 * FRAMES_IN_FLIGHT * slotsAView) / CLUSTER;
     const list = createMappedBuffer(gpu, scope, { label, size, usage }, 'upload');
-    const listTexels = viewAsTexels(gpu, scope, label, list, VK.FORMAT_R32_UINT);
+    const listArray = asArray(gpu, scope, label, list, 1);
     this.inView = new Uint32Array(list.contents);
     this.clusters = new Clusters(scene, layers);
     this.pivot = quantilePoint(samplePoints(scene.positions), 0.5);
@@ -164,7 +167,7 @@ export class Projector {
       createDescriptorSet(gpu, scope, pipeline.layout, [
         cameras,
         settings,
-        listTexels,
+        listArray,
         splats,
         harmonics,
         keys,

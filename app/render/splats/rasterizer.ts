@@ -1,5 +1,5 @@
 import { VIEW_MODES, type View } from '../../core/view.ts';
-import type { Texels } from '../../gpu/buffer.ts';
+import type { ShaderArray } from '../../gpu/arrays.ts';
 import type { BufferRange } from '../../gpu/descriptors.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import type { PassFormat, Pipeline } from '../../gpu/pipeline.ts';
@@ -11,7 +11,7 @@ import type { Projector } from './projector.ts';
 /** Sorts and draws what a Projector has just projected. */
 export interface Rasterizer {
   /** What the projector must fill for it. */
-  readonly inputs: { keys: BufferRange; binRanges?: Texels };
+  readonly inputs: { keys: BufferRange; binRanges?: ShaderArray };
   draw(frame: Frame, view: View, target: Target, projector: Projector): void;
 }
 

@@ -5,7 +5,14 @@ import { Kept } from '../../core/kept.ts';
 import type { Scope } from '../../core/scope.ts';
 import type { View } from '../../core/view.ts';
 import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
-import { createBuffer, createMappedBuffer, viewAsTexels, type Texels } from '../../gpu/buffer.ts';
+import {
+  ARRAY_USAGE,
+  asArray,
+  mostElements,
+  type ElementWords,
+  type ShaderArray,
+} from '../../gpu/arrays.ts';
+import { createBuffer, createMappedBuffer } from '../../gpu/buffer.ts';
 import {
   COMPUTE,
   createDescriptorSet,
@@ -24,10 +31,10 @@ import {
 } from '../../gpu/pipeline.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import type { Target } from '../../gpu/target.ts';
-import { VK, vkCmdPipelineBarrier2, type VkFormat, type VkSampler } from '../../native/vulkan.ts';
+import { vkCmdPipelineBarrier2, type VkSampler } from '../../native/vulkan.ts';
 import { Bins, type Sorted } from './bins.ts';
 import { HostSorter } from './host-sorter.ts';
-import { TEXEL } from './pages.ts';
+import { QUAD_BYTES } from './pages.ts';
 import type { Projector } from './projector.ts';
 import {
   pipelineVariants,
@@ -44,7 +51,6 @@ const SPLATS_A_ROUND = 28 * 1024;
 /** Lists grow up to this many entries. Past it, the scene is drawn in slices by depth. */
 const MOST_ENTRIES = 2 ** 25;
 
-const TEXEL_USAGE = VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
 const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
 
 interface Pipelines {
@@ -52,16 +58,12 @@ interface Pipelines {
   readonly tiles: PipelineFor;
 }
 
-interface HostTexels extends Texels {
-  readonly contents: ArrayBuffer;
-}
-
 class TileRasterizer implements Rasterizer {
   readonly inputs;
   private readonly sorter: HostSorter;
   private readonly sorted: { shared: Sorted[]; perView: Sorted[] };
-  private readonly lists: Kept<Texels & { entries: Int32Array; touches: Texels[] }>;
-  private readonly bins: Kept<Texels & { layout: Bins; words: Uint32Array }>;
+  private readonly lists: Kept<{ array: ShaderArray; entries: Int32Array; touches: ShaderArray[] }>;
+  private readonly bins: Kept<{ array: ShaderArray; layout: Bins; words: Uint32Array }>;
   private readonly set: DescriptorSet;
   private readonly sampler: VkSampler;
   private readonly words = Uint32Array.of(0, 0, SPLATS_A_ROUND, 0);
@@ -76,13 +78,8 @@ class TileRasterizer implements Rasterizer {
   ) {
     const { gpu, scope, layers } = context;
     this.sorter = new HostSorter(gpu, scope, slots, layers);
-    const binRanges = this.hostTexels(
-      scope,
-      'bin ranges',
-      8 * slots * layers,
-      VK.FORMAT_R16G16B16A16_UINT,
-    );
-    this.inputs = { keys: this.sorter.keys, binRanges };
+    const binRanges = this.hostArray(scope, 'bin ranges', 8 * slots * layers, 2);
+    this.inputs = { keys: this.sorter.keys, binRanges: binRanges.array };
     const perView = this.sorter.orders.map((order, view) => ({
       order,
       ranges: new Int32Array(binRanges.contents, 8 * slots * view, 2 * slots),
@@ -119,7 +116,7 @@ class TileRasterizer implements Rasterizer {
     const sorted = projector.sharesOrder ? this.sorted.shared : this.sorted.perView;
     const bins = this.binsFor(target);
     const entries = bins.layout.measure(sorted, first, end);
-    const most = Math.min(MOST_ENTRIES, gpu.facts.limits.maxTexelBufferElements);
+    const most = Math.min(MOST_ENTRIES, mostElements(gpu, 1));
     if (entries > most) {
       if (end - first === 1)
         throw tooLarge(gpu, 'the picture has too many tiles; use --splat-path blend');
@@ -134,8 +131,8 @@ class TileRasterizer implements Rasterizer {
     if (this.boundTo !== target) {
       const depths = { view: target.depth.image.view, sampler: this.sampler };
       writeDescriptorSet(gpu, pipeline.layout, this.set, [
-        bins,
-        lists,
+        bins.array,
+        lists.array,
         projector.footprints,
         ...lists.touches,
         target.colour.image,
@@ -164,39 +161,35 @@ class TileRasterizer implements Rasterizer {
     dispatch(this.context.gpu, commands, this.words[0]);
   }
 
-  private hostTexels(scope: Scope, label: string, size: number, format: VkFormat): HostTexels {
+  private hostArray(scope: Scope, label: string, size: number, words: ElementWords) {
     const { gpu } = this.context;
-    const buffer = createMappedBuffer(gpu, scope, { label, size, usage: TEXEL_USAGE }, 'readback');
+    const buffer = createMappedBuffer(gpu, scope, { label, size, usage: ARRAY_USAGE }, 'readback');
     this.boundTo = undefined;
-    return { ...viewAsTexels(gpu, scope, label, buffer, format), contents: buffer.contents };
+    return { array: asArray(gpu, scope, label, buffer, words), contents: buffer.contents };
   }
 
   private binsFor({ size, layers }: Target) {
     if (this.bins.value?.layout.size === size) return this.bins.value;
     return this.bins.replace((scope) => {
       const layout = new Bins(size, layers);
-      const { texels, contents } = this.hostTexels(
-        scope,
-        'bins',
-        layout.count * TEXEL.bytes,
-        TEXEL.format,
-      );
-      return { texels, layout, words: new Uint32Array(contents) };
+      const { array, contents } = this.hostArray(scope, 'bins', layout.count * QUAD_BYTES, 4);
+      return { array, layout, words: new Uint32Array(contents) };
     });
   }
 
   private listsFor(entries: number, most: number) {
     if (this.lists.value && this.lists.value.entries.length >= entries) return this.lists.value;
     return this.lists.replace((scope) => {
-      const size = 4 * Math.min(4 * Math.ceil(entries / 3), most & ~3);
-      const { texels, contents } = this.hostTexels(scope, 'bin lists', size, VK.FORMAT_R32_UINT);
       const { gpu } = this.context;
-      const buffer = createBuffer(gpu, scope, { label: 'touches', size, usage: TEXEL_USAGE });
+      // A third more than is needed now, in whole quads.
+      const size = 4 * Math.min(4 * Math.ceil(entries / 3), most & ~3);
+      const { array, contents } = this.hostArray(scope, 'bin lists', size, 1);
+      const buffer = createBuffer(gpu, scope, { label: 'touches', size, usage: ARRAY_USAGE });
       // It is written four words at a time, and read one word at a time.
-      const touches = [TEXEL.format, VK.FORMAT_R32_UINT].map((format) =>
-        viewAsTexels(gpu, scope, 'touches', buffer, format),
+      const touches = ([4, 1] as const).map((words) =>
+        asArray(gpu, scope, 'touches', buffer, words),
       );
-      return { texels, entries: new Int32Array(contents), touches };
+      return { array, entries: new Int32Array(contents), touches };
     });
   }
 }
@@ -209,11 +202,11 @@ export const tilePath: SplatPath<Pipelines> = {
 
   pipelines({ gpu, scope, pass }, shaders) {
     const bindings = [
-      'texels',
-      'texels',
-      'texels',
-      'texels',
-      'texels',
+      'array',
+      'array',
+      'array',
+      'array',
+      'array',
       'storageImage',
       'texture',
     ] as const;

@@ -39,12 +39,14 @@ async function expectAgreement(scene, options, decibels = 60) {
 }
 
 /** Makes the device report lower limits, and checks that nothing is dispatched past them. */
-async function withLimits(lower, work) {
+async function withLimits(lower, work, driverID = undefined) {
   const calls = [];
   const stop = traceCalls((call, proceed) => {
     const output = proceed();
-    if (call.name === 'vkGetPhysicalDeviceProperties2')
+    if (call.name === 'vkGetPhysicalDeviceProperties2') {
       Object.assign(output.properties.limits, lower);
+      if (driverID) Object.assign(output.pNext.VkPhysicalDeviceDriverProperties, { driverID });
+    }
     calls.push(call);
     return output;
   });
@@ -122,7 +124,11 @@ describe.each(PATHS)('%s', (_, path) => {
 
   test('past the limits on buffers and dispatches, it pages, folds and slices', async () => {
     const scene = randomSplats(3000, { degree: 3, size: 0.2 });
-    const lower = { maxTexelBufferElements: 6500, maxComputeWorkGroupCount: [5, 65535, 65535] };
+    const lower = {
+      maxTexelBufferElements: 6500,
+      maxStorageBufferRange: 16 * 6500,
+      maxComputeWorkGroupCount: [5, 65535, 65535],
+    };
     const calls = await withLimits(lower, () => expectAgreement(scene, { ...OBLIQUE, ...path }));
     expect(
       calls('vkSetDebugUtilsObjectNameEXT').map(({ pNameInfo }) => pNameInfo.pObjectName),
@@ -130,6 +136,15 @@ describe.each(PATHS)('%s', (_, path) => {
     expect(
       Math.max(...calls('vkCmdDispatch').map(({ groupCountX }) => groupCountX)),
     ).toBeLessThanOrEqual(5);
+  });
+
+  test('over storage buffers, as on any driver but lavapipe', async () => {
+    const calls = await withLimits(
+      {},
+      () => expectAgreement(randomSplats(1000, { degree: 1 }), { ...OBLIQUE, ...path }),
+      VK.DRIVER_ID_MESA_RADV,
+    );
+    expect(calls('vkCreateBufferView')).toEqual([]);
   });
 
   // Lavapipe truncates when it blends half floats, which GPUs do not.
