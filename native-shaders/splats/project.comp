@@ -15,7 +15,6 @@ layout(local_size_x = 128) in;
 layout(constant_id = 0) const uint DEGREE = 0;
 layout(constant_id = 1) const uint VIEWS = 1;
 layout(constant_id = 2) const bool SORTS_BY_DISTANCE = false;
-layout(constant_id = 3) const bool WRITES_BINS = false;
 
 layout(binding = 1) uniform Settings {
   // A point inside the scene, from which depth keys are measured.
@@ -45,6 +44,8 @@ layout(push_constant) uniform Page {
   uint listStart;
   uint firstCluster;
   uint clusterCount;
+  // Not a specialization constant: SwiftShader miscompiles what is left without this branch.
+  bool writesBins;
 };
 
 #include "harmonics.glsl"
@@ -140,7 +141,7 @@ void main() {
     int at = int(view * slotsAView + slot);
     storeQuad(footprints, 2 * at, first);
     storeQuad(footprints, 2 * at + 1, second);
-    if (WRITES_BINS) {
+    if (writesBins) {
       uvec4 bins = binsUnder(footprint.centre, extent, cameras[view].size);
       storePair(binRanges, at, isVisible ? bins.xz | (bins.yw << 16) : uvec2(0));
     }

@@ -1,8 +1,9 @@
 // The tile rasterizer. An invocation keeps one tile's 16 pixels in registers, and blends the
 // splats that reach it, nearest first, until no light is left.
 //
-// The loops test at their ends because lavapipe runs a loop's body once more after a test at its
-// start has failed, with every invocation masked off.
+// The main loop tests at its end because lavapipe runs a loop's body once more after a test at its
+// start has failed, with every invocation masked off. The small one tests at its start, because
+// SwiftShader loses the invocations that leave a loop of one block early.
 #include "bin-lists.glsl"
 #include "paint.glsl"
 
@@ -70,13 +71,13 @@ struct Cursor {
   uint splats;
 };
 
-bool hasMore(Cursor cursor) {
-  return cursor.splats != 0 || cursor.run < cursor.lastRun;
+bool isDry(Cursor cursor) {
+  return cursor.splats == 0 && cursor.run < cursor.lastRun;
 }
 
 // Moves on by one run, if this one is used up.
 void refill(inout Cursor cursor) {
-  bool movesOn = cursor.splats == 0 && cursor.run < cursor.lastRun;
+  bool movesOn = isDry(cursor);
   cursor.run += movesOn ? RUN : 0;
   uint word = loadWord(touches, cursor.run + cursor.tile);
   cursor.splats = movesOn ? word : cursor.splats;
@@ -109,13 +110,11 @@ void main() {
 
   Cursor cursor = Cursor(TILES_A_BIN.x * tile.y + tile.x, bin.first, (bin.end - 1) & -RUN, 0);
   cursor.splats = loadWord(touches, cursor.run + cursor.tile);
-  vec4 light;
-  int next;
+  bool goesOn;
   do {
-    do refill(cursor);
-    while (cursor.splats == 0 && hasMore(cursor));
+    while (isDry(cursor)) refill(cursor);
     // Two splats a turn halve the cost of keeping 64 sums from one turn to the next.
-    next = take(cursor);
+    int next = take(cursor);
     Stroke nearer = strokeFor(next, vec2(corner) + 0.5);
     refill(cursor);
     Stroke farther = strokeFor(take(cursor), vec2(corner) + 0.5);
@@ -123,9 +122,10 @@ void main() {
       blend(rows[y], nearer, y, depthsBehind[y]);
       blend(rows[y], farther, y, depthsBehind[y]);
     }
-    light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
+    vec4 light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
     // It ends on a turn that painted nothing, since lavapipe may give it one turn more.
-  } while (dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0);
+    goesOn = dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0;
+  } while (goesOn);
 
   for (int y = 0; y < TILE; y++) {
     for (int x = 0; x < TILE; x++) {

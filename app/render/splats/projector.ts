@@ -63,9 +63,7 @@ const AFTER_EARLIER_WORK = memoryBarrier(
 export const createProjectPipeline = (
   { gpu, scope, layers }: StepContext,
   shaders: Shaders,
-  scene: SplatScene,
-  writesBins: boolean,
-): Pipeline =>
+  scene: SplatScene): Pipeline =>
   createComputePipeline(gpu, scope, {
     label: 'project splats',
     layout: createLayout(gpu, scope, {
@@ -81,10 +79,10 @@ export const createProjectPipeline = (
         'array',
         'array',
       ],
-      pushConstantBytes: 12,
+      pushConstantBytes: 16,
     }),
     shader: shaders[PROJECT],
-    constants: [drawnDegree(scene), layers, Number(scene.sortsByDistance ?? 0), Number(writesBins)],
+    constants: [drawnDegree(scene), layers, Number(scene.sortsByDistance ?? 0)],
   });
 
 /** Room for a result for every splat, for one view. */
@@ -124,7 +122,7 @@ export class Projector {
   private readonly inView: Uint32Array;
   private readonly sets;
   private readonly offsets: readonly number[][];
-  private readonly constants = new Uint32Array(3);
+  private readonly constants = new Uint32Array(4);
 
   /** `outputs` are the rasterizer's, since it knows whether the host must read them. */
   constructor(
@@ -142,6 +140,8 @@ export class Projector {
     this.footprints = array('splat footprints', layers * slotsAView * 2 * QUAD_BYTES, 4);
     // Something valid must be bound even where the shader never writes it.
     const { keys, binRanges = array('no bin ranges', 16, 2) } = outputs;
+
+    this.constants[3] = Number(outputs.binRanges !== undefined);
 
     const label = 'clusters in view';
     const size = (4 * FRAMES_IN_FLIGHT * slotsAView) / CLUSTER;

@@ -31,7 +31,7 @@ export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Re
 
     pipeline(context, shaders) {
       const path = choosePath(context.gpu, options);
-      const project = createProjectPipeline(context, shaders, scene, path === tilePath);
+      const project = createProjectPipeline(context, shaders, scene);
       return { path, project, rasterize: path.pipelines(context, shaders) };
     },
 
