@@ -4,7 +4,7 @@
 #extension GL_EXT_multiview : require
 #include "sprite-colour.glsl"
 
-layout(binding = 4) uniform sampler2DArray backdrop;
+layout(binding = 5) uniform sampler2DArray backdrop;
 
 layout(location = 0) out vec4 premultiplied;
 

@@ -4,37 +4,43 @@
 #extension GL_EXT_multiview : require
 #include "layer.glsl"
 
-struct Sprite {
-  vec2 corners[4];
-  // Its rectangle in the texture, in texels.
-  vec4 art;
-  vec2 repeats;
-  float opacity;
-};
-
 const int MOST_VIEWS = 32;
 
 layout(binding = 0) uniform Views {
   // The picture's width and height, and the eye's offset in pixels.
   vec4 views[MOST_VIEWS];
 };
-layout(binding = 1) readonly buffer Sprites { Sprite sprites[]; };
+// Four texels a sprite, as AT in app/render/tiles/sprite-list.ts lays them out.
+layout(binding = 1, rgba32f) readonly uniform imageBuffer sprites;
 
 // In widths and heights of the art.
 layout(location = 0) out vec2 uv;
+// Its rectangle in the atlas, in texels.
 layout(location = 1) flat out vec4 art;
 layout(location = 2) flat out vec3 repeatsAndOpacity;
-
-const uint TWO_TRIANGLES[6] = uint[](0, 1, 2, 2, 1, 3);
+// Half of what a pixel spans of `uv`.
+layout(location = 3) flat out vec2 radii;
 
 void main() {
-  uint sprite = gl_VertexIndex / 6, corner = TWO_TRIANGLES[gl_VertexIndex % 6];
+  int first = gl_VertexIndex & ~3;
+  bvec2 isFar = bvec2(gl_VertexIndex & 1, gl_VertexIndex & 2);
+  vec4 top = imageLoad(sprites, first), bottom = imageLoad(sprites, first + 1);
+  art = imageLoad(sprites, first + 2);
+  repeatsAndOpacity = imageLoad(sprites, first + 3).xyz;
+
   vec4 view = views[gl_ViewIndex];
-  vec2 pixel = sprites[sprite].corners[corner] - vec2(view.z * nearness, 0.0);
+  vec4 side = isFar.y ? bottom : top;
+  vec2 corner = (isFar.x ? side.zw : side.xy) - vec2(view.z * nearness, 0.0);
+  // An upright sprite is moved out or in to the edges of the pixels whose centres it holds. Which
+  // pixels those are is then the same on every device, and the host can tell what it hides.
+  vec2 across = top.zw - top.xy, down = bottom.xy - top.xy;
+  bool isUpright = (across.y == 0.0 && down.x == 0.0) || (across.x == 0.0 && down.y == 0.0);
+  vec2 pixel = isUpright ? clamp(ceil(corner - 0.5), vec2(0.0), view.xy) : corner;
+
+  mat2 toShares = inverse(mat2(across, down));
+  uv = (vec2(isFar) + toShares * (pixel - corner)) * repeatsAndOpacity.xy;
+  radii = 0.5 * sqrt(toShares[0] * toShares[0] + toShares[1] * toShares[1]) * repeatsAndOpacity.xy;
   gl_Position = vec4(2.0 * pixel / view.xy - 1.0, 0.0, 1.0);
   // Only lavapipe is ever asked for a second instance; instancesFor in pipeline.ts says why.
   if (gl_InstanceIndex > 0) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
-  art = sprites[sprite].art;
-  repeatsAndOpacity = vec3(sprites[sprite].repeats, sprites[sprite].opacity);
-  uv = vec2(corner & 1, corner >> 1) * repeatsAndOpacity.xy;
 }

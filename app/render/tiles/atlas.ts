@@ -1,16 +1,32 @@
 // Packs every art that a map uses, with its smaller levels, into one texture: one draw a layer.
 import type { Bitmap } from '../../core/colour.ts';
-import type { Rectangle } from '../../core/geometry.ts';
+import type { Rectangle, Size } from '../../core/geometry.ts';
 import { checkpoint } from '../../core/job.ts';
 import { tooLarge } from '../../gpu/memory.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import { artLevels, levelSizes } from '../../scene/tiles/art-levels.ts';
 import type { Art } from '../../scene/tiles/tile-map.ts';
 
-export interface Atlas {
-  readonly bitmap: Bitmap;
+/** What frames need to know of an atlas once its pixels are on the device. */
+export interface AtlasIndex {
+  readonly size: Size;
   /** By art, and then by level. */
   readonly places: readonly (readonly Rectangle[])[];
+  /** By art. */
+  readonly isOpaque: readonly boolean[];
+}
+
+export interface Atlas {
+  readonly bitmap: Bitmap;
+  readonly index: AtlasIndex;
+}
+
+function isOpaque({ image, x, y, width, height }: Art): boolean {
+  for (let row = y; row < y + height; row++) {
+    for (let column = x; column < x + width; column++)
+      if (image.pixels[4 * (row * image.width + column) + 3] !== 255) return false;
+  }
+  return true;
 }
 
 /** Shelves, tallest first. Sets each rectangle's x and y, and returns the height that they take. */
@@ -60,5 +76,6 @@ export async function buildAtlas({ gpu, job }: StepContext, arts: readonly Art[]
     sinceCheckpoint = 0;
     await checkpoint(job, 'Packing tiles', index / arts.length);
   }
-  return { bitmap: { width, height, pixels }, places };
+  const size = { width, height };
+  return { bitmap: { ...size, pixels }, index: { size, places, isOpaque: arts.map(isOpaque) } };
 }

@@ -1,10 +1,11 @@
 // Paints what a map has besides pictures: its shapes, its text and the grid. Lines keep their
 // width on the screen at any zoom, as they do in Tiled.
-import { asKind } from '../../core/camera.ts';
+import type { FlatCamera } from '../../core/camera.ts';
 import { cssColour } from '../../core/colour.ts';
-import type { Rectangle, Size } from '../../core/geometry.ts';
+import type { Rectangle } from '../../core/geometry.ts';
 import { wrapText } from '../../core/text.ts';
 import type { View } from '../../core/view.ts';
+import { layerNearness } from '../../scene/tiles/layer-depth.ts';
 import { layerOrigin } from '../../scene/tiles/sprites.ts';
 import {
   isShown,
@@ -18,6 +19,8 @@ import { SANS, SANS_BOLD, type Context2d } from '../overlay/canvas.ts';
 /** Tiled's size for a shape that has none, and the share of its colour that fills a shape. */
 const MARKER = 20;
 const FILL_ALPHA = 0.2;
+/** No line or point's pin reaches farther than this from its place on the screen. */
+const MARKER_PIXELS = 32;
 const LEAST_GRID_PIXELS = 6;
 
 function paintText(context: Context2d, { width, height }: Shape, style: TextStyle): void {
@@ -59,15 +62,30 @@ function trace(context: Context2d, shape: Shape, pixel: number): void {
   if (shape.kind !== 'polyline') context.closePath();
 }
 
+/** A quick test against a circle about the shape's origin. Text may overflow its box. */
+function mayShow(shape: Shape, region: Rectangle, margin: number): boolean {
+  const { transform, width, height, points, text } = shape;
+  let own = Math.abs(width) + Math.abs(height) + MARKER;
+  for (const [x, y] of points) own = Math.max(own, Math.abs(x) + Math.abs(y));
+  if (text) own += 2 * text.pixelSize * (text.text.length + 1);
+  const [a, b, c, d, x, y] = transform;
+  const radius = own * Math.hypot(a, b, c, d) + margin;
+  return (
+    Math.abs(x - region.x - region.width / 2) < region.width / 2 + radius &&
+    Math.abs(y - region.y - region.height / 2) < region.height / 2 + radius
+  );
+}
+
 function paintShape(
   context: Context2d,
   shape: Shape,
   opacity: number,
   region: Rectangle,
-  size: Size,
+  part: Rectangle,
 ): void {
   const [a, b, c, d, e, f] = shape.transform;
-  const [scaleX, scaleY] = [size.width / region.width, size.height / region.height];
+  const [scaleX, scaleY] = [part.width / region.width, part.height / region.height];
+  if (!mayShow(shape, region, MARKER_PIXELS / Math.min(scaleX, scaleY))) return;
   // Skia works in floats, so the camera's place is taken off here, in doubles.
   context.setTransform(
     a * scaleX,
@@ -75,7 +93,7 @@ function paintShape(
     c * scaleX,
     d * scaleY,
     (e - region.x) * scaleX,
-    (f - region.y) * scaleY,
+    (f - region.y) * scaleY + part.y,
   );
   context.globalAlpha = opacity;
   context.fillStyle = cssColour(shape.colour);
@@ -96,8 +114,13 @@ function paintShape(
   if (shape.kind !== 'polyline') context.fill();
 }
 
-function paintGrid(context: Context2d, { grid }: TileLayer, region: Rectangle, size: Size): void {
-  const [scaleX, scaleY] = [size.width / region.width, size.height / region.height];
+function paintGrid(
+  context: Context2d,
+  { grid }: TileLayer,
+  region: Rectangle,
+  part: Rectangle,
+): void {
+  const [scaleX, scaleY] = [part.width / region.width, part.height / region.height];
   if (Math.sqrt(grid.cellArea * scaleX * scaleY) < LEAST_GRID_PIXELS) return;
   const range = grid.cellsNear(region, grid.width + grid.height, {
     left: 0,
@@ -107,7 +130,7 @@ function paintGrid(context: Context2d, { grid }: TileLayer, region: Rectangle, s
   });
   // Half of each outline: the neighbours draw the rest.
   const half = grid.outline.slice(0, grid.outline.length / 2 + 1);
-  context.resetTransform();
+  context.setTransform(1, 0, 0, 1, 0, part.y);
   context.globalAlpha = 1;
   context.lineWidth = 1;
   context.strokeStyle = 'rgba(0,0,0,0.45)';
@@ -123,25 +146,34 @@ function paintGrid(context: Context2d, { grid }: TileLayer, region: Rectangle, s
   }
 }
 
+/** Paints what `camera` sees into `part` of the canvas. */
 export function paintOutlines(
   context: Context2d,
+  part: Rectangle,
   scene: TileMapScene,
   view: View,
-  size: Size,
+  { region, focus, eyeOffset }: FlatCamera,
 ): void {
-  const { region, focus } = asKind('flat', view.cameras[0]);
-  const shown = scene.layers.filter((layer) => isShown(layer, view));
-  const gridLayer =
-    view.showGrid &&
-    shown.find((layer) => layer.type === 'tiles' && layer.parallax.every((each) => each === 1));
-  for (const layer of shown) {
+  context.save();
+  context.beginPath();
+  context.rect(part.x, part.y, part.width, part.height);
+  context.clip();
+  const nearness = layerNearness(scene);
+  let needsGrid = view.showGrid;
+  scene.layers.forEach((layer, index) => {
+    if (!isShown(layer, view)) return;
+    const eyeShift = (eyeOffset * nearness[index] * region.width) / part.width;
     const own = {
       ...region,
-      x: region.x - layerOrigin(layer, 0, focus?.[0]),
+      x: region.x - layerOrigin(layer, 0, focus?.[0]) + eyeShift,
       y: region.y - layerOrigin(layer, 1, focus?.[1]),
     };
-    if (layer === gridLayer && layer.type === 'tiles') paintGrid(context, layer, own, size);
-    if (layer.type !== 'objects') continue;
-    for (const shape of layer.shapes) paintShape(context, shape, layer.colour[3], own, size);
-  }
+    if (needsGrid && layer.type === 'tiles' && layer.parallax.every((each) => each === 1)) {
+      paintGrid(context, layer, own, part);
+      needsGrid = false;
+    }
+    if (layer.type !== 'objects') return;
+    for (const shape of layer.shapes) paintShape(context, shape, layer.colour[3], own, part);
+  });
+  context.restore();
 }

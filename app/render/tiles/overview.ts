@@ -22,16 +22,15 @@ const CELL_PIXELS = 2.5;
 export interface Overview {
   readonly view: VkImageView;
   readonly corners: Float64Array;
+  /** It is used when a map pixel is narrower than this on the screen. */
+  readonly belowZoom: number;
 }
-
-export const needsOverview = ({ grid }: TileLayer, pixelsAMapPixel: number): boolean =>
-  Math.sqrt(grid.cellArea) * pixelsAMapPixel < CELL_PIXELS;
 
 /** By tile number: the tile's mean colour, spread over one cell. */
 function meanColours(
   { tiles, arts }: TileMapScene,
   { grid }: TileLayer,
-  { bitmap, places }: Atlas,
+  { bitmap, index: { places } }: Atlas,
 ): Uint32Array {
   const bytes = new Uint8ClampedArray(4 * (tiles.length + 1));
   tiles.forEach(({ art, fitsGrid }, index) => {
@@ -85,5 +84,6 @@ export async function uploadOverview(
   const corners = [top, bottom + 1].flatMap((y) =>
     [left, right + 1].flatMap((x) => [a * x + c * y + e, b * x + d * y + f]),
   );
-  return { view, corners: Float64Array.from(corners) };
+  const belowZoom = CELL_PIXELS / Math.sqrt(grid.cellArea);
+  return { view, corners: Float64Array.from(corners), belowZoom };
 }

@@ -1,76 +1,108 @@
+// Decides, each frame, how each layer is drawn: tile by tile, from a cell table, or as an overview.
 import { asKind } from '../../core/camera.ts';
 import type { Rectangle, Size } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
 import { levelFor } from '../../scene/tiles/art-levels.ts';
 import { layerNearness } from '../../scene/tiles/layer-depth.ts';
 import { layerOrigin, SpriteLister } from '../../scene/tiles/sprites.ts';
-import { isShown, type TileMapScene } from '../../scene/tiles/tile-map.ts';
-import type { Atlas } from './atlas.ts';
-import { needsOverview, type Overview } from './overview.ts';
-
-/** As the Sprite struct in tiles/sprite.vert. */
-export const SPRITE_FLOATS = 16;
+import { isShown, type MapLayer, type TileMapScene } from '../../scene/tiles/tile-map.ts';
+import type { AtlasIndex } from './atlas.ts';
+import { CellTable } from './cell-table.ts';
+import { Occlusion } from './occlusion.ts';
+import type { Overview } from './overview.ts';
+import { AT, SpriteList, type Run, type Screen } from './sprite-list.ts';
 
 const UNIT: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
+/** One texel to a pixel, with room for rounding. */
+const ACTUAL_SIZE = 1.0001;
 
-/** Each frame's sprites: those on the screen, moved into its pixels while still in doubles. */
+export interface LayerRun extends Run {
+  readonly layer: MapLayer;
+  readonly nearness: number;
+  readonly table?: CellTable;
+  readonly overview?: Overview;
+}
+
 export class SpriteBatch {
-  floats = new Float32Array(1024 * SPRITE_FLOATS);
-  count = 0;
-  /** For each layer, its share of the sprites. */
-  readonly runs: readonly { first: number; count: number; isOverview: boolean; nearness: number }[];
+  readonly list = new SpriteList();
+  /** By layer. */
+  readonly runs: readonly LayerRun[];
 
   private readonly lister: SpriteLister;
-  /** The picture's top left in the layer's coordinates, and its pixels to a map pixel. */
-  private readonly screen = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
-  private readonly visible = { x: 0, y: 0, width: 0, height: 0 };
+  private readonly occlusion = new Occlusion();
+  private readonly screen: Screen = { x: 0, y: 0, scaleX: 1, scaleY: 1, visible: { ...UNIT } };
+  private hasMinified = false;
 
   constructor(
-    private readonly scene: TileMapScene,
-    private readonly places: Atlas['places'],
-    private readonly overviews: readonly (Overview | undefined)[],
+    scene: TileMapScene,
+    private readonly atlas: AtlasIndex,
+    overviews: readonly (Overview | undefined)[],
+    /** Unset if the pipelines blend in some way that lets what is below show through. */
+    private readonly opaqueHides: boolean,
   ) {
     this.lister = new SpriteLister(scene);
-    this.runs = layerNearness(scene).map((nearness) => ({
+    this.runs = layerNearness(scene).map((nearness, index) => ({
       first: 0,
       count: 0,
-      isOverview: false,
+      source: 'art',
+      isMinified: false,
+      layer: scene.layers[index],
       nearness,
+      table: CellTable.for(scene, scene.layers[index], atlas, this.list),
+      overview: overviews[index],
     }));
   }
 
   gather(view: View, size: Size): void {
-    const { cameras, seconds } = view;
-    const { screen, visible, scene } = this;
-    const { region, focus } = asKind('flat', cameras[0]);
+    const { screen, runs, list } = this;
+    const { visible } = screen;
+    const { region, focus } = asKind('flat', view.cameras[0]);
     screen.scaleX = size.width / region.width;
     screen.scaleY = size.height / region.height;
     let widestEye = 0;
-    for (const camera of cameras)
+    for (const camera of view.cameras)
       widestEye = Math.max(widestEye, Math.abs(asKind('flat', camera).eyeOffset));
 
-    this.count = 0;
-    for (let index = 0; index < scene.layers.length; index++) {
-      const layer = scene.layers[index];
-      const run = this.runs[index];
-      const overview = this.overviews[index];
+    list.count = 0;
+    for (const run of runs) {
       const margin = (widestEye * Math.abs(run.nearness)) / screen.scaleX;
-      screen.x = region.x - layerOrigin(layer, 0, focus?.[0]);
-      screen.y = region.y - layerOrigin(layer, 1, focus?.[1]);
+      screen.x = region.x - layerOrigin(run.layer, 0, focus?.[0]);
+      screen.y = region.y - layerOrigin(run.layer, 1, focus?.[1]);
       visible.x = screen.x - margin;
       visible.y = screen.y;
       visible.width = region.width + 2 * margin;
       visible.height = region.height;
 
-      run.first = this.count;
-      run.isOverview =
-        !!overview &&
-        layer.type === 'tiles' &&
-        needsOverview(layer, Math.sqrt(screen.scaleX * screen.scaleY));
-      if (!isShown(layer, view)) run.isOverview = false;
-      else if (overview && run.isOverview) this.add(overview.corners, UNIT, 1, 1, 1);
-      else this.lister.list(layer, visible, seconds, this.addArt);
-      run.count = this.count - run.first;
+      run.first = list.count;
+      if (isShown(run.layer, view)) this.addLayer(run, view.seconds);
+      run.count = list.count - run.first;
+    }
+    // An eye that is off centre sees round the layers in front.
+    if (this.opaqueHides && widestEye === 0) this.dropHidden(size);
+  }
+
+  private addLayer(run: LayerRun, seconds: number): void {
+    const { screen } = this;
+    const { layer, overview, table } = run;
+    if (overview && Math.sqrt(screen.scaleX * screen.scaleY) < overview.belowZoom) {
+      run.source = 'overview';
+      this.list.add(overview.corners, screen, UNIT);
+    } else if (table?.addIfQuicker(run, screen, seconds)) {
+      run.source = 'cell table';
+    } else {
+      run.source = 'art';
+      this.hasMinified = false;
+      this.lister.list(layer, screen.visible, seconds, this.addArt);
+      run.isMinified = this.hasMinified;
+    }
+  }
+
+  private dropHidden(size: Size): void {
+    const { occlusion, runs, list } = this;
+    occlusion.clear(size);
+    for (let index = runs.length - 1; index >= 0; index--) {
+      const { colour, blendMode } = runs[index].layer;
+      occlusion.cull(list.floats, runs[index], colour[3] === 1 && blendMode === 'normal');
     }
   }
 
@@ -80,46 +112,29 @@ export class SpriteBatch {
     opacity: number,
     cell: number,
   ): void => {
-    const { scaleX, scaleY } = this.screen;
-    const levels = this.places[art];
+    const { screen, list, atlas } = this;
+    const { scaleX, scaleY } = screen;
+    const levels = atlas.places[art];
     const { width, height } = levels[0];
     const isImageLayer = cell === 0;
     const across = isImageLayer ? Math.round((corners[2] - corners[0]) / width) : 1;
     const down = isImageLayer ? Math.round((corners[5] - corners[1]) / height) : 1;
-    const squaredWidth =
-      ((corners[2] - corners[0]) * scaleX) ** 2 + ((corners[3] - corners[1]) * scaleY) ** 2;
-    const squaredHeight =
-      ((corners[4] - corners[0]) * scaleX) ** 2 + ((corners[5] - corners[1]) * scaleY) ** 2;
-    const texelsAPixel = Math.sqrt(
-      Math.max((width * across) ** 2 / squaredWidth, (height * down) ** 2 / squaredHeight),
+    const acrossX = ((corners[2] - corners[0]) * scaleX) / across;
+    const acrossY = ((corners[3] - corners[1]) * scaleY) / across;
+    const downX = ((corners[4] - corners[0]) * scaleX) / down;
+    const downY = ((corners[5] - corners[1]) * scaleY) / down;
+    const texelsAPixel = Math.max(
+      width / Math.sqrt(acrossX * acrossX + acrossY * acrossY),
+      height / Math.sqrt(downX * downX + downY * downY),
     );
-    this.add(corners, levels[levelFor(texelsAPixel, levels.length)], across, down, opacity);
-  };
+    // A turned sprite in a stretched picture is sheared, and a pixel then spans more of it.
+    if (texelsAPixel > ACTUAL_SIZE || Math.abs(acrossX * downX + acrossY * downY) > 1e-3)
+      this.hasMinified = true;
 
-  private add(
-    corners: Float64Array,
-    art: Rectangle,
-    across: number,
-    down: number,
-    opacity: number,
-  ): void {
-    const at = this.count++ * SPRITE_FLOATS;
-    if (at === this.floats.length) {
-      const larger = new Float32Array(2 * at);
-      larger.set(this.floats);
-      this.floats = larger;
-    }
-    const { floats, screen } = this;
-    for (let i = 0; i < 8; i += 2) {
-      floats[at + i] = (corners[i] - screen.x) * screen.scaleX;
-      floats[at + i + 1] = (corners[i + 1] - screen.y) * screen.scaleY;
-    }
-    floats[at + 8] = art.x;
-    floats[at + 9] = art.y;
-    floats[at + 10] = art.width;
-    floats[at + 11] = art.height;
-    floats[at + 12] = across;
-    floats[at + 13] = down;
-    floats[at + 14] = opacity;
-  }
+    const at = list.add(corners, screen, levels[levelFor(texelsAPixel, levels.length)]);
+    list.floats[at + AT.repeats] = across;
+    list.floats[at + AT.repeats + 1] = down;
+    list.floats[at + AT.opacity] = opacity;
+    list.floats[at + AT.isOpaque] = opacity === 1 && atlas.isOpaque[art] ? 1 : 0;
+  };
 }

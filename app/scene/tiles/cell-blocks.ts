@@ -1,3 +1,5 @@
+import { Cell } from './tile-map.ts';
+
 /** As in Tiled, whose picture of an infinite map ends on a block's edge. */
 export const BLOCK = 16;
 const BLOCK_CELLS = BLOCK * BLOCK;
@@ -77,6 +79,24 @@ export class CellBlocks {
     let found = 0;
     this.forEach({ left: x, top: y, right: x, bottom: y }, (_x, _y, cell) => (found = cell));
     return found;
+  }
+
+  /** The tile numbers that its cells hold, in order, and every flag that any of them has. */
+  inUse(): { numbers: number[]; flags: number } {
+    const isUsed: true[] = [];
+    let [flags, left] = [0, this.blockCount * BLOCK_CELLS];
+    for (const slab of this.slabs) {
+      const length = Math.min(slab.length, left);
+      for (let i = 0; i < length; i++) {
+        flags |= slab[i];
+        isUsed[slab[i] & Cell.NUMBER] = true;
+      }
+      left -= length;
+    }
+    return {
+      numbers: Object.keys(isUsed).map(Number).filter(Boolean),
+      flags: flags & ~Cell.NUMBER,
+    };
   }
 
   /** Visits the cells that hold a tile, row by row, at a cost that follows their number. */

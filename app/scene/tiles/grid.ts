@@ -26,6 +26,18 @@ export interface GridSettings {
   readonly skewy: number;
 }
 
+/** Cells lie in level lines, which are drawn one after another. */
+export interface Lines {
+  /** From one line to the next. */
+  readonly step: number;
+  /** From one cell of a line to the next. */
+  readonly pitch: number;
+  /** How far odd lines lie to the right of even ones, in pitches. */
+  readonly shift: number;
+  /** Whether the lowest line is drawn first. */
+  readonly runUp: boolean;
+}
+
 export class Grid {
   readonly width: number;
   readonly height: number;
@@ -36,17 +48,29 @@ export class Grid {
   /** A cell's outline, from its anchor. */
   readonly outline: readonly Point[];
 
+  /** Left out if a skew tilts or slides them. */
+  readonly lines?: Lines;
+  /** Whether a line's cells are drawn in the reverse of their order in the map's data. */
+  readonly reversesLines: boolean;
+
+  private readonly kind: 'rows' | 'diagonals' | 'shifted rows' | 'shifted columns';
+  /** 1 if the rows or columns that a stagger shifts are the odd ones. */
+  private readonly shiftedParity: number;
   /** From the lattice to the anchor: the bottom left of the box that the cell's tile stands in. */
   private readonly toAnchor: Point;
   private readonly stagger: Point = [0, 0];
 
   constructor(readonly settings: GridSettings) {
     const { orientation, tilewidth, tileheight, staggeraxis } = settings;
+    this.shiftedParity = Number(settings.staggerindex === 'odd');
     let [w, h] = [tilewidth, tileheight];
     if (orientation === 'isometric') {
       const top = Math.trunc((settings.height * w) / 2);
       this.lattice = [w / 2, h / 2, -w / 2, h / 2, top, 0];
       this.objectSpace = [w / 2 / h, 1 / 2, -w / 2 / h, 1 / 2, top, 0];
+      this.kind = 'diagonals';
+      this.lines = { step: h / 2, pitch: w, shift: 0.5, runUp: false };
+      this.reversesLines = true;
       this.toAnchor = [-w / 2, h];
       this.outline = [
         [w / 2, -h],
@@ -63,6 +87,10 @@ export class Grid {
       this.lattice =
         staggeraxis === 'x' ? [w - slantX, 0, 0, h, 0, 0] : [w, 0, 0, h - slantY, 0, 0];
       this.stagger = staggeraxis === 'x' ? [0, slantY] : [slantX, 0];
+      this.kind = staggeraxis === 'x' ? 'shifted columns' : 'shifted rows';
+      const [step, pitch] = staggeraxis === 'x' ? [slantY, 2 * (w - slantX)] : [h - slantY, w];
+      if (slantX > 0 && slantY > 0) this.lines = { step, pitch, shift: 0.5, runUp: false };
+      this.reversesLines = false;
       this.toAnchor = [0, h];
       this.outline = [
         [slantX, -h],
@@ -78,6 +106,10 @@ export class Grid {
       const [skewX, skewY] = orientation === 'oblique' ? [settings.skewx, settings.skewy] : [0, 0];
       this.lattice = [w, skewY, skewX, h, 0, 0];
       this.objectSpace = [1, skewY / w, skewX / h, 1, 0, 0];
+      this.kind = 'rows';
+      if (skewX === 0 && skewY === 0)
+        this.lines = { step: h, pitch: w, shift: 0, runUp: this.runsUp };
+      this.reversesLines = settings.renderorder.startsWith('left');
       this.toAnchor = [skewX, h];
       this.outline = [
         [-skewX, -h],
@@ -96,7 +128,7 @@ export class Grid {
   }
 
   private isShifted(line: number): boolean {
-    return (line & 1) === (this.settings.staggerindex === 'odd' ? 1 : 0);
+    return (line & 1) === this.shiftedParity;
   }
 
   anchorX(x: number, y: number): number {
@@ -111,22 +143,28 @@ export class Grid {
     return lattice[1] * x + lattice[3] * y + lattice[5] + this.toAnchor[1] + shift;
   }
 
-  /** Whether row by row, left to right, is already the order to draw in. */
-  get drawsInRowOrder(): boolean {
-    const { orientation, renderorder, staggeraxis } = this.settings;
-    if (orientation === 'staggered' || orientation === 'hexagonal') return staggeraxis === 'y';
-    return orientation !== 'isometric' && renderorder === 'right-down';
+  /** Whether the last line is drawn first. Tiled's render order applies only to plain rows. */
+  get runsUp(): boolean {
+    return this.kind === 'rows' && this.settings.renderorder.endsWith('up');
   }
 
-  /** Negative if the first cell is drawn before the second. */
-  compare(x0: number, y0: number, x1: number, y1: number): number {
-    const { orientation, renderorder } = this.settings;
-    if (orientation === 'orthogonal' || orientation === 'oblique') {
-      const down = renderorder === 'right-down' || renderorder === 'left-down';
-      const right = renderorder === 'right-down' || renderorder === 'right-up';
-      return (down ? y0 - y1 : y1 - y0) || (right ? x0 - x1 : x1 - x0);
-    }
-    return this.anchorY(x0, y0) - this.anchorY(x1, y1) || x0 - x1;
+  /** Whether row by row, left to right, is already the order to draw in. */
+  get drawsInRowOrder(): boolean {
+    return this.kind !== 'shifted columns' && !this.runsUp && !this.reversesLines;
+  }
+
+  /** Counted downwards from the line that holds cell 0, 0. */
+  lineOf(x: number, y: number): number {
+    if (this.kind === 'diagonals') return x + y;
+    if (this.kind !== 'shifted columns') return y;
+    return 2 * y + (x & 1) * (2 * this.shiftedParity - 1);
+  }
+
+  /** In pitches to the right of cell 0, 0, leaving out the shift of an odd line. */
+  placeInLine(x: number, y: number): number {
+    if (this.kind === 'rows') return x;
+    if (this.kind === 'diagonals') return Math.floor((x - y) / 2);
+    return this.kind === 'shifted columns' ? x >> 1 : x - (y & 1) * (1 - this.shiftedParity);
   }
 
   /** Fills `range` with every cell whose anchor may be within `reach` of `region`. */

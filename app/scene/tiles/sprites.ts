@@ -1,5 +1,6 @@
 // Lists what a layer shows in a rectangle, in the order to draw it. The cost follows the rectangle.
 import type { Rectangle } from '../../core/geometry.ts';
+import type { Grid } from './grid.ts';
 import { placeTile } from './placement.ts';
 import {
   artAt,
@@ -37,9 +38,9 @@ export class SpriteLister {
   private readonly corners = new Float64Array(8);
   private readonly stand = { x: 0, y: 0, width: 0, height: 0 };
   private readonly range = { left: 0, top: 0, right: 0, bottom: 0 };
-  /** The column, row and cell of each one found, and then their order. */
+  /** The column, row and cell of each one found, and a key that sorts it into drawing order. */
   private found = new Int32Array(0);
-  private order = new Uint32Array(0);
+  private order = new Float64Array(0);
   private foundCount = 0;
 
   constructor(private readonly scene: TileMapScene) {}
@@ -61,13 +62,31 @@ export class SpriteLister {
       const larger = new Int32Array(3 * Math.max(1024, 2 * this.foundCount));
       larger.set(this.found);
       this.found = larger;
-      this.order = new Uint32Array(larger.length / 3);
+      this.order = new Float64Array(larger.length / 3);
     }
     const at = 3 * this.foundCount++;
     this.found[at] = x;
     this.found[at + 1] = y;
     this.found[at + 2] = cell;
   };
+
+  /** Leaves in `order` the indices of what was found. Plain numbers sort far faster than pairs. */
+  private sortFound(grid: Grid): void {
+    const { found, order, foundCount } = this;
+    for (let i = 0; i < foundCount; i++) order[i] = i;
+    if (grid.drawsInRowOrder) return;
+    const last = foundCount - 1;
+    const downwards = grid.runsUp ? -1 : 1;
+    for (let i = 0; i < foundCount; i++) {
+      const line = downwards * grid.lineOf(found[3 * i], found[3 * i + 1]);
+      order[i] = line * foundCount + (grid.reversesLines ? last - i : i);
+    }
+    order.subarray(0, foundCount).sort();
+    for (let i = 0; i < foundCount; i++) {
+      const place = order[i] - Math.floor(order[i] / foundCount) * foundCount;
+      order[i] = grid.reversesLines ? last - place : place;
+    }
+  }
 
   private listCells(
     layer: TileLayer,
@@ -80,16 +99,11 @@ export class SpriteLister {
     this.foundCount = 0;
     layer.cells.forEach(grid.cellsNear(region, layer.reach, this.range), this.collect);
     const { found, order, foundCount } = this;
-    for (let i = 0; i < foundCount; i++) order[i] = 3 * i;
-    if (!grid.drawsInRowOrder) {
-      order
-        .subarray(0, foundCount)
-        .sort((a, b) => grid.compare(found[a], found[a + 1], found[b], found[b + 1]));
-    }
+    this.sortFound(grid);
 
     const isHexagonal = grid.settings.orientation === 'hexagonal';
     for (let i = 0; i < foundCount; i++) {
-      const at = order[i];
+      const at = 3 * order[i];
       const cell = found[at + 2];
       const tile = tileOf(scene, cell);
       const art = artAt(tile, seconds);

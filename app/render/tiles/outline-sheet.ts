@@ -1,0 +1,54 @@
+// Shapes, text and the grid are painted on the host, once for each view, and laid over the map.
+import { asKind } from '../../core/camera.ts';
+import { Kept } from '../../core/kept.ts';
+import type { View } from '../../core/view.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import type { Pipeline } from '../../gpu/pipeline.ts';
+import type { StepContext } from '../../gpu/renderer.ts';
+import type { Target } from '../../gpu/target.ts';
+import { isShown, type TileMapScene } from '../../scene/tiles/tile-map.ts';
+import { Sheet } from '../overlay/sheet.ts';
+import { paintOutlines } from './outlines.ts';
+
+export class OutlineSheet {
+  private readonly sheet: Kept<Sheet>;
+
+  constructor(
+    private readonly context: StepContext,
+    private readonly scene: TileMapScene,
+    private readonly pipeline: Pipeline,
+  ) {
+    this.sheet = new Kept(context.scope, 'outlines');
+  }
+
+  /** Outside a pass. Returns the sheet to draw, if the view has anything on it. */
+  prepare(frame: Frame, view: View, target: Target): Sheet | undefined {
+    return this.isNeeded(view) ? this.paint(frame, view, target) : undefined;
+  }
+
+  private isNeeded(view: View): boolean {
+    if (view.mode === 'depth') return false;
+    for (const layer of this.scene.layers)
+      if (layer.type === 'objects' && layer.shapes.length > 0 && isShown(layer, view)) return true;
+    return view.showGrid;
+  }
+
+  /** The views lie one below the other, as tiles/outlines.frag reads them. */
+  private paint(frame: Frame, view: View, { size, layers }: Target): Sheet {
+    const { width, height } = size;
+    let sheet = this.sheet.value;
+    if (sheet?.size.width !== width || sheet.size.height !== height * layers) {
+      const whole = { width, height: height * layers };
+      sheet = this.sheet.replace(
+        (scope) => new Sheet(this.context.gpu, scope, this.pipeline, whole),
+      );
+    }
+    sheet.paint(frame, (canvas) =>
+      view.cameras.forEach((camera, index) => {
+        const part = { x: 0, y: index * height, width, height };
+        paintOutlines(canvas, part, this.scene, view, asKind('flat', camera));
+      }),
+    );
+    return sheet;
+  }
+}

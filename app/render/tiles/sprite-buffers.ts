@@ -1,0 +1,89 @@
+// The device's copy of the sprite list, and the descriptor sets that point at it.
+import { sameSize, type Size } from '../../core/geometry.ts';
+import type { Scope } from '../../core/scope.ts';
+import { Backdrop } from '../../gpu/backdrop.ts';
+import { createMappedBuffer, viewAsTexels, type GpuBuffer } from '../../gpu/buffer.ts';
+import { createDescriptorSet, type DescriptorSet } from '../../gpu/descriptors.ts';
+import { FRAMES_IN_FLIGHT, type FrameUniforms } from '../../gpu/frame.ts';
+import type { Gpu } from '../../gpu/gpu.ts';
+import { tooLarge } from '../../gpu/memory.ts';
+import type { Target } from '../../gpu/target.ts';
+import { VK, type VkImageView } from '../../native/vulkan.ts';
+import type { MapPipelines } from './pipelines.ts';
+import { AT, type SpriteList } from './sprite-list.ts';
+import type { MapTextures } from './textures.ts';
+
+const TWO_TRIANGLES = [0, 1, 2, 2, 1, 3];
+
+/** What a map keeps on the device for its whole life. */
+export interface MapResources {
+  readonly pipelines: MapPipelines;
+  readonly uniforms: FrameUniforms;
+  readonly textures: MapTextures;
+}
+
+function createIndices(gpu: Gpu, scope: Scope, sprites: number): GpuBuffer {
+  const usage = VK.BUFFER_USAGE_INDEX_BUFFER_BIT;
+  const description = { label: 'sprite indices', size: 4 * 6 * sprites, usage };
+  const buffer = createMappedBuffer(gpu, scope, description, 'upload');
+  const indices = new Uint32Array(buffer.contents);
+  for (let i = 0; i < indices.length; i++)
+    indices[i] = 4 * Math.floor(i / 6) + TWO_TRIANGLES[i % 6];
+  return buffer;
+}
+
+/** Made again when the picture's size changes, or the list outgrows them. */
+export class SpriteBuffers {
+  readonly indices: GpuBuffer;
+  readonly backdrop?: Backdrop;
+  /** By frame slot. Sets are by layer. */
+  readonly slots: readonly { contents: Uint32Array; sets: readonly DescriptorSet[] }[];
+
+  private readonly size: Size;
+  private readonly capacity: number;
+
+  constructor(gpu: Gpu, scope: Scope, resources: MapResources, list: SpriteList, target: Target) {
+    const { pipelines, uniforms, textures } = resources;
+    const { atlas, overviews, overviewSampler } = textures;
+    const most = Math.floor(gpu.facts.limits.maxTexelBufferElements / AT.end);
+    if (list.count > most) throw tooLarge(gpu, 'too many tiles are in view; show a smaller region');
+    this.size = target.size;
+    this.capacity = Math.min(list.floats.length / AT.end, most);
+    this.indices = createIndices(gpu, scope, this.capacity);
+    if (pipelines.readsBackdrop) this.backdrop = new Backdrop(gpu, scope, target);
+
+    const description = {
+      label: 'sprites',
+      size: 4 * AT.end * this.capacity,
+      usage: VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
+    };
+    this.slots = Array.from({ length: FRAMES_IN_FLIGHT }, () => {
+      const buffer = createMappedBuffer(gpu, scope, description, 'upload');
+      const sprites = viewAsTexels(gpu, scope, 'sprites', buffer, VK.FORMAT_R32G32B32A32_SFLOAT);
+      const tables = viewAsTexels(gpu, scope, 'cell tables', buffer, VK.FORMAT_R32_UINT);
+      const setWith = (overview: VkImageView): DescriptorSet =>
+        createDescriptorSet(gpu, scope, pipelines.layout, [
+          uniforms,
+          sprites,
+          atlas,
+          { view: overview, sampler: overviewSampler },
+          tables,
+          ...(this.backdrop ? [this.backdrop.binding] : []),
+        ]);
+      // A layer with no overview never reads that binding, but something valid must be there.
+      const common = setWith(atlas.view);
+      return {
+        contents: new Uint32Array(buffer.contents),
+        sets: overviews.map((each) => (each ? setWith(each.view) : common)),
+      };
+    });
+  }
+
+  fit(list: SpriteList, { size }: Target): boolean {
+    return list.count <= this.capacity && sameSize(this.size, size);
+  }
+
+  write(slot: number, list: SpriteList): void {
+    this.slots[slot].contents.set(list.integers.subarray(0, list.count * AT.end));
+  }
+}
