@@ -7,9 +7,12 @@ import type { InputFile } from './input-file.ts';
 export const readText = async (file: InputFile): Promise<string> =>
   new TextDecoder().decode(await file.readAll(LIMITS.textBytes));
 
-export function parseJson(text: string): unknown {
+export function parseJson(
+  text: string,
+  reviver?: (key: string, value: unknown) => unknown,
+): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text, reviver);
   } catch (error) {
     throw new FileError(`its JSON is cut off or malformed (${messageOf(error).slice(0, 100)})`);
   }

@@ -34,9 +34,8 @@ export async function writeSheets(folder: string): Promise<void> {
 /** Node 20 has no zstd encoder, so the frame holds stored blocks. */
 function zstdFrame(bytes: Buffer): Buffer {
   const MOST = 2 ** 17;
-  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0xa0, 0, 0, 0, 0]);
-  header.writeUInt32LE(bytes.length, 5);
-  const parts: Buffer[] = [header];
+  // The magic number, and a window of 2 MiB as zstd's default level has.
+  const parts: Buffer[] = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58])];
   for (let at = 0; at < bytes.length; at += MOST) {
     const [start, block] = [Buffer.alloc(3), bytes.subarray(at, at + MOST)];
     start.writeUIntLE(8 * block.length + Number(at + MOST >= bytes.length), 0, 3);

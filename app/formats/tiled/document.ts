@@ -1,110 +1,51 @@
-// Tiled saves the same things as XML and as JSON. XML is recast in the JSON format's shape here,
-// so that everything after this file reads one form.
-import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
+// Reads one of Tiled's files, whether it is XML or JSON, into the shape of the JSON format.
 import { FileError } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { withInputFile } from '../input-file.ts';
-import { parseJson, readText } from '../text.ts';
+import { parseJson } from '../text.ts';
+import { Bulk } from './bulk.ts';
+import { parseTmx, type Document } from './xml.ts';
 
-type Fields = Record<string, unknown>;
+const KINDS = ['map', 'tileset', 'template', 'world'] as const;
+type Kind = (typeof KINDS)[number];
 
-const LAYER_TYPES: Partial<Record<string, string>> = {
-  layer: 'tilelayer',
-  objectgroup: 'objectgroup',
-  imagelayer: 'imagelayer',
-  group: 'group',
-};
-
-const childrenOf = (element: XmlElement, name?: string): XmlElement[] =>
-  element.children.filter(
-    (node): node is XmlElement => node instanceof XmlElement && (!name || node.name === name),
-  );
-
-/** Cells are text, or else one <tile> each. */
-const cellsOf = (element: XmlElement, encoding: string | undefined): unknown =>
-  encoding
-    ? element.text
-    : childrenOf(element, 'tile').map(({ attributes }) => Number(attributes.gid ?? 0));
-
-function dataFields(data: XmlElement): Fields {
-  const { encoding, compression } = data.attributes;
-  const chunks = childrenOf(data, 'chunk').map((chunk) => ({
-    ...chunk.attributes,
-    data: cellsOf(chunk, encoding),
-  }));
-  return {
-    encoding,
-    compression,
-    ...(chunks.length ? { chunks } : { data: cellsOf(data, encoding) }),
-  };
+/** Files from before Tiled 1.0 have no "type", so what else they have must tell. */
+function kindOfJson({ type, layers, tilecount }: Document['fields']): Kind | undefined {
+  const stated = KINDS.find((kind) => kind === type);
+  return stated ?? (layers ? 'map' : tilecount === undefined ? undefined : 'tileset');
 }
 
-const pointsOf = ({ attributes }: XmlElement): Fields[] =>
-  (attributes.points ?? '')
-    .trim()
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((pair) => {
-      const [x, y] = pair.split(',');
-      return { x, y };
-    });
-
-function recast(element: XmlElement): Fields {
-  const fields: Fields = { ...element.attributes };
-  const append = (key: string, value: Fields): void =>
-    void ((fields[key] ??= []) as Fields[]).push(value);
-  for (const key of ['layers', 'tilesets', 'tiles', 'objects']) fields[key] = undefined;
-
-  for (const child of childrenOf(element)) {
-    const { name, attributes } = child;
-    if (Object.hasOwn(LAYER_TYPES, name))
-      append('layers', { ...recast(child), type: LAYER_TYPES[name] });
-    else if (name === 'tileset' || name === 'tile' || name === 'object')
-      append(`${name}s`, recast(child));
-    else if (name === 'data') Object.assign(fields, dataFields(child));
-    else if (name === 'tileoffset') fields.tileoffset = { ...attributes };
-    else if (name === 'animation')
-      fields.animation = childrenOf(child).map((frame) => ({ ...frame.attributes }));
-    else if (name === 'ellipse' || name === 'point' || name === 'capsule') fields[name] = true;
-    else if (name === 'polygon' || name === 'polyline') fields[name] = pointsOf(child);
-    else if (name === 'text') fields.text = { ...attributes, text: child.text };
-    else if (name === 'image') {
-      const embedded = childrenOf(child, 'data').at(0)?.text;
-      fields.image = embedded ? `data:;base64,${embedded}` : attributes.source;
-      fields.transparentcolor = attributes.trans;
-    } else if (name === 'properties') {
-      fields.properties = childrenOf(child).map((each) => ({
-        value: each.text.trim(),
-        ...each.attributes,
-      }));
-    }
-  }
-  return fields;
+function parseTmj(text: string, bulk: Bulk): Document {
+  const redeem = (key: string, value: unknown) => (key === 'data' ? bulk.redeem(value) : value);
+  const fields = parseJson(text, redeem) as Document['fields'];
+  return { kind: kindOfJson(fields), fields };
 }
 
-function parseTmx(text: string, root: string): Fields {
+function parse(file: Uint8Array): Document {
+  const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
+  // Tilesets and templates go by many extensions, so the first character decides.
+  const isJson = /^\s*\{/.test(bytes.toString('utf8', 0, 4096));
+  const bulk = new Bulk(bytes, isJson ? 'json' : 'xml');
+  // Trimming takes off a byte-order mark too.
+  const parseText = (text: string) => (isJson ? parseTmj : parseTmx)(text.trimStart(), bulk);
   try {
-    // This parser expands only XML's five built-in entities, and never reads another file.
-    const element = parseXml(text.trimStart()).root as XmlElement;
-    if (element.name !== root)
-      throw new FileError(`it holds a <${element.name.slice(0, 40)}>, not a <${root}>`);
-    const fields = recast(element);
-    const first = (key: string): unknown => (fields[key] as unknown[] | undefined)?.[0];
-    return root === 'template' ? { object: first('objects'), tileset: first('tilesets') } : fields;
-  } catch (error) {
-    if (error instanceof RangeError) throw new FileError('its XML is nested too deeply');
-    if (!(error instanceof XmlError)) throw error;
-    throw new FileError(
-      `its XML is cut off or malformed: ${error.message.split('\n')[0].slice(0, 160)}`,
-    );
+    return parseText(bulk.text);
+  } catch {
+    // Tickets have moved what follows them, and the message must give the true place.
+    return parseText(bytes.toString());
   }
 }
 
-/** Tilesets and templates go by many extensions, so the first character decides. */
-export const readDocument = (
-  path: string,
-  root: 'map' | 'tileset' | 'template' | 'world',
-): Promise<unknown> =>
+export const readDocument = (path: string, expected: Kind): Promise<unknown> =>
   withInputFile(path, async (file) => {
-    const text = await readText(file);
-    return /^\s*\{/.test(text) ? parseJson(text) : parseTmx(text, root);
+    const { kind, fields } = parse(await file.readAll(LIMITS.textBytes));
+    if (kind === expected) return fields;
+    if (KINDS.some((each) => each === kind)) {
+      const advice = expected === 'map' && kind !== 'world' ? '; open a map that uses it' : '';
+      throw new FileError(`it is a Tiled ${kind}, not a ${expected}${advice}`);
+    }
+    if (kind) throw new FileError(`it holds a <${kind.slice(0, 40)}>, not a <${expected}>`);
+    if (expected === 'map')
+      throw new FileError('it is JSON, but not a Tiled map: it has no layers');
+    return fields;
   });

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { WHITE } from '../../core/colour.ts';
 import { blame, FileError } from '../../core/errors.ts';
-import { clamp, enclose, type Rectangle } from '../../core/geometry.ts';
+import { clamp } from '../../core/geometry.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
@@ -14,6 +14,7 @@ import type {
   TileMapScene,
 } from '../../scene/tiles/tile-map.ts';
 import { conform } from '../text.ts';
+import { boundsOf } from './bounds.ts';
 import { readDocument } from './document.ts';
 import type { Library } from './library.ts';
 import type { MapContext } from './map-context.ts';
@@ -83,51 +84,6 @@ async function readLayers(
     await checkpoint(context.job, 'Reading', (index + 1) / list.length);
   }
   return layers.flat();
-}
-
-/** The picture that Tiled exports: the cells, image layers, and room for the layers' offsets. */
-function boundsOf(
-  layers: readonly MapLayer[],
-  [atX, atY]: Point,
-  { map, grid, library }: MapContext,
-): Rectangle {
-  const tileLayers = layers.filter((layer) => layer.type === 'tiles');
-  const used = tileLayers.filter(({ cells }) => cells.count > 0).map(({ cells }) => cells.extent);
-  const least = (values: number[]): number => values.reduce((a, b) => Math.min(a, b), Infinity);
-  const most = (values: number[]): number => -least(values.map((value) => -value));
-  let range = {
-    left: 0,
-    top: 0,
-    right: Math.max(map.width - 1, 0),
-    bottom: Math.max(map.height - 1, 0),
-  };
-  if (map.infinite && used.length) {
-    range = {
-      left: least(used.map(({ left }) => left)),
-      top: least(used.map(({ top }) => top)),
-      right: most(used.map(({ right }) => right)),
-      bottom: most(used.map(({ bottom }) => bottom)),
-    };
-  }
-  const cells = grid.boundsOf(range);
-  let bounds = { ...cells, x: cells.x + atX, y: cells.y + atY };
-  for (const layer of layers) {
-    if (layer.type !== 'image' || layer.art === undefined) continue;
-    const { width, height } = library.arts[layer.art];
-    bounds = enclose([
-      bounds,
-      {
-        ...(layer.repeats[0] ? { x: bounds.x, width: 0 } : { x: layer.offset[0], width }),
-        ...(layer.repeats[1] ? { y: bounds.y, height: 0 } : { y: layer.offset[1], height }),
-      },
-    ]);
-  }
-  const shifted = tileLayers.map(({ offset }) => ({
-    ...bounds,
-    x: bounds.x + offset[0] - atX,
-    y: bounds.y + offset[1] - atY,
-  }));
-  return enclose([bounds, ...shifted]);
 }
 
 /** `at` is the map's place in its world. */

@@ -34,9 +34,12 @@ const properties = list(z.object({ name: z.string(), value: z.unknown().transfor
   [],
 );
 
+/** CSV or base64, as a string or as the file's own bytes, or else a list of ids. */
+export type CellData = string | Buffer | unknown[];
+
 /** Left unchecked here: a layer may have millions of cells. */
-const cells = z.custom<string | unknown[]>(
-  (value) => typeof value === 'string' || Array.isArray(value),
+const cells = z.custom<CellData>(
+  (value) => typeof value === 'string' || Buffer.isBuffer(value) || Array.isArray(value),
 );
 
 export const TilesetReference = z.looseObject({

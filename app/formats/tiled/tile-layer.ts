@@ -1,74 +1,53 @@
 import { FileError } from '../../core/errors.ts';
 import { checkpoint } from '../../core/job.ts';
-import { grouped, quoted } from '../../core/text.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { BLOCK, CellBlocks } from '../../scene/tiles/cell-blocks.ts';
-import { Cell, type LayerStyle, type TileLayer } from '../../scene/tiles/tile-map.ts';
-import { unpack } from '../unpack.ts';
+import { Cell, tileOf, type LayerStyle, type TileLayer } from '../../scene/tiles/tile-map.ts';
+import { decodeIds } from './cell-data.ts';
 import type { MapContext } from './map-context.ts';
 import type { Layer } from './schema.ts';
 
-const LARGEST_ID = 2 ** 32 - 1;
+const CELLS_BETWEEN_CHECKPOINTS = 2 ** 20;
 
-const wrongLength = (found: number, count: number): FileError =>
-  new FileError(`its data has ${grouped(found)} cells, and its size needs ${grouped(count)}`);
-
-/** By hand, because splitting would make a string for each of millions of cells. */
-function parseCsv(text: string, count: number): Uint32Array {
-  const ids = new Uint32Array(Math.min(count, text.length));
-  let [found, value] = [0, -1];
-  for (let i = 0; i <= text.length; i++) {
-    const code = i < text.length ? text.charCodeAt(i) : 0x2c;
-    const isDigit = code >= 0x30 && code <= 0x39;
-    if (isDigit) value = Math.max(value, 0) * 10 + code - 0x30;
-    if (value > LARGEST_ID || (!isDigit && code !== 0x2c && code > 0x20)) {
-      throw new FileError(
-        `its data has something that is not a tile id, near ${quoted(text.slice(Math.max(0, i - 8), i + 8).trim())}`,
-      );
-    }
-    if (!isDigit && value >= 0) {
-      ids[found++] = value;
-      value = -1;
-    }
-  }
-  if (found !== count) throw wrongLength(found, count);
-  return ids;
+/** A finite layer is one chunk. */
+function chunksOf(layer: Layer, isInfinite: boolean): NonNullable<Layer['chunks']> {
+  const { chunks, width, height, data = [] } = layer;
+  if (chunks) return chunks;
+  if (isInfinite && (typeof data === 'string' ? data.trim() : data).length === 0) return [];
+  const [x, y] = [Math.trunc(layer.x), Math.trunc(layer.y)];
+  if (Math.max(Math.abs(x), Math.abs(y)) > LIMITS.mapReach)
+    throw new FileError("it lies too far from the map's origin");
+  return [{ x, y, width, height, data }];
 }
 
-async function decodeIds(
-  data: string | unknown[],
-  { encoding, compression }: Layer,
-  count: number,
-): Promise<Uint32Array> {
-  if (typeof data !== 'string') {
-    if (data.length !== count) throw wrongLength(data.length, count);
-    const bad = data.findIndex((id) => typeof id !== 'number' || id >>> 0 !== id);
-    if (bad >= 0) throw new FileError(`cell ${grouped(bad + 1)} of its data is not a tile id`);
-    return Uint32Array.from(data as number[]);
-  }
-  if (encoding !== 'base64') return parseCsv(data, count);
-  const packed = Buffer.from(data, 'base64');
-  const bytes = compression ? await unpack(packed, compression, count * 4) : packed;
-  if (bytes.length !== count * 4) throw wrongLength(bytes.length / 4, count);
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new Uint32Array(aligned.buffer, aligned.byteOffset, count);
+/** Along one axis, the cells of the blocks that a chunk touches. */
+const blockSpan = (start: number, length: number): number =>
+  BLOCK * (Math.ceil((start + length) / BLOCK) - Math.floor(start / BLOCK));
+
+/** How far from its cell's anchor a tile may reach, even if it is turned. */
+function reachOf(number: number, { library, grid }: MapContext): number {
+  const tile = tileOf(library, number);
+  const { tilewidth, tileheight } = grid.settings;
+  const own = library.arts[tile.art];
+  const { width, height } = tile.fitsGrid ? { width: tilewidth, height: tileheight } : own;
+  // A frame is stretched to the tile's size, and the tile's offset with it.
+  const scale = [tile, ...tile.frames].reduce(
+    (most, { art }) =>
+      Math.max(most, width / library.arts[art].width, height / library.arts[art].height),
+    1,
+  );
+  return 1.25 * Math.max(width, height) + scale * Math.hypot(...tile.offset) + 1;
 }
 
 /** Turns global ids into cells in place, from `start`. Returns where it met an unknown one. */
-function translate(
-  ids: Uint32Array,
-  start: number,
-  end: number,
-  numbers: readonly (number | undefined)[],
-): number {
-  for (let i = start; i < end; i++) {
-    const number = numbers[ids[i] & Cell.NUMBER];
+function translate(ids: Uint32Array, start: number, numbers: readonly number[]): number {
+  for (let i = start; i < ids.length; i++) {
+    const number = numbers[ids[i] & Cell.NUMBER] as number | undefined;
     if (number === undefined) return i;
     ids[i] = number && (ids[i] & ~Cell.NUMBER) | number;
   }
-  return end;
+  return ids.length;
 }
-
-const CELLS_BETWEEN_CHECKPOINTS = 2 ** 20;
 
 export async function readTileLayer(
   layer: Layer,
@@ -76,46 +55,32 @@ export async function readTileLayer(
   context: MapContext,
 ): Promise<TileLayer> {
   const { library, tilesets, grid, map, job } = context;
-  const isEmptyAndInfinite = map.infinite && !/\S/.test(layer.data?.toString() ?? '');
-  const whole = {
-    x: Math.trunc(layer.x),
-    y: Math.trunc(layer.y),
-    width: layer.width,
-    height: layer.height,
-    data: layer.data ?? [],
-  };
-  const chunks = layer.chunks ?? (isEmptyAndInfinite ? [] : [whole]);
+  const chunks = chunksOf(layer, map.infinite);
+  for (const { x, y, width, height } of chunks)
+    library.claimCells(blockSpan(x, width) * blockSpan(y, height));
+  const total = chunks.reduce((sum, { width, height }) => sum + width * height, 0);
 
   const cells = new CellBlocks();
-  const numbers: (number | undefined)[] = [0];
-  let reach = 0;
-  let sinceCheckpoint = 0;
+  /** By global id, the number that a cell holds. */
+  const numbers = [0];
+  let [reach, done, nextCheckpoint] = [0, 0, CELLS_BETWEEN_CHECKPOINTS];
   for (const { x, y, width, height, data } of chunks) {
-    library.claimCells(Math.ceil(width / BLOCK) * Math.ceil(height / BLOCK) * BLOCK * BLOCK);
-    const ids = await decodeIds(data, layer, width * height);
-    for (let row = 0; row < height && width > 0; row++) {
-      const end = (row + 1) * width;
-      for (let i = row * width; (i = translate(ids, i, end, numbers)) < end;) {
+    let index = 0;
+    for await (const ids of decodeIds(data, layer, width * height)) {
+      for (let i = 0; (i = translate(ids, i, numbers)) < ids.length;) {
         const id = ids[i] & Cell.NUMBER;
-        const number = (numbers[id] = (await tilesets.resolve(id)).cell);
-        const tile = library.tiles[number - 1];
-        const size = tile.fitsGrid ? grid : library.arts[tile.art];
-        const scale = Math.max(
-          1,
-          size.width / library.arts[tile.art].width,
-          size.height / library.arts[tile.art].height,
-        );
-        // Enough for a tile that is turned, too.
-        reach = Math.max(
-          reach,
-          1.25 * Math.max(size.width, size.height) + scale * Math.hypot(...tile.offset) + 1,
-        );
+        numbers[id] = (await tilesets.resolve(id)).cell;
+        reach = Math.max(reach, reachOf(numbers[id], context));
       }
-      cells.setRow(x, y + row, ids, row * width, width);
-      sinceCheckpoint += width;
-      if (sinceCheckpoint < CELLS_BETWEEN_CHECKPOINTS) continue;
-      sinceCheckpoint = 0;
-      await checkpoint(job, 'Reading', row / height);
+      // A run may start and end in the middle of a row.
+      for (let i = 0, length; i < ids.length; i += length, index += length) {
+        length = Math.min(width - (index % width), ids.length - i);
+        cells.setRow(x + (index % width), y + Math.floor(index / width), ids, i, length);
+      }
+      done += ids.length;
+      if (done < nextCheckpoint) continue;
+      nextCheckpoint = done + CELLS_BETWEEN_CHECKPOINTS;
+      await checkpoint(job, 'Reading', done / total);
     }
   }
   return { ...style, type: 'tiles', grid, cells, reach };

@@ -15,10 +15,9 @@ import {
 import type { AtlasIndex } from './atlas.ts';
 import { AT, type Run, type Screen, type SpriteList } from './sprite-list.ts';
 
-/** What a sprite's triangles cost on lavapipe, as a number of pixels drawn. */
-const SPRITE_OVERHEAD = 120;
-/** Larger tiles stay sprites, which can hide each other. */
-const MOST_TILE_PIXELS = 200;
+/** Costs on lavapipe, where a sprite's pixel is 1: a sprite's triangles, and a table's pixel. */
+const SPRITE_COST = 45;
+const LOOKUP_COST = 1.7;
 const MOST_ENTRIES = 2 ** 22;
 
 /** An entry is a cell's flips, this bit, and the art's y and x in the atlas. */
@@ -77,13 +76,12 @@ export class CellTable {
     const { table, box, lines, layer, list, art } = this;
     const tileWidth = box.width * screen.scaleX;
     const tileHeight = box.height * screen.scaleY;
-    if (tileWidth * tileHeight > MOST_TILE_PIXELS) return false;
     this.frame(screen.visible);
     const entries = table.columns * table.lines;
     const entryPixels = lines.pitch * screen.scaleX * lines.step * screen.scaleY;
-    const pixels = entries * (1 + entryPixels * Math.ceil(box.height / lines.step));
-    const leastTiles = pixels / (tileWidth * tileHeight + SPRITE_OVERHEAD);
-    if (entries === 0 || entries > MOST_ENTRIES || layer.cells.count < leastTiles) return false;
+    const cost = entries * (1 + LOOKUP_COST * entryPixels * Math.ceil(box.height / lines.step));
+    const leastTiles = cost / (tileWidth * tileHeight + SPRITE_COST);
+    if (entries > MOST_ENTRIES || Math.min(entries, layer.cells.count) <= leastTiles) return false;
 
     const levels = this.atlas.places[this.scene.tiles[box.numbers[0] - 1].art];
     const level = levelFor(Math.max(art.width / tileWidth, art.height / tileHeight), levels.length);

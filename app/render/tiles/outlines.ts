@@ -128,6 +128,8 @@ function paintGrid(
     right: 0,
     bottom: 0,
   });
+  // A steep skew makes cells too thin to see, however large their area.
+  if ((range.right - range.left) * (range.bottom - range.top) > part.width * part.height) return;
   // Half of each outline: the neighbours draw the rest.
   const half = grid.outline.slice(0, grid.outline.length / 2 + 1);
   context.setTransform(1, 0, 0, 1, 0, part.y);

@@ -60,6 +60,11 @@ export function artLevels(art: Art): Bitmap[] {
   return levels;
 }
 
+/** Two, and a little more, so that at a zoom of exactly a half rounding never decides the level. */
+const MOST_TEXELS_A_PIXEL = 2.0001;
+
 /** The first level on which a pixel spans at most two texels. */
 export const levelFor = (texelsAPixel: number, levels: number): number =>
-  texelsAPixel <= 2 ? 0 : Math.min(Math.ceil(Math.log2(texelsAPixel / 2)), levels - 1);
+  texelsAPixel <= MOST_TEXELS_A_PIXEL
+    ? 0
+    : Math.min(Math.ceil(Math.log2(texelsAPixel / MOST_TEXELS_A_PIXEL)), levels - 1);

@@ -48,7 +48,7 @@ export class Grid {
   /** A cell's outline, from its anchor. */
   readonly outline: readonly Point[];
 
-  /** Left out if a skew tilts or slides them. */
+  /** Left out if a skew tilts or slides them, or rounding spaces them unevenly. */
   readonly lines?: Lines;
   /** Whether a line's cells are drawn in the reverse of their order in the map's data. */
   readonly reversesLines: boolean;
@@ -69,7 +69,8 @@ export class Grid {
       this.lattice = [w / 2, h / 2, -w / 2, h / 2, top, 0];
       this.objectSpace = [w / 2 / h, 1 / 2, -w / 2 / h, 1 / 2, top, 0];
       this.kind = 'diagonals';
-      this.lines = { step: h / 2, pitch: w, shift: 0.5, runUp: false };
+      if (w % 2 === 0 && h % 2 === 0)
+        this.lines = { step: h / 2, pitch: w, shift: 0.5, runUp: false };
       this.reversesLines = true;
       this.toAnchor = [-w / 2, h];
       this.outline = [
@@ -131,16 +132,21 @@ export class Grid {
     return (line & 1) === this.shiftedParity;
   }
 
+  /** Isometric cells of odd size fall on half pixels, where their art would blur. */
+  private settle(place: number): number {
+    return this.kind === 'diagonals' ? Math.ceil(place) : place;
+  }
+
   anchorX(x: number, y: number): number {
     const { lattice, stagger } = this;
     const shift = stagger[0] !== 0 && this.isShifted(y) ? stagger[0] : 0;
-    return lattice[0] * x + lattice[2] * y + lattice[4] + this.toAnchor[0] + shift;
+    return this.settle(lattice[0] * x + lattice[2] * y + lattice[4] + this.toAnchor[0] + shift);
   }
 
   anchorY(x: number, y: number): number {
     const { lattice, stagger } = this;
     const shift = stagger[1] !== 0 && this.isShifted(x) ? stagger[1] : 0;
-    return lattice[1] * x + lattice[3] * y + lattice[5] + this.toAnchor[1] + shift;
+    return this.settle(lattice[1] * x + lattice[3] * y + lattice[5] + this.toAnchor[1] + shift);
   }
 
   /** Whether the last line is drawn first. Tiled's render order applies only to plain rows. */
@@ -210,6 +216,17 @@ export class Grid {
 
   /** The box around a range's outlines. A stagger repeats every two cells, so its rim decides. */
   boundsOf({ left, top, right, bottom }: CellRange): Rectangle {
+    if (this.kind === 'diagonals') {
+      // Tiled rounds these sizes down.
+      const [halfWidth, halfHeight, , , origin] = this.lattice;
+      const side = right - left + bottom - top + 2;
+      return {
+        x: Math.ceil((left - bottom - 1) * halfWidth + origin),
+        y: Math.floor((left + top) * halfHeight),
+        width: Math.floor(side * halfWidth),
+        height: Math.floor(side * halfHeight),
+      };
+    }
     const rim = (low: number, high: number) => [
       low,
       Math.min(low + 1, high),

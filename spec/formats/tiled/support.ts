@@ -24,12 +24,15 @@ export function opaqueNoise(width, height, seed = 1) {
 /** Four opaque tiles of 4x4, in a row. */
 export const SHEET = opaqueNoise(16, 4);
 
-/** A zstd frame of one stored block, since Node 20 has no zstd encoder. */
+/** A zstd frame of stored blocks, since Node 20 has no zstd encoder. */
 function zstd(bytes) {
-  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0xa0, 0, 0, 0, 0, 0, 0, 0]);
-  header.writeUInt32LE(bytes.length, 5);
-  header.writeUIntLE(1 + 8 * bytes.length, 9, 3);
-  return Buffer.concat([header, bytes]);
+  const parts = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58])];
+  for (let at = 0; at < bytes.length; at += 99_999) {
+    const [header, block] = [Buffer.alloc(3), bytes.subarray(at, at + 99_999)];
+    header.writeUIntLE(8 * block.length + Number(at + block.length === bytes.length), 0, 3);
+    parts.push(header, block);
+  }
+  return Buffer.concat(parts);
 }
 
 const PACKERS = { '': (bytes) => bytes, zlib: deflateSync, gzip: gzipSync, zstd };

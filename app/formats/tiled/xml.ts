@@ -1,0 +1,106 @@
+// Tiled saves the same things as XML and as JSON. XML is recast in the JSON format's shape here,
+// so that everything after this file reads one form.
+import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
+import { FileError } from '../../core/errors.ts';
+import type { Bulk } from './bulk.ts';
+
+type Fields = Record<string, unknown>;
+
+export interface Document {
+  /** What the file says that it is, if it says. */
+  readonly kind?: string;
+  readonly fields: Fields;
+}
+
+const LAYER_TYPES: Partial<Record<string, string>> = {
+  layer: 'tilelayer',
+  objectgroup: 'objectgroup',
+  imagelayer: 'imagelayer',
+  group: 'group',
+};
+
+const childrenOf = (element: XmlElement, name?: string): XmlElement[] =>
+  element.children.filter(
+    (node): node is XmlElement => node instanceof XmlElement && (!name || node.name === name),
+  );
+
+/** Cells are text, or else one <tile> each. */
+const cellsOf = (element: XmlElement, encoding: string | undefined, bulk: Bulk): unknown =>
+  encoding
+    ? bulk.redeem(element.text)
+    : childrenOf(element, 'tile').map(({ attributes }) => Number(attributes.gid ?? 0));
+
+function dataFields(data: XmlElement, bulk: Bulk): Fields {
+  const { encoding, compression } = data.attributes;
+  const chunks = childrenOf(data, 'chunk').map((chunk) => ({
+    ...chunk.attributes,
+    data: cellsOf(chunk, encoding, bulk),
+  }));
+  return {
+    encoding,
+    compression,
+    ...(chunks.length ? { chunks } : { data: cellsOf(data, encoding, bulk) }),
+  };
+}
+
+const pointsOf = ({ attributes }: XmlElement): Fields[] =>
+  (attributes.points ?? '')
+    .trim()
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((pair) => {
+      const [x, y] = pair.split(',');
+      return { x, y };
+    });
+
+function recast(element: XmlElement, bulk: Bulk): Fields {
+  const fields: Fields = { ...element.attributes };
+  const append = (key: string, value: Fields): void =>
+    void ((fields[key] ??= []) as Fields[]).push(value);
+  for (const key of ['layers', 'tilesets', 'tiles', 'objects']) fields[key] = undefined;
+
+  for (const child of childrenOf(element)) {
+    const { name, attributes } = child;
+    if (Object.hasOwn(LAYER_TYPES, name))
+      append('layers', { ...recast(child, bulk), type: LAYER_TYPES[name] });
+    else if (name === 'tileset' || name === 'tile' || name === 'object')
+      append(`${name}s`, recast(child, bulk));
+    else if (name === 'data') Object.assign(fields, dataFields(child, bulk));
+    else if (name === 'tileoffset') fields.tileoffset = { ...attributes };
+    else if (name === 'animation')
+      fields.animation = childrenOf(child).map((frame) => ({ ...frame.attributes }));
+    else if (name === 'ellipse' || name === 'point' || name === 'capsule') fields[name] = true;
+    else if (name === 'polygon' || name === 'polyline') fields[name] = pointsOf(child);
+    else if (name === 'text') fields.text = { ...attributes, text: child.text };
+    else if (name === 'image') {
+      const embedded = childrenOf(child, 'data').at(0)?.text;
+      fields.image = embedded
+        ? `data:;base64,${bulk.redeem(embedded).toString()}`
+        : attributes.source;
+      fields.transparentcolor = attributes.trans;
+    } else if (name === 'properties') {
+      fields.properties = childrenOf(child).map((each) => ({
+        value: each.text.trim(),
+        ...each.attributes,
+      }));
+    }
+  }
+  return fields;
+}
+
+export function parseTmx(text: string, bulk: Bulk): Document {
+  try {
+    // This parser expands only XML's five built-in entities, and never reads another file.
+    const root = parseXml(text).root as XmlElement;
+    const fields = recast(root, bulk);
+    if (root.name !== 'template') return { kind: root.name, fields };
+    const first = (key: string): unknown => (fields[key] as unknown[] | undefined)?.[0];
+    return { kind: root.name, fields: { object: first('objects'), tileset: first('tilesets') } };
+  } catch (error) {
+    if (error instanceof RangeError) throw new FileError('its XML is nested too deeply');
+    if (!(error instanceof XmlError)) throw error;
+    throw new FileError(
+      `its XML is cut off or malformed: ${error.message.split('\n')[0].slice(0, 160)}`,
+    );
+  }
+}
