@@ -13,20 +13,22 @@ interface Span {
   readonly quote: '' | '"';
 }
 
+const [OPEN, CLOSE, BACKSLASH, SLASH] = Buffer.from('<>\\/');
+
 const holdsAny = (bytes: Buffer, characters: string): boolean =>
   Array.from(characters).some((character) => bytes.includes(character.charCodeAt(0)));
 
 /** The text of each <data> and <chunk>, if it is plain. */
 function* xmlSpans(bytes: Buffer): Generator<Span> {
-  for (let tag = bytes.indexOf('<'), next; tag >= 0; tag = next) {
-    next = bytes.indexOf('<', tag + 1);
+  for (let tag = bytes.indexOf(OPEN), next; tag >= 0; tag = next) {
+    next = bytes.indexOf(OPEN, tag + 1);
     if (
       next - tag < LEAST_BYTES ||
       !/^<(data|chunk)\s/.test(bytes.toString('latin1', tag, tag + 7))
     )
       continue;
-    const start = tag + bytes.subarray(tag, next).indexOf('>') + 1;
-    const isWholeText = start > tag && bytes.toString('latin1', next, next + 2) === '</';
+    const start = tag + bytes.subarray(tag, next).indexOf(CLOSE) + 1;
+    const isWholeText = start > tag && bytes[next + 1] === SLASH;
     if (isWholeText && !holdsAny(bytes.subarray(start, next), '&>'))
       yield { start, end: next, quote: '' };
   }
@@ -34,7 +36,6 @@ function* xmlSpans(bytes: Buffer): Generator<Span> {
 
 /** Tiled escapes the slashes of base64, and nothing else in it. */
 function escapesOnlySlashes(text: Buffer): boolean {
-  const [BACKSLASH, SLASH] = [0x5c, 0x2f];
   for (let i = 0; i < text.length; i++)
     if (text[i] === BACKSLASH && text[i + 1] !== SLASH) return false;
   return true;

@@ -8,7 +8,9 @@ import type { CellData, Layer } from './schema.ts';
 
 const LARGEST_ID = 2 ** 32 - 1;
 const RUN = 2 ** 16;
-const [SPACE, COMMA, ZERO, NINE] = Array.from(' ,09', (character) => character.charCodeAt(0));
+const SPACE = 0x20;
+const COMMA = 0x2c;
+const ZERO = 0x30;
 
 function notAnId(text: Buffer, at: number): FileError {
   const near = text.toString('utf8', Math.max(0, at - 8), at + 8).replace(/\s+/g, ' ');
@@ -26,15 +28,16 @@ class CsvReader {
     const { text } = this;
     let { at } = this;
     let found = 0;
-    while (found < ids.length && at < text.length) {
-      const start = at;
-      let value = 0;
-      for (; at < text.length && text[at] >= ZERO && text[at] <= NINE; at++)
-        value = value * 10 + text[at] - ZERO;
-      if (value > LARGEST_ID || (at < text.length && text[at] !== COMMA && text[at] > SPACE))
-        throw notAnId(text, at);
-      if (at > start) ids[found++] = value;
-      at++;
+    let value = -1;
+    for (; found < ids.length && at <= text.length; at++) {
+      const code = at < text.length ? text[at] : COMMA;
+      const digit = code - ZERO;
+      if (digit >= 0 && digit <= 9) value = value < 0 ? digit : 10 * value + digit;
+      else if (value > LARGEST_ID || (code !== COMMA && code > SPACE)) throw notAnId(text, at);
+      else if (value >= 0) {
+        ids[found++] = value;
+        value = -1;
+      }
     }
     this.at = at;
     return found;
@@ -53,43 +56,52 @@ function decodeBase64(text: Buffer): Buffer {
   return text.subarray(0, length);
 }
 
-async function* runsOf(data: CellData, { encoding, compression }: Layer, count: number) {
-  if (Array.isArray(data)) {
-    const bad = data.findIndex((id) => typeof id !== 'number' || id >>> 0 !== id);
-    if (bad >= 0) throw new FileError(`cell ${grouped(bad + 1)} of its data is not a tile id`);
-    yield Uint32Array.from(data as number[]);
-    return;
-  }
-  const text = typeof data === 'string' ? Buffer.from(data) : data;
-  const runLength = Math.min(count || 1, RUN);
-  if (encoding !== 'base64') {
-    const [reader, ids] = [new CsvReader(text), new Uint32Array(runLength)];
-    for (let found; (found = reader.read(ids)) > 0;) yield ids.subarray(0, found);
-    return;
-  }
-  const packed = decodeBase64(text);
-  const stream = new ByteStream(
-    compression ? unpack(packed, compression, 4 * count) : piecesOf(inMemory(packed)),
-  );
-  for (let bytes; (bytes = await stream.takeUpTo(4 * runLength)).length > 0;) {
-    if (bytes.length % 4 !== 0) throw new FileError('its data ends in the middle of a cell');
-    yield new Uint32Array(bytes.buffer, 0, bytes.length / 4);
-  }
+function fromList(data: unknown[]): Uint32Array {
+  const bad = data.findIndex((id) => typeof id !== 'number' || id >>> 0 !== id);
+  if (bad >= 0) throw new FileError(`cell ${grouped(bad + 1)} of its data is not a tile id`);
+  return Uint32Array.from(data as number[]);
 }
 
-/** Exactly `count` ids, or an error. Each run may be changed, and is valid until the next. */
-export async function* decodeIds(
-  data: CellData,
-  layer: Layer,
-  count: number,
-): AsyncGenerator<Uint32Array> {
-  let found = 0;
-  for await (const ids of runsOf(data, layer, count)) {
-    found += ids.length;
-    if (found <= count) yield ids;
+/** One layer's decoder. Its chunks share one buffer, since there may be tens of thousands. */
+export class CellDecoder {
+  private readonly room: Uint32Array;
+
+  constructor(
+    private readonly layer: Layer,
+    layerCells: number,
+  ) {
+    this.room = new Uint32Array(Math.min(layerCells + 1, RUN));
   }
-  if (found !== count)
-    throw new FileError(
-      `its data has ${counted(found, 'cell')}, and its size needs ${grouped(count)}`,
-    );
+
+  /** Gives `take` exactly `count` ids, or fails. It may change each run, but must not keep it. */
+  async decode(
+    data: CellData,
+    count: number,
+    take: (ids: Uint32Array) => Promise<void>,
+  ): Promise<void> {
+    const { room } = this;
+    const { encoding, compression } = this.layer;
+    let found = 0;
+    const give = (ids: Uint32Array) => ((found += ids.length) <= count ? take(ids) : undefined);
+
+    const text = typeof data === 'string' ? Buffer.from(data) : data;
+    if (Array.isArray(text)) await give(fromList(text));
+    else if (encoding !== 'base64') {
+      const reader = new CsvReader(text);
+      for (let length; (length = reader.read(room)) > 0;) await give(room.subarray(0, length));
+    } else {
+      const packed = decodeBase64(text);
+      const stream = new ByteStream(
+        compression ? unpack(packed, compression, 4 * count) : piecesOf(inMemory(packed)),
+      );
+      for (let bytes; (bytes = await stream.takeUpTo(4 * Math.min(count + 1, RUN))).length > 0;) {
+        if (bytes.length % 4 !== 0) throw new FileError('its data ends in the middle of a cell');
+        await give(new Uint32Array(bytes.buffer, 0, bytes.length / 4));
+      }
+    }
+    if (found !== count)
+      throw new FileError(
+        `its data has ${counted(found, 'cell')}, and its size needs ${grouped(count)}`,
+      );
+  }
 }

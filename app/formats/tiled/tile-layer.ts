@@ -1,9 +1,10 @@
 import { FileError } from '../../core/errors.ts';
+import type { Rectangle } from '../../core/geometry.ts';
 import { checkpoint } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { BLOCK, CellBlocks } from '../../scene/tiles/cell-blocks.ts';
 import { Cell, tileOf, type LayerStyle, type TileLayer } from '../../scene/tiles/tile-map.ts';
-import { decodeIds } from './cell-data.ts';
+import { CellDecoder } from './cell-data.ts';
 import type { MapContext } from './map-context.ts';
 import type { Layer } from './schema.ts';
 
@@ -49,6 +50,20 @@ function translate(ids: Uint32Array, start: number, numbers: readonly number[]):
   return ids.length;
 }
 
+/** `first` counts the chunk's cells. A run may start and end in the middle of a row. */
+function setRun(
+  cells: CellBlocks,
+  { x, y, width }: Rectangle,
+  first: number,
+  run: Uint32Array,
+): void {
+  for (let i = 0, length; i < run.length; i += length) {
+    const column = (first + i) % width;
+    length = Math.min(width - column, run.length - i);
+    cells.setRow(x + column, y + Math.floor((first + i) / width), run, i, length);
+  }
+}
+
 export async function readTileLayer(
   layer: Layer,
   style: LayerStyle,
@@ -60,28 +75,26 @@ export async function readTileLayer(
     library.claimCells(blockSpan(x, width) * blockSpan(y, height));
   const total = chunks.reduce((sum, { width, height }) => sum + width * height, 0);
 
+  const decoder = new CellDecoder(layer, total);
   const cells = new CellBlocks();
   /** By global id, the number that a cell holds. */
   const numbers = [0];
   let [reach, done, nextCheckpoint] = [0, 0, CELLS_BETWEEN_CHECKPOINTS];
-  for (const { x, y, width, height, data } of chunks) {
+  for (const chunk of chunks) {
     let index = 0;
-    for await (const ids of decodeIds(data, layer, width * height)) {
+    await decoder.decode(chunk.data, chunk.width * chunk.height, async (ids) => {
       for (let i = 0; (i = translate(ids, i, numbers)) < ids.length;) {
         const id = ids[i] & Cell.NUMBER;
         numbers[id] = (await tilesets.resolve(id)).cell;
         reach = Math.max(reach, reachOf(numbers[id], context));
       }
-      // A run may start and end in the middle of a row.
-      for (let i = 0, length; i < ids.length; i += length, index += length) {
-        length = Math.min(width - (index % width), ids.length - i);
-        cells.setRow(x + (index % width), y + Math.floor(index / width), ids, i, length);
-      }
+      setRun(cells, chunk, index, ids);
+      index += ids.length;
       done += ids.length;
-      if (done < nextCheckpoint) continue;
+      if (done < nextCheckpoint) return;
       nextCheckpoint = done + CELLS_BETWEEN_CHECKPOINTS;
       await checkpoint(job, 'Reading', done / total);
-    }
+    });
   }
   return { ...style, type: 'tiles', grid, cells, reach };
 }

@@ -120,7 +120,8 @@ export class CellBlocks {
   }
 
   private blockFor(x: number, y: number): number {
-    const [column, row] = [x & -BLOCK, y & -BLOCK];
+    const column = x & -BLOCK;
+    const row = y & -BLOCK;
     const b = search(this.bands, row, rowOf);
     if (this.bands[b]?.row !== row) this.bands.splice(b, 0, { row, columns: [], blocks: [] });
     const { columns, blocks } = this.bands[b];
