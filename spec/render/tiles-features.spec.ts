@@ -161,6 +161,14 @@ test.each([
   await expectPieces(await sceneOf(mapOf(1, 1, [layer])), [copies], AROUND);
 });
 
+test('layers and plain objects between pixels are drawn on the nearest', async () => {
+  const layers = [
+    { data: [1], offsetx: 2.3, offsety: -1.5 },
+    { type: 'objectgroup', offsetx: 0.3, objects: [{ gid: 2, x: 8.3, y: 9.4 }] },
+  ];
+  await expectPieces(await sceneOf(mapOf(1, 1, layers)), [tile(1, 2, -1), tile(2, 9, 5)], AROUND);
+});
+
 test('offset, parallax, hiding and revealing', async () => {
   const layers = [
     { data: [1], offsetx: -5, parallaxx: 0.5, parallaxy: 0 },

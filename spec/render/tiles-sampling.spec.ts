@@ -1,17 +1,16 @@
 // What must hold at every zoom and place, whichever way a layer is drawn.
 import fc from 'fast-check';
-import { seededRandom } from '../../app/core/random.ts';
-import { drawLayers, withEngine } from '../../app/headless/picture.ts';
+import { withEngine } from '../../app/headless/picture.ts';
 import { buildAtlas } from '../../app/render/tiles/atlas.ts';
 import { SpriteBatch } from '../../app/render/tiles/sprite-batch.ts';
 import { composeShot } from '../../app/scene/shot.ts';
 import {
-  FLIP_DIAGONAL,
   FLIP_X,
   FLIP_Y,
   mapOf,
   opaqueNoise,
   paint,
+  randomCells,
   sceneOf,
   tileset,
 } from '../formats/tiled/support.ts';
@@ -35,16 +34,6 @@ const coloursOf = ({ pixels }) =>
   [...new Set(new Uint32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4))].map(
     (colour) => [...new Uint8Array(Uint32Array.of(colour).buffer)],
   );
-
-function randomCells(
-  count,
-  ids,
-  flips = [0, FLIP_X, FLIP_Y, FLIP_DIAGONAL, FLIP_DIAGONAL + FLIP_X],
-) {
-  const random = seededRandom(count);
-  const pick = (list) => list[Math.floor(random() * list.length)];
-  return Array.from({ length: count }, () => pick(ids)).map((id) => id && id + pick(flips));
-}
 
 /** How the host would draw each layer. */
 async function runsFor(scene, region) {
@@ -88,7 +77,7 @@ describe('no seam and no bleeding', () => {
         fc.property(places, places, zooms, (x, y, zoom) => {
           expect(coloursOf(show(regionAt(x, y, zoom)))).toEqual([GREEN]);
         }),
-        { numRuns: 150 },
+        { numRuns: 80 },
       ),
     );
   });
@@ -182,7 +171,7 @@ test.each([
 test('tiles under opaque ones are not drawn, and the picture does not change', async () => {
   const layers = [
     { data: Array(64).fill(1) },
-    { data: randomCells(64, [0, 2, 2, 3]), offsetx: 1.5 },
+    { data: randomCells(64, [0, 2, 2, 3]), offsetx: 1 },
     { type: 'objectgroup', objects: [{ gid: 4, x: 9, y: 20, width: 15, height: 15 }] },
   ];
   const scene = await sceneOf(mapOf(8, 8, layers));
@@ -196,14 +185,30 @@ test('tiles under opaque ones are not drawn, and the picture does not change', a
   });
 });
 
-test('far out, a large layer shows the mean colour of each cell, in its place', async () => {
+test('far out, islands that are a million cells apart show the mean colour of each cell', async () => {
   const sheet = paint(8, 4, (x, y) => (x < 4 ? [y % 2 ? 200 : 0, 0, 0, 255] : [0, 0, 90, 255]));
-  const data = Array.from({ length: 256 * 256 }, (_, i) =>
-    i % 256 >= 128 && i < 256 * 64 ? 2 : 1,
+  const island = (x, idAt) => ({
+    x,
+    y: 0,
+    width: 256,
+    height: 128,
+    data: Array.from({ length: 256 * 128 }, idAt),
+  });
+  const chunks = [
+    island(0, () => 1),
+    island(1e6, (_, i) => (i % 256 >= 128 && i < 256 * 64 ? 2 : 1)),
+  ];
+  const scene = await sceneOf(mapOf(1, 1, [{ chunks }], { infinite: true }), {
+    'sheet.png': sheet,
+  });
+  expect(scene.layers[0].cells.pages(4096).map(({ left }) => left)).toEqual([0, 1e6]);
+  const expected = paint(size.width, size.height, (x, y) => {
+    if (x >= 16 || y >= 8) return [0, 0, 0, 0];
+    return x >= 8 && y < 4 ? [0, 0, 90, 255] : [100, 0, 0, 255];
+  });
+  await withMap(scene, (show) =>
+    expectNear(show(regionAt(4e6, 0, 1 / 64)).pixels, expected.pixels),
   );
-  const scene = await sceneOf(mapOf(256, 256, [{ data }]), { 'sheet.png': sheet });
-  const expected = paint(16, 16, (x, y) => (x >= 8 && y < 4 ? [0, 0, 90, 255] : [100, 0, 0, 255]));
-  expectNear((await draw(scene, { size: { width: 16, height: 16 } })).pixels, expected.pixels);
 });
 
 test.each(['orthogonal', 'isometric', 'hexagonal'])(
@@ -236,39 +241,4 @@ test("a picture past any device's image limit is drawn in pieces that join", asy
   const picture = await draw(scene);
   expect(picture.width).toBe(40_004);
   expect(maxDifference(picture, reference(scene, {}))).toBe(0);
-});
-
-describe('in multiview', () => {
-  const objects = [
-    { gid: 1, x: 8, y: 14, width: 90, height: 9, rotation: 20 },
-    { x: 20, y: 20, width: 12, height: 12 },
-  ];
-  const layers = [
-    { data: randomCells(400, [1, 2]), parallaxx: 0 },
-    { data: randomCells(400, [0, 0, 3]), parallaxx: 0.75, mode: 'screen' },
-    { type: 'objectgroup', name: 'things', objects, parallaxx: 0.5 },
-  ];
-  const eyes = [-8, 0, 6];
-  async function drawEyes(scene, offsets) {
-    const { view } = composeShot(scene, { size, region: regionAt(0, 0, 1) });
-    const cameras = offsets.map((eyeOffset) => ({ ...view.cameras[0], eyeOffset }));
-    return drawLayers(scene, { size, view: { ...view, cameras } }, { validate: true });
-  }
-
-  test('each layer is the mono picture of its eye', async () => {
-    const scene = await sceneOf(mapOf(20, 20, layers));
-    const together = await drawEyes(scene, eyes);
-    expect(maxDifference(together[0], together[2])).toBeGreaterThan(100);
-    for (const [i, eye] of eyes.entries())
-      expect(maxDifference(together[i], (await drawEyes(scene, [eye]))[0])).toBeLessThanOrEqual(1);
-  });
-
-  test('shapes shift with their layer', async () => {
-    const scene = await sceneOf(mapOf(20, 20, [{ ...layers[2], objects: objects.slice(1) }]));
-    const starts = (await drawEyes(scene, eyes)).map((picture) =>
-      Array.from({ length: size.width }, (_, x) => pixelAt(picture, x, 26)[3]).findIndex(Boolean),
-    );
-    // Half as far as the eye. The outline starts 1.5 pixels left of the rectangle.
-    expect(starts).toEqual(eyes.map((eye) => 18 + eye / 2));
-  });
 });

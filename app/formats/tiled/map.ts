@@ -86,6 +86,12 @@ async function readLayers(
   return layers.flat();
 }
 
+/** As Tiled's export has them: between pixels, their art would blur. Objects settle one by one. */
+function onWholePixels(layer: MapLayer): MapLayer {
+  const [x, y] = layer.offset;
+  return layer.type === 'objects' ? layer : { ...layer, offset: [Math.round(x), Math.round(y)] };
+}
+
 /** `at` is the map's place in its world. */
 export async function readMap(
   path: string,
@@ -118,5 +124,6 @@ export async function readMap(
   };
   const layers = await readLayers(map.layers, root, [], context);
   await context.tilesets.openAll();
-  return { layers, bounds: boundsOf(layers, at, context), backgroundColour: map.backgroundcolor };
+  const bounds = boundsOf(layers, at, context);
+  return { layers: layers.map(onWholePixels), bounds, backgroundColour: map.backgroundcolor };
 }

@@ -1,14 +1,16 @@
 import { dirname } from 'node:path';
 import { mat2d, vec2 } from 'gl-matrix';
 import { BLACK, type Rgba } from '../../core/colour.ts';
-import { clamp, radians } from '../../core/geometry.ts';
+import { clamp, radians, sameSize, type Size } from '../../core/geometry.ts';
 import type { Grid } from '../../scene/tiles/grid.ts';
 import { placeTile } from '../../scene/tiles/placement.ts';
 import {
+  Cell,
   tileOf,
   type Affine,
   type LayerStyle,
   type ObjectLayer,
+  type Point,
   type Shape,
   type TileObject,
 } from '../../scene/tiles/tile-map.ts';
@@ -47,8 +49,15 @@ function poseOf({ x, y, rotation }: MapObject, grid: Grid): mat2d {
   return mat2d.rotate(pose, pose, radians(rotation));
 }
 
+/** Moves an object to the nearest whole pixel of the map, and keeps its size exact. */
+function settle(corners: Float64Array, { width, height }: Size, offset: Point): void {
+  const [x, y] = [0, 1].map((axis) => Math.round(corners[axis] + offset[axis]) - offset[axis]);
+  corners.set([x, y, x + width, y, x, y + height, x + width, y + height]);
+}
+
 async function tileObject(
   object: MapObject,
+  offset: Point,
   tilesets: Tilesets,
   { library, grid }: MapContext,
 ): Promise<TileObject> {
@@ -67,6 +76,9 @@ async function tileObject(
   const pose = poseOf(object, grid);
   for (let i = 0; i < 8; i += 2)
     corners.set(vec2.transformMat2d([0, 0], [corners[i], corners[i + 1]], pose), i);
+  // Tiled copies art that is not flipped, turned or scaled pixel for pixel, so it stays crisp.
+  const isAsDrawn = (cell & ~Cell.NUMBER) === 0 && object.rotation === 0 && sameSize(stand, art);
+  if (isAsDrawn) settle(corners, art, offset);
   return { cell, corners, opacity: clamp(object.opacity, 0, 1) };
 }
 
@@ -109,7 +121,7 @@ export async function readObjectLayer(
   const objects: TileObject[] = [];
   const shapes: Shape[] = [];
   for (const { object, tilesets } of all.filter((each) => each.object.visible)) {
-    if (object.gid) objects.push(await tileObject(object, tilesets, context));
+    if (object.gid) objects.push(await tileObject(object, style.offset, tilesets, context));
     else shapes.push(shapeOf(object, layer, context.grid));
   }
   return { ...style, type: 'objects', objects, shapes };

@@ -143,7 +143,7 @@ export class CellTable {
       corners[2 * corner + 1] = this.originY + line * this.lines.step;
     }
     const at = list.add(corners, screen, art);
-    list.floats[at + AT.art] = table.start;
+    list.floats[at + AT.tableStart] = table.start;
     list.floats[at + AT.repeats] = table.columns;
     list.floats[at + AT.repeats + 1] = table.lines;
   }

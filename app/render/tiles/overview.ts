@@ -1,9 +1,9 @@
-// Zoomed far out, a large layer has many cells to a pixel. It is then drawn as one picture with a
+// Zoomed far out, a large layer has many cells to a pixel. It is then drawn from pictures with a
 // texel for each cell, so that a frame's cost still follows the screen and not the map.
 import type { StepContext } from '../../gpu/renderer.ts';
 import { uploadTexture, type Items } from '../../gpu/upload.ts';
 import { VK, type VkImageView } from '../../native/vulkan.ts';
-import { BLOCK } from '../../scene/tiles/cell-blocks.ts';
+import { BLOCK, type CellBlocks, type CellRange } from '../../scene/tiles/cell-blocks.ts';
 import {
   Cell,
   type MapLayer,
@@ -14,14 +14,21 @@ import type { Atlas } from './atlas.ts';
 
 /** A layer with fewer tiles is always drawn tile by tile. */
 const LEAST_TILES = 65_536;
-/** So is one whose tiles are scattered over a much larger box than they fill. */
+/** In cells. Every device can make the largest; the smaller ones waste less between islands. */
+const PAGE_SIDES = [4096, 1024, 256];
+/** A layer also has no overview if it is so scattered that no size of page meets both of these. */
+const MOST_PAGES = 256;
 const LEAST_FILL = 1 / 16;
 /** The overview takes over when a cell is narrower than this on the screen. */
 const CELL_PIXELS = 2.5;
 
-export interface Overview {
+interface Page {
   readonly view: VkImageView;
   readonly corners: Float64Array;
+}
+
+export interface Overview {
+  readonly pages: readonly Page[];
   /** It is used when a map pixel is narrower than this on the screen. */
   readonly belowZoom: number;
 }
@@ -43,21 +50,30 @@ function meanColours(
   return new Uint32Array(bytes.buffer);
 }
 
-export async function uploadOverview(
-  { gpu, scope, job }: StepContext,
-  scene: TileMapScene,
-  layer: MapLayer,
-  atlas: Atlas,
-): Promise<Overview | undefined> {
-  if (layer.type !== 'tiles' || layer.cells.count < LEAST_TILES) return undefined;
-  const { cells, grid } = layer;
-  const { left, top, right, bottom } = cells.extent;
-  const [width, height] = [right - left + 1, bottom - top + 1];
-  const isScattered = cells.blockCount * BLOCK * BLOCK < LEAST_FILL * width * height;
-  if (isScattered || Math.max(width, height) > gpu.facts.limits.maxImageDimension2D)
-    return undefined;
+const sizeOf = ({ left, top, right, bottom }: CellRange) => ({
+  width: right - left + 1,
+  height: bottom - top + 1,
+});
 
-  const colours = meanColours(scene, layer, atlas);
+function choosePages(cells: CellBlocks): CellRange[] | undefined {
+  for (const side of PAGE_SIDES) {
+    const pages = cells.pages(side);
+    const area = pages.map(sizeOf).reduce((sum, { width, height }) => sum + width * height, 0);
+    if (pages.length <= MOST_PAGES && cells.blockCount * BLOCK * BLOCK >= LEAST_FILL * area)
+      return pages;
+  }
+  return undefined;
+}
+
+async function uploadPage(
+  { gpu, scope, job }: StepContext,
+  layer: TileLayer,
+  range: CellRange,
+  colours: Uint32Array,
+): Promise<Page> {
+  const { cells, grid } = layer;
+  const { left, top, right, bottom } = range;
+  const { width, height } = sizeOf(range);
   const rows: Items = {
     count: height,
     stride: width * 4,
@@ -84,6 +100,20 @@ export async function uploadOverview(
   const corners = [top, bottom + 1].flatMap((y) =>
     [left, right + 1].flatMap((x) => [a * x + c * y + e, b * x + d * y + f]),
   );
-  const belowZoom = CELL_PIXELS / Math.sqrt(grid.cellArea);
-  return { view, corners: Float64Array.from(corners), belowZoom };
+  return { view, corners: Float64Array.from(corners) };
+}
+
+export async function uploadOverview(
+  context: StepContext,
+  scene: TileMapScene,
+  layer: MapLayer,
+  atlas: Atlas,
+): Promise<Overview | undefined> {
+  if (layer.type !== 'tiles' || layer.cells.count < LEAST_TILES) return undefined;
+  const ranges = choosePages(layer.cells);
+  if (!ranges) return undefined;
+  const colours = meanColours(scene, layer, atlas);
+  const pages = [];
+  for (const range of ranges) pages.push(await uploadPage(context, layer, range, colours));
+  return { pages, belowZoom: CELL_PIXELS / Math.sqrt(layer.grid.cellArea) };
 }

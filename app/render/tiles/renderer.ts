@@ -17,6 +17,7 @@ import { OutlineSheet } from './outline-sheet.ts';
 import { createPipelines, LAYER_FLOATS, shadersFor } from './pipelines.ts';
 import { SpriteBatch, type LayerRun } from './sprite-batch.ts';
 import { SpriteBuffers, type MapResources } from './sprite-buffers.ts';
+import { AT } from './sprite-list.ts';
 import { uploadTextures } from './textures.ts';
 
 class MapDrawable implements Drawable {
@@ -60,9 +61,15 @@ class MapDrawable implements Drawable {
         target.begin(commands);
       }
       const pipeline = this.resources.pipelines.forRun(run, blends);
-      pipeline.bind(commands, buffers.slots[slot].sets[index], dynamicOffsets);
       pipeline.push(commands, this.constantsFor(run, view));
-      vkCmdDrawIndexed(commands, 6 * run.count, instances, 6 * run.first, 0, 0);
+      // Each page of an overview is a texture, and so a draw, of its own.
+      const isPaged = run.source === 'overview';
+      const count = isPaged ? 1 : run.count;
+      for (let first = run.first; first < run.first + run.count; first += count) {
+        const page = isPaged ? list.floats[first * AT.end + AT.page] : 0;
+        pipeline.bind(commands, buffers.slots[slot].sets[index][page], dynamicOffsets);
+        vkCmdDrawIndexed(commands, 6 * count, instances, 6 * first, 0, 0);
+      }
     }
     sheet?.draw(frame, 0, 0);
     target.end(commands);

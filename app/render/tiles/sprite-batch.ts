@@ -86,7 +86,10 @@ export class SpriteBatch {
     const { layer, overview, table } = run;
     if (overview && Math.sqrt(screen.scaleX * screen.scaleY) < overview.belowZoom) {
       run.source = 'overview';
-      this.list.add(overview.corners, screen, UNIT);
+      for (let page = 0; page < overview.pages.length; page++) {
+        const at = this.list.add(overview.pages[page].corners, screen, UNIT);
+        this.list.floats[at + AT.page] = page;
+      }
     } else if (table?.addIfQuicker(run, screen, seconds)) {
       run.source = 'cell table';
     } else {

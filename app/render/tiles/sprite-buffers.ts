@@ -36,8 +36,8 @@ function createIndices(gpu: Gpu, scope: Scope, sprites: number): GpuBuffer {
 export class SpriteBuffers {
   readonly indices: GpuBuffer;
   readonly backdrop?: Backdrop;
-  /** By frame slot. Sets are by layer. */
-  readonly slots: readonly { contents: Uint32Array; sets: readonly DescriptorSet[] }[];
+  /** By frame slot. Sets are by layer, and then by the page of its overview. */
+  readonly slots: readonly { contents: Uint32Array; sets: readonly DescriptorSet[][] }[];
 
   private readonly size: Size;
   private readonly capacity: number;
@@ -74,7 +74,7 @@ export class SpriteBuffers {
       const common = setWith(atlas.view);
       return {
         contents: new Uint32Array(buffer.contents),
-        sets: overviews.map((each) => (each ? setWith(each.view) : common)),
+        sets: overviews.map((each) => each?.pages.map(({ view }) => setWith(view)) ?? [common]),
       };
     });
   }

@@ -2,12 +2,22 @@
 import type { Rectangle } from '../../core/geometry.ts';
 
 /** Offsets in floats into a sprite, as tiles/sprite.vert reads it. The corners come first. */
-export const AT = { art: 8, repeats: 12, opacity: 14, isOpaque: 15, end: 16 } as const;
+export const AT = {
+  art: 8,
+  /** A cell table has no place in the atlas. In place of its x, it has where its entries start. */
+  tableStart: 8,
+  /** Nor has an overview, which says here which of its pages this is. */
+  page: 8,
+  repeats: 12,
+  opacity: 14,
+  isOpaque: 15,
+  end: 16,
+} as const;
 
 /** Where a sprite's colours come from. Each has its own pipelines. */
 export const SOURCES = ['art', 'cell table', 'overview'] as const;
 
-/** One layer's share of the list, which is one draw. */
+/** One layer's share of the list. */
 export interface Run {
   first: number;
   count: number;

@@ -13,6 +13,22 @@ export interface CellRange {
   bottom: number;
 }
 
+const noCells = (): CellRange => ({
+  left: Infinity,
+  top: Infinity,
+  right: -Infinity,
+  bottom: -Infinity,
+});
+
+/** Grows `range` to hold the block that starts at this cell. */
+function takeIn(range: CellRange, column: number, row: number): CellRange {
+  range.left = Math.min(range.left, column);
+  range.top = Math.min(range.top, row);
+  range.right = Math.max(range.right, column + BLOCK - 1);
+  range.bottom = Math.max(range.bottom, row + BLOCK - 1);
+  return range;
+}
+
 /** Blocks that share their rows. `columns` is in order, and `blocks` matches it. */
 interface Band {
   readonly row: number;
@@ -40,12 +56,7 @@ export class CellBlocks {
   count = 0;
   blockCount = 0;
   /** The blocks in use. Inside out while there are none. */
-  readonly extent: CellRange = {
-    left: Infinity,
-    top: Infinity,
-    right: -Infinity,
-    bottom: -Infinity,
-  };
+  readonly extent = noCells();
 
   private readonly bands: Band[] = [];
   private readonly slabs: Uint32Array[] = [];
@@ -99,6 +110,20 @@ export class CellBlocks {
     };
   }
 
+  /** Cuts its extent into squares of `side` cells, and gives the box of the blocks in each. */
+  pages(side: number): CellRange[] {
+    const pages = new Map<string, CellRange>();
+    for (const { row, columns } of this.bands) {
+      for (const column of columns) {
+        const key = [column - this.extent.left, row - this.extent.top]
+          .map((at) => Math.floor(at / side))
+          .join();
+        pages.set(key, takeIn(pages.get(key) ?? noCells(), column, row));
+      }
+    }
+    return [...pages.values()];
+  }
+
   /** Visits the cells that hold a tile, row by row, at a cost that follows their number. */
   forEach(range: CellRange, visit: (x: number, y: number, cell: number) => void): void {
     const { bands, slabs } = this;
@@ -132,11 +157,7 @@ export class CellBlocks {
       this.slabs.push(new Uint32Array(BLOCKS_A_SLAB * BLOCK_CELLS));
     columns.splice(c, 0, column);
     blocks.splice(c, 0, this.blockCount);
-    const { extent } = this;
-    extent.left = Math.min(extent.left, column);
-    extent.top = Math.min(extent.top, row);
-    extent.right = Math.max(extent.right, column + BLOCK - 1);
-    extent.bottom = Math.max(extent.bottom, row + BLOCK - 1);
+    takeIn(this.extent, column, row);
     return this.blockCount++;
   }
 }

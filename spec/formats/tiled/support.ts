@@ -143,3 +143,14 @@ export const openFirst = async (files) =>
 
 export const sceneOf = async (map, files = {}) =>
   (await openFirst({ 'map.tmx': tmx(map), ...files })).scene;
+
+/** Seeded picks from `ids`, each with one of `flips`. */
+export function randomCells(
+  count,
+  ids,
+  flips = [0, FLIP_X, FLIP_Y, FLIP_DIAGONAL, FLIP_DIAGONAL + FLIP_X],
+) {
+  const random = seededRandom(count);
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  return Array.from({ length: count }, () => pick(ids)).map((id) => id && id + pick(flips));
+}
