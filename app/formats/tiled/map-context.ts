@@ -6,7 +6,7 @@ import type { Tilesets } from './tilesets.ts';
 
 /** What each layer of one map is read with. */
 export interface MapContext {
-  readonly map: TiledMap;
+  readonly map: Omit<TiledMap, 'layers' | 'tilesets'>;
   readonly folder: string;
   readonly grid: Grid;
   readonly tilesets: Tilesets;

@@ -99,7 +99,8 @@ export async function readMap(
   library: Library,
   job: Job,
 ): Promise<Pick<TileMapScene, 'layers' | 'bounds' | 'backgroundColour'>> {
-  const map = conform(TiledMap, await readDocument(path, 'map'));
+  // The grid keeps `map` for the scene's life, so the file's own data must not hang from it.
+  const { layers: list, tilesets, ...map } = conform(TiledMap, await readDocument(path, 'map'));
   const grid = new Grid(map);
   if (grid.cellArea === 0) throw new FileError('its cells have no area');
   const folder = dirname(path);
@@ -107,7 +108,7 @@ export async function readMap(
     map,
     folder,
     grid,
-    tilesets: new Tilesets(library, map.tilesets, folder),
+    tilesets: new Tilesets(library, tilesets, folder),
     library,
     job,
   };
@@ -122,7 +123,7 @@ export async function readMap(
     blendMode: 'normal',
     properties: [],
   };
-  const layers = await readLayers(map.layers, root, [], context);
+  const layers = await readLayers(list, root, [], context);
   await context.tilesets.openAll();
   const bounds = boundsOf(layers, at, context);
   return { layers: layers.map(onWholePixels), bounds, backgroundColour: map.backgroundcolor };

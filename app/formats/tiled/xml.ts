@@ -32,10 +32,11 @@ const cellsOf = (element: XmlElement, encoding: string | undefined, bulk: Bulk):
 
 function dataFields(data: XmlElement, bulk: Bulk): Fields {
   const { encoding, compression } = data.attributes;
-  const chunks = childrenOf(data, 'chunk').map((chunk) => ({
-    ...chunk.attributes,
-    data: cellsOf(chunk, encoding, bulk),
-  }));
+  // Field by field, which takes far less memory than a spread when there are very many.
+  const chunks = childrenOf(data, 'chunk').map((chunk) => {
+    const { x, y, width, height } = chunk.attributes;
+    return { x, y, width, height, data: cellsOf(chunk, encoding, bulk) };
+  });
   return {
     encoding,
     compression,

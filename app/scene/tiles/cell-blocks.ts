@@ -112,12 +112,11 @@ export class CellBlocks {
 
   /** Cuts its extent into squares of `side` cells, and gives the box of the blocks in each. */
   pages(side: number): CellRange[] {
+    const { left, top } = this.extent;
     const pages = new Map<string, CellRange>();
     for (const { row, columns } of this.bands) {
       for (const column of columns) {
-        const key = [column - this.extent.left, row - this.extent.top]
-          .map((at) => Math.floor(at / side))
-          .join();
+        const key = `${Math.floor((column - left) / side)},${Math.floor((row - top) / side)}`;
         pages.set(key, takeIn(pages.get(key) ?? noCells(), column, row));
       }
     }
