@@ -12,6 +12,7 @@ import {
   paint,
   randomCells,
   sceneOf,
+  SHEET,
   tileset,
 } from '../formats/tiled/support.ts';
 import { reference } from '../reference/support.ts';
@@ -236,9 +237,10 @@ test.each(['orthogonal', 'isometric', 'hexagonal'])(
 );
 
 test("a picture past any device's image limit is drawn in pieces that join", async () => {
-  const data = randomCells(10_001, [1, 2, 3, 4]);
+  const data = randomCells(10_001, [1, 2, 3, 4], [0]);
   const scene = await sceneOf(mapOf(data.length, 1, [{ data }]));
   const picture = await draw(scene);
   expect(picture.width).toBe(40_004);
-  expect(maxDifference(picture, reference(scene, {}))).toBe(0);
+  const expected = paint(40_004, 4, (x, y) => pixelAt(SHEET, 4 * (data[x >> 2] - 1) + (x % 4), y));
+  expect(maxDifference(picture, expected)).toBe(0);
 });
