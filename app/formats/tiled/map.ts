@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { WHITE } from '../../core/colour.ts';
 import { blame, FileError } from '../../core/errors.ts';
-import { clamp, enclose, type Rectangle } from '../../core/geometry.ts';
+import { clamp } from '../../core/geometry.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
@@ -14,6 +14,7 @@ import type {
   TileMapScene,
 } from '../../scene/tiles/tile-map.ts';
 import { conform } from '../text.ts';
+import { boundsOf } from './bounds.ts';
 import { readDocument } from './document.ts';
 import type { Library } from './library.ts';
 import type { MapContext } from './map-context.ts';
@@ -85,49 +86,10 @@ async function readLayers(
   return layers.flat();
 }
 
-/** The picture that Tiled exports: the cells, image layers, and room for the layers' offsets. */
-function boundsOf(
-  layers: readonly MapLayer[],
-  [atX, atY]: Point,
-  { map, grid, library }: MapContext,
-): Rectangle {
-  const tileLayers = layers.filter((layer) => layer.type === 'tiles');
-  const used = tileLayers.filter(({ cells }) => cells.count > 0).map(({ cells }) => cells.extent);
-  const least = (values: number[]): number => values.reduce((a, b) => Math.min(a, b), Infinity);
-  const most = (values: number[]): number => -least(values.map((value) => -value));
-  let range = {
-    left: 0,
-    top: 0,
-    right: Math.max(map.width - 1, 0),
-    bottom: Math.max(map.height - 1, 0),
-  };
-  if (map.infinite && used.length) {
-    range = {
-      left: least(used.map(({ left }) => left)),
-      top: least(used.map(({ top }) => top)),
-      right: most(used.map(({ right }) => right)),
-      bottom: most(used.map(({ bottom }) => bottom)),
-    };
-  }
-  const cells = grid.boundsOf(range);
-  let bounds = { ...cells, x: cells.x + atX, y: cells.y + atY };
-  for (const layer of layers) {
-    if (layer.type !== 'image' || layer.art === undefined) continue;
-    const { width, height } = library.arts[layer.art];
-    bounds = enclose([
-      bounds,
-      {
-        ...(layer.repeats[0] ? { x: bounds.x, width: 0 } : { x: layer.offset[0], width }),
-        ...(layer.repeats[1] ? { y: bounds.y, height: 0 } : { y: layer.offset[1], height }),
-      },
-    ]);
-  }
-  const shifted = tileLayers.map(({ offset }) => ({
-    ...bounds,
-    x: bounds.x + offset[0] - atX,
-    y: bounds.y + offset[1] - atY,
-  }));
-  return enclose([bounds, ...shifted]);
+/** As Tiled's export has them: between pixels, their art would blur. Objects settle one by one. */
+function onWholePixels(layer: MapLayer): MapLayer {
+  const [x, y] = layer.offset;
+  return layer.type === 'objects' ? layer : { ...layer, offset: [Math.round(x), Math.round(y)] };
 }
 
 /** `at` is the map's place in its world. */
@@ -137,7 +99,8 @@ export async function readMap(
   library: Library,
   job: Job,
 ): Promise<Pick<TileMapScene, 'layers' | 'bounds' | 'backgroundColour'>> {
-  const map = conform(TiledMap, await readDocument(path, 'map'));
+  // The grid keeps `map` for the scene's life, so the file's own data must not hang from it.
+  const { layers: list, tilesets, ...map } = conform(TiledMap, await readDocument(path, 'map'));
   const grid = new Grid(map);
   if (grid.cellArea === 0) throw new FileError('its cells have no area');
   const folder = dirname(path);
@@ -145,7 +108,7 @@ export async function readMap(
     map,
     folder,
     grid,
-    tilesets: new Tilesets(library, map.tilesets, folder),
+    tilesets: new Tilesets(library, tilesets, folder),
     library,
     job,
   };
@@ -160,7 +123,8 @@ export async function readMap(
     blendMode: 'normal',
     properties: [],
   };
-  const layers = await readLayers(map.layers, root, [], context);
+  const layers = await readLayers(list, root, [], context);
   await context.tilesets.openAll();
-  return { layers, bounds: boundsOf(layers, at, context), backgroundColour: map.backgroundcolor };
+  const bounds = boundsOf(layers, at, context);
+  return { layers: layers.map(onWholePixels), bounds, backgroundColour: map.backgroundcolor };
 }

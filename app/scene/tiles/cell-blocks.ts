@@ -1,3 +1,5 @@
+import { Cell } from './tile-map.ts';
+
 /** As in Tiled, whose picture of an infinite map ends on a block's edge. */
 export const BLOCK = 16;
 const BLOCK_CELLS = BLOCK * BLOCK;
@@ -9,6 +11,22 @@ export interface CellRange {
   top: number;
   right: number;
   bottom: number;
+}
+
+const noCells = (): CellRange => ({
+  left: Infinity,
+  top: Infinity,
+  right: -Infinity,
+  bottom: -Infinity,
+});
+
+/** Grows `range` to hold the block that starts at this cell. */
+function takeIn(range: CellRange, column: number, row: number): CellRange {
+  range.left = Math.min(range.left, column);
+  range.top = Math.min(range.top, row);
+  range.right = Math.max(range.right, column + BLOCK - 1);
+  range.bottom = Math.max(range.bottom, row + BLOCK - 1);
+  return range;
 }
 
 /** Blocks that share their rows. `columns` is in order, and `blocks` matches it. */
@@ -38,12 +56,7 @@ export class CellBlocks {
   count = 0;
   blockCount = 0;
   /** The blocks in use. Inside out while there are none. */
-  readonly extent: CellRange = {
-    left: Infinity,
-    top: Infinity,
-    right: -Infinity,
-    bottom: -Infinity,
-  };
+  readonly extent = noCells();
 
   private readonly bands: Band[] = [];
   private readonly slabs: Uint32Array[] = [];
@@ -79,6 +92,37 @@ export class CellBlocks {
     return found;
   }
 
+  /** The tile numbers that its cells hold, in order, and every flag that any of them has. */
+  inUse(): { numbers: number[]; flags: number } {
+    const isUsed: true[] = [];
+    let [flags, left] = [0, this.blockCount * BLOCK_CELLS];
+    for (const slab of this.slabs) {
+      const length = Math.min(slab.length, left);
+      for (let i = 0; i < length; i++) {
+        flags |= slab[i];
+        isUsed[slab[i] & Cell.NUMBER] = true;
+      }
+      left -= length;
+    }
+    return {
+      numbers: Object.keys(isUsed).map(Number).filter(Boolean),
+      flags: flags & ~Cell.NUMBER,
+    };
+  }
+
+  /** Cuts its extent into squares of `side` cells, and gives the box of the blocks in each. */
+  pages(side: number): CellRange[] {
+    const { left, top } = this.extent;
+    const pages = new Map<string, CellRange>();
+    for (const { row, columns } of this.bands) {
+      for (const column of columns) {
+        const key = `${Math.floor((column - left) / side)},${Math.floor((row - top) / side)}`;
+        pages.set(key, takeIn(pages.get(key) ?? noCells(), column, row));
+      }
+    }
+    return [...pages.values()];
+  }
+
   /** Visits the cells that hold a tile, row by row, at a cost that follows their number. */
   forEach(range: CellRange, visit: (x: number, y: number, cell: number) => void): void {
     const { bands, slabs } = this;
@@ -100,7 +144,8 @@ export class CellBlocks {
   }
 
   private blockFor(x: number, y: number): number {
-    const [column, row] = [x & -BLOCK, y & -BLOCK];
+    const column = x & -BLOCK;
+    const row = y & -BLOCK;
     const b = search(this.bands, row, rowOf);
     if (this.bands[b]?.row !== row) this.bands.splice(b, 0, { row, columns: [], blocks: [] });
     const { columns, blocks } = this.bands[b];
@@ -111,11 +156,7 @@ export class CellBlocks {
       this.slabs.push(new Uint32Array(BLOCKS_A_SLAB * BLOCK_CELLS));
     columns.splice(c, 0, column);
     blocks.splice(c, 0, this.blockCount);
-    const { extent } = this;
-    extent.left = Math.min(extent.left, column);
-    extent.top = Math.min(extent.top, row);
-    extent.right = Math.max(extent.right, column + BLOCK - 1);
-    extent.bottom = Math.max(extent.bottom, row + BLOCK - 1);
+    takeIn(this.extent, column, row);
     return this.blockCount++;
   }
 }
