@@ -1,49 +1,23 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { FileError } from '../../app/core/errors.ts';
 import { seededRandom } from '../../app/core/random.ts';
 import { openScene } from '../../app/formats/open.ts';
+import { mutate } from '../../scripts/fuzz/mutate.ts';
 
-const AWKWARD = [
-  '0',
-  '-1',
-  '1e308',
-  '4294967295',
-  '99999999999',
-  'NaN',
-  '',
-  'null',
-  '[]',
-  '{}',
-  '0.5',
-];
+export { mutate };
 
-/** One to three seeded changes, of the kinds that break readers. */
-export function mutate(original, random) {
-  const below = (count) => Math.floor(random() * count);
-  let bytes = Buffer.from(original);
-  for (let changes = 1 + below(3); changes > 0 && bytes.length > 4; changes--) {
-    // Headers come first, and matter most.
-    const at = Math.floor(random() ** 2 * (bytes.length - 4));
-    const kind = below(7);
-    if (kind === 0) bytes = bytes.subarray(0, below(bytes.length));
-    else if (kind === 1) bytes[at] ^= 1 << below(8);
-    else if (kind === 2)
-      bytes.writeUInt32LE([0, 1, 0x7fffffff, 0xffffffff, 0x7fc00000][below(5)], at);
-    else if (kind === 3)
-      bytes = Buffer.concat([
-        bytes.subarray(0, at),
-        bytes.subarray(Math.max(0, at + below(64) - 32)),
-      ]);
-    else {
-      const text = bytes.toString('latin1');
-      const numbers = [...text.matchAll(/-?\d+(\.\d+)?/g)];
-      const { index, 0: number } = numbers[below(numbers.length)] ?? { index: 0, 0: '' };
-      const changed =
-        text.slice(0, index) + AWKWARD[below(AWKWARD.length)] + text.slice(index + number.length);
-      bytes = Buffer.from(changed, 'latin1');
-    }
-  }
-  return bytes;
+/** Hands a test's sound input, and the files beside it, to `npm run fuzz`. */
+function keepFixture(shelf, path, original, open) {
+  const kept = mkdtempSync(join(shelf, 'fixture-'));
+  writeFileSync(path, original);
+  cpSync(dirname(path), join(kept, 'files'), { recursive: true });
+  const facts = {
+    test: expect.getState().currentTestName,
+    damaged: basename(path),
+    opener: open.name,
+  };
+  writeFileSync(join(kept, 'fixture.json'), JSON.stringify(facts));
 }
 
 /**
@@ -55,6 +29,8 @@ export async function fuzz(
   original,
   { open = openScene, use = (opened) => opened, runs = 150 } = {},
 ) {
+  const shelf = process.env.VITRAIL_FUZZ_SHELF;
+  if (shelf) return keepFixture(shelf, path, original, open);
   const random = seededRandom(Number(process.env.VITRAIL_SEED ?? 2026));
   let refused = 0;
   for (let run = 0; run < Number(process.env.VITRAIL_FUZZ_RUNS ?? runs); run++) {

@@ -1,0 +1,43 @@
+// Collects the sound inputs that the specs' own fuzz tests start from.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { withInputFile } from '../../app/formats/input-file.ts';
+import { EXTENSIONS, formatOf } from '../../app/formats/registry.ts';
+
+export interface Fixture {
+  /** The name of the test that it comes from. */
+  readonly test: string;
+  readonly format: string;
+  readonly folder: string;
+  /** The file that is mutated. */
+  readonly damaged: string;
+  /** The file that is opened: the damaged one, or one that refers to it. */
+  readonly entry: string;
+}
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+const opensAlone = (name: string): boolean => EXTENSIONS.includes(extname(name).toLowerCase());
+
+async function fixtureIn(kept: string): Promise<Fixture> {
+  const facts = readFileSync(join(kept, 'fixture.json'), 'utf8');
+  const { test, damaged, opener } = JSON.parse(facts) as Record<string, string>;
+  const folder = join(kept, 'files');
+  if (opener === 'readCameras') return { test, format: 'cameras', folder, damaged, entry: damaged };
+  const entry = [damaged, ...readdirSync(folder).sort()].find(opensAlone) ?? damaged;
+  const { name } = await withInputFile(join(folder, entry), formatOf);
+  return { test, format: name, folder, damaged, entry };
+}
+
+/** Runs the fuzz tests under spec/formats, which leave their inputs in the folder `shelf`. */
+export async function collectFixtures(shelf: string): Promise<Fixture[]> {
+  const jest = ['scripts/test.js', 'spec/formats', '--runInBand', '-t', 'fuzz|damage'];
+  const env = { ...process.env, VITRAIL_FUZZ_SHELF: shelf };
+  execFileSync(process.execPath, jest, { cwd: ROOT, env, stdio: 'pipe' });
+  const fixtures = await Promise.all(
+    readdirSync(shelf).map((name) => fixtureIn(join(shelf, name))),
+  );
+  return fixtures.sort((a, b) => a.test.localeCompare(b.test));
+}
