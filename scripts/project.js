@@ -16,21 +16,29 @@ function digestOf(paths) {
   return hash.digest('hex');
 }
 
-function stamp(path, inputs) {
-  const file = inProject(path);
-  return [
-    () => existsSync(file) && readFileSync(file, 'utf8') === digestOf(inputs),
-    () => writeFileSync(file, digestOf(inputs)),
-  ];
+const packagesIn = (lockfile) => JSON.parse(readFileSync(inProject(lockfile), 'utf8')).packages;
+
+/** npm lists what it has installed, however it was run. Optional packages depend on the system. */
+export function isInstalled() {
+  const record = 'node_modules/.package-lock.json';
+  if (!existsSync(inProject(record))) return false;
+  const installed = packagesIn(record);
+  return Object.entries(packagesIn('package-lock.json')).every(
+    ([path, { version, optional }]) => !path || optional || installed[path]?.version === version,
+  );
 }
 
-export const [isInstalled, markInstalled] = stamp('node_modules/.stamp', ['package-lock.json']);
-
-export const [isBuilt, markBuilt] = stamp('dist/.stamp', [
+const STAMP = inProject('dist/.stamp');
+const SOURCES = [
   'app',
   'native-shaders',
   'package-lock.json',
   'tsconfig.json',
   'scripts/build.js',
   'scripts/shaders.js',
-]);
+  'scripts/tsconfig.build.json',
+];
+
+export const isBuilt = () => existsSync(STAMP) && readFileSync(STAMP, 'utf8') === digestOf(SOURCES);
+
+export const markBuilt = () => writeFileSync(STAMP, digestOf(SOURCES));

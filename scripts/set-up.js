@@ -1,6 +1,6 @@
 // Takes a fresh checkout to a working one. It runs before any package is installed.
 import { spawnSync } from 'node:child_process';
-import { inProject, isBuilt, isInstalled, markInstalled } from './project.js';
+import { inProject, isBuilt, isInstalled } from './project.js';
 
 function fail(...lines) {
   console.error(lines.join('\n'));
@@ -36,18 +36,23 @@ function installWithApt(packages) {
   return apt('install', '-y', '--no-install-recommends', ...packages);
 }
 
-/** `needs` picks from the module app/gpu/requirements.ts, which `vitrail doctor` also uses. */
-export async function setUp(needs) {
+/** Installs the npm packages and builds dist/, each only if it is out of date. */
+export function installAndBuild() {
   if (!isInstalled()) {
     console.error('Installing npm packages');
-    if (!run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'])) fail('"npm ci" failed.');
-    markInstalled();
+    // `npm install --global` and `npm pack --dry-run` hand their flags down to this npm.
+    const flags = ['--include=dev', '--no-audit', '--no-fund', '--no-global', '--no-dry-run'];
+    if (!run('npm', ['ci', ...flags])) fail('"npm ci" failed.');
   }
   if (!isBuilt()) {
     console.error('Building');
     if (!run(process.execPath, ['scripts/build.js'])) fail('The build failed.');
   }
+}
 
+/** `needs` picks from the module app/gpu/requirements.ts, which `vitrail doctor` also uses. */
+export async function setUp(needs) {
+  installAndBuild();
   const requirements = await import('../dist/gpu/requirements.js');
   const { lookFor, installAdvice, systemInstaller } = requirements;
   const missing = needs(requirements).filter((each) => !lookFor(each));

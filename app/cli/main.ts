@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { Exit, Failure, messageOf } from '../core/errors.ts';
 import { commandIn, COMMANDS } from './commands.ts';
-import { tell } from './output.ts';
+import { examples, tell } from './output.ts';
 
 async function createProgram(args: readonly string[]): Promise<Command> {
   const { version, description } = createRequire(import.meta.url)('../../package.json') as {
@@ -15,6 +15,10 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     .version(version)
     .option('--validate', 'run under the Khronos validation layer, and exit 4 on any message')
     .option('--device <name|index>', 'the Vulkan device to use; "vitrail doctor" lists them')
+    .addHelpText(
+      'after',
+      examples('vitrail scan.ply', 'vitrail render scan.ply -o scan.png', 'vitrail render --help'),
+    )
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({
       outputError: (text) =>

@@ -1,5 +1,5 @@
 // What vitrail needs from the system, and the command that installs it there.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Failure } from '../core/errors.ts';
 import { loadGlfw } from '../native/glfw.ts';
 import {
@@ -28,8 +28,8 @@ export interface Requirement {
   /** Says what is there. Returns nothing, or throws a Failure, if it is missing. */
   find(): string | undefined;
   readonly packages: Partial<Record<Installer, string>>;
-  /** For a system that has no package for it. */
-  readonly otherwise?: string;
+  /** What to do where there is no package, or the package is not the whole answer. */
+  readonly hints?: Partial<Record<Installer, string>>;
 }
 
 export const LOADER: Requirement = {
@@ -42,7 +42,7 @@ export const LOADER: Requirement = {
     pacman: 'vulkan-icd-loader',
     brew: 'vulkan-loader',
   },
-  otherwise: "install your graphics card's driver",
+  hints: { winget: "it comes with your graphics card's driver" },
 };
 
 export const DRIVER: Requirement = {
@@ -65,7 +65,11 @@ export const DRIVER: Requirement = {
     pacman: 'vulkan-swrast',
     brew: 'molten-vk',
   },
-  otherwise: "install your graphics card's driver",
+  hints: {
+    pacman:
+      'vulkan-swrast draws on the CPU; a graphics card needs vulkan-radeon, vulkan-intel or nvidia-utils',
+    winget: "install the driver from your graphics card's maker",
+  },
 };
 
 export const GLFW_LIBRARY: Requirement = {
@@ -73,7 +77,10 @@ export const GLFW_LIBRARY: Requirement = {
   neededFor: 'windows',
   find: () => (loadGlfw().glfwGetVersionString() as string).split(' ').slice(0, 2).join(' '),
   packages: { apt: 'libglfw3', dnf: 'glfw', pacman: 'glfw', brew: 'glfw' },
-  otherwise: 'get it from https://www.glfw.org/download and name its library in VITRAIL_GLFW',
+  hints: {
+    winget:
+      'get the 64-bit binaries from https://www.glfw.org/download, and name glfw3.dll in VITRAIL_GLFW',
+  },
 };
 
 export const LAYER: Requirement = {
@@ -101,35 +108,33 @@ export function lookFor(requirement: Requirement): string | undefined {
   }
 }
 
-export function systemInstaller(): Installer | undefined {
-  if (process.platform === 'darwin') return 'brew';
-  if (process.platform === 'win32') return 'winget';
-  let family: string;
-  try {
-    family =
-      readFileSync('/etc/os-release', 'utf8')
-        .match(/^ID(_LIKE)?=.*/gm)
-        ?.join() ?? '';
-  } catch {
-    return undefined;
-  }
+const OS_RELEASE = '/etc/os-release';
+
+export function systemInstaller(
+  platform = process.platform,
+  osRelease = existsSync(OS_RELEASE) ? readFileSync(OS_RELEASE, 'utf8') : '',
+): Installer | undefined {
+  if (platform === 'darwin') return 'brew';
+  if (platform === 'win32') return 'winget';
+  const family = osRelease.match(/^ID(_LIKE)?=.*/gm)?.join() ?? '';
   if (/debian|ubuntu/.test(family)) return 'apt';
   if (/fedora|rhel/.test(family)) return 'dnf';
   return /\barch\b/.test(family) ? 'pacman' : undefined;
 }
 
-/** One command for all that have a package, and then a line for each that has none. */
+/** One command for all that have a package, and then a line for each that needs more. */
 export function installAdvice(
   missing: readonly Requirement[],
   installer = systemInstaller(),
 ): string[] {
   const packageOf = ({ packages }: Requirement) => installer && packages[installer];
   const names = missing.flatMap((each) => packageOf(each) ?? []);
-  const rest = missing.filter((each) => !packageOf(each));
-  return [
-    ...(installer && names.length ? [`${INSTALLERS[installer]} ${names.join(' ')}`] : []),
-    ...rest.map(
-      ({ title, otherwise }) => `${title}: ${otherwise ?? "install your system's package"}`,
-    ),
-  ];
+  const hints = missing.flatMap((each) => {
+    const hint = installer && each.hints?.[installer];
+    if (!hint && packageOf(each)) return [];
+    return `${each.title}: ${hint ?? "install your system's package"}`;
+  });
+  return installer && names.length
+    ? [`${INSTALLERS[installer]} ${names.join(' ')}`, ...hints]
+    : hints;
 }

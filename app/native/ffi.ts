@@ -1,6 +1,6 @@
 // The edge of the type system: the one module that touches koffi.
 import koffi, { type TypeObject } from 'koffi';
-import { UnavailableError } from '../core/errors.ts';
+import { messageOf, UnavailableError } from '../core/errors.ts';
 import type { Scope } from '../core/scope.ts';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- C decides these types
@@ -30,19 +30,44 @@ function prototypeOf({ name, returns, parameters }: Signature): TypeObject {
 
 export type Library = (signature: Signature) => NativeFunction;
 
-/** Opens a system library at `path`, or else by the name that it has on this platform. */
-export function openLibrary(
-  title: string,
-  files: Partial<Record<string, string>>,
-  path?: string,
-): Library {
-  const file = path || (files[process.platform] ?? files.linux ?? '');
-  try {
-    const library = koffi.load(file);
-    return ({ name, returns, parameters }) => library.func(name, returns, parameters);
-  } catch {
-    throw new UnavailableError(`${title} (${file}) is not installed; run "vitrail doctor"`);
+/** A system library's file name on each platform. Other Unixes follow Linux. */
+export type LibraryNames = Record<'linux' | 'darwin' | 'win32', string>;
+
+/**
+ * macOS looks for a bare name in neither Homebrew's folder on Apple silicon nor, for every
+ * program, the one that Homebrew on Intel and the Vulkan SDK use.
+ */
+const MAC_FOLDERS = ['/opt/homebrew/lib', '/usr/local/lib'];
+
+export function libraryPaths(names: LibraryNames, platform = process.platform): string[] {
+  if (platform !== 'darwin') return [platform === 'win32' ? names.win32 : names.linux];
+  return [names.darwin, ...MAC_FOLDERS.map((folder) => `${folder}/${names.darwin}`)];
+}
+
+/** Opens the library that the environment variable `setting` names, or else the system's. */
+export function openLibrary(title: string, names: LibraryNames, setting: string): Library {
+  const named = process.env[setting];
+  const paths = named ? [named] : libraryPaths(names);
+  for (const path of paths) {
+    try {
+      const library = koffi.load(path);
+      return ({ name, returns, parameters }) => {
+        try {
+          return library.func(name, returns, parameters);
+        } catch {
+          throw new UnavailableError(
+            `${title} (${path}) has no ${name}; it is too old, or another library`,
+          );
+        }
+      };
+    } catch (error) {
+      if (named)
+        throw new UnavailableError(
+          `${title} (${named}, from ${setting}) did not load: ${messageOf(error)}`,
+        );
+    }
   }
+  throw new UnavailableError(`${title} (${paths[0]}) is not installed; run "vitrail doctor"`);
 }
 
 export const functionAt = (address: bigint, signature: Signature): NativeFunction =>

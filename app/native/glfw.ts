@@ -1,5 +1,6 @@
 // The part of GLFW 3.3's C interface that vitrail uses, under GLFW's own names.
-import { openLibrary, type NativeFunction } from './ffi.ts';
+import { openLibrary, type Library, type NativeFunction } from './ffi.ts';
+import { loaderEntry } from './loader.ts';
 
 const PROTOTYPES = {
   glfwInit: ['int'],
@@ -55,22 +56,30 @@ export const GLFW = {
   X11_INSTANCE_NAME: 0x24002,
 } as const;
 
+export const GLFW_NAMES = { linux: 'libglfw.so.3', darwin: 'libglfw.3.dylib', win32: 'glfw3.dll' };
+
+/**
+ * GLFW opens the Vulkan loader by its bare name, which misses Homebrew's on Apple silicon. From
+ * version 3.4 it can be handed ours, before it starts.
+ */
+function sharingOurLoader(glfw: Glfw, bind: Library): Glfw {
+  if (/^3\.[0-3]\./.test(glfw.glfwGetVersionString() as string)) return glfw;
+  const share = bind({ name: 'glfwInitVulkanLoader', returns: 'void', parameters: ['void *'] });
+  const glfwInit = (): number => {
+    share(loaderEntry());
+    return glfw.glfwInit() as number;
+  };
+  return { ...glfw, glfwInit };
+}
+
 let functions: Glfw | undefined;
 
 export function loadGlfw(): Glfw {
   if (functions) return functions;
-  const bind = openLibrary(
-    'GLFW',
-    {
-      linux: 'libglfw.so.3',
-      darwin: 'libglfw.3.dylib',
-      win32: 'glfw3.dll',
-    },
-    process.env.VITRAIL_GLFW,
-  );
+  const bind = openLibrary('GLFW', GLFW_NAMES, 'VITRAIL_GLFW');
   const bound = Object.entries(PROTOTYPES).map(([name, [returns, ...parameters]]) => [
     name,
     bind({ name, returns, parameters }),
   ]);
-  return (functions = Object.fromEntries(bound) as Glfw);
+  return (functions = sharingOurLoader(Object.fromEntries(bound) as Glfw, bind));
 }

@@ -18,21 +18,29 @@ export const signature = (name: string, returns: string, parameters: string[]): 
   parameters,
 });
 
+export const LOADER_NAMES = {
+  linux: 'libvulkan.so.1',
+  darwin: 'libvulkan.1.dylib',
+  win32: 'vulkan-1.dll',
+};
+
 let loader: Library | undefined;
 
 /** The loader's own export, which dispatches on its first argument and so serves every device. */
 export function exported(command: Command): NativeFunction {
-  loader ??= openLibrary('the Vulkan loader', {
-    linux: 'libvulkan.so.1',
-    darwin: 'libvulkan.1.dylib',
-    win32: 'vulkan-1.dll',
-  });
+  loader ??= openLibrary('the Vulkan loader', LOADER_NAMES, 'VITRAIL_VULKAN');
   return (command.bound ??= loader(command));
 }
 
+const procAddr = (name: string): Command => signature(name, 'void *', ['uint64_t', 'const char *']);
+const INSTANCE_PROC_ADDR = procAddr('vkGetInstanceProcAddr');
+
+/** The address of vkGetInstanceProcAddr, through which another library can use this same loader. */
+export const loaderEntry = (): bigint | null =>
+  exported(INSTANCE_PROC_ADDR)(0, INSTANCE_PROC_ADDR.name) as bigint | null;
+
 /** An extension's command is valid only for the handle that it was asked of, so none is cached. */
-function lookUpWith(getProcAddr: string): (command: Command, owner: bigint) => NativeFunction {
-  const lookUp = signature(getProcAddr, 'void *', ['uint64_t', 'const char *']);
+function lookUpWith(lookUp: Command): (command: Command, owner: bigint) => NativeFunction {
   return (command, owner) => {
     const address = exported(lookUp)(owner, command.name) as bigint | null;
     if (!address) throw new UnavailableError(`the Vulkan driver has no ${command.name}`);
@@ -40,5 +48,5 @@ function lookUpWith(getProcAddr: string): (command: Command, owner: bigint) => N
   };
 }
 
-export const lookUpOnInstance = lookUpWith('vkGetInstanceProcAddr');
-export const lookUpOnDevice = lookUpWith('vkGetDeviceProcAddr');
+export const lookUpOnInstance = lookUpWith(INSTANCE_PROC_ADDR);
+export const lookUpOnDevice = lookUpWith(procAddr('vkGetDeviceProcAddr'));

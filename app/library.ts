@@ -1,0 +1,80 @@
+// What `import ... from 'vitrail'` gives. docs/library.md has an example of each function.
+import type { Bitmap } from './core/colour.ts';
+import { blame, UsageError } from './core/errors.ts';
+import { sizeText } from './core/geometry.ts';
+import type { Job } from './core/job.ts';
+import type { OpenOptions } from './formats/format.ts';
+import { openTogether, type Moment, type OpenedFiles } from './formats/open-together.ts';
+import { drawPicture, type DrawOptions } from './headless/picture.ts';
+import { withDrawing, type Draw } from './headless/series.ts';
+import { drawParts } from './reference/reference.ts';
+import { partsInView } from './scene/group.ts';
+import { composeShot, isTooLarge, type Shot, type ShotOptions } from './scene/shot.ts';
+
+export { maxDifference, pixelAt, psnr } from './core/difference.ts';
+export { Failure, FileError, UnavailableError, UsageError } from './core/errors.ts';
+export { writePng } from './formats/png.ts';
+export { summarise, type Summary } from './formats/summary.ts';
+export { ValidationFailure } from './headless/session.ts';
+export type { Scene } from './scene/scene.ts';
+export type { Bitmap, Job, OpenedFiles };
+
+/** One picture's camera, size and moment. Whatever is left out is chosen to suit the scene. */
+export interface ViewOptions extends ShotOptions, Omit<Moment, 'seconds'> {}
+
+export interface RenderOptions extends Omit<DrawOptions, 'choices'> {
+  /** Draws with the CPU reference, which needs no Vulkan. */
+  readonly reference?: boolean;
+}
+
+/** Opens a file, a folder or a `demo:` scene, or several of them as one scene. */
+export async function open(
+  paths: string | readonly string[],
+  { job, ...options }: OpenOptions & { readonly job?: Job } = {},
+): Promise<OpenedFiles> {
+  if (paths.length === 0) throw new UsageError('there is no file to open');
+  return openTogether([paths].flat(), job, options);
+}
+
+/** The command line checks these as it parses them, and a device must never see a bad one. */
+function shotOf({ scene }: OpenedFiles, view: ViewOptions): Shot {
+  const { size, fov } = view;
+  const isSide = (side: number): boolean => Number.isInteger(side) && side > 0;
+  if (size && (!isSide(size.width) || !isSide(size.height) || isTooLarge(size)))
+    throw new UsageError(`a picture cannot be ${sizeText(size)}`);
+  if (fov !== undefined && !(fov > 0 && fov < 180))
+    throw new UsageError('the field of view must be between 0 and 180 degrees');
+  return composeShot(scene, view);
+}
+
+/** Draws each view in turn on one device. The scene is uploaded again only if it changes. */
+export function renderViews(
+  opened: OpenedFiles,
+  views: readonly ViewOptions[],
+  options: RenderOptions = {},
+): Promise<Bitmap[]> {
+  return blame(opened.path, async () => {
+    const shots = views.map((view) => shotOf(opened, view));
+    const pictures: Bitmap[] = [];
+    const drawAll = async (draw: Draw): Promise<void> => {
+      for (const [index, shot] of shots.entries()) {
+        options.job?.signal?.throwIfAborted();
+        pictures.push(await draw(await opened.sceneAt(views[index], options.job), shot));
+      }
+    };
+    if (options.reference)
+      await drawAll(async (scene, { size, view }) => drawParts(partsInView(scene, view), size));
+    // Only this way can a map be larger than the device's largest image.
+    else if (shots.length < 2) await drawAll((scene, shot) => drawPicture(scene, shot, options));
+    else await withDrawing(opened.scene, shots[0].size, options, drawAll);
+    return pictures;
+  });
+}
+
+/** Draws one picture with no window: 8-bit sRGB with straight alpha, from the top left. */
+export async function render(
+  opened: OpenedFiles,
+  options: ViewOptions & RenderOptions = {},
+): Promise<Bitmap> {
+  return (await renderViews(opened, [options], options))[0];
+}
