@@ -33,7 +33,7 @@ export interface Outcome {
   readonly fault?: Fault;
 }
 
-const READER = fileURLToPath(new URL('reader.ts', import.meta.url));
+const READER = fileURLToPath(new URL('reader.js', import.meta.url));
 const NOT_STARTED = 0xffffffff;
 
 function cpuSecondsOf(pid: number | undefined): number {
@@ -55,7 +55,7 @@ export async function supervise(batch: Batch, reader = READER): Promise<Outcome>
     const bytes = readFileSync(batch.progressFile);
     return { reached: bytes.readUInt32LE(0), refused: bytes.readUInt32LE(4) };
   };
-  const node = [process.execPath, '--import', 'tsx', reader, JSON.stringify(batch)];
+  const node = [process.execPath, reader, JSON.stringify(batch)];
   const child = spawn('prlimit', [`--data=${MEMORY_MIB * 2 ** 20}`, '--core=0', ...node], {
     stdio: ['ignore', 'ignore', 'pipe'],
   });

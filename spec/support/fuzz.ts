@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { FileError } from '../../app/core/errors.ts';
 import { seededRandom } from '../../app/core/random.ts';
 import { openScene } from '../../app/formats/open.ts';
-import { mutate } from '../../scripts/fuzz/mutate.ts';
+import { mutate } from '../../scripts/fuzz/mutate.js';
 
 export { mutate };
 

@@ -1,5 +1,6 @@
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { counted } from '../../core/text.ts';
 import { isLeftHanded, upOf } from '../../scene/axes.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
 import { ANTIALIASED_VARIANCE, splatsBetween, type SplatScene } from '../../scene/splats.ts';
@@ -99,9 +100,16 @@ interface Unpacked {
   readonly extensions: Uint8Array;
 }
 
-function reserveFor(header: SpzHeader, source: Source): SplatScene {
+/** The most that each can shrink anything: deflate by its longest match, zstd by a run a block. */
+const BEST_RATIO = { gzip: 1032, zstd: 2 ** 15 };
+
+function reserveFor(header: SpzHeader, source: Source, bestRatio: number): SplatScene {
   const stride = Object.values(stridesOf(header)).reduce((sum, bytes) => sum + bytes);
   checkUnpackedSize(header.count * stride, source.size);
+  if (header.count * stride > source.size * bestRatio)
+    throw new FileError(
+      `it claims ${counted(header.count, 'splat')}, and is far too short for them`,
+    );
   return reserveSplats(header.count, header.degree);
 }
 
@@ -123,7 +131,7 @@ function readAttribute(
 async function readOneStream(stream: ByteStream, source: Source, job: Job): Promise<Unpacked> {
   const header = parseHeader(await stream.take(HEADER_BYTES));
   if (header.version > 3) throw new FileError('it is SPZ version 4 inside gzip; unzip it first');
-  const scene = reserveFor(header, source);
+  const scene = reserveFor(header, source, BEST_RATIO.gzip);
   for (const each of ATTRIBUTES) await readAttribute(stream, each, { header, scene }, job);
   // Reading on to the end also makes gzip check its sum.
   return { header, scene, extensions: await stream.takeUpTo(MOST_EXTENSION_BYTES) };
@@ -133,7 +141,7 @@ async function readOneStream(stream: ByteStream, source: Source, job: Job): Prom
 async function readZstdStreams(source: Source, job: Job): Promise<Unpacked> {
   const start = await readExactly(source, 0, 2 * HEADER_BYTES);
   const header = parseHeader(start);
-  const scene = reserveFor(header, source);
+  const scene = reserveFor(header, source, BEST_RATIO.zstd);
   const strides = stridesOf(header);
   const attributes = ATTRIBUTES.filter((each) => strides[each] > 0);
   const [streams, tableAt] = [start[15], viewOf(start).getUint32(16, true)];

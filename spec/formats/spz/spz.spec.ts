@@ -81,6 +81,12 @@ test('a small file that claims gigabytes is refused before it is unpacked', asyn
   );
 });
 
+test.each([gzipSync(header(3, 0, 0, 8e6)), bytesOf(header(4, 0, 6, 8e6), new Uint32Array(4))])(
+  'a count that no compression could fit in the file is refused (%#)',
+  (bytes) =>
+    expect(decodeSpz(bytes)).rejects.toThrow('claims 8,000,000 splats, and is far too short'),
+);
+
 test('a wrong gzip sum is noticed', async () => {
   const bytes = gzipSync(plain());
   bytes[bytes.length - 6] ^= 1;

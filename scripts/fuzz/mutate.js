@@ -15,8 +15,8 @@ const AWKWARD = [
 ];
 
 /** One to three seeded changes, of the kinds that break readers. */
-export function mutate(original: Uint8Array, random: () => number): Buffer {
-  const below = (count: number) => Math.floor(random() * count);
+export function mutate(original, random) {
+  const below = (count) => Math.floor(random() * count);
   let bytes = Buffer.from(original);
   for (let changes = 1 + below(3); changes > 0 && bytes.length > 4; changes--) {
     // Headers come first, and matter most.
@@ -46,9 +46,9 @@ export function mutate(original: Uint8Array, random: () => number): Buffer {
 const PLAUSIBLE = ['0', '1', '2', '3', '7', '255', '65536', '2147483647', '-1', '1e-40', '1e39'];
 
 /** Changes that keep a file's syntax, and so get past the first checks of its reader. */
-export function nudge(original: Uint8Array, random: () => number): Buffer {
-  const below = (count: number) => Math.floor(random() * count);
-  const pick = <T>(list: readonly T[]): T => list[below(list.length)];
+export function nudge(original, random) {
+  const below = (count) => Math.floor(random() * count);
+  const pick = (list) => list[below(list.length)];
   const bytes = Buffer.from(original);
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) return gzipSync(mutate(gunzipSync(bytes), random));
   if (bytes.includes(0) && random() < 0.7) {

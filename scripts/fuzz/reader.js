@@ -1,22 +1,24 @@
 // The child process of a fuzz run: opens damaged copies of one fixture until one goes wrong.
+// It runs the build, because each import() through a TypeScript loader costs more than an input.
 import { closeSync, ftruncateSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { FileError } from '../../app/core/errors.ts';
-import { seededRandom } from '../../app/core/random.ts';
-import { readCameras } from '../../app/formats/cameras/read.ts';
-import { openScene } from '../../app/formats/open.ts';
-import { summarise } from '../../app/formats/summary.ts';
-import { mutate, nudge } from './mutate.ts';
-import type { Batch } from './supervise.ts';
+import { FileError } from '../../dist/core/errors.js';
+import { seededRandom } from '../../dist/core/random.js';
+import { readCameras } from '../../dist/formats/cameras/read.js';
+import { openScene } from '../../dist/formats/open.js';
+import { summarise } from '../../dist/formats/summary.js';
+import { useDirectFileCalls } from './direct-files.js';
+import { mutate, nudge } from './mutate.js';
 
-async function use(path: string, format: string): Promise<void> {
+async function use(path, format) {
   if (format === 'cameras') return void (await readCameras(path));
   const opened = await openScene(path);
   summarise(opened);
   await opened.sequence?.frameAt(0.5, { trails: true });
 }
 
-const { fixture, seed, first, end, progressFile } = JSON.parse(process.argv[2]) as Batch;
+useDirectFileCalls();
+const { fixture, seed, first, end, progressFile } = JSON.parse(process.argv[2]);
 const original = readFileSync(join(fixture.folder, fixture.damaged));
 const input = openSync(join(fixture.folder, fixture.damaged), 'r+');
 const progress = openSync(progressFile, 'r+');
