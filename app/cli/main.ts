@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
-import { Exit, Failure, messageOf } from '../core/errors.ts';
+import { blame, Exit, Failure, messageOf } from '../core/errors.ts';
+import { printable } from '../core/text.ts';
 import { commandIn, COMMANDS } from './commands.ts';
 import { examples, tell } from './output.ts';
 
@@ -44,14 +46,20 @@ async function createProgram(args: readonly string[]): Promise<Command> {
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.done : Exit.usage;
   tell(messageOf(error));
-  if (process.env.VITRAIL_DEBUG) console.error(error);
+  if (process.env.VITRAIL_DEBUG)
+    console.error(inspect(error).split('\n').map(printable).join('\n'));
   return error instanceof Failure ? error.exitStatus : Exit.badFile;
 }
 
 // A reader that has seen enough, such as `head`, is no fault of ours. A full disk is a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  process.exit(error.code === 'EPIPE' ? Exit.done : exitStatusOf(error));
+  if (error.code === 'EPIPE') process.exit(Exit.done);
+  blame('standard output', () => Promise.reject(error)).catch((failure) =>
+    process.exit(exitStatusOf(failure)),
+  );
 });
+// There is nowhere left to say that a message was lost, and the work may still be wanted.
+process.stderr.on('error', () => {});
 
 try {
   const args = process.argv.slice(2);

@@ -34,7 +34,9 @@ export async function withProgress<T>(work: (job: Job) => Promise<T>): Promise<T
   });
   bar.start(1, 0, { activity: '' });
   try {
-    return await work({ onProgress: (activity, fraction) => bar.update(fraction, { activity }) });
+    return await work({
+      onProgress: (activity, fraction) => bar.update(fraction, { activity: printable(activity) }),
+    });
   } finally {
     bar.stop();
   }

@@ -70,9 +70,23 @@ export async function* inflated(packed: Pieces, wrapper: 'gzip' | 'deflate'): Pi
   }
 }
 
-export async function* unzstd(packed: Uint8Array): Pieces {
+/**
+ * The decoder never frees a stream that is left unfinished, so what fits in this is decoded in one
+ * call. More would stay in its heap, which cannot shrink.
+ */
+const ZSTD_AT_ONCE_BYTES = 32 * 2 ** 20;
+
+/** `expectedBytes` is what the data should unpack to. */
+export async function* unzstd(packed: Uint8Array, expectedBytes: number): Pieces {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
+  const damaged = new FileError('its zstd data is cut off or damaged');
+  if (packed.length + expectedBytes <= ZSTD_AT_ONCE_BYTES) {
+    const bytes = decoder.decode(packed, expectedBytes || 1);
+    if (bytes.length !== expectedBytes) throw damaged;
+    return yield bytes;
+  }
+
   const slices = Array.from({ length: Math.ceil(packed.length / PIECE_BYTES) }, (_, i) =>
     packed.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES),
   );
@@ -84,7 +98,7 @@ export async function* unzstd(packed: Uint8Array): Pieces {
       else if (emptiesLeft-- === 0) throw new Error('no progress');
     }
   } catch {
-    throw new FileError('its zstd data is cut off or damaged');
+    throw damaged;
   }
 }
 

@@ -152,8 +152,9 @@ async function readZstdStreams(source: Source, job: Job): Promise<Unpacked> {
   let at = tableAt + table.byteLength;
   for (const [index, attribute] of attributes.entries()) {
     const packedBytes = getUint64(table, 16 * index);
-    if (getUint64(table, 16 * index + 8) !== header.count * strides[attribute]) throw mismatch;
-    await withStream(unzstd(await readExactly(source, at, packedBytes)), async (stream) => {
+    const bytes = header.count * strides[attribute];
+    if (getUint64(table, 16 * index + 8) !== bytes) throw mismatch;
+    await withStream(unzstd(await readExactly(source, at, packedBytes), bytes), async (stream) => {
       await readAttribute(stream, attribute, { header, scene }, job);
       if ((await stream.takeUpTo(1)).length > 0) throw mismatch;
     });
