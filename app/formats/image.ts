@@ -1,14 +1,15 @@
-import sharp from 'sharp';
 import type { Bitmap } from '../core/colour.ts';
 import { FileError, messageOf } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import { withInputFile } from './input-file.ts';
+import { loadSharp } from './sharp.ts';
 
 /** The stored values, with no colour profile applied: map editors and 3D formats apply none. */
 export async function decodeImage(
   bytes: Uint8Array,
   mostPixels: number = LIMITS.imagePixels,
 ): Promise<Bitmap> {
+  const sharp = loadSharp();
   try {
     const image = sharp(bytes, {
       limitInputPixels: Math.max(1, mostPixels),
