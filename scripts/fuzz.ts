@@ -22,11 +22,15 @@ const MOST_FAULTS = 10;
 const work = mkdtempSync(join(tmpdir(), 'vitrail-fuzz-'));
 const total = { inputs: 0, refused: 0, faults: 0 };
 
+// Ctrl-C ends the child, and what has been counted so far is still reported.
+let isInterrupted = false;
+process.on('SIGINT', () => (isInterrupted = true));
+
 async function fuzzFixture(fixture: Fixture, end: number, tally: typeof total): Promise<void> {
   const path = join(fixture.folder, fixture.damaged);
   const original = readFileSync(path);
   const progressFile = join(work, 'progress');
-  for (let first = 0, faults = 0; first < end && faults < MOST_FAULTS; faults++) {
+  for (let first = 0, faults = 0; first < end && faults < MOST_FAULTS && !isInterrupted; faults++) {
     const { reached, refused, fault } = await supervise({
       fixture,
       seed,
@@ -34,7 +38,8 @@ async function fuzzFixture(fixture: Fixture, end: number, tally: typeof total): 
       end,
       progressFile,
     });
-    const next = Math.min(reached + 1, end);
+    const next = fault ? reached + 1 : reached;
+    isInterrupted ||= !fault && reached < end;
     tally.inputs += next - first;
     tally.refused += refused;
     first = next;
@@ -67,9 +72,10 @@ try {
     const seconds = ((performance.now() - started) / 1000).toFixed(0);
     console.log(`${report(format, tally)} (${counted(own.length, 'fixture')}, ${seconds} s)`);
     for (const key of ['inputs', 'refused', 'faults'] as const) total[key] += tally[key];
+    if (isInterrupted) break;
   }
   console.log(report('in all', total));
-  if (total.faults) process.exitCode = 1;
+  if (total.faults || isInterrupted) process.exitCode = 1;
 } finally {
   rmSync(work, { recursive: true, force: true });
 }

@@ -1,10 +1,10 @@
 // Collects the sound inputs that the specs' own fuzz tests start from.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { withInputFile } from '../../app/formats/input-file.ts';
-import { EXTENSIONS, formatOf } from '../../app/formats/registry.ts';
+import { formatOf } from '../../app/formats/registry.ts';
 
 export interface Fixture {
   /** The name of the test that it comes from. */
@@ -19,16 +19,17 @@ export interface Fixture {
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-const opensAlone = (name: string): boolean => EXTENSIONS.includes(extname(name).toLowerCase());
+type Facts = Omit<Fixture, 'format' | 'folder'> & { readonly isCameras: boolean };
 
 async function fixtureIn(kept: string): Promise<Fixture> {
-  const facts = readFileSync(join(kept, 'fixture.json'), 'utf8');
-  const { test, damaged, opener } = JSON.parse(facts) as Record<string, string>;
+  const { isCameras, ...facts } = JSON.parse(
+    readFileSync(join(kept, 'fixture.json'), 'utf8'),
+  ) as Facts;
   const folder = join(kept, 'files');
-  if (opener === 'readCameras') return { test, format: 'cameras', folder, damaged, entry: damaged };
-  const entry = [damaged, ...readdirSync(folder).sort()].find(opensAlone) ?? damaged;
-  const { name } = await withInputFile(join(folder, entry), formatOf);
-  return { test, format: name, folder, damaged, entry };
+  const format = isCameras
+    ? 'cameras'
+    : (await withInputFile(join(folder, facts.entry), formatOf)).name;
+  return { ...facts, format, folder };
 }
 
 /** Runs the fuzz tests under spec/formats, which leave their inputs in the folder `shelf`. */

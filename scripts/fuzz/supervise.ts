@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url';
 import type { Fixture } from './fixtures.ts';
 
 /** Of the whole process. It counts memory that is asked for, even if that is never touched. */
-export const MEMORY_MIB = 1024;
+const MEMORY_MIB = 1024;
 /** For one input. Processor time, so that a busy machine does not look like a hang. */
-export const CPU_SECONDS = 5;
+const CPU_SECONDS = 5;
 /** For an input that waits without working. */
 const WALL_SECONDS = 300;
 
@@ -27,7 +27,7 @@ export interface Fault {
 }
 
 export interface Outcome {
-  /** The run that went wrong, or else the batch's end. */
+  /** The run that went wrong or was interrupted, or else the batch's end. */
   readonly reached: number;
   readonly refused: number;
   readonly fault?: Fault;
@@ -49,7 +49,11 @@ function faultIn(stderr: string, signal: string | null): Fault {
   return { kind, detail };
 }
 
-export async function supervise(batch: Batch, reader = READER): Promise<Outcome> {
+export async function supervise(
+  batch: Batch,
+  reader = READER,
+  cpuSeconds = CPU_SECONDS,
+): Promise<Outcome> {
   writeFileSync(batch.progressFile, Uint32Array.of(NOT_STARTED, 0));
   const progress = () => {
     const bytes = readFileSync(batch.progressFile);
@@ -67,8 +71,8 @@ export async function supervise(batch: Batch, reader = READER): Promise<Outcome>
   const watchdog = setInterval(() => {
     const { reached } = progress();
     const now = { reached, cpu: cpuSecondsOf(child.pid), wall: performance.now() / 1000 };
-    if (reached !== last.reached) last = now;
-    else if (now.cpu - last.cpu > CPU_SECONDS || now.wall - last.wall > WALL_SECONDS) {
+    if (reached !== last.reached || reached === NOT_STARTED) last = now;
+    else if (now.cpu - last.cpu > cpuSeconds || now.wall - last.wall > WALL_SECONDS) {
       hang = { kind: 'hang', detail: `no answer in ${(now.wall - last.wall).toFixed(0)} s` };
       child.kill('SIGKILL');
     }
@@ -77,6 +81,8 @@ export async function supervise(batch: Batch, reader = READER): Promise<Outcome>
 
   const [status, signal] = (await once(child, 'close')) as [number | null, string | null];
   const { reached, refused } = progress();
+  if (signal === 'SIGINT')
+    return { reached: reached === NOT_STARTED ? batch.first : reached, refused };
   if (reached === NOT_STARTED) throw new Error(`The reader did not start:\n${stderr}`);
   const isDone = status === 0 && reached === batch.end;
   return { reached, refused, fault: isDone ? undefined : (hang ?? faultIn(stderr, signal)) };

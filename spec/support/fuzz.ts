@@ -8,14 +8,16 @@ import { mutate } from '../../scripts/fuzz/mutate.js';
 export { mutate };
 
 /** Hands a test's sound input, and the files beside it, to `npm run fuzz`. */
-function keepFixture(shelf, path, original, open) {
+async function keepFixture(shelf, path, original, open) {
   const kept = mkdtempSync(join(shelf, 'fixture-'));
   writeFileSync(path, original);
   cpSync(dirname(path), join(kept, 'files'), { recursive: true });
+  const opened = await open(path);
   const facts = {
     test: expect.getState().currentTestName,
     damaged: basename(path),
-    opener: open.name,
+    entry: basename(opened.path ?? path),
+    isCameras: 'cameras' in opened,
   };
   writeFileSync(join(kept, 'fixture.json'), JSON.stringify(facts));
 }
