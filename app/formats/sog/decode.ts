@@ -13,7 +13,7 @@ import {
   type SplatScene,
 } from '../../scene/splats.ts';
 import { checkUnpackedSize } from '../bytes.ts';
-import { decodeImage } from '../image.ts';
+import { countPixels, decodeImage } from '../image.ts';
 import { between, fromSmallestThree, WXYZ } from '../quantised.ts';
 import { finishSplats, FLAT_NOTE, reserveSplats, type SplatContents } from '../splat-contents.ts';
 import type { SogMeta } from './meta.ts';
@@ -96,12 +96,15 @@ const harmonicDecoder =
 const readImage = ({ files }: SogPart, name: string, mostPixels: number): Promise<Bitmap> =>
   blame(quoted(name), async () => decodeImage(await files.read(name), mostPixels));
 
+const tooFewPixels = (name: string, count: number): FileError =>
+  new FileError(`${quoted(name)} has fewer pixels than its ${grouped(count)} splats`);
+
 async function readAttributeImage(part: SogPart, name: string): Promise<Uint8Array> {
   const { count } = part.meta;
   // Writers pad to a rectangle, or at worst to sides that are powers of two.
   const { pixels } = await readImage(part, name, 4 * count + 2 ** 16);
   if (pixels.length >= 4 * count) return pixels;
-  throw new FileError(`${quoted(name)} has fewer pixels than its ${grouped(count)} splats`);
+  throw tooFewPixels(name, count);
 }
 
 async function degreeOf(part: SogPart): Promise<number> {
@@ -153,6 +156,11 @@ async function checkPart({ meta, files, runs }: SogPart): Promise<void> {
     throw new FileError(`it asks for more splats than the ${grouped(meta.count)} of a chunk`);
   }
   checkUnpackedSize(4 * meta.count * images.length, packed);
+  // The count is only a claim, and memory for all of it is reserved before any image is decoded.
+  const pixels = await blame(quoted(meta.quats), async () =>
+    countPixels(await files.read(meta.quats)),
+  );
+  if (pixels < meta.count) throw tooFewPixels(meta.quats, meta.count);
 }
 
 export async function decodeSog(parts: readonly SogPart[], job: Job): Promise<SplatContents> {

@@ -102,7 +102,7 @@ test('a missing image, and one that is too small, are named', async () => {
     '"gone.webp": no such file',
   );
   await expect(changed({ count: 5 })).rejects.toThrow(
-    /"(low|high).webp" has fewer pixels than its 5 splats/,
+    /"quats.webp" has fewer pixels than its 5 splats/,
   );
   await expect(changed({ count: 60_000_000 })).rejects.toThrow(/would unpack to .* past the limit/);
 });
