@@ -63,7 +63,9 @@ export function renderViews(
       }
     };
     if (options.reference)
-      await drawAll(async (scene, { size, view }) => drawParts(partsInView(scene, view), size));
+      await drawAll((scene, { size, view }) =>
+        Promise.resolve(drawParts(partsInView(scene, view), size)),
+      );
     // Only this way can a map be larger than the device's largest image.
     else if (shots.length < 2) await drawAll((scene, shot) => drawPicture(scene, shot, options));
     else await withDrawing(opened.scene, shots[0].size, options, drawAll);

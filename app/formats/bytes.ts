@@ -76,15 +76,16 @@ export async function* inflated(packed: Pieces, wrapper: 'gzip' | 'deflate'): Pi
  */
 const ZSTD_AT_ONCE_BYTES = 32 * 2 ** 20;
 
-/** `expectedBytes` is what the data should unpack to. */
-export async function* unzstd(packed: Uint8Array, expectedBytes: number): Pieces {
+/** `expectedBytes` is what the data should unpack to, if that is known. */
+export async function* unzstd(packed: Uint8Array, expectedBytes = Infinity): Pieces {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
   const damaged = new FileError('its zstd data is cut off or damaged');
   if (packed.length + expectedBytes <= ZSTD_AT_ONCE_BYTES) {
     const bytes = decoder.decode(packed, expectedBytes || 1);
     if (bytes.length !== expectedBytes) throw damaged;
-    return yield bytes;
+    yield bytes;
+    return;
   }
 
   const slices = Array.from({ length: Math.ceil(packed.length / PIECE_BYTES) }, (_, i) =>
