@@ -76,14 +76,15 @@ export async function* inflated(packed: Pieces, wrapper: 'gzip' | 'deflate'): Pi
  */
 const ZSTD_AT_ONCE_BYTES = 32 * 2 ** 20;
 
-/** `expectedBytes` is what the data should unpack to, if that is known. */
-export async function* unzstd(packed: Uint8Array, expectedBytes = Infinity): Pieces {
+/** `mostBytes` is the most that the data may unpack to, if that is known. */
+export async function* unzstd(packed: Uint8Array, mostBytes = Infinity): Pieces {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
   const damaged = new FileError('its zstd data is cut off or damaged');
-  if (packed.length + expectedBytes <= ZSTD_AT_ONCE_BYTES) {
-    const bytes = decoder.decode(packed, expectedBytes || 1);
-    if (bytes.length !== expectedBytes) throw damaged;
+  if (packed.length + mostBytes <= ZSTD_AT_ONCE_BYTES) {
+    const bytes = decoder.decode(packed, mostBytes || 1);
+    // It reports any error by returning nothing.
+    if (bytes.length === 0 && mostBytes > 0) throw damaged;
     yield bytes;
     return;
   }
