@@ -70,9 +70,25 @@ export async function* inflated(packed: Pieces, wrapper: 'gzip' | 'deflate'): Pi
   }
 }
 
-export async function* unzstd(packed: Uint8Array): Pieces {
+/**
+ * The decoder never frees a stream that is left unfinished, so what fits in this is decoded in one
+ * call. More would stay in its heap, which cannot shrink.
+ */
+const ZSTD_AT_ONCE_BYTES = 32 * 2 ** 20;
+
+/** `mostBytes` is the most that the data may unpack to, if that is known. */
+export async function* unzstd(packed: Uint8Array, mostBytes = Infinity): Pieces {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
+  const damaged = new FileError('its zstd data is cut off or damaged');
+  if (packed.length + mostBytes <= ZSTD_AT_ONCE_BYTES) {
+    const bytes = decoder.decode(packed, mostBytes || 1);
+    // It reports any error by returning nothing.
+    if (bytes.length === 0 && mostBytes > 0) throw damaged;
+    yield bytes;
+    return;
+  }
+
   const slices = Array.from({ length: Math.ceil(packed.length / PIECE_BYTES) }, (_, i) =>
     packed.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES),
   );
@@ -84,7 +100,7 @@ export async function* unzstd(packed: Uint8Array): Pieces {
       else if (emptiesLeft-- === 0) throw new Error('no progress');
     }
   } catch {
-    throw new FileError('its zstd data is cut off or damaged');
+    throw damaged;
   }
 }
 
