@@ -1,4 +1,5 @@
 // A sprite's premultiplied colour at this pixel.
+#include "../common/arrays.glsl"
 #include "layer.glsl"
 #include "box-filter.glsl"
 
@@ -8,7 +9,7 @@ layout(constant_id = 0) const int SOURCE = ART;
 
 // An overview has hardware mipmaps. An atlas has none, since they would mix neighbouring tiles.
 layout(binding = 3) uniform sampler2D overview;
-layout(binding = 4, r32ui) readonly uniform uimageBuffer cellTables;
+WORDS(4, readonly, cellTables);
 
 layout(location = 0) in vec2 uv;
 layout(location = 1) flat in vec4 art;
@@ -36,7 +37,7 @@ vec4 tableColour() {
     vec2 cell = vec2(floor(along), line);
     vec2 inTile = (vec2(along, place.y) - cell) / tileSteps;
     ivec2 at = ivec2(clamp(cell, vec2(0.0), size - 1.0));
-    uint entry = imageLoad(cellTables, int(art.x) + at.y * int(size.x) + at.x).x;
+    uint entry = loadWord(cellTables, int(art.x) + at.y * int(size.x) + at.x);
     bool isCovered = entry != 0u && vec2(at) == cell && max(inTile.x, inTile.y) <= 1.0;
 
     vec4 box = vec4(inTile - radii / 256.0 / tileSteps, radii / tileSteps);

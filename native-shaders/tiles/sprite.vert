@@ -2,6 +2,7 @@
 // Corners arrive in the picture's own pixels. They were made relative to the camera in doubles, so
 // nothing here grows with the distance from the map's origin.
 #extension GL_EXT_multiview : require
+#include "../common/arrays.glsl"
 #include "layer.glsl"
 
 const int MOST_VIEWS = 32;
@@ -10,8 +11,12 @@ layout(binding = 0) uniform Views {
   // The picture's width and height, and the eye's offset in pixels.
   vec4 views[MOST_VIEWS];
 };
-// Four texels a sprite, as AT in app/render/tiles/sprite-list.ts lays them out.
-layout(binding = 1, rgba32f) readonly uniform imageBuffer sprites;
+// Four quads a sprite, as AT in app/render/tiles/sprite-list.ts lays them out.
+QUADS(1, readonly, sprites);
+
+vec4 floatsAt(int index) {
+  return uintBitsToFloat(loadQuad(sprites, index));
+}
 
 // In widths and heights of the art.
 layout(location = 0) out vec2 uv;
@@ -24,9 +29,9 @@ layout(location = 3) flat out vec2 radii;
 void main() {
   int first = gl_VertexIndex & ~3;
   bvec2 isFar = bvec2(gl_VertexIndex & 1, gl_VertexIndex & 2);
-  vec4 top = imageLoad(sprites, first), bottom = imageLoad(sprites, first + 1);
-  art = imageLoad(sprites, first + 2);
-  repeatsAndOpacity = imageLoad(sprites, first + 3).xyz;
+  vec4 top = floatsAt(first), bottom = floatsAt(first + 1);
+  art = floatsAt(first + 2);
+  repeatsAndOpacity = floatsAt(first + 3).xyz;
 
   vec4 view = views[gl_ViewIndex];
   vec4 side = isFar.y ? bottom : top;

@@ -63,7 +63,8 @@ const AFTER_EARLIER_WORK = memoryBarrier(
 export const createProjectPipeline = (
   { gpu, scope, layers }: StepContext,
   shaders: Shaders,
-  scene: SplatScene): Pipeline =>
+  scene: SplatScene,
+): Pipeline =>
   createComputePipeline(gpu, scope, {
     label: 'project splats',
     layout: createLayout(gpu, scope, {

@@ -37,7 +37,7 @@ export function createPipelines(
   scene: TileMapScene,
 ): MapPipelines {
   const readsBackdrop = hasBlendModes(scene);
-  const common = ['frameUniforms', 'texels', 'texture', 'texture', 'texels'] as const;
+  const common = ['frameUniforms', 'array', 'texture', 'texture', 'array'] as const;
   const layout = createLayout(gpu, scope, {
     label: 'sprites',
     stages: GRAPHICS,

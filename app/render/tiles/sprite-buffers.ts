@@ -1,8 +1,9 @@
 // The device's copy of the sprite list, and the descriptor sets that point at it.
 import { sameSize, type Size } from '../../core/geometry.ts';
 import type { Scope } from '../../core/scope.ts';
+import { ARRAY_USAGE, asArray, mostElements } from '../../gpu/arrays.ts';
 import { Backdrop } from '../../gpu/backdrop.ts';
-import { createMappedBuffer, viewAsTexels, type GpuBuffer } from '../../gpu/buffer.ts';
+import { createMappedBuffer, type GpuBuffer } from '../../gpu/buffer.ts';
 import { createDescriptorSet, type DescriptorSet } from '../../gpu/descriptors.ts';
 import { FRAMES_IN_FLIGHT, type FrameUniforms } from '../../gpu/frame.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
@@ -45,7 +46,7 @@ export class SpriteBuffers {
   constructor(gpu: Gpu, scope: Scope, resources: MapResources, list: SpriteList, target: Target) {
     const { pipelines, uniforms, textures } = resources;
     const { atlas, overviews, overviewSampler } = textures;
-    const most = Math.floor(gpu.facts.limits.maxTexelBufferElements / AT.end);
+    const most = Math.floor(mostElements(gpu, 1) / AT.end);
     if (list.count > most) throw tooLarge(gpu, 'too many tiles are in view; show a smaller region');
     this.size = target.size;
     this.capacity = Math.min(list.floats.length / AT.end, most);
@@ -55,12 +56,12 @@ export class SpriteBuffers {
     const description = {
       label: 'sprites',
       size: 4 * AT.end * this.capacity,
-      usage: VK.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
+      usage: ARRAY_USAGE,
     };
     this.slots = Array.from({ length: FRAMES_IN_FLIGHT }, () => {
       const buffer = createMappedBuffer(gpu, scope, description, 'upload');
-      const sprites = viewAsTexels(gpu, scope, 'sprites', buffer, VK.FORMAT_R32G32B32A32_SFLOAT);
-      const tables = viewAsTexels(gpu, scope, 'cell tables', buffer, VK.FORMAT_R32_UINT);
+      const sprites = asArray(gpu, scope, 'sprites', buffer, 4);
+      const tables = asArray(gpu, scope, 'cell tables', buffer, 1);
       const setWith = (overview: VkImageView): DescriptorSet =>
         createDescriptorSet(gpu, scope, pipelines.layout, [
           uniforms,
