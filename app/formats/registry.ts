@@ -92,14 +92,14 @@ const FORMATS: readonly Format[] = [
   {
     name: 'tmx',
     title: 'a Tiled map',
-    extensions: ['.tmx', '.xml'],
-    signature: /^\s*<(\?xml|!--|!DOCTYPE map|map)/,
+    extensions: ['.tmx', '.xml', '.tsx', '.tx'],
+    signature: /^\s*<(\?xml|!--|!DOCTYPE map|map|tileset|template)/,
     read: async (file, job) => (await import('./tiled/read.ts')).readTiledMap(file, job),
   },
   {
     name: 'tmj',
     title: 'a Tiled map',
-    extensions: ['.tmj', '.json'],
+    extensions: ['.tmj', '.json', '.tsj', '.tj'],
     signature: /^\s*\{/,
     read: async (file, job) => (await import('./tiled/read.ts')).readTiledMap(file, job),
   },
@@ -135,7 +135,8 @@ const FORMATS: readonly Format[] = [
   },
 ];
 
-export const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions);
+/** Those worth listing in a folder. Tilesets and templates are known only so as to be explained. */
+export const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions).filter((each) => !/^\.ts?[xj]$/.test(each));
 
 /** What mislabelled files tend to be. */
 const LOOKALIKES: readonly (readonly [RegExp, string])[] = [

@@ -34,24 +34,25 @@ uint tilesTouched(Footprint footprint, vec2 corner) {
 void markRun(Bin bin, int first) {
   // For the four columns on each side: a word for each row of tiles.
   uvec4 left[4] = uvec4[](uvec4(0), uvec4(0), uvec4(0), uvec4(0)), right[4] = left;
-  int splat = 0, count = min(RUN, bin.end - first);
+  int count = min(RUN, bin.end - first), shift = 0;
   do {
-    // Eight splats at a time, so that one word can hold a byte for each row.
+    // Eight splats at a time, so that one word can hold a byte for each row. Always all eight, so
+    // that invocations leave the small loop together: both software drivers miscompile it otherwise.
     uvec4 leftBytes = uvec4(0), rightBytes = uvec4(0);
-    int shift = splat;
+    int bit = 0;
     do {
-      uvec4 tiles = uvec4(tilesTouched(footprintAt(listed(first + splat)), vec2(bin.corner) + 0.5));
-      // Lavapipe may give an invocation one turn more than it asked for.
-      if (splat >= count) tiles = uvec4(0);
-      leftBytes |= ((tiles >> uvec4(0, 1, 2, 3)) & 0x01010101u) << (splat & 7);
-      rightBytes |= ((tiles >> uvec4(4, 5, 6, 7)) & 0x01010101u) << (splat & 7);
-      splat++;
-    } while ((splat & 7) != 0 && splat < count);
+      Footprint footprint = footprintAt(listed(first + min(shift + bit, count - 1)));
+      uint touched = tilesTouched(footprint, vec2(bin.corner) + 0.5);
+      uvec4 tiles = uvec4(shift + bit < count ? touched : 0);
+      leftBytes |= ((tiles >> uvec4(0, 1, 2, 3)) & 0x01010101u) << bit;
+      rightBytes |= ((tiles >> uvec4(4, 5, 6, 7)) & 0x01010101u) << bit;
+    } while (++bit < 8);
     for (int row = 0; row < 4; row++) {
       left[row] |= ((leftBytes >> (8 * row)) & 0xffu) << shift;
       right[row] |= ((rightBytes >> (8 * row)) & 0xffu) << shift;
     }
-  } while (splat < count);
+    shift += 8;
+  } while (shift < count);
 
   for (int row = 0; row < 4; row++) {
     storeQuad(touches, first / 4 + 2 * row, left[row]);

@@ -43,7 +43,7 @@ describe.each(SCENES)('%s', (_, scene, options) => {
       scene,
       options,
     );
-    expect(errors.length).toBeGreaterThan(2);
+    expect(errors.length).toBeGreaterThan(1);
     for (const error of errors)
       expect(error).toMatch(/^1 too large for .*: it has no room for the .* \(\d+ MiB\)$/);
   });

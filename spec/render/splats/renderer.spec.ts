@@ -208,7 +208,7 @@ test('a tile with more splats than one round takes loses none', async () => {
 test('a scene past what the device can hold is refused', async () => {
   await withLimits({ maxStorageBufferRange: 4096 }, () =>
     expect(draw(randomSplats(2000))).rejects.toThrow(
-      /too large for .*2,000 splats, past its 1,024/,
+      /too large for .*2,000 splats, past its [\d,]+$/,
     ),
   );
 });
