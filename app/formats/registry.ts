@@ -136,7 +136,9 @@ const FORMATS: readonly Format[] = [
 ];
 
 /** Those worth listing in a folder. Tilesets and templates are known only so as to be explained. */
-export const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions).filter((each) => !/^\.ts?[xj]$/.test(each));
+export const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions).filter(
+  (each) => !/^\.ts?[xj]$/.test(each),
+);
 
 /** What mislabelled files tend to be. */
 const LOOKALIKES: readonly (readonly [RegExp, string])[] = [

@@ -88,8 +88,8 @@ export class LayerBench {
     if (mode === 'multiview') return engine.render(view);
     if (!mono) throw new Error('prepareMultipass must come first');
     const { target, parts } = this.twin(this.multipass);
-    const frames = parts.map((part, layer) =>
-      engine.render({ ...view, cameras: [view.cameras[layer]] }, part, mono.drawable),
+    const frames = view.cameras.map((camera, layer) =>
+      engine.render({ ...view, cameras: [camera] }, parts[layer], mono.drawable),
     );
     target.adopt(parts[0]);
     return frames[frames.length - 1];

@@ -44,8 +44,9 @@ layout(push_constant) uniform Page {
   uint listStart;
   uint firstCluster;
   uint clusterCount;
-  // Not a specialization constant: SwiftShader miscompiles what is left without this branch.
   bool writesBins;
+  // Whether the first view's keys serve them all.
+  bool sharesOrder;
 };
 
 #include "harmonics.glsl"
@@ -117,6 +118,27 @@ uvec4 binsUnder(vec2 centre, vec2 extent, vec2 size) {
   return all(lessThanEqual(first, last)) ? uvec4(first >> binShift, (last >> binShift) + 1) : uvec4(0);
 }
 
+// Returns whether the view sees the splat.
+bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored) {
+  Footprint footprint;
+  vec2 extent;
+  bool isVisible = project(cameras[view], splat, footprint, extent) && survivesCut(splat);
+  footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)), degree);
+  uvec4 first, second;
+  packFootprint(footprint, first, second);
+  // A peak of 0 covers nothing: another eye may see this splat, and so have it drawn.
+  if (!isVisible) second.w = 0;
+
+  uint at = view * slotsAView + slot;
+  storeQuad(footprints, 2 * at, first);
+  storeQuad(footprints, 2 * at + 1, second);
+  if (writesBins) {
+    uvec4 bins = binsUnder(footprint.centre, extent, cameras[view].size);
+    storePair(binRanges, at, isVisible ? bins.xz | (bins.yw << 16) : uvec2(0));
+  }
+  return isVisible;
+}
+
 void main() {
   if (groupIndex() >= clusterCount) return;
   uint cluster = firstCluster + groupIndex();
@@ -125,28 +147,14 @@ void main() {
   int index = int(inPage * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
   Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
   Harmonics stored = loadHarmonics(index);
-  bool isKept = survivesCut(splat), isSeen = false;
 
-  for (uint view = 0; view < VIEWS; view++) {
-    Footprint footprint;
-    vec2 extent;
-    bool isVisible = project(cameras[view], splat, footprint, extent) && isKept;
-    footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)), degree);
-    uvec4 first, second;
-    packFootprint(footprint, first, second);
-    // A peak of 0 covers nothing: another eye may see this splat, and so have it drawn.
-    if (!isVisible) second.w = 0;
-    isSeen = isSeen || isVisible;
+  // The first two views are spelt out: with a constant index, a camera is read once, not per splat.
+  bool isSeen = storeFootprint(0, slot, splat, stored);
+  if (VIEWS > 1) isSeen = storeFootprint(1, slot, splat, stored) || isSeen;
+  for (uint view = 2; view < VIEWS; view++) isSeen = storeFootprint(view, slot, splat, stored) || isSeen;
 
-    int at = int(view * slotsAView + slot);
-    storeQuad(footprints, 2 * at, first);
-    storeQuad(footprints, 2 * at + 1, second);
-    if (writesBins) {
-      uvec4 bins = binsUnder(footprint.centre, extent, cameras[view].size);
-      storePair(binRanges, at, isVisible ? bins.xz | (bins.yw << 16) : uvec2(0));
-    }
-  }
-  for (uint view = 0; view < VIEWS; view++) {
+  keys[slot] = isSeen ? keyFor(0, splat.position) : CULLED;
+  for (uint view = 1; view < VIEWS && !sharesOrder; view++) {
     keys[view * slotsAView + slot] = isSeen ? keyFor(view, splat.position) : CULLED;
   }
 }

@@ -2,26 +2,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { ENCODINGS, TILE, writeMap, writeSheets, type MapFile } from './map-files.ts';
+import { bench, bestOfEach, secondsOf, vitrail } from './measure.ts';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const [SMALL, EXPORTED, LARGE] = [128, 512, 4096];
 /** Pixels to a map pixel. Each orientation's last is just before the overview takes over. */
 const ZOOMS = { orthogonal: [4, 1, 0.75, 0.4, 0.16], isometric: [1, 0.75, 0.4, 0.16] };
-const ROUNDS = 3;
-
-interface Timings {
-  readonly loadMs: number;
-  readonly frameMs: { readonly median: number };
-  readonly peakRssMb: number;
-}
-
-const vitrail = (...args: string[]): string =>
-  execFileSync(process.execPath, [MAIN, ...args], { encoding: 'utf8' });
-
-const bench = (path: string, ...flags: string[]): Timings =>
-  JSON.parse(vitrail('bench', path, '--json', ...flags)) as Timings;
 
 /** The median frame at `zoom`, around the middle of a map. */
 function panMs(path: string, { side, orientation }: MapFile, zoom: number): number {
@@ -29,18 +15,6 @@ function panMs(path: string, { side, orientation }: MapFile, zoom: number): numb
   const [x, y] = [(side * TILE) / (orientation === 'isometric' ? 1 : 2), (side * TILE) / 2];
   const region = [x - width / 2, y - height / 2, width, height].join();
   return bench(path, '--region', region).frameMs.median;
-}
-
-function secondsOf(work: () => unknown): number {
-  const start = performance.now();
-  work();
-  return (performance.now() - start) / 1000;
-}
-
-/** Takes turns, so that both meet the same conditions, and keeps the best of each. */
-function bestOfEach(...ways: (() => number)[]): number[] {
-  const rounds = Array.from({ length: ROUNDS }, () => ways.map((way) => way()));
-  return ways.map((_, way) => Math.min(...rounds.map((round) => round[way])));
 }
 
 const ms = (value: number): string => `${value.toFixed(1)} ms a frame`;

@@ -80,7 +80,7 @@ export const createProjectPipeline = (
         'array',
         'array',
       ],
-      pushConstantBytes: 16,
+      pushConstantBytes: 20,
     }),
     shader: shaders[PROJECT],
     constants: [drawnDegree(scene), layers, Number(scene.sortsByDistance ?? 0)],
@@ -123,7 +123,7 @@ export class Projector {
   private readonly inView: Uint32Array;
   private readonly sets;
   private readonly offsets: readonly number[][];
-  private readonly constants = new Uint32Array(4);
+  private readonly constants = new Uint32Array(5);
 
   /** `outputs` are the rasterizer's, since it knows whether the host must read them. */
   constructor(
@@ -186,6 +186,7 @@ export class Projector {
     this.sharesOrder =
       view.cameras.length === 1 || (!scene.sortsByDistance && areParallel(view.cameras));
 
+    constants[4] = Number(this.sharesOrder);
     const listStart = (slot * this.slotsAView) / CLUSTER;
     let listed = 0;
     for (let page = 0; page < pages.length; page++) {

@@ -1,0 +1,49 @@
+// Prints the tables of docs/performance.md. Arguments pick sections; with none, all that can run do.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { format } from 'prettier';
+import { benchMaps } from './bench/maps.ts';
+import { benchPanel } from './bench/panel.ts';
+import { benchConversions, benchScaling, benchViewers, benchViews } from './bench/splats.ts';
+
+const { VITRAIL_CORPUS = '', VITRAIL_PEERS, VITRAIL_SPLAT_TRANSFORM, DISPLAY } = process.env;
+const folder = mkdtempSync(join(tmpdir(), 'vitrail-bench-'));
+const inputs = {
+  corpus: resolve(VITRAIL_CORPUS),
+  peers: VITRAIL_PEERS && resolve(VITRAIL_PEERS),
+  folder,
+};
+const lacksCorpus = !VITRAIL_CORPUS && 'VITRAIL_CORPUS is not set';
+
+const SECTIONS: Record<
+  string,
+  [obstacle: string | false, run: () => string[][] | Promise<string[][]>]
+> = {
+  viewers: [lacksCorpus, () => benchViewers(inputs)],
+  views: [lacksCorpus, () => benchViews(inputs)],
+  scaling: [lacksCorpus, () => benchScaling(inputs)],
+  convert: [lacksCorpus, () => benchConversions(inputs, VITRAIL_SPLAT_TRANSFORM)],
+  panel: [process.platform === 'linux' && !DISPLAY && 'there is no display', benchPanel],
+  maps: [false, () => benchMaps(folder)],
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
+try {
+  for (const name of wanted) {
+    const [obstacle, run] = SECTIONS[name] ?? [
+      `the sections are ${Object.keys(SECTIONS).join(', ')}`,
+    ];
+    if (obstacle) {
+      console.error(`${name} was not measured: ${obstacle}\n`);
+      continue;
+    }
+    const [heading, ...rows] = await run();
+    const lines = [heading, heading.map(() => '---'), ...rows].map(
+      (cells) => `| ${cells.join(' | ')} |`,
+    );
+    console.log(await format(lines.join('\n'), { parser: 'markdown' }));
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}
