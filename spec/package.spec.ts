@@ -93,7 +93,7 @@ describe('the examples of docs/library.md', () => {
       vkDestroyInstance(1n);`;
     writeFileSync(join(project, 'mistakes.ts'), mistakes);
     const flags =
-      '--noEmit --strict --checkJs --allowJs --module nodenext --lib es2023 --types node';
+      '--noEmit --skipDefaultLibCheck --strict --checkJs --allowJs --module nodenext --lib es2023 --types node';
     const tsc = [inProject('node_modules/typescript/bin/tsc'), ...flags.split(' ')];
     expect(node(...tsc, 'mistakes.ts', ...EXAMPLES.map(({ file }) => file))).toMatchObject({
       status: 0,
