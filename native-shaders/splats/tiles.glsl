@@ -1,15 +1,16 @@
 // The tile rasterizer. An invocation keeps one tile's 16 pixels in registers, and blends the
 // splats that reach it, nearest first, until no light is left.
 //
-// The loops test at their ends because lavapipe runs a loop's body once more after a test at its
-// start has failed, with every invocation masked off.
+// The main loop tests at its end because lavapipe runs a loop's body once more after a test at its
+// start has failed, with every invocation masked off. The small one tests at its start, because
+// SwiftShader loses the invocations that leave a loop of one block early.
 #include "bin-lists.glsl"
 #include "paint.glsl"
 
 layout(local_size_x = 32) in;
 layout(constant_id = 1) const bool TESTS_DEPTH = false;
 
-layout(binding = 4, r32ui) readonly uniform uimageBuffer touches;
+WORDS(4, readonly, touches);
 layout(binding = 5, PICTURE_FORMAT) uniform image2DArray picture;
 layout(binding = 6) uniform sampler2DArray depths;
 
@@ -70,15 +71,15 @@ struct Cursor {
   uint splats;
 };
 
-bool hasMore(Cursor cursor) {
-  return cursor.splats != 0 || cursor.run < cursor.lastRun;
+bool isDry(Cursor cursor) {
+  return cursor.splats == 0 && cursor.run < cursor.lastRun;
 }
 
 // Moves on by one run, if this one is used up.
 void refill(inout Cursor cursor) {
-  bool movesOn = cursor.splats == 0 && cursor.run < cursor.lastRun;
+  bool movesOn = isDry(cursor);
   cursor.run += movesOn ? RUN : 0;
-  uint word = imageLoad(touches, cursor.run + cursor.tile).x;
+  uint word = loadWord(touches, cursor.run + cursor.tile);
   cursor.splats = movesOn ? word : cursor.splats;
 }
 
@@ -108,14 +109,12 @@ void main() {
   }
 
   Cursor cursor = Cursor(TILES_A_BIN.x * tile.y + tile.x, bin.first, (bin.end - 1) & -RUN, 0);
-  cursor.splats = imageLoad(touches, cursor.run + cursor.tile).x;
-  vec4 light;
-  int next;
+  cursor.splats = loadWord(touches, cursor.run + cursor.tile);
+  bool goesOn;
   do {
-    do refill(cursor);
-    while (cursor.splats == 0 && hasMore(cursor));
+    while (isDry(cursor)) refill(cursor);
     // Two splats a turn halve the cost of keeping 64 sums from one turn to the next.
-    next = take(cursor);
+    int next = take(cursor);
     Stroke nearer = strokeFor(next, vec2(corner) + 0.5);
     refill(cursor);
     Stroke farther = strokeFor(take(cursor), vec2(corner) + 0.5);
@@ -123,9 +122,10 @@ void main() {
       blend(rows[y], nearer, y, depthsBehind[y]);
       blend(rows[y], farther, y, depthsBehind[y]);
     }
-    light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
+    vec4 light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
     // It ends on a turn that painted nothing, since lavapipe may give it one turn more.
-  } while (dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0);
+    goesOn = dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0;
+  } while (goesOn);
 
   for (int y = 0; y < TILE; y++) {
     for (int x = 0; x < TILE; x++) {

@@ -5,7 +5,7 @@
 
 layout(local_size_x = 8) in;
 
-layout(binding = 3, rgba32ui) writeonly uniform uimageBuffer touches;
+QUADS(3, writeonly, touches);
 
 // A byte for each row of tiles, and in it a bit for each column. `corner` is the centre of the
 // bin's first pixel.
@@ -20,8 +20,8 @@ uint tilesTouched(Footprint footprint, vec2 corner) {
   float slant = footprint.shear / footprint.perHeight, width = 1.0 / footprint.perWidth;
   float widest = radius * slant * inversesqrt(slant * slant + width * width);
   vec4 atLeft = clamp(vec4(-widest), top, bottom), atRight = clamp(vec4(widest), top, bottom);
-  vec4 left = centre.x + slant * atLeft - width * sqrt(footprint.peak - atLeft * atLeft);
-  vec4 right = centre.x + slant * atRight + width * sqrt(footprint.peak - atRight * atRight);
+  vec4 left = centre.x + slant * atLeft - width * sqrt(abs(footprint.peak - atLeft * atLeft));
+  vec4 right = centre.x + slant * atRight + width * sqrt(abs(footprint.peak - atRight * atRight));
 
   // A tile's pixel centres run from its column * TILE to TILE - 1 further on.
   ivec4 first = ivec4(clamp(ceil((left - (TILE - 1)) / TILE), 0.0, 8.0));
@@ -34,28 +34,29 @@ uint tilesTouched(Footprint footprint, vec2 corner) {
 void markRun(Bin bin, int first) {
   // For the four columns on each side: a word for each row of tiles.
   uvec4 left[4] = uvec4[](uvec4(0), uvec4(0), uvec4(0), uvec4(0)), right[4] = left;
-  int splat = 0, count = min(RUN, bin.end - first);
+  int count = min(RUN, bin.end - first), shift = 0;
   do {
-    // Eight splats at a time, so that one word can hold a byte for each row.
+    // Eight splats at a time, so that one word can hold a byte for each row. Always all eight, so
+    // that invocations leave the small loop together: both software drivers miscompile it otherwise.
     uvec4 leftBytes = uvec4(0), rightBytes = uvec4(0);
-    int shift = splat;
+    int bit = 0;
     do {
-      uvec4 tiles = uvec4(tilesTouched(footprintAt(listed(first + splat)), vec2(bin.corner) + 0.5));
-      // Lavapipe may give an invocation one turn more than it asked for.
-      if (splat >= count) tiles = uvec4(0);
-      leftBytes |= ((tiles >> uvec4(0, 1, 2, 3)) & 0x01010101u) << (splat & 7);
-      rightBytes |= ((tiles >> uvec4(4, 5, 6, 7)) & 0x01010101u) << (splat & 7);
-      splat++;
-    } while ((splat & 7) != 0 && splat < count);
+      Footprint footprint = footprintAt(listed(first + min(shift + bit, count - 1)));
+      uint touched = tilesTouched(footprint, vec2(bin.corner) + 0.5);
+      uvec4 tiles = uvec4(shift + bit < count ? touched : 0);
+      leftBytes |= ((tiles >> uvec4(0, 1, 2, 3)) & 0x01010101u) << bit;
+      rightBytes |= ((tiles >> uvec4(4, 5, 6, 7)) & 0x01010101u) << bit;
+    } while (++bit < 8);
     for (int row = 0; row < 4; row++) {
       left[row] |= ((leftBytes >> (8 * row)) & 0xffu) << shift;
       right[row] |= ((rightBytes >> (8 * row)) & 0xffu) << shift;
     }
-  } while (splat < count);
+    shift += 8;
+  } while (shift < count);
 
   for (int row = 0; row < 4; row++) {
-    imageStore(touches, first / 4 + 2 * row, left[row]);
-    imageStore(touches, first / 4 + 2 * row + 1, right[row]);
+    storeQuad(touches, first / 4 + 2 * row, left[row]);
+    storeQuad(touches, first / 4 + 2 * row + 1, right[row]);
   }
 }
 
