@@ -23,7 +23,7 @@ for (const compare of ['anaglyph', 'difference', 'disparity']) {
     '--size',
     compare === 'anaglyph' ? '400x408' : '400x360',
     '--convergence',
-    '4.6',
+    '3.4',
     '--compare',
     compare,
     '-o',
@@ -51,7 +51,7 @@ try {
     for (const widget of ['Scene', 'Picture', 'Edit and export', 'Crop box'])
       await driver.press(widget);
     await driver.press('Y from', 0.42);
-    await driver.send(...driver.at(100, 300), 'click', '--repeat', 20, '--delay', 1, 4);
+    await driver.send(...driver.at(800, 300), 'click', '--repeat', 2, 5);
     await save(driver, 'crop');
   });
   await inWindow(
@@ -62,7 +62,7 @@ try {
       await save(driver, 'map');
     },
   );
-  await inWindow({ files: ['demo:splats'], tab: 'Layers', fov: 70 }, async (driver) => {
+  await inWindow({ files: ['demo:splats'], tab: 'Layers' }, async (driver) => {
     await driver.send(...driver.at(560, 400));
     await until(() => /px/.test(driver.text));
     await save(driver, 'layers');

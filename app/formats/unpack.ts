@@ -27,7 +27,9 @@ export async function* unpack(
   let left = mostBytes;
   try {
     const pieces =
-      compression === 'zstd' ? unzstd(packed) : [inflate(packed, compression, mostBytes)];
+      compression === 'zstd'
+        ? unzstd(packed, mostBytes)
+        : [inflate(packed, compression, mostBytes)];
     for await (const piece of pieces) {
       left -= piece.length;
       if (left < 0) throw new FileError('too long');

@@ -48,10 +48,13 @@ export function describedLines(name: string, value: Described): string[] {
       .map(([key, member]) => `${key}: ${flat(member)}`)
       .join(', ')}}`;
   };
+  if (typeof value === 'string' && value.includes(' | '))
+    return [`${name}:`, ...value.split(' | ').map((flag) => `  ${flag}`)];
   if (value === null || typeof value !== 'object' || flat(value).length < 48)
     return [`${name}: ${flat(value)}`];
-  const inner = Object.entries(value).flatMap(([key, member]) =>
-    describedLines(Array.isArray(value) ? `[${key}]` : key, member),
-  );
+  const inner = Object.entries(value).flatMap(([key, member]) => {
+    if (!Array.isArray(value)) return describedLines(key, member);
+    return typeof member === 'string' ? member : describedLines(`[${key}]`, member);
+  });
   return [`${name}:`, ...inner.map((line) => `  ${line}`)];
 }

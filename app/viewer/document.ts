@@ -63,6 +63,7 @@ export class Document {
       this.navigation = new Pan(scene.bounds, size, options.region);
       view.background = options.background ?? scene.backgroundColour ?? view.background;
     } else this.navigation = new Orbit(findSubject(scene), pose!, options.near);
+    if (!(options.eye ?? options.target ?? options.region)) this.navigation.framedFor = size;
   }
 
   get orbit(): Orbit | undefined {

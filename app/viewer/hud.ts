@@ -1,6 +1,7 @@
 // Places the panel, the pages and the cards in the window, and shows them.
 import type { Rectangle, Size } from '../core/geometry.ts';
 import type { Frame } from '../gpu/frame.ts';
+import { OPAQUE, PREMULTIPLIED } from '../gpu/pipeline.ts';
 import type { Engine } from '../stages/engine.ts';
 import { layOut } from '../ui/layout.ts';
 import { Panes } from '../ui/panes.ts';
@@ -45,8 +46,8 @@ export class Hud {
   private floating: Shape[] = [];
 
   constructor(engine: Engine) {
-    this.panel = new Overlay(engine);
-    this.over = new Overlay(engine);
+    this.panel = new Overlay(engine, OPAQUE);
+    this.over = new Overlay(engine, PREMULTIPLIED);
   }
 
   /** In pixels. A window too narrow for both keeps the picture. */

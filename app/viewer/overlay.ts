@@ -2,6 +2,7 @@
 import { isEmpty, sameSize, type Rectangle } from '../core/geometry.ts';
 import { Kept } from '../core/kept.ts';
 import type { Frame } from '../gpu/frame.ts';
+import type { Blend } from '../gpu/pipeline.ts';
 import { createSheetPipeline, Sheet } from '../render/overlay/sheet.ts';
 import type { Engine } from '../stages/engine.ts';
 import type { Shape } from '../ui/shapes.ts';
@@ -16,12 +17,20 @@ export class Overlay {
   private signature = '';
   private isPainted = false;
 
-  constructor(private readonly engine: Engine) {
+  constructor(
+    private readonly engine: Engine,
+    blend: Blend,
+  ) {
     const { gpu, swapchain } = engine.context;
-    this.pipeline = createSheetPipeline(gpu, engine.scope, {
-      colour: swapchain.format,
-      viewMask: 0,
-    });
+    this.pipeline = createSheetPipeline(
+      gpu,
+      engine.scope,
+      {
+        colour: swapchain.format,
+        viewMask: 0,
+      },
+      blend,
+    );
     this.sheet = new Kept(engine.scope, 'overlay');
   }
 

@@ -1,4 +1,4 @@
-import type { Size } from '../core/geometry.ts';
+import { sameSize, type Size } from '../core/geometry.ts';
 import type { Target } from '../gpu/target.ts';
 import type { Document } from './document.ts';
 import type { Workspace } from './workspace.ts';
@@ -18,6 +18,9 @@ export class SceneFollower {
   async advance(elapsed: number, layers: number, size: Size): Promise<boolean> {
     const { workspace } = this;
     const { document, gestures, viewport, engine } = workspace;
+    // Until the user moves, the subject stays framed as the picture changes shape.
+    const framedFor = document?.navigation.framedFor;
+    if (framedFor && !sameSize(framedFor, size)) document.navigation.frame(size);
     if (document) gestures.applyKeys(document.navigation, elapsed, viewport);
     if (document?.advance(elapsed)) this.movedAt = performance.now();
     const ready = workspace.follow(layers) ? document : undefined;

@@ -27,7 +27,12 @@ import { createContext, type Context2d } from './canvas.ts';
 
 const label = 'overlay';
 
-export const createSheetPipeline = (gpu: Gpu, scope: Scope, pass: PassFormat): Pipeline =>
+export const createSheetPipeline = (
+  gpu: Gpu,
+  scope: Scope,
+  pass: PassFormat,
+  blend = PREMULTIPLIED,
+): Pipeline =>
   createGraphicsPipeline(gpu, scope, {
     label,
     layout: createLayout(gpu, scope, {
@@ -39,7 +44,7 @@ export const createSheetPipeline = (gpu: Gpu, scope: Scope, pass: PassFormat): P
     fragment: loadShader(gpu, scope, 'overlay/sheet.frag'),
     constants: [Number(isSrgb(pass.colour))],
     pass,
-    blend: PREMULTIPLIED,
+    blend,
   });
 
 /** A canvas, and the texture that shows it pixel for pixel. */

@@ -4,6 +4,8 @@ import type { ShotOptions } from '../../scene/shot.ts';
 
 /** Moves a camera about a scene. Distances on the screen are in pixels of a picture of `size`. */
 export interface Navigation {
+  /** The picture's size at the last framing, until the user moves the camera. */
+  readonly framedFor?: Size;
   /** `kind` is what the buttons and modifiers ask for. A map pans for all of them. */
   drag(dx: number, dy: number, kind: 'orbit' | 'pan' | 'look', size: Size): void;
   /** Towards the scene for positive steps. `x` and `y` are the cursor's place. */

@@ -42,6 +42,7 @@ export class Orbit implements Navigation {
   readonly pose: Pose;
   /** Set while the user has stood the scene on an axis other than its own. */
   chosenUp?: Vec3;
+  framedFor?: Size;
   private axisTurns = 0;
   private readonly tween: Tween;
   private readonly cameras: [PerspectiveCamera];
@@ -62,6 +63,7 @@ export class Orbit implements Navigation {
   }
 
   goTo(changes: Partial<Pose>, pace?: Pace): void {
+    this.framedFor = undefined;
     this.goal = { ...this.goal, ...changes };
     this.tween.goTo(packed(this.goal), pace);
   }
@@ -112,6 +114,7 @@ export class Orbit implements Navigation {
   frame(size: Size): void {
     const { eye, target, up, fov } = this.goal;
     this.goTo(framePose(this.subject, size, { up, fov }, unit(between(target, eye))), 'travel');
+    this.framedFor = size;
   }
 
   /** Stands the scene on another axis: first upside down, which is the usual fault, and then the rest. */
@@ -125,6 +128,7 @@ export class Orbit implements Navigation {
     // No path between opposite ups is better than another.
     this.tween.now.splice(0, Infinity, ...this.tween.goal);
     this.goTo({});
+    this.framedFor = size;
   }
 
   advance(seconds: number): boolean {

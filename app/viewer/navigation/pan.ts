@@ -3,7 +3,7 @@ import { clamp, type Rectangle, type Size } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
 import type { ShotOptions } from '../../scene/shot.ts';
 import type { Navigation } from './navigation.ts';
-import { Tween } from './tween.ts';
+import { Tween, type Pace } from './tween.ts';
 
 const ZOOM_A_STEP = 2 ** (1 / 4);
 const MOST_MAGNIFICATION = 128;
@@ -17,6 +17,7 @@ const fitted = ({ x, y, width, height }: Rectangle, size: Size): number[] => [
 ];
 
 export class Pan implements Navigation {
+  framedFor?: Size;
   private readonly tween: Tween;
   private readonly focus: [number, number] = [0, 0];
   private readonly cameras: [FlatCamera] = [
@@ -31,13 +32,14 @@ export class Pan implements Navigation {
     this.tween = new Tween(fitted(region, size));
   }
 
-  get magnification(): number {
-    return 1 / this.tween.goal[2];
+  private goTo(goal: readonly number[], pace?: Pace): void {
+    this.framedFor = undefined;
+    this.tween.goTo(goal, pace);
   }
 
   drag(dx: number, dy: number): void {
     const [x, y, scale] = this.tween.goal;
-    this.tween.goTo([x - dx * scale, y - dy * scale, scale]);
+    this.goTo([x - dx * scale, y - dy * scale, scale]);
   }
 
   zoom(steps: number, atX: number, atY: number, size: Size): void {
@@ -45,7 +47,7 @@ export class Pan implements Navigation {
     const farthest = Math.max(4 * fitted(this.bounds, size)[2], 1, scale);
     const next = clamp(scale / ZOOM_A_STEP ** steps, 1 / MOST_MAGNIFICATION, farthest);
     const [fromX, fromY] = [atX - size.width / 2, atY - size.height / 2];
-    this.tween.goTo([x + fromX * (scale - next), y + fromY * (scale - next), next]);
+    this.goTo([x + fromX * (scale - next), y + fromY * (scale - next), next]);
   }
 
   fly(right: number, up: number, forward: number, size: Size): void {
@@ -54,16 +56,14 @@ export class Pan implements Navigation {
   }
 
   frame(size: Size): void {
-    this.tween.goTo(fitted(this.bounds, size), 'travel');
+    this.goTo(fitted(this.bounds, size), 'travel');
+    this.framedFor = size;
   }
 
   /** A map pixel to a pixel, with their edges lined up. */
   showActualSize({ width, height }: Size): void {
     const [x, y] = this.tween.goal;
-    this.tween.goTo(
-      [Math.round(x) + (width % 2) / 2, Math.round(y) + (height % 2) / 2, 1],
-      'travel',
-    );
+    this.goTo([Math.round(x) + (width % 2) / 2, Math.round(y) + (height % 2) / 2, 1], 'travel');
   }
 
   advance(seconds: number): boolean {
