@@ -1,0 +1,45 @@
+// Opens 200 mixed files and resizes 500 times in one window, under validation, and prints its memory.
+// The files are the arguments, or else the demos. It needs what `npm test` needs.
+import { openWindow } from '../dist/viewer/open-window.js';
+import { driveWindow, startDesktop } from '../spec/support/window.js';
+
+const files =
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ['demo:splats', 'demo:tiles', 'demo:triangle', 'demo:mesh'];
+const [OPENS, RESIZES, REPORTS] = [200, 500, 5];
+
+const desktop = await startDesktop();
+try {
+  // An animated scene never rests, so only loads are waited for.
+  await driveWindow(
+    openWindow,
+    desktop,
+    { files: [files[0]], size: { width: 640, height: 400 }, isEverBusy: true },
+    async (driver) => {
+      const { workspace } = driver;
+      let resizes = 0;
+      for (let opens = 1; opens <= OPENS; opens++) {
+        workspace.open([files[opens % files.length]]);
+        for (; resizes < (opens * RESIZES) / OPENS; resizes++) {
+          const [width, height] = [500 + ((resizes * 97) % 300), 300 + ((resizes * 61) % 200)];
+          await desktop.run('xdotool', 'windowsize', '--sync', driver.id, width, height);
+        }
+        await driver.settle();
+        if (workspace.notice?.isError) throw new Error(workspace.notice.text);
+        if (opens % (OPENS / REPORTS)) continue;
+        workspace.open(['demo:triangle']);
+        await driver.settle();
+        globalThis.gc();
+        await driver.settle();
+        const megabytes = Math.round(process.memoryUsage.rss() / 2 ** 20);
+        console.log(
+          `${opens} files, ${resizes} resizes: ${workspace.engine.scope.labels().length} objects, ${megabytes} MB`,
+        );
+      }
+    },
+  );
+  console.log('The layer had no message.');
+} finally {
+  desktop.stop();
+}
