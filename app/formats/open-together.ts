@@ -1,5 +1,6 @@
 // Opens what a command line or a drop names: one file or several, which may change with time.
 import { blame } from '../core/errors.ts';
+import { collectGarbage } from '../core/garbage.ts';
 import type { Job } from '../core/job.ts';
 import { combineScenes } from '../scene/group.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -59,6 +60,7 @@ export async function openTogether(
   const [first] = files;
   const name = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
   const scene = await blame(name, () => combineScenes(files.map((each) => each.scene)));
+  collectGarbage();
   const [sequence] = files
     .flatMap((each) => each.sequence ?? [])
     .sort((a, b) => b.frames - a.frames);
