@@ -33,7 +33,7 @@ export function createCommandBuffer(gpu: Gpu, scope: Scope, label: string): Pool
     level: VK.COMMAND_BUFFER_LEVEL_PRIMARY,
     commandBufferCount: 1,
   });
-  gpu.name(VK.OBJECT_TYPE_COMMAND_BUFFER, commands, label);
+  gpu.list(scope, 'VkCommandBuffer', label, commands);
   return { pool, commands };
 }
 

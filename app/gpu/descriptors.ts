@@ -143,7 +143,7 @@ export function createDescriptorSet(
   });
   gpu.own(scope, 'VkDescriptorPool', label, descriptorPool);
   const [set] = vkAllocateDescriptorSets(gpu.device, { descriptorPool, pSetLayouts: [setLayout] });
-  gpu.name(VK.OBJECT_TYPE_DESCRIPTOR_SET, set, label);
+  gpu.list(scope, 'VkDescriptorSet', label, set);
   writeDescriptorSet(gpu, layout, [set], resources);
   return [set];
 }

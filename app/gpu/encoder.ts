@@ -22,7 +22,7 @@ export class Encoder {
   private readonly sets: FrameSets;
   private readonly exact: VkSampler;
   private readonly smooth: VkSampler;
-  /** By what the target holds, each made on first use. */
+  /** By what the target holds. */
   private readonly pipelines: Pipeline[] = [];
   private readonly constants = new Float32Array(3);
   private canSmooth?: boolean;
@@ -51,8 +51,7 @@ export class Encoder {
     const filters = VK.FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     this.canSmooth ??= supportsFormat(this.gpu, target.format.colour, filters);
     const sampler = this.canSmooth && !sameSize(place, target.size) ? this.smooth : this.exact;
-    const contents = CONTENTS.indexOf(target.contents);
-    const pipeline = (this.pipelines[contents] ??= this.createPipeline(contents));
+    const pipeline = this.pipelineFor(target.contents);
     this.constants.set(target.depthRange);
     this.constants[2] = layer;
     limitTo(commands, place);
@@ -61,9 +60,11 @@ export class Encoder {
     drawCover(commands);
   }
 
-  private createPipeline(contents: number): Pipeline {
+  /** It is made on the first call. */
+  pipelineFor(held: Target['contents']): Pipeline {
     const { gpu, scope, layout, format, output } = this;
-    return createGraphicsPipeline(gpu, scope, {
+    const contents = CONTENTS.indexOf(held);
+    return (this.pipelines[contents] ??= createGraphicsPipeline(gpu, scope, {
       label,
       layout,
       vertex: loadShader(gpu, scope, 'output/cover.vert'),
@@ -71,6 +72,6 @@ export class Encoder {
       constants: [contents, Number(output === 'window'), Number(isSrgb(format))],
       pass: { colour: format, viewMask: 0 },
       blend: OPAQUE,
-    });
+    }));
   }
 }

@@ -37,6 +37,12 @@ const KINDS = {
   VkSwapchainKHR: [VK.OBJECT_TYPE_SWAPCHAIN_KHR, vulkan.vkDestroySwapchainKHR],
 } as const;
 
+const LENT_KINDS = {
+  VkCommandBuffer: VK.OBJECT_TYPE_COMMAND_BUFFER,
+  VkDescriptorSet: VK.OBJECT_TYPE_DESCRIPTOR_SET,
+  VkQueue: VK.OBJECT_TYPE_QUEUE,
+};
+
 type Kind = keyof typeof KINDS;
 type HandleOf<K extends Kind> = NonNullable<Parameters<(typeof KINDS)[K][1]>[1]>;
 
@@ -70,6 +76,12 @@ export class Gpu {
     );
     this.name(objectType, handle, label);
     return handle;
+  }
+
+  /** Names an object that goes when its pool or device does, and lists it in `scope` until then. */
+  list(scope: Scope, kind: keyof typeof LENT_KINDS, label: string, handle: bigint): void {
+    scope.defer(`${kind} ${label}`, () => undefined);
+    this.name(LENT_KINDS[kind], handle, label);
   }
 
   /** Frees something even if the wait fails, as it does on a lost device. */

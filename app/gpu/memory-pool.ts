@@ -36,6 +36,9 @@ export class MemoryPool {
   /** The block that is being filled, for each memory type and kind of resource. */
   private readonly filling = new Map<string, Block>();
 
+  /** How many allocations the driver has given and not had back. */
+  allocations = 0;
+
   constructor(private readonly gpu: Gpu) {}
 
   /** Buffers and images never share a block, so bufferImageGranularity never comes into it. */
@@ -68,6 +71,7 @@ export class MemoryPool {
         gpu.whenIdle(() => {
           if (--block.residents > 0) return;
           if (filling.get(key) === block) filling.delete(key);
+          this.allocations--;
           vkFreeMemory(gpu.device, block.memory);
         }),
     );
@@ -83,6 +87,7 @@ export class MemoryPool {
 
   private allocate(label: string, memoryTypeIndex: number, size: number): Block {
     const memory = vkAllocateMemory(this.gpu.device, { allocationSize: size, memoryTypeIndex });
+    this.allocations++;
     this.gpu.name(VK.OBJECT_TYPE_DEVICE_MEMORY, memory, label);
     return { memory, size, used: 0, residents: 0 };
   }

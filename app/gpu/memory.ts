@@ -1,6 +1,6 @@
 import { FileError } from '../core/errors.ts';
 import type { Scope } from '../core/scope.ts';
-import { mebibytes } from '../core/text.ts';
+import { grouped, mebibytes } from '../core/text.ts';
 import { VK, VulkanError, type Filled, type VkMemoryRequirements } from '../native/vulkan.ts';
 import type { DeviceFacts } from './device-facts.ts';
 import type { Gpu } from './gpu.ts';
@@ -55,6 +55,9 @@ export function allocate(
   const memoryTypeIndex = chooseMemoryType(gpu.facts.memoryTypes, memoryTypeBits, residence);
   const noRoom = tooLarge(gpu, `it has no room for the ${label} (${mebibytes(size)})`);
   if (size > gpu.facts.memoryTypes[memoryTypeIndex].heapBytes) throw noRoom;
+  const most = gpu.facts.limits.maxMemoryAllocationCount;
+  if (gpu.memory.allocations >= most)
+    throw tooLarge(gpu, `it allows only ${grouped(most)} allocations`);
   try {
     return gpu.memory.take(scope, label, kind, memoryTypeIndex, requirements);
   } catch (error) {

@@ -40,6 +40,8 @@ export interface StepContext {
 export interface Renderer<Pipelines = unknown, Buffers = unknown, Textures = unknown> {
   /** Renderers with the same key can share shaders and pipelines, as a sequence's frames do. */
   readonly pipelineKey?: string;
+  /** The choices that change what it draws. */
+  readonly obeys?: readonly (keyof SceneChoices)[];
   /** Paths under native-shaders/. */
   shaders(gpu: Gpu, pass: PassFormat): readonly string[];
   pipeline(context: StepContext, shaders: Shaders): Pipelines;

@@ -1,5 +1,5 @@
-// The host cannot write to a GPU's own memory. Data goes through a small staging buffer that both
-// can see, a piece at a time, so that a large scene never needs twice its size.
+// Often the host cannot write to a GPU's own memory. Data goes through a small staging buffer that
+// both can see, a piece at a time, so that a large scene never needs twice its size.
 import type { Bitmap } from '../core/colour.ts';
 import type { Size } from '../core/geometry.ts';
 import { checkpoint, type Job } from '../core/job.ts';

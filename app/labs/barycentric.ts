@@ -1,3 +1,4 @@
+import { counted } from '../core/text.ts';
 import { linearToSrgb, type Rgba } from '../core/colour.ts';
 import type { Vec3 } from '../core/geometry.ts';
 import type { Vec2 } from '../reference/contribution.ts';
@@ -163,7 +164,7 @@ export const barycentricLab = defineLab({
   panels(values) {
     const [atCorners, atCentres] = [countCovered(values, 0), countCovered(values, 0.5)];
     const noteOf = ({ rays, disagreements }: typeof atCentres): string =>
-      `${rays} pixels; ${disagreements} differ from the rasterizer's`;
+      `${counted(rays, 'pixel')}; ${disagreements} unlike the rasterizer's`;
     return [
       [
         {

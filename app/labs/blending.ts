@@ -81,25 +81,43 @@ const tintOf = (values: Values, way: Way): Rgba =>
 const backgroundOf = (values: Values): Rgba =>
   faded(hex(values.background), values.backgroundAlpha);
 
-/** The bytes in the sprite's middle, where no edge is being filtered. */
-function middleOf(values: Values, way: Way): number[] {
-  const straight = faded(tintOf(values, way), values.opacity * MIDDLE_ALPHA);
-  const source = way.premultiplied === 'neither' ? straight : premultiply(straight);
+/** The bytes where the filter takes these texels in equal shares. */
+function bytesFrom(texels: readonly Rgba[], values: Values, way: Way): number[] {
+  const isInTexture = way.premultiplied === 'texture';
+  const inTexture = (colour: Rgba): Rgba => (isInTexture ? premultiply(colour) : colour);
+  const tinted = inTexture(tintOf(values, way)).map(
+    (tint, k) => (tint * texels.reduce((sum, each) => sum + inTexture(each)[k], 0)) / texels.length,
+  ) as unknown as Rgba;
+  const source = way.premultiplied === 'shader' ? premultiply(tinted) : tinted;
   const result = blend(way.state, source, inSpace(backgroundOf(values), way));
   const encode = (value: number) => (way.space === 'encoded' ? value : linearToSrgb(value));
   return result.slice(0, 3).map((value) => toByte(encode(saturate(value))));
 }
 
+const middleOf = (values: Values, way: Way): number[] =>
+  bytesFrom([straightTexel(SIDE / 2, SIDE / 2)], values, way);
+
+/** Halfway between the sprite's outermost texel and the clear one beside it. */
+const rimOf = (values: Values, way: Way): number[] =>
+  bytesFrom(
+    [0, 1].map((x) => straightTexel(x, SIDE / 2)),
+    values,
+    way,
+  );
+
 function panelFor(values: Values, way: Way): Panel<Values> {
   const { caption, verdict, premultiplied, state, space = 'linear' } = way;
   const isInTexture = premultiplied === 'texture';
   const tint = isInTexture ? premultiply(tintOf(values, way)) : tintOf(values, way);
-  const factors = `${state.colour.source}, ${state.colour.destination}`;
+  const { source, destination, operation } = state.colour;
+  const factors = /MIN|MAX/.test(operation)
+    ? `${operation} ignores the factors`
+    : `${source}, ${destination}`;
   return {
     caption,
     verdict,
     space,
-    note: `${factors}\nat the ring: ${middleOf(values, way).join(', ')}`,
+    note: `${factors.replaceAll('ONE_MINUS_', '1-')}\nmiddle ${middleOf(values, way).join()} rim ${rimOf(values, way).join()}`,
     background: backgroundOf(values),
     picture({ width, height }) {
       const side = Math.min(width, height);
@@ -132,10 +150,14 @@ export const blendingLab = defineLab({
   controls,
   textures: [STRAIGHT, PREMULTIPLIED],
 
-  numbers: (values) =>
-    waysFor(values)
-      .flat()
-      .map((way) => row(way.caption.split(':')[0].toLowerCase(), middleOf(values, way), 0)),
+  numbers(values) {
+    const ways = waysFor(values).flat();
+    const nameOf = ({ caption }: Way): string => caption.split(':')[0].toLowerCase();
+    return [
+      ...ways.map((way) => row(nameOf(way), middleOf(values, way), 0)),
+      ...ways.slice(0, 3).map((way) => row(`${nameOf(way)}, at the rim`, rimOf(values, way), 0)),
+    ];
+  },
 
   panels: (values) => waysFor(values).map((ways) => ways.map((way) => panelFor(values, way))),
 });

@@ -22,7 +22,7 @@ const controls = {
   family: choice('Family', 'cubic', namesIn(EASE_IN)),
   form: choice('Form', 'in-out', namesIn(FORMS)),
   t: slider('Share of the time', 0.3, [0, 1]),
-  plays: toggle('Play on from there', true),
+  plays: toggle('Play on from there; the numbers stay', true),
 };
 type Values = ValuesOf<typeof controls>;
 
@@ -35,10 +35,12 @@ const timeOf = ({ t, plays }: Values, seconds: number): number =>
 
 const curveOf = ({ form, family }: Values): Easing => FORMS[form](EASE_IN[family]);
 
-/** Against a steady move's, over the first and the last hundredth of the time. */
+const INSTANT = 1e-6;
+
+/** Against a steady move's. They are taken just inside the ends, where some curves jump. */
 const endSpeeds = (curve: Easing): number[] => [
-  (curve(0.01) - curve(0)) / 0.01,
-  (curve(1) - curve(0.99)) / 0.01,
+  (curve(2 * INSTANT) - curve(INSTANT)) / INSTANT,
+  (curve(1 - INSTANT) - curve(1 - 2 * INSTANT)) / INSTANT,
 ];
 
 /** A ball, over a dot for where it is at each twentieth of the time. */
@@ -50,7 +52,7 @@ function track(name: string, curve: Easing, t: number): Panel<Values> {
   return {
     caption: `${name}: ${isGentle ? 'eases' : 'starts and stops with a jolt'}`,
     verdict,
-    note: `speed ${fixed(first, 2)} at the start and ${fixed(last, 2)} at the end`,
+    note: `${fixed(curve(t), 2)} of the way; speed ${fixed(first, 2)} at the start and ${fixed(last, 2)} at the end`,
     picture(room) {
       const trail = steps(20).map((time) => dot(room, placeAt(time), 2.5, PALETTE.muted));
       return { draws: [ink(...trail, dot(room, placeAt(t), 12, PALETTE[verdict]))] };

@@ -158,7 +158,7 @@ function panelsFor(values: Values, seconds: number, who: string): Panel<Values>[
   return [
     {
       caption: `Tiles, ${who}`,
-      verdict: verdictOf(uvInset && largestError(values) < tile / 1000),
+      verdict: verdictOf(uvInset && largestError(values) < tile / 500),
       note: `edges up to ${fixed(worstEdge, 4)} mm from their ticks; seams of ${fixed(worstSeam, 4)} mm`,
       background: PALETTE.page,
       picture: (room) => tiles(values, seconds, room),

@@ -58,11 +58,20 @@ function turnOf({ twist, bend }: Values): number[] {
   return quat.rotateX([], bent, radians(twist)) as number[];
 }
 
-/** Of the tube's top at the joint, where the weights are equal, as a share of its radius at rest. */
+/** What a matrix makes of a unit circle across the tube is an ellipse. This is its shorter radius. */
+function radiusUnder(matrix: mat4): number {
+  const [y, z] = [
+    [0, 1, 0],
+    [0, 0, 1],
+  ].map((axis) => vec3.transformMat4([], axis, matrix));
+  const [yy, zz] = [vec3.dot(y, y), vec3.dot(z, z)];
+  return Math.sqrt(Math.max((yy + zz) / 2 - Math.hypot((yy - zz) / 2, vec3.dot(y, z)), 0));
+}
+
+/** At the joint, where the weights are equal, as a share of the tube's radius at rest. */
 function radiiAtJoint(values: Values) {
   const matrixOf = (turn: quat) => mat4.fromQuat(new Float64Array(16), turn) as Float64Array;
   const [still, turn] = [quat.identity([]), turnOf(values)];
-  const radiusUnder = (matrix: mat4) => vec3.length(vec3.transformMat4([], [0, 1, 0], matrix));
   return {
     matrices: radiusUnder(blendMatrices([matrixOf(still), matrixOf(turn)], [0.5, 0.5])),
     rotations: radiusUnder(matrixOf(quat.normalize([], quat.lerp([], still, turn, 0.5)))),

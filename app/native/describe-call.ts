@@ -1,6 +1,7 @@
 // Rewrites a traced call's arguments for people: enums and flags by name, handles in hex.
 import { MEMBER_TYPES } from './generated/members.ts';
 import { ENUM_NAMES } from './generated/names.ts';
+import { apiVersionText } from './vulkan.ts';
 
 export type Described =
   string | number | boolean | null | Described[] | { [name: string]: Described };
@@ -35,7 +36,12 @@ export function describeValue(value: unknown, type = ''): Described {
   const typeOf = (name: string) =>
     MEMBER_TYPES[type]?.[name] ?? (name.startsWith('Vk') ? name : '');
   return Object.fromEntries(
-    members.map(([name, member]) => [name, describeValue(member, typeOf(name))]),
+    members.map(([name, member]) => [
+      name,
+      name === 'apiVersion'
+        ? apiVersionText(member as number)
+        : describeValue(member, typeOf(name)),
+    ]),
   );
 }
 

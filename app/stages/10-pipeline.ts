@@ -1,4 +1,4 @@
-import { enumName } from '../native/vulkan.ts';
+import { enumName, VK } from '../native/vulkan.ts';
 import type { HasShaders } from './09-shaders.ts';
 import { stepContext, type SceneNeeds } from './scene-step.ts';
 import type { Stage } from './stage.ts';
@@ -22,6 +22,6 @@ export const pipelineStage: Stage<SceneNeeds & HasShaders, HasPipelines> = {
 
   describe: ({ target }) => ({
     'draws into': enumName('VkFormat', target.format.colour),
-    'set while recording': ['viewport', 'scissor'],
+    'depth format': enumName('VkFormat', target.format.depth ?? VK.FORMAT_UNDEFINED),
   }),
 };

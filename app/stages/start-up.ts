@@ -66,6 +66,9 @@ export const SIZE_STAGES: readonly AnyStage[] = [
   presentStage,
 ];
 
+/** Lets the stepper watch each stage of a run. */
+type Around = (stage: AnyStage, work: () => Promise<void>) => Promise<void>;
+
 interface Result {
   readonly scope: Scope;
   readonly output: object;
@@ -91,16 +94,22 @@ export class StartUp {
    * Runs `stages` in order, with `changes` to the request. What they made on an earlier run is
    * freed only when all have succeeded, so a scene that fails to load leaves the last one intact.
    */
-  async run(stages: readonly AnyStage[], changes: Partial<Request> = {}): Promise<void> {
+  async run(
+    stages: readonly AnyStage[],
+    changes: Partial<Request> = {},
+    around: Around = (_, work) => work(),
+  ): Promise<void> {
     const made = new Map<AnyStage, Result>();
     let input = { ...this.context, ...changes };
     try {
       for (const stage of stages.filter((each) => !this.skips(each))) {
-        await this.scope.build(stage.name, async (scope) => {
-          const output = await stage.run(input, scope);
-          made.set(stage, { scope, output });
-          input = { ...input, ...output };
-        });
+        const work = () =>
+          this.scope.build(stage.name, async (scope) => {
+            const output = await stage.run(input, scope);
+            made.set(stage, { scope, output });
+            input = { ...input, ...output };
+          });
+        await around(stage, work);
       }
     } catch (error) {
       for (const { scope } of [...made.values()].reverse()) scope.close();

@@ -1,6 +1,8 @@
 // Each stage's classic mistake. Most are the stage's own code, with one call changed on its way.
 import type { Scope } from '../core/scope.ts';
 import { createRecorder } from '../gpu/commands.ts';
+import { COMPUTE, createDescriptorSet, createLayout } from '../gpu/descriptors.ts';
+import { createFrameUniforms } from '../gpu/frame.ts';
 import { rowsOf, uploadTexture } from '../gpu/upload.ts';
 import { messengerInfo } from '../gpu/validation-layer.ts';
 import * as vulkan from '../native/vulkan.ts';
@@ -153,7 +155,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
   buffers: {
     title: 'A buffer bound at an offset that is not aligned',
     explanation:
-      'Small buffers share a block of memory, and we put one a byte further on. Each must start at a multiple of the alignment that the driver asks for.',
+      'We bound the buffer a byte further on in its memory, as packing buffers end to end would. Each must start at a multiple of the alignment that the driver asks for. If it had its memory to itself, it now overruns that too.',
     fix: 'Round the offset up to the alignment that vkGetBufferMemoryRequirements returns.',
     tamper: ({ name, args }, proceed) => {
       if (name === 'vkBindBufferMemory') args.memoryOffset = Number(args.memoryOffset) + 1;
@@ -190,6 +192,16 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       'pDescriptorWrites',
       ({ dstBinding = 0 }) => ({ dstBinding: dstBinding + 1 }),
     ),
+    // For a scene whose sets wait for its first frame.
+    use({ gpu }, scope) {
+      const label = 'one buffer';
+      const layout = createLayout(gpu, scope, {
+        label,
+        stages: COMPUTE,
+        bindings: ['frameUniforms'],
+      });
+      createDescriptorSet(gpu, scope, layout, [createFrameUniforms(gpu, scope, label, 16)]);
+    },
   },
   commands: {
     title: 'Recording into a command buffer that was never begun',
@@ -197,7 +209,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       'We recorded a command without calling vkBeginCommandBuffer. A new command buffer is not yet in the recording state.',
     fix: 'Put every vkCmd call between vkBeginCommandBuffer and vkEndCommandBuffer.',
     use: ({ commandBuffers }) =>
-      vulkan.vkCmdSetScissor(commandBuffers[0].commands, 0, [{ extent: ONE_TEXEL }]),
+      vulkan.vkCmdSetScissor(commandBuffers[0].commands, 0, [{ extent: { width: 1, height: 1 } }]),
   },
   sync: {
     title: 'A fence that was not reset',

@@ -1,10 +1,12 @@
 // Runs the very stages of normal start-up one at a time, on an instance of its own.
 import { UnavailableError } from '../core/errors.ts';
 import { isEmpty, sameSize } from '../core/geometry.ts';
+import type { InputEvent } from '../core/input.ts';
 import type { Scope } from '../core/scope.ts';
 import { installAdvice, LAYER, lookFor } from '../gpu/requirements.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
 import type { CallHook } from '../native/vulkan.ts';
+import { presentStage } from '../stages/16-present.ts';
 import { Engine } from '../stages/engine.ts';
 import type { Facts, Request } from '../stages/stage.ts';
 import { SIZE_STAGES, STAGES, StartUp, type AnyStage } from '../stages/start-up.ts';
@@ -31,7 +33,7 @@ class Refused extends Error {}
 export class Stepper {
   /** One for each stage that has run. */
   readonly records: StageRecord[] = [];
-  /** The calls of the last step back. */
+  /** The calls of the last move, if it went back. */
   undone: RecordedCall[] = [];
   readonly hasLayer = lookFor(LAYER) !== undefined;
 
@@ -88,12 +90,13 @@ export class Stepper {
     this.undone = [];
   }
 
-  async back(): Promise<void> {
+  private async back(): Promise<void> {
     this.records.pop();
-    await record((this.undone = []), () => this.startUp.undo(STAGES[this.position]));
+    await record(this.undone, () => this.startUp.undo(STAGES[this.position]));
   }
 
   async goTo(position: number): Promise<void> {
+    if (position < this.position) this.undone = [];
     while (this.position > position) await this.back();
     while (this.position < position) await this.forward();
   }
@@ -160,13 +163,17 @@ export class Stepper {
     };
   }
 
-  /** Follows what the user does to the stepper's window. Returns whether any record changed. */
-  async tend(): Promise<boolean> {
+  /** Follows the stepper's window, and passes its input on. Returns whether any record changed. */
+  async tend(onInput: (event: InputEvent) => void, onClosed: () => void): Promise<boolean> {
     if (!this.hasRun('surface')) return false;
     const { window, swapchain } = this.context;
-    this.needsFrame ||= window.events.splice(0).some(({ type }) => type === 'exposed');
+    for (const event of window.events.splice(0)) {
+      if (event.type === 'exposed') this.needsFrame = true;
+      else onInput(event);
+    }
     if (window.shouldClose) {
       await this.goTo(indexOfStage('surface'));
+      onClosed();
       return true;
     }
     if (!this.hasRun('swapchain') || window.minimised || isEmpty(window.framebufferSize))
@@ -176,25 +183,29 @@ export class Stepper {
     const hasResized = !sameSize(window.framebufferSize, swapchain.framebuffer);
     const refits = hasResized || (isComplete && this.context.presenter.stale);
     if (refits) await this.refit();
-    else if (isComplete && this.needsFrame)
-      this.needsFrame = !showSpecimen(this.engine, this.viewFor);
+    else if (isComplete && this.needsFrame) this.show();
     return refits;
   }
 
   private async run(stage: AnyStage): Promise<void> {
     await this.startUp.run([stage]);
-    if (stage.name === 'present') this.needsFrame = !showSpecimen(this.engine, this.viewFor);
+    if (stage === presentStage) this.show();
+  }
+
+  private show(): void {
+    this.needsFrame = !showSpecimen(this.engine, this.viewFor);
   }
 
   /** As a resized window does in the viewer, but only for the stages that have run. */
   private async refit(): Promise<void> {
     const stages = SIZE_STAGES.filter(({ name }) => this.hasRun(name));
     this.context.gpu.waitIdle();
-    await this.startUp.run(stages);
-    for (const stage of stages) {
-      const index = STAGES.indexOf(stage);
-      this.records[index] = { ...this.records[index], facts: stage.describe(this.context) };
+    const calls = new Map(stages.map((stage) => [stage, [] as RecordedCall[]]));
+    await this.startUp.run(stages, {}, (stage, work) => record(calls.get(stage)!, work));
+    if (this.hasRun('present')) await record(calls.get(presentStage)!, () => this.show());
+    for (const [stage, made] of calls) {
+      const facts = stage.describe(this.context);
+      this.records[STAGES.indexOf(stage)] = { name: stage.name, calls: made, facts };
     }
-    this.needsFrame = true;
   }
 }

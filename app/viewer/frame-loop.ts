@@ -65,9 +65,10 @@ export class FrameLoop implements Screen {
     this.tick(now);
     if (workspace.isUiStale) this.layOut();
     else if (this.isPictureStale) this.decorate();
-    if (!(this.isWindowStale || this.isPictureStale) || !engine.present(this, PAGE_COLOUR))
-      return false;
+    const isWanted = this.isWindowStale || this.isPictureStale || viewer.wantsScreenshot;
+    if (!isWanted || !engine.present(this, PAGE_COLOUR)) return false;
     if (this.isPictureStale && this.frame) viewer.tab.drawn?.(this.frame);
+    if (viewer.wantsScreenshot) viewer.saveScreenshot();
     this.isWindowStale = this.isPictureStale = false;
     return true;
   }

@@ -25,6 +25,9 @@ import { nextOf, type Tab } from './tab.ts';
 import { capitalised } from './view/sections.ts';
 import type { Workspace } from './workspace.ts';
 
+/** In characters. A longer list of options would push the other controls out of sight. */
+const LONGEST_OPEN_CHOICE = 150;
+
 function colourWidgets(label: string, hex: string, set: (value: Value) => void): Widgets {
   const bytes = Buffer.from(hex.slice(1), 'hex');
   return [
@@ -53,8 +56,11 @@ function widgetFor(control: Control, value: Value, set: (value: Value) => void):
         step: control.step,
         onChange: (to) => set(to),
       });
-    case 'choice':
-      return choice(label, control.options, String(value), set);
+    case 'choice': {
+      const options = choice(label, control.options, String(value), set);
+      if (control.options.join().length < LONGEST_OPEN_CHOICE) return options;
+      return fold({ label, detail: String(value) }, false, () => [options]);
+    }
     case 'toggle':
       return toggle(label, value === true, set);
     case 'colour':

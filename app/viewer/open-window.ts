@@ -2,6 +2,7 @@ import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import type { LayerOptions } from '../headless/layer-check.ts';
 import { EMPTY_RENDERER } from '../gpu/renderer.ts';
 import type { Values } from '../labs/controls.ts';
+import type { DebugMessage } from '../native/debug-callback.ts';
 import { Display } from '../native/window.ts';
 import { DEFAULT_SIZE } from '../scene/shot.ts';
 import { Engine } from '../stages/engine.ts';
@@ -44,7 +45,14 @@ export function openWindow(
     splatPath,
     fps,
   } = options;
-  return withVulkan(options, async (scope, device) => {
+  let say: ((text: string) => void) | undefined;
+  return withVulkan(options, async (scope, { onMessage, ...chosen }) => {
+    // Shown at once, so that the user can tell what caused it.
+    const showAndNote = (message: DebugMessage): boolean => {
+      say?.(message.text);
+      return onMessage?.(message) ?? false;
+    };
+    const device = { ...chosen, onMessage: onMessage && showAndNote };
     const display = new Display(scope);
     const engine = await Engine.start(scope, {
       ...device,
@@ -55,6 +63,7 @@ export function openWindow(
       job: {},
     });
     const workspace = new Workspace(engine, { splatPath, fps });
+    say = (text) => workspace.say(text, true);
     const tabs = {
       View: new ViewTab(workspace),
       Stages: new StagesTab(workspace, { ...device, display }, options),

@@ -19,6 +19,8 @@ export class Viewer {
   /** The tab that was asked for. The loop switches to it between frames. */
   wantedTab: TabName;
   card?: CardName;
+  /** The loop takes it just after a frame, since a load may free `shown` between frames. */
+  wantsScreenshot = false;
   /** The picture in the window, without the interface. */
   shown?: Target;
   private pointer: Point = [0, 0];
@@ -73,7 +75,7 @@ export class Viewer {
         gap(12),
         buttons(
           { label: 'Open…', onPress: () => this.browse() },
-          { label: 'Screenshot', onPress: () => this.saveScreenshot() },
+          { label: 'Screenshot', onPress: () => (this.wantsScreenshot = true) },
           { label: 'Keys', onPress: () => (this.card = 'keys') },
           { label: 'Hide', onPress: () => this.togglePanel() },
         ),
@@ -131,7 +133,7 @@ export class Viewer {
       f: () => document?.navigation.frame(viewport),
       h: () => this.togglePanel(),
       o: () => this.browse(),
-      p: () => this.saveScreenshot(),
+      p: () => (this.wantsScreenshot = true),
       t: () => (this.wantedTab = nextOf(TAB_NAMES, this.wantedTab)),
       u: () => document?.orbit?.standOnNextAxis(viewport),
       '<c>': copy,
@@ -171,8 +173,9 @@ export class Viewer {
     this.card = 'browser';
   }
 
-  private saveScreenshot(): void {
+  saveScreenshot(): void {
     const { workspace, shown, tabName } = this;
+    this.wantsScreenshot = false;
     if (!shown) return workspace.say('There is no picture here to save.');
     const [picture] = workspace.engine.capture(shown);
     const subject = tabName === 'Labs' ? 'lab' : parse(workspace.document?.opened.name ?? '').name;

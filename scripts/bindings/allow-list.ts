@@ -10,7 +10,7 @@ export const COMMANDS = words(`
   vkCreateDebugUtilsMessengerEXT vkDestroyDebugUtilsMessengerEXT vkSetDebugUtilsObjectNameEXT
 
   vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkGetPhysicalDeviceProperties
-  vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceMemoryProperties
+  vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceFeatures2 vkGetPhysicalDeviceMemoryProperties
   vkGetPhysicalDeviceQueueFamilyProperties vkGetPhysicalDeviceFormatProperties
 
   vkCreateDevice vkDestroyDevice vkGetDeviceQueue vkDeviceWaitIdle vkQueueSubmit2
@@ -52,12 +52,13 @@ export const EXTRA_TYPES = words(`
   VkValidationFeaturesEXT VkDebugUtilsMessengerCallbackDataEXT VkPipelineRenderingCreateInfo
   VkPhysicalDeviceVulkan11Features VkPhysicalDeviceVulkan13Features
   VkPhysicalDeviceVulkan11Properties VkPhysicalDeviceDriverProperties
+  VkPhysicalDevicePortabilitySubsetFeaturesKHR
 `);
 
 /** Extensions whose enum values are emitted beside those of core Vulkan. */
 export const EXTENSIONS = words(`
   VK_KHR_surface VK_KHR_swapchain VK_KHR_portability_enumeration VK_EXT_debug_utils
-  VK_EXT_validation_features
+  VK_EXT_validation_features VK_KHR_portability_subset
 `);
 
 /** Counts that mean something even with no array beside them, so the caller gives them. */

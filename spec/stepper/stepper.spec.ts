@@ -1,4 +1,5 @@
 import { triangle } from '../../app/demos/triangle.ts';
+import { openScene } from '../../app/formats/open.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
@@ -42,7 +43,7 @@ test(
           result: 'VK_SUCCESS',
         });
         while (stepper.position > 0) {
-          await stepper.back();
+          await stepper.goTo(stepper.position - 1);
           expect(audit.live.size).toBe(alive.pop());
         }
         expect(audit.live.size).toBe(0);
@@ -64,7 +65,7 @@ test('calls are recorded with the names of their enums and flags, and back recor
     expect(device.children.filter(({ isNew }) => isNew).map(({ label }) => label)).toEqual([
       'VkSwapchainKHR',
     ]);
-    await stepper.back();
+    await stepper.goTo(7);
     expect(new Set(stepper.undone.map(({ name }) => name))).toEqual(
       new Set(['vkDestroyImageView', 'vkFreeMemory', 'vkDestroyImage']),
     );
@@ -117,6 +118,7 @@ const IDS = {
 describe.each([
   ['the triangle', triangle()],
   ['splats', randomSplats(10)],
+  ['a map', (await openScene('demo:tiles')).scene],
 ])('with %s', (_, scene) => {
   test.each(STAGES.map(({ name }) => name))(
     'breaking %s raises its own id, and does no harm',

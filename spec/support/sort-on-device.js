@@ -4,9 +4,10 @@ import { seededRandom } from '../../dist/core/random.js';
 import { memoryBarrier, Uses } from '../../dist/gpu/barriers.js';
 import { createMappedBuffer } from '../../dist/gpu/buffer.js';
 import { EMPTY_RENDERER } from '../../dist/gpu/renderer.js';
+import { loadShaders } from '../../dist/gpu/shaders.js';
 import { withVulkan } from '../../dist/headless/session.js';
 import { VK, vkCmdCopyBuffer, vkCmdPipelineBarrier2 } from '../../dist/native/vulkan.js';
-import { createDeviceSorter } from '../../dist/render/splats/device-sorter.js';
+import { deviceSort } from '../../dist/render/splats/device-sorter.js';
 import { CULLED } from '../../dist/render/splats/sorter.js';
 import { Engine } from '../../dist/stages/engine.js';
 
@@ -30,7 +31,11 @@ await withVulkan({ validate: true, device: 'llvmpipe' }, async (scope, request) 
     job: {},
   });
   const { gpu } = engine.context;
-  const sorter = createDeviceSorter(gpu, scope, COUNT, 1);
+  const sorter = deviceSort.pipelines(gpu, scope, loadShaders(gpu, scope, deviceSort.shaders))(
+    scope,
+    COUNT,
+    1,
+  );
   const usage = VK.BUFFER_USAGE_TRANSFER_SRC_BIT | VK.BUFFER_USAGE_TRANSFER_DST_BIT;
   const host = createMappedBuffer(
     gpu,

@@ -215,6 +215,20 @@ export function vkGetPhysicalDeviceProperties2(
   return c.load(S.VkPhysicalDeviceProperties2, pProperties);
 }
 
+const vkGetPhysicalDeviceFeatures2Signature = signature('vkGetPhysicalDeviceFeatures2', 'void', [
+  'uint64_t',
+  'uintptr_t',
+]);
+export function vkGetPhysicalDeviceFeatures2(
+  physicalDevice: T.VkPhysicalDevice,
+): c.Filled<T.VkPhysicalDeviceFeatures2> {
+  if (isTraced()) return trace(vkGetPhysicalDeviceFeatures2, { physicalDevice });
+  c.resetArena();
+  const pFeatures = c.reserve(S.VkPhysicalDeviceFeatures2, 1);
+  exported(vkGetPhysicalDeviceFeatures2Signature)(physicalDevice, pFeatures);
+  return c.load(S.VkPhysicalDeviceFeatures2, pFeatures);
+}
+
 const vkGetPhysicalDeviceMemoryPropertiesSignature = signature(
   'vkGetPhysicalDeviceMemoryProperties',
   'void',

@@ -8,6 +8,7 @@ export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>
   vkEnumerateDeviceExtensionProperties: { pProperties: 'VkExtensionProperties' },
   vkGetPhysicalDeviceProperties: { pProperties: 'VkPhysicalDeviceProperties' },
   vkGetPhysicalDeviceProperties2: { pProperties: 'VkPhysicalDeviceProperties2' },
+  vkGetPhysicalDeviceFeatures2: { pFeatures: 'VkPhysicalDeviceFeatures2' },
   vkGetPhysicalDeviceMemoryProperties: { pMemoryProperties: 'VkPhysicalDeviceMemoryProperties' },
   vkGetPhysicalDeviceQueueFamilyProperties: { pQueueFamilyProperties: 'VkQueueFamilyProperties' },
   vkGetPhysicalDeviceFormatProperties: {
@@ -99,6 +100,7 @@ export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>
     sparseProperties: 'VkPhysicalDeviceSparseProperties',
   },
   VkPhysicalDeviceProperties2: { properties: 'VkPhysicalDeviceProperties' },
+  VkPhysicalDeviceFeatures2: { features: 'VkPhysicalDeviceFeatures' },
   VkMemoryType: { propertyFlags: 'VkMemoryPropertyFlagBits' },
   VkMemoryHeap: { flags: 'VkMemoryHeapFlagBits' },
   VkPhysicalDeviceMemoryProperties: { memoryTypes: 'VkMemoryType', memoryHeaps: 'VkMemoryHeap' },

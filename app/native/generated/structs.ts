@@ -196,52 +196,6 @@ export const VkPhysicalDeviceProperties2: c.Struct<T.VkPhysicalDeviceProperties2
   properties: [16, VkPhysicalDeviceProperties],
 });
 
-export const VkMemoryType: c.Struct<T.VkMemoryType> = c.struct(8, {
-  propertyFlags: [0, c.uint32],
-  heapIndex: [4, c.uint32],
-});
-
-export const VkMemoryHeap: c.Struct<T.VkMemoryHeap> = c.struct(16, {
-  size: [0, c.size],
-  flags: [8, c.uint32],
-});
-
-export const VkPhysicalDeviceMemoryProperties: c.Struct<T.VkPhysicalDeviceMemoryProperties> =
-  c.struct(520, {
-    memoryTypeCount: [0, c.uint32],
-    memoryTypes: [4, c.fixedArray(VkMemoryType, 32)],
-    memoryHeapCount: [260, c.uint32],
-    memoryHeaps: [264, c.fixedArray(VkMemoryHeap, 16)],
-  });
-
-export const VkExtent3D: c.Struct<T.VkExtent3D> = c.struct(12, {
-  width: [0, c.uint32],
-  height: [4, c.uint32],
-  depth: [8, c.uint32],
-});
-
-export const VkQueueFamilyProperties: c.Struct<T.VkQueueFamilyProperties> = c.struct(24, {
-  queueFlags: [0, c.uint32],
-  queueCount: [4, c.uint32],
-  timestampValidBits: [8, c.uint32],
-  minImageTransferGranularity: [12, VkExtent3D],
-});
-
-export const VkFormatProperties: c.Struct<T.VkFormatProperties> = c.struct(12, {
-  linearTilingFeatures: [0, c.uint32],
-  optimalTilingFeatures: [4, c.uint32],
-  bufferFeatures: [8, c.uint32],
-});
-
-export const VkDeviceQueueCreateInfo: c.Struct<T.VkDeviceQueueCreateInfo> = c.struct(40, {
-  sType: [0, c.structureType(2)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  queueFamilyIndex: [20, c.uint32],
-  queueCount: [24, c.lengthOf(c.uint32, 'pQueuePriorities')],
-  pQueuePriorities: [32, c.arrayOf(c.float)],
-});
-
 export const VkPhysicalDeviceFeatures: c.Struct<T.VkPhysicalDeviceFeatures> = c.struct(220, {
   robustBufferAccess: [0, c.bool32],
   fullDrawIndexUint32: [4, c.bool32],
@@ -300,11 +254,75 @@ export const VkPhysicalDeviceFeatures: c.Struct<T.VkPhysicalDeviceFeatures> = c.
   inheritedQueries: [216, c.bool32],
 });
 
+export const VkPhysicalDeviceFeatures2: c.Struct<T.VkPhysicalDeviceFeatures2> = c.struct(240, {
+  sType: [0, c.structureType(1000059000)],
+  pNext: [
+    8,
+    c.chain(() => ({
+      VkPhysicalDeviceVulkan11Features,
+      VkPhysicalDeviceVulkan13Features,
+      VkPhysicalDevicePortabilitySubsetFeaturesKHR,
+    })),
+  ],
+  features: [16, VkPhysicalDeviceFeatures],
+});
+
+export const VkMemoryType: c.Struct<T.VkMemoryType> = c.struct(8, {
+  propertyFlags: [0, c.uint32],
+  heapIndex: [4, c.uint32],
+});
+
+export const VkMemoryHeap: c.Struct<T.VkMemoryHeap> = c.struct(16, {
+  size: [0, c.size],
+  flags: [8, c.uint32],
+});
+
+export const VkPhysicalDeviceMemoryProperties: c.Struct<T.VkPhysicalDeviceMemoryProperties> =
+  c.struct(520, {
+    memoryTypeCount: [0, c.uint32],
+    memoryTypes: [4, c.fixedArray(VkMemoryType, 32)],
+    memoryHeapCount: [260, c.uint32],
+    memoryHeaps: [264, c.fixedArray(VkMemoryHeap, 16)],
+  });
+
+export const VkExtent3D: c.Struct<T.VkExtent3D> = c.struct(12, {
+  width: [0, c.uint32],
+  height: [4, c.uint32],
+  depth: [8, c.uint32],
+});
+
+export const VkQueueFamilyProperties: c.Struct<T.VkQueueFamilyProperties> = c.struct(24, {
+  queueFlags: [0, c.uint32],
+  queueCount: [4, c.uint32],
+  timestampValidBits: [8, c.uint32],
+  minImageTransferGranularity: [12, VkExtent3D],
+});
+
+export const VkFormatProperties: c.Struct<T.VkFormatProperties> = c.struct(12, {
+  linearTilingFeatures: [0, c.uint32],
+  optimalTilingFeatures: [4, c.uint32],
+  bufferFeatures: [8, c.uint32],
+});
+
+export const VkDeviceQueueCreateInfo: c.Struct<T.VkDeviceQueueCreateInfo> = c.struct(40, {
+  sType: [0, c.structureType(2)],
+  pNext: [8, c.uint64],
+  flags: [16, c.uint32],
+  queueFamilyIndex: [20, c.uint32],
+  queueCount: [24, c.lengthOf(c.uint32, 'pQueuePriorities')],
+  pQueuePriorities: [32, c.arrayOf(c.float)],
+});
+
 export const VkDeviceCreateInfo: c.Struct<T.VkDeviceCreateInfo> = c.struct(72, {
   sType: [0, c.structureType(3)],
   pNext: [
     8,
-    c.chain(() => ({ VkPhysicalDeviceVulkan11Features, VkPhysicalDeviceVulkan13Features })),
+    c.chain(() => ({
+      VkPhysicalDeviceFeatures2,
+      VkPhysicalDeviceVulkan11Features,
+      VkPhysicalDeviceVulkan13Features,
+      VkPhysicalDevicePortabilitySubsetFeaturesKHR,
+    })),
   ],
   flags: [16, c.uint32],
   queueCreateInfoCount: [20, c.lengthOf(c.uint32, 'pQueueCreateInfos')],
@@ -1131,4 +1149,25 @@ export const VkPhysicalDeviceDriverProperties: c.Struct<T.VkPhysicalDeviceDriver
     driverName: [20, c.chars(256)],
     driverInfo: [276, c.chars(256)],
     conformanceVersion: [532, VkConformanceVersion],
+  });
+
+export const VkPhysicalDevicePortabilitySubsetFeaturesKHR: c.Struct<T.VkPhysicalDevicePortabilitySubsetFeaturesKHR> =
+  c.struct(80, {
+    sType: [0, c.structureType(1000163000)],
+    pNext: [8, c.uint64],
+    constantAlphaColorBlendFactors: [16, c.bool32],
+    events: [20, c.bool32],
+    imageViewFormatReinterpretation: [24, c.bool32],
+    imageViewFormatSwizzle: [28, c.bool32],
+    imageView2DOn3DImage: [32, c.bool32],
+    multisampleArrayImage: [36, c.bool32],
+    mutableComparisonSamplers: [40, c.bool32],
+    pointPolygons: [44, c.bool32],
+    samplerMipLodBias: [48, c.bool32],
+    separateStencilMaskRef: [52, c.bool32],
+    shaderSampleRateInterpolationFunctions: [56, c.bool32],
+    tessellationIsolines: [60, c.bool32],
+    tessellationPointMode: [64, c.bool32],
+    triangleFans: [68, c.bool32],
+    vertexAttributeAccessBeyondStride: [72, c.bool32],
   });

@@ -217,6 +217,73 @@ export interface VkPhysicalDeviceProperties2 {
   properties?: VkPhysicalDeviceProperties;
 }
 
+export interface VkPhysicalDeviceFeatures {
+  robustBufferAccess?: boolean;
+  fullDrawIndexUint32?: boolean;
+  imageCubeArray?: boolean;
+  independentBlend?: boolean;
+  geometryShader?: boolean;
+  tessellationShader?: boolean;
+  sampleRateShading?: boolean;
+  dualSrcBlend?: boolean;
+  logicOp?: boolean;
+  multiDrawIndirect?: boolean;
+  drawIndirectFirstInstance?: boolean;
+  depthClamp?: boolean;
+  depthBiasClamp?: boolean;
+  fillModeNonSolid?: boolean;
+  depthBounds?: boolean;
+  wideLines?: boolean;
+  largePoints?: boolean;
+  alphaToOne?: boolean;
+  multiViewport?: boolean;
+  samplerAnisotropy?: boolean;
+  textureCompressionETC2?: boolean;
+  textureCompressionASTC_LDR?: boolean;
+  textureCompressionBC?: boolean;
+  occlusionQueryPrecise?: boolean;
+  pipelineStatisticsQuery?: boolean;
+  vertexPipelineStoresAndAtomics?: boolean;
+  fragmentStoresAndAtomics?: boolean;
+  shaderTessellationAndGeometryPointSize?: boolean;
+  shaderImageGatherExtended?: boolean;
+  shaderStorageImageExtendedFormats?: boolean;
+  shaderStorageImageMultisample?: boolean;
+  shaderStorageImageReadWithoutFormat?: boolean;
+  shaderStorageImageWriteWithoutFormat?: boolean;
+  shaderUniformBufferArrayDynamicIndexing?: boolean;
+  shaderSampledImageArrayDynamicIndexing?: boolean;
+  shaderStorageBufferArrayDynamicIndexing?: boolean;
+  shaderStorageImageArrayDynamicIndexing?: boolean;
+  shaderClipDistance?: boolean;
+  shaderCullDistance?: boolean;
+  shaderFloat64?: boolean;
+  shaderInt64?: boolean;
+  shaderInt16?: boolean;
+  shaderResourceResidency?: boolean;
+  shaderResourceMinLod?: boolean;
+  sparseBinding?: boolean;
+  sparseResidencyBuffer?: boolean;
+  sparseResidencyImage2D?: boolean;
+  sparseResidencyImage3D?: boolean;
+  sparseResidency2Samples?: boolean;
+  sparseResidency4Samples?: boolean;
+  sparseResidency8Samples?: boolean;
+  sparseResidency16Samples?: boolean;
+  sparseResidencyAliased?: boolean;
+  variableMultisampleRate?: boolean;
+  inheritedQueries?: boolean;
+}
+
+export interface VkPhysicalDeviceFeatures2 {
+  pNext?: {
+    VkPhysicalDeviceVulkan11Features?: VkPhysicalDeviceVulkan11Features;
+    VkPhysicalDeviceVulkan13Features?: VkPhysicalDeviceVulkan13Features;
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR?: VkPhysicalDevicePortabilitySubsetFeaturesKHR;
+  };
+  features?: VkPhysicalDeviceFeatures;
+}
+
 export type VkMemoryPropertyFlagBits = number;
 
 export type VkMemoryPropertyFlags = number;
@@ -283,68 +350,12 @@ export interface VkDeviceQueueCreateInfo {
   pQueuePriorities: readonly number[];
 }
 
-export interface VkPhysicalDeviceFeatures {
-  robustBufferAccess?: boolean;
-  fullDrawIndexUint32?: boolean;
-  imageCubeArray?: boolean;
-  independentBlend?: boolean;
-  geometryShader?: boolean;
-  tessellationShader?: boolean;
-  sampleRateShading?: boolean;
-  dualSrcBlend?: boolean;
-  logicOp?: boolean;
-  multiDrawIndirect?: boolean;
-  drawIndirectFirstInstance?: boolean;
-  depthClamp?: boolean;
-  depthBiasClamp?: boolean;
-  fillModeNonSolid?: boolean;
-  depthBounds?: boolean;
-  wideLines?: boolean;
-  largePoints?: boolean;
-  alphaToOne?: boolean;
-  multiViewport?: boolean;
-  samplerAnisotropy?: boolean;
-  textureCompressionETC2?: boolean;
-  textureCompressionASTC_LDR?: boolean;
-  textureCompressionBC?: boolean;
-  occlusionQueryPrecise?: boolean;
-  pipelineStatisticsQuery?: boolean;
-  vertexPipelineStoresAndAtomics?: boolean;
-  fragmentStoresAndAtomics?: boolean;
-  shaderTessellationAndGeometryPointSize?: boolean;
-  shaderImageGatherExtended?: boolean;
-  shaderStorageImageExtendedFormats?: boolean;
-  shaderStorageImageMultisample?: boolean;
-  shaderStorageImageReadWithoutFormat?: boolean;
-  shaderStorageImageWriteWithoutFormat?: boolean;
-  shaderUniformBufferArrayDynamicIndexing?: boolean;
-  shaderSampledImageArrayDynamicIndexing?: boolean;
-  shaderStorageBufferArrayDynamicIndexing?: boolean;
-  shaderStorageImageArrayDynamicIndexing?: boolean;
-  shaderClipDistance?: boolean;
-  shaderCullDistance?: boolean;
-  shaderFloat64?: boolean;
-  shaderInt64?: boolean;
-  shaderInt16?: boolean;
-  shaderResourceResidency?: boolean;
-  shaderResourceMinLod?: boolean;
-  sparseBinding?: boolean;
-  sparseResidencyBuffer?: boolean;
-  sparseResidencyImage2D?: boolean;
-  sparseResidencyImage3D?: boolean;
-  sparseResidency2Samples?: boolean;
-  sparseResidency4Samples?: boolean;
-  sparseResidency8Samples?: boolean;
-  sparseResidency16Samples?: boolean;
-  sparseResidencyAliased?: boolean;
-  variableMultisampleRate?: boolean;
-  inheritedQueries?: boolean;
-}
-
 export interface VkDeviceCreateInfo {
   pNext?: {
+    VkPhysicalDeviceFeatures2?: VkPhysicalDeviceFeatures2;
     VkPhysicalDeviceVulkan11Features?: VkPhysicalDeviceVulkan11Features;
     VkPhysicalDeviceVulkan13Features?: VkPhysicalDeviceVulkan13Features;
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR?: VkPhysicalDevicePortabilitySubsetFeaturesKHR;
   };
   flags?: VkDeviceCreateFlags;
   pQueueCreateInfos: readonly VkDeviceQueueCreateInfo[];
@@ -1283,4 +1294,22 @@ export interface VkPhysicalDeviceDriverProperties {
   driverName?: string;
   driverInfo?: string;
   conformanceVersion?: VkConformanceVersion;
+}
+
+export interface VkPhysicalDevicePortabilitySubsetFeaturesKHR {
+  constantAlphaColorBlendFactors?: boolean;
+  events?: boolean;
+  imageViewFormatReinterpretation?: boolean;
+  imageViewFormatSwizzle?: boolean;
+  imageView2DOn3DImage?: boolean;
+  multisampleArrayImage?: boolean;
+  mutableComparisonSamplers?: boolean;
+  pointPolygons?: boolean;
+  samplerMipLodBias?: boolean;
+  separateStencilMaskRef?: boolean;
+  shaderSampleRateInterpolationFunctions?: boolean;
+  tessellationIsolines?: boolean;
+  tessellationPointMode?: boolean;
+  triangleFans?: boolean;
+  vertexAttributeAccessBeyondStride?: boolean;
 }

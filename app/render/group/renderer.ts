@@ -65,6 +65,7 @@ async function inTurn<T>(
 /** `renderers` match the scene's parts. */
 export const groupRenderer = (scene: GroupScene, renderers: readonly Renderer[]): Renderer =>
   defineRenderer({
+    obeys: renderers.flatMap(({ obeys = [] }) => obeys),
     shaders: (gpu, pass) => [
       ...new Set([VERTEX, FRAGMENT, ...renderers.flatMap((each) => each.shaders(gpu, pass))]),
     ],

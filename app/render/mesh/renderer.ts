@@ -32,6 +32,7 @@ function cullModesOf({ isDoubleSided, alphaMode }: Material): number[] {
 
 export const meshRenderer = (scene: MeshScene): Renderer =>
   defineRenderer({
+    obeys: ['blend', 'filter', 'addressing'],
     shaders: () => [VERTEX, FRAGMENT],
 
     // Blending and depth writes are pipeline state, so each alpha mode in use has its own.

@@ -1,8 +1,6 @@
 // Gives every material its two textures. Images and samplers that are alike are made once.
 import type { Bitmap } from '../../core/colour.ts';
-import { counted } from '../../core/text.ts';
 import type { ImageBinding } from '../../gpu/descriptors.ts';
-import { tooLarge } from '../../gpu/memory.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import { rowsOf, uploadTexture } from '../../gpu/upload.ts';
 import { VK, vkCreateSampler, type VkImageView, type VkSampler } from '../../native/vulkan.ts';
@@ -50,17 +48,9 @@ const texturesOf = ({ texture = WHITE, emissiveTexture = WHITE }: Material): Tex
   emissiveTexture,
 ];
 
-/** Each image is an allocation, and so are the buffers, the target and the window's panels. */
-const OTHER_ALLOCATIONS = 256;
-
 export async function uploadTextures(context: StepContext, { parts }: MeshScene) {
   const { gpu, scope, job } = context;
   const materials = [...new Set(parts.map(({ material }) => material))];
-  const images = new Set(materials.flatMap(texturesOf).map(({ image }) => image));
-  if (images.size + OTHER_ALLOCATIONS > gpu.facts.limits.maxMemoryAllocationCount) {
-    throw tooLarge(gpu, `it cannot hold ${counted(images.size, 'texture')}`);
-  }
-
   const views = new Map<Bitmap, VkImageView>();
   const samplers = new Map<string, VkSampler>();
   async function bindingFor(texture: Texture): Promise<ImageBinding> {

@@ -15,7 +15,7 @@ import {
   vkCmdPipelineBarrier2,
 } from '../../native/vulkan.ts';
 import { pipelineVariants, type PipelineFor, type SplatPath } from './rasterizer.ts';
-import { QUADS_AN_INSTANCE, type CreateSorter } from './sorter.ts';
+import { QUADS_AN_INSTANCE, type CreateSorter, type SortMethod } from './sorter.ts';
 
 const label = 'splat quads';
 const VERTEX = 'splats/quad.vert';
@@ -29,8 +29,13 @@ const QUAD_INDICES = Uint16Array.from(
 
 const FOOTPRINTS_TO_VERTICES = memoryBarrier(Uses.compute, Uses.vertexRead);
 
-export const blendPath = (createSorter: CreateSorter): SplatPath<PipelineFor> => ({
-  shaders: () => [VERTEX, FRAGMENT],
+interface Pipelines {
+  readonly pipelineFor: PipelineFor;
+  readonly createSorter: CreateSorter;
+}
+
+export const blendPath = (sort: SortMethod): SplatPath<Pipelines> => ({
+  shaders: () => [...sort.shaders, VERTEX, FRAGMENT],
 
   pipelines({ gpu, scope, pass, choices }, shaders) {
     const layout = createLayout(gpu, scope, {
@@ -39,7 +44,7 @@ export const blendPath = (createSorter: CreateSorter): SplatPath<PipelineFor> =>
       bindings: ['frameUniforms', 'storageBuffer', 'storageBuffer', 'array'],
       pushConstantBytes: 8,
     });
-    return pipelineVariants((mode, testsDepth) =>
+    const pipelineFor = pipelineVariants((mode, testsDepth) =>
       createGraphicsPipeline(gpu, scope, {
         label,
         layout,
@@ -51,10 +56,11 @@ export const blendPath = (createSorter: CreateSorter): SplatPath<PipelineFor> =>
         depth: testsDepth ? 'test' : undefined,
       }),
     );
+    return { pipelineFor, createSorter: sort.pipelines(gpu, scope, shaders) };
   },
 
-  create({ gpu, scope, layers }, pipelineFor, slotsAView) {
-    const sorter = createSorter(gpu, scope, slotsAView, layers);
+  create({ gpu, scope, layers }, { pipelineFor, createSorter }, slotsAView) {
+    const sorter = createSorter(scope, slotsAView, layers);
     const description = {
       label: 'quad indices',
       size: QUAD_INDICES.byteLength,

@@ -1,12 +1,14 @@
 // The radix sort of splats/radix.glsl. Nothing is read back, so the host never waits for it.
+import type { Scope } from '../../core/scope.ts';
 import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createBuffer } from '../../gpu/buffer.ts';
 import { COMPUTE, createDescriptorSet, createLayout } from '../../gpu/descriptors.ts';
 import type { DeviceFacts } from '../../gpu/device-facts.ts';
+import type { Gpu } from '../../gpu/gpu.ts';
 import { createComputePipeline, dispatch } from '../../gpu/pipeline.ts';
-import { loadShader } from '../../gpu/shaders.ts';
+import type { Shaders } from '../../gpu/shaders.ts';
 import { VK, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
-import { DRAW_COMMAND, wordBuffer, type CreateSorter } from './sorter.ts';
+import { DRAW_COMMAND, wordBuffer, type Sorter, type SortMethod } from './sorter.ts';
 
 const DIGITS = 256;
 const KEYS_AN_INVOCATION = 16;
@@ -20,7 +22,9 @@ const BEFORE_DRAWING = memoryBarrier(Uses.compute, either(Uses.indirect, Uses.ve
 export const canSortOnDevice = ({ limits }: DeviceFacts): boolean =>
   (limits.subgroupSupportedOperations & VK.SUBGROUP_FEATURE_BALLOT_BIT) !== 0;
 
-export const createDeviceSorter: CreateSorter = (gpu, scope, slots, views) => {
+const shaderOf = (step: string): string => `splats/radix-${step}.comp`;
+
+function createSteps(gpu: Gpu, scope: Scope, shaders: Shaders) {
   const { subgroupSize, maxComputeWorkGroupInvocations, maxComputeWorkGroupSize } =
     gpu.facts.limits;
   const largestGroup = Math.min(maxComputeWorkGroupInvocations, maxComputeWorkGroupSize[0]);
@@ -39,7 +43,7 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, slots, views) => {
     pipeline: createComputePipeline(gpu, scope, {
       label: `radix ${name}`,
       layout,
-      shader: loadShader(gpu, scope, `splats/radix-${name}.comp`),
+      shader: shaders[shaderOf(name)],
       constants: [groupSize, subgroups],
       fullSubgroups: true,
     }),
@@ -50,7 +54,16 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, slots, views) => {
     step('bases', () => 1),
     step('scatter', blocksFor),
   ];
+  return { layout, steps, blocksFor };
+}
 
+function createSorter(
+  gpu: Gpu,
+  scope: Scope,
+  { layout, steps, blocksFor }: ReturnType<typeof createSteps>,
+  slots: number,
+  views: number,
+): Sorter {
   const words = (label: string, length: number) =>
     createBuffer(gpu, scope, wordBuffer(label, length));
   const drawCommand = createBuffer(gpu, scope, DRAW_COMMAND);
@@ -89,4 +102,12 @@ export const createDeviceSorter: CreateSorter = (gpu, scope, slots, views) => {
       vkCmdPipelineBarrier2(commands, BEFORE_DRAWING);
     },
   };
+}
+
+export const deviceSort: SortMethod = {
+  shaders: ['count', 'scan', 'bases', 'scatter'].map(shaderOf),
+  pipelines(gpu, scope, shaders) {
+    const steps = createSteps(gpu, scope, shaders);
+    return (owner, slots, views) => createSorter(gpu, owner, steps, slots, views);
+  },
 };

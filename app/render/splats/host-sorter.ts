@@ -7,7 +7,13 @@ import type { Frame } from '../../gpu/frame.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
 import { RadixSort } from './radix-sort.ts';
-import { DRAW_COMMAND, QUADS_AN_INSTANCE, wordBuffer, type Sorter } from './sorter.ts';
+import {
+  DRAW_COMMAND,
+  QUADS_AN_INSTANCE,
+  wordBuffer,
+  type Sorter,
+  type SortMethod,
+} from './sorter.ts';
 
 const TO_HOST = memoryBarrier(Uses.compute, Uses.hostRead);
 
@@ -52,3 +58,8 @@ export class HostSorter implements Sorter {
     this.command[5] = this.visible;
   }
 }
+
+export const hostSort: SortMethod = {
+  shaders: [],
+  pipelines: (gpu) => (scope, slots, views) => new HostSorter(gpu, scope, slots, views),
+};

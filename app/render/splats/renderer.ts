@@ -3,8 +3,8 @@ import type { Gpu } from '../../gpu/gpu.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
 import type { SplatScene } from '../../scene/splats.ts';
 import { blendPath } from './blend-path.ts';
-import { canSortOnDevice, createDeviceSorter } from './device-sorter.ts';
-import { HostSorter } from './host-sorter.ts';
+import { canSortOnDevice, deviceSort } from './device-sorter.ts';
+import { hostSort } from './host-sorter.ts';
 import { drawnDegree, uploadPages } from './pages.ts';
 import { createProjectPipeline, PROJECT, Projector, slotsFor } from './projector.ts';
 import type { SplatPath } from './rasterizer.ts';
@@ -20,12 +20,14 @@ export interface SplatOptions {
 function choosePath({ facts }: Gpu, { splatPath = 'auto', sortOn }: SplatOptions): SplatPath {
   if (splatPath === 'tiles' || (splatPath === 'auto' && facts.isCpu)) return tilePath;
   const onDevice = (sortOn ? sortOn === 'device' : !facts.isCpu) && canSortOnDevice(facts);
-  return blendPath(onDevice ? createDeviceSorter : (...args) => new HostSorter(...args));
+  return blendPath(onDevice ? deviceSort : hostSort);
 }
 
 export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Renderer =>
   defineRenderer({
     pipelineKey: ['splats', drawnDegree(scene), scene.sortsByDistance, options.splatPath].join(),
+
+    obeys: ['blend'],
 
     shaders: (gpu, pass) => [PROJECT, ...choosePath(gpu, options).shaders(pass)],
 

@@ -2,6 +2,7 @@ import type { Scope } from '../../core/scope.ts';
 import type { GpuBuffer } from '../../gpu/buffer.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
+import type { Shaders } from '../../gpu/shaders.ts';
 import { VK } from '../../native/vulkan.ts';
 
 // These three mirror splats/sort-keys.glsl and splats/draw-command.glsl.
@@ -34,4 +35,10 @@ export interface Sorter {
   sort(frame: Frame, length: number, views: number): void;
 }
 
-export type CreateSorter = (gpu: Gpu, scope: Scope, slots: number, views: number) => Sorter;
+export type CreateSorter = (scope: Scope, slots: number, views: number) => Sorter;
+
+/** Pipelines are made apart from buffers, so that the frames of a sequence can share them. */
+export interface SortMethod {
+  readonly shaders: readonly string[];
+  pipelines(gpu: Gpu, scope: Scope, shaders: Shaders): CreateSorter;
+}

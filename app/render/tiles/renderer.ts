@@ -37,6 +37,8 @@ class MapDrawable implements Drawable {
     this.batch = new SpriteBatch(scene, index, overviews, !context.choices.blend);
     this.buffers = new Kept(context.scope, 'sprites');
     this.outlines = new OutlineSheet(context, scene, resources.pipelines.outlines);
+    // A backdrop has the picture's size, which only a frame knows.
+    if (!resources.pipelines.readsBackdrop) this.grow();
   }
 
   draw(frame: Frame, view: View, target: Target): void {
@@ -75,7 +77,7 @@ class MapDrawable implements Drawable {
     target.end(commands);
   }
 
-  private grow(target: Target): SpriteBuffers {
+  private grow(target?: Target): SpriteBuffers {
     return this.buffers.replace(
       (scope) =>
         new SpriteBuffers(this.context.gpu, scope, this.resources, this.batch.list, target),
@@ -109,6 +111,7 @@ class MapDrawable implements Drawable {
 
 export const tileRenderer = (scene: TileMapScene): Renderer =>
   defineRenderer({
+    obeys: ['blend'],
     shaders: () => shadersFor(scene),
     pipeline: (context, shaders) => createPipelines(context, shaders, scene),
     buffers: ({ gpu, scope }) => createFrameUniforms(gpu, scope, 'views', 16 * MOST_VIEWS),

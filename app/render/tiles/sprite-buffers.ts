@@ -1,5 +1,5 @@
 // The device's copy of the sprite list, and the descriptor sets that point at it.
-import { sameSize, type Size } from '../../core/geometry.ts';
+import { sameSize } from '../../core/geometry.ts';
 import type { Scope } from '../../core/scope.ts';
 import { ARRAY_USAGE, asArray, mostElements } from '../../gpu/arrays.ts';
 import { Backdrop } from '../../gpu/backdrop.ts';
@@ -33,25 +33,23 @@ function createIndices(gpu: Gpu, scope: Scope, sprites: number): GpuBuffer {
   return buffer;
 }
 
-/** Made again when the picture's size changes, or the list outgrows them. */
+/** Made again when the list outgrows them, or a backdrop no longer has the picture's size. */
 export class SpriteBuffers {
   readonly indices: GpuBuffer;
   readonly backdrop?: Backdrop;
   /** By frame slot. Sets are by layer, and then by the page of its overview. */
   readonly slots: readonly { contents: Uint32Array; sets: readonly DescriptorSet[][] }[];
 
-  private readonly size: Size;
   private readonly capacity: number;
 
-  constructor(gpu: Gpu, scope: Scope, resources: MapResources, list: SpriteList, target: Target) {
+  constructor(gpu: Gpu, scope: Scope, resources: MapResources, list: SpriteList, target?: Target) {
     const { pipelines, uniforms, textures } = resources;
     const { atlas, overviews, overviewSampler } = textures;
     const most = Math.floor(mostElements(gpu, 1) / AT.end);
     if (list.count > most) throw tooLarge(gpu, 'too many tiles are in view; show a smaller region');
-    this.size = target.size;
     this.capacity = Math.min(list.floats.length / AT.end, most);
     this.indices = createIndices(gpu, scope, this.capacity);
-    if (pipelines.readsBackdrop) this.backdrop = new Backdrop(gpu, scope, target);
+    if (target && pipelines.readsBackdrop) this.backdrop = new Backdrop(gpu, scope, target);
 
     const description = {
       label: 'sprites',
@@ -81,7 +79,7 @@ export class SpriteBuffers {
   }
 
   fit(list: SpriteList, { size }: Target): boolean {
-    return list.count <= this.capacity && sameSize(this.size, size);
+    return list.count <= this.capacity && (!this.backdrop || sameSize(this.backdrop.size, size));
   }
 
   write(slot: number, list: SpriteList): void {

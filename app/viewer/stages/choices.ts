@@ -1,5 +1,6 @@
 // What a reader may change at each stage. The stepper then runs the later stages again.
 import { OPAQUE, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
+import type { SceneChoices } from '../../gpu/renderer.ts';
 import { mostViews } from '../../gpu/target.ts';
 import { enumName, VK, type VkFilter, type VkSamplerAddressMode } from '../../native/vulkan.ts';
 import type { Choices, Request } from '../../stages/stage.ts';
@@ -46,13 +47,14 @@ export function choicesAt(
   context: Context,
   change: (changes: Partial<Request>) => void,
 ): Widgets {
-  const { choices = {}, verdicts, swapchain } = context;
+  const { choices = {}, verdicts, swapchain, renderer } = context;
   const choose = (changes: Choices): void => change({ choices: { ...choices, ...changes } });
-  const named = <Name extends keyof Choices>(
+  const named = <Name extends keyof SceneChoices>(
     label: string,
     name: Name,
     names: Map<Choices[Name], string>,
   ) =>
+    renderer.obeys?.includes(name) &&
     choice(
       label,
       [...names.keys()],
@@ -109,12 +111,10 @@ export function choicesAt(
     case 'pipeline':
       return [named('Blend state', 'blend', BLENDS)];
     case 'texture':
-      return context.textures
-        ? [
-            named('Sampler filter', 'filter', FILTERS),
-            named('Sampler addressing', 'addressing', ADDRESSINGS),
-          ]
-        : [];
+      return [
+        named('Sampler filter', 'filter', FILTERS),
+        named('Sampler addressing', 'addressing', ADDRESSINGS),
+      ];
     default:
       return [];
   }

@@ -10,15 +10,26 @@ import { facts, fold, gap, hint, text, type Widgets } from '../../ui/widgets.ts'
 /** A large scene's upload makes thousands of calls that are all alike. */
 const MOST_CALLS = 300;
 
-function callList(calls: readonly RecordedCall[], prefix: string, opensLast = false): Widgets {
+const NAMING = 'vkSetDebugUtilsObjectNameEXT';
+
+/** The name that `next` gives to what `call` made. */
+function nameGiven({ made }: RecordedCall, next?: RecordedCall): string | undefined {
+  const info = next?.args.pNameInfo as Record<string, string> | undefined;
+  return info?.objectHandle === [made].flat()[0] ? info?.pObjectName : undefined;
+}
+
+function callList(all: readonly RecordedCall[], prefix: string, opensLast = false): Widgets {
+  const calls = all.filter(({ name }) => name !== NAMING);
   // The call that makes the stage's object is the one to read first.
-  const opened = opensLast
-    ? calls.length - 1
-    : calls.findIndex(({ name }) => name.startsWith('vkCreate'));
+  const firstMade = calls.findIndex(({ name }) => name.startsWith('vkCreate'));
+  const opened = opensLast ? calls.length - 1 : firstMade;
   return [
-    calls.slice(0, MOST_CALLS).map(({ name, args, result, made, ms }, index) => {
+    calls.slice(0, MOST_CALLS).map((call, index) => {
+      const { name, args, result, made, ms } = call;
+      const label = nameGiven(call, all[all.indexOf(call) + 1]);
       const hasFailed = result?.includes('ERROR');
-      const detail = `${result && result !== 'VK_SUCCESS' ? `${result.replace(/^VK_(ERROR_)?|_EXT$/g, '')}, ` : ''}${ms.toFixed(2)} ms`;
+      const outcome = result !== 'VK_SUCCESS' && result?.replace(/^VK_(ERROR_)?|_EXT$/g, '');
+      const detail = [label, outcome, `${ms.toFixed(2)} ms`].filter(Boolean).join(', ');
       return fold(
         {
           label: name,
@@ -40,6 +51,10 @@ function callList(calls: readonly RecordedCall[], prefix: string, opensLast = fa
     }),
     calls.length > MOST_CALLS &&
       hint(`"vitrail stages --text" lists the other ${calls.length - MOST_CALLS}.`),
+    all.length > calls.length &&
+      hint(
+        `Not listed: ${NAMING} gave ${counted(all.length - calls.length, 'object')} the names shown here.`,
+      ),
   ];
 }
 
@@ -71,6 +86,11 @@ export function stagePage(
   undone: readonly RecordedCall[],
 ): Widgets {
   const stage = STAGES[index];
+  const frameStart =
+    stage.name === 'present'
+      ? record.calls.findIndex(({ name }) => name === 'vkWaitForFences')
+      : Infinity;
+  const [setUp, frame] = [record.calls.slice(0, frameStart), record.calls.slice(frameStart)];
   const rows = Object.entries(record.facts).map(
     ([name, value]) =>
       [name, typeof value === 'object' ? value.join('\n') || 'none' : String(value)] as const,
@@ -89,10 +109,12 @@ export function stagePage(
       fold(`Going back made ${counted(undone.length, 'call')}`, false, () =>
         callList(undone, 'undone'),
       ),
-    fold(`Its ${counted(record.calls.length, 'call')}`, true, () =>
-      record.calls.length
-        ? callList(record.calls, stage.name)
-        : [hint('For this scene it has nothing to do.')],
+    frame.length > 0 &&
+      fold(`One frame: ${counted(frame.length, 'call')}`, true, () => callList(frame, 'frame')),
+    fold(
+      `${frame.length ? 'Before it, once:' : 'Its'} ${counted(setUp.length, 'call')}`,
+      frame.length === 0,
+      () => (setUp.length ? callList(setUp, stage.name) : [hint('For this scene it makes none.')]),
     ),
   ];
 }

@@ -12,6 +12,7 @@ import { SPECIMEN, specimenView } from '../../stepper/scene-view.ts';
 import { indexOfStage, Stepper, type StageRecord } from '../../stepper/stepper.ts';
 import { COLOURS } from '../../ui/shapes.ts';
 import { buttons, gap, hint, row, text, type Widgets } from '../../ui/widgets.ts';
+import { DEMO_NAMES } from '../cards.ts';
 import type { Page, Tab } from '../tab.ts';
 import type { Workspace } from '../workspace.ts';
 import { choicesAt } from './choices.ts';
@@ -57,7 +58,11 @@ export class StagesTab implements Tab {
       }
       workspace.refresh();
     }
-    if ((await stepper.tend()) || stepper.position !== before) workspace.refresh();
+    const hasChanged = await stepper.tend(
+      (event) => this.handle(event),
+      () => workspace.say('The second window was closed, so its stages were undone.'),
+    );
+    if (hasChanged || stepper.position !== before) workspace.refresh();
     this.reading = Math.min(this.reading, stepper.position - 1);
     workspace.gestures.takeClick();
     return false;
@@ -74,9 +79,18 @@ export class StagesTab implements Tab {
   }
 
   leave(): void {
+    const { stepper, reading } = this;
+    if (!stepper) return;
+    // Its window and device go, and are made again, as they were, when the reader comes back.
+    const { position } = stepper;
+    const { device, layers, choices } = stepper.context;
+    this.requests.unshift(async (next) => {
+      await next.change('instance', { device, layers, choices });
+      await next.goTo(position);
+      this.reading = reading;
+    });
     this.scope?.close();
     this.stepper = this.mistake = undefined;
-    this.reading = -1;
   }
 
   widgets(): Widgets {
@@ -122,9 +136,7 @@ export class StagesTab implements Tab {
             'small',
           )
         : reading >= 0 &&
-          hint(
-            `"Break it" makes this stage's classic mistake: ${MISTAKES[name]?.title.replace(/^./, (first) => first.toLowerCase())}.`,
-          ),
+          hint(`"Break it" makes this stage's classic mistake.\n${MISTAKES[name]?.title}.`),
     ];
   }
 
@@ -161,9 +173,8 @@ export class StagesTab implements Tab {
 
   private async start(): Promise<Stepper> {
     const { engine, document } = this.workspace;
-    // Unless a file or a demo was asked for, the stages build the tutorial's triangle.
-    const isOwn =
-      document && (document.opened.format !== 'demo' || this.named.includes(document.opened.path));
+    // In place of the scene behind the welcome, the stages build the tutorial's triangle.
+    const isOwn = document && (document.opened.path !== DEMO_NAMES[0] || this.named.length > 0);
     const { scene, name } = isOwn
       ? { scene: document.scene, name: document.opened.name }
       : await openScene('demo:triangle');

@@ -43,6 +43,7 @@ export function probePixel(
   const parts = partsInView(document.scene, { ...document.viewAt(picture), mode: 'colour' });
   const { colour, contributions } = explainParts(parts, picture, x, y);
   const difference = Math.max(...gpu.map((value, k) => Math.abs(value - colour[k])));
+  const firstSeen = contributions.findIndex((each) => wordContribution(each).swatch[3] > 0);
   const widgets = [
     { kind: 'magnifier', colours: neighbourhood(picture, x, y) } as const,
     facts([
@@ -69,9 +70,11 @@ export function probePixel(
       const detail =
         contribution.kind === 'splat' ? `${(100 * contribution.weight).toFixed(1)}%` : '';
       const dot = cssColour([swatch[0], swatch[1], swatch[2], 1]);
-      return fold({ label: title, id: `contribution ${index}`, detail, dot }, index === 0, () => [
-        facts(rows),
-      ]);
+      return fold(
+        { label: title, id: `contribution ${index}`, detail, dot },
+        index === firstSeen,
+        () => [facts(rows)],
+      );
     }),
   ];
   return { x, y, widgets };
