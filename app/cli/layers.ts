@@ -1,14 +1,21 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { blame, Exit, Failure } from '../core/errors.ts';
+import { blame, Exit, Failure, UsageError } from '../core/errors.ts';
+import type { Size } from '../core/geometry.ts';
 import { MOST_VIEWS } from '../gpu/target.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { refuseToReplace } from '../formats/output-file.ts';
 import { writePng } from '../formats/png.ts';
 import { checkLayers, type LayerCheck, type LayerOptions } from '../headless/layer-check.ts';
-import { COMPARE_MODES, PASS_MODES, type PassMode } from '../render/layers/comparison.ts';
-import { disparityFacts, type EyeAngles } from '../scene/eyes.ts';
+import {
+  COMPARE_MODES,
+  comparesWithItself,
+  PASS_MODES,
+  type PassMode,
+} from '../render/layers/comparison.ts';
+import { disparityFacts, sizeForAngles, type EyeAngles } from '../scene/eyes.ts';
 import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
 import { examples, printJson, printTable, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, oneOf, pictureOptionsOf } from './picture-flags.ts';
@@ -17,6 +24,7 @@ import * as values from './values.ts';
 interface Flags extends LayerOptions {
   readonly mode: PassMode;
   readonly eyeFov?: EyeAngles[];
+  readonly eyeSize?: Size;
   readonly output?: string;
   readonly json?: boolean;
   readonly frames: number;
@@ -43,10 +51,10 @@ function report(
 ): void {
   const byMode = (figure: 'median' | 'p99') =>
     Object.fromEntries(timings.map(({ frameMs }, i) => [PASS_MODES[i], frameMs[figure]]));
-  const eyes = sight.view.cameras.map((each) =>
-    each.kind === 'flat' ? [each.eyeOffset, 0, 0] : each.eye,
-  );
   const { views, ipd } = rig;
+  const eyes = sight.view.cameras.map((each, view) =>
+    each.kind === 'flat' ? [(view - (views - 1) / 2) * ipd, 0, 0] : each.eye,
+  );
   if (json) {
     const pointed = pixel && { disparity: disparity ?? null };
     return printJson({
@@ -103,6 +111,7 @@ export const command = new Command('layers')
     "degrees; the left eye's, or once for each eye",
     eyeAngles,
   )
+  .option('--eye-size <WxH>', 'of each layer, in a window too (default: --size)', values.size)
   .option('--cant <degrees>', 'turn the outer eyes outwards', cant)
   .optionsGroup('Comparison:')
   .addOption(oneOf('--mode <mode>', 'how the layers are drawn', PASS_MODES).default('multiview'))
@@ -132,13 +141,20 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
     return openWindow({ ...options, files, tab: 'Layers', layers: layerOptions });
   }
 
+  if (output !== undefined && /\.png$/i.test(output))
+    throw new UsageError(`${output}: -o names a folder here, for a PNG of each layer`);
+  const usualSize = flags.eyeFov ? sizeForAngles(flags.eyeFov[0], DEFAULT_SIZE) : DEFAULT_SIZE;
   const { opened, check } = await withProgress(async (job) => {
     const opened = await openTogether(files, job, options);
     const scene = await opened.sceneAt(options, job);
+    if (scene.kind === 'tiles' && (flags.eyeFov ?? flags.convergence ?? flags.cant))
+      throw new UsageError(
+        `${opened.path}: a map has no lens, so --eye-fov, --convergence and --cant do not apply`,
+      );
     const check = await blame(opened.path, () => {
       const shot = composeShot(opened.scene, {
-        size: options.region ? undefined : DEFAULT_SIZE,
         ...options,
+        size: flags.eyeSize ?? options.size ?? (options.region ? undefined : usualSize),
       });
       return checkLayers(scene, shot, {
         ...options,
@@ -160,6 +176,11 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
     );
   }
   for (const message of opened.messages) tell(message);
+  if (flags.compare && comparesWithItself(check.comparison))
+    tell('a layer is being compared with itself');
+  const leftOver = output !== undefined && join(output, `layer-${check.rig.views}.png`);
+  if (leftOver && existsSync(leftOver))
+    tell(`${leftOver}: it is from an earlier run, with more views`);
   if (reports) report(check, flags);
   if (most !== undefined && (check.maxDifference ?? 0) > most) {
     throw new Failure(

@@ -35,3 +35,7 @@ export function wrapText(text: string, width: number, widthOf: (text: string) =>
   }
   return lines;
 }
+
+/** For things that flags count from 0. */
+export const numbered = (index: number, count: number): string =>
+  `${index} (of 0 to ${grouped(count - 1)})`;

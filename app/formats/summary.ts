@@ -1,6 +1,7 @@
 // What `info` and the window's panel say about an opened file.
 import type { Box, Vec3 } from '../core/geometry.ts';
 import { counted, grouped } from '../core/text.ts';
+import { standingAxes } from '../scene/axes.ts';
 import { COUNTED_THING, countOf, sceneBounds, type Scene } from '../scene/scene.ts';
 import type { Opened } from './open.ts';
 
@@ -26,7 +27,7 @@ export function summarise({ scene, format, notes, skipped, sequence }: Opened): 
     bounds: sceneBounds(scene),
     ...(scene.kind === 'tiles'
       ? { layers: scene.layers.map(({ name }) => name) }
-      : { axes: scene.axes }),
+      : { axes: standingAxes(scene) }),
     ...(scene.kind === 'splats' && {
       shDegree: scene.shDegree,
       antialiasVariance: scene.antialiasVariance,

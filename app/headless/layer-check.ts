@@ -59,6 +59,7 @@ export const passBenchmark = (bench: LayerBench, shot: Shot, { view }: Sight): B
 
 export interface LayerCheck {
   readonly rig: Rig;
+  readonly comparison: Comparison;
   readonly sight: Sight;
   readonly layers: readonly Bitmap[];
   readonly compared: Bitmap;
@@ -102,6 +103,7 @@ export function checkLayers(scene: Scene, shot: Shot, options: CheckOptions): Pr
     if (pixel) bench.renderDepths(sight.view);
     return {
       rig,
+      comparison,
       sight,
       layers,
       compared,

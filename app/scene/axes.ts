@@ -27,3 +27,19 @@ export function turnBetween(from: Axes, to: Axes): number[] {
   const fromRub = mat3.transpose([], toRub(to));
   return mat3.multiply([], fromRub, toRub(from)) as number[];
 }
+
+/** A file may name an up of its own. If that is an axis, these are the axes by which it is upright. */
+export function standingAxes({ axes, up }: { axes: Axes; up: Vec3 }): Axes {
+  const vertical = up.findIndex((value) => Math.abs(value) === 1);
+  const usual = axes.search(/[UD]/);
+  if (vertical < 0 || upOf(axes)[vertical] === up[vertical]) return axes;
+  const kept = vertical === usual ? (usual + 2) % 3 : 3 - usual - vertical;
+  const withThird = (third: string) =>
+    [0, 1, 2]
+      .map((k) => (k === kept ? axes[k] : k !== vertical ? third : up[k] > 0 ? 'U' : 'D'))
+      .join('') as Axes;
+  const handedness = (each: Axes): number => mat3.determinant(toRub(each));
+  return Object.keys(IN_RUB)
+    .map(withThird)
+    .find((each) => handedness(each) === handedness(axes))!;
+}

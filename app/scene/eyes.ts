@@ -136,3 +136,11 @@ export function disparityFacts(disparity: Disparity | undefined): [name: string,
     ? facts
     : [['Depth', `${Number(disparity.depth.toPrecision(4))}`], ...facts];
 }
+
+/** The largest picture within `room` whose pixels are square at these angles. */
+export function sizeForAngles([left, right, up, down]: EyeAngles, room: Size): Size {
+  const span = (a: number, b: number): number => Math.tan(radians(a)) + Math.tan(radians(b));
+  const scale = Math.min(room.width / span(left, right), room.height / span(up, down));
+  const pixels = (a: number, b: number): number => Math.max(1, Math.round(scale * span(a, b)));
+  return { width: pixels(left, right), height: pixels(up, down) };
+}

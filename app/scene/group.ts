@@ -4,7 +4,7 @@ import { asKind, type PerspectiveCamera } from '../core/camera.ts';
 import { UsageError } from '../core/errors.ts';
 import { vector, type Box, type Vec3 } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
-import { turnBetween } from './axes.ts';
+import { standingAxes, turnBetween } from './axes.ts';
 import { mergeSplats } from './merge.ts';
 import type { MeshScene } from './mesh.ts';
 import type { Placed } from './placed.ts';
@@ -25,9 +25,12 @@ export interface GroupScene extends Placed {
 const turned = (point: Vec3, turn: number[], out = vector()): Vec3 =>
   vec3.transformMat3(out, point, turn) as Vec3;
 
-export function combineScenes(scenes: readonly Scene[]): Scene {
+export function combineScenes(given: readonly Scene[]): Scene {
+  if (given.length === 1) return given[0];
+  const scenes = given.map((each) =>
+    each.kind === 'tiles' ? each : { ...each, axes: standingAxes(each) },
+  );
   const [leader] = scenes;
-  if (scenes.length === 1) return leader;
   if (leader.kind === 'tiles' || scenes.some(({ kind }) => kind === 'tiles')) {
     throw new UsageError(
       'a map cannot share a scene with other files; a .world file places maps together',

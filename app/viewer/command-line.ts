@@ -3,6 +3,8 @@ import { hexColour } from '../core/colour.ts';
 import { sizeText, type Size } from '../core/geometry.ts';
 import { defaultView, type Cut } from '../core/view.ts';
 import type { Edits } from '../formats/convert/convert.ts';
+import type { Comparison } from '../render/layers/comparison.ts';
+import type { Rig } from '../scene/eyes.ts';
 import type { Document } from './document.ts';
 
 /** For a POSIX shell, where nothing between single quotes is special. */
@@ -35,16 +37,15 @@ const cutFlags = ({ crop, minOpacity, maxSize }: Cut = {}): string[] =>
 
 const line = (...words: string[]): string => ['vitrail', ...words].map(shellQuoted).join(' ');
 
-export function renderCommand(document: Document, size: Size): string {
-  const { opened, view, options, timeline, stored, storedIndex, frameOptions } = document;
+/** The files, the camera and the picture's settings. */
+function pictureWords(document: Document, size: Size): string[] {
+  const { opened, view, options, timeline, frameOptions } = document;
   const { eye, target, up, fov, near, region, parallax } = document.navigation.options(size);
   const usual = defaultView([]);
   const changed = <Name extends 'mode' | 'antialias' | 'shDegree' | 'pointColour' | 'pointSize'>(
     name: Name,
   ) => (view[name] === usual[name] ? undefined : view[name]);
-  const isStored = stored && storedIndex !== undefined;
-  return line(
-    'render',
+  return [
     ...opened.paths.map(asOperand),
     ...flags({
       size: sizeText(size),
@@ -63,15 +64,51 @@ export function renderCommand(document: Document, size: Size): string {
       'point-size': changed('pointSize'),
       'splat-path': options.splatPath,
       grid: view.showGrid,
-      ...(isStored && {
-        cameras: asOperand(stored.path),
-        frames: `${storedIndex}:${storedIndex + 1}`,
-      }),
     }),
     ...[...view.hiddenLayers].flatMap((name) => flag('hide-layer', name)),
     ...[...view.revealedLayers].flatMap((name) => flag('reveal-layer', name)),
     ...cutFlags(view.cut),
-    ...['-o', isStored ? 'frames' : 'view.png'],
+  ];
+}
+
+export function renderCommand(document: Document, size: Size): string {
+  const { stored, storedIndex } = document;
+  const output =
+    stored && storedIndex !== undefined
+      ? [
+          ...flags({
+            cameras: asOperand(stored.path),
+            frames: `${storedIndex}:${storedIndex + 1}`,
+          }),
+          '-o',
+          'frames',
+        ]
+      : ['-o', 'view.png'];
+  return line('render', ...pictureWords(document, size), ...output);
+}
+
+export function layersCommand(
+  document: Document,
+  size: Size,
+  rig: Rig,
+  comparison: Comparison,
+): string {
+  const { views, ipd, convergence, cant, angles = [] } = rig;
+  const { compare, pair, passMode, acrossModes, wipe, heatScale } = comparison;
+  return line(
+    'layers',
+    ...pictureWords(document, size),
+    ...flags({ views, ipd, convergence, cant: cant || undefined }),
+    ...angles.flatMap((each) => flag('eye-fov', each)),
+    ...flags({
+      mode: passMode,
+      compare,
+      pair,
+      'across-modes': acrossModes,
+      wipe: compare === 'wipe' && wipe,
+      'heat-scale': compare === 'difference' && heatScale,
+    }),
+    ...['-o', 'layers'],
   );
 }
 
@@ -83,6 +120,7 @@ export const convertCommand = (input: string, output: string, edits: Edits): str
     ...cutFlags(edits.cut),
     ...flags({
       rotate: edits.rotate,
+      translate: edits.translate,
       'sh-degree': edits.shDegree,
       for: edits.for,
       frame: edits.frame,

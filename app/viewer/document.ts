@@ -23,8 +23,8 @@ export interface DocumentOptions
 /** What the user has changed that an export would keep. */
 export interface Edit {
   readonly cut: Cut;
-  /** The floor's normal, once it has been levelled. */
-  readonly floor?: Vec3;
+  /** Which way the user has the scene standing: by --up, on an axis, or on a levelled floor. */
+  readonly up?: Vec3;
 }
 
 export class Document {
@@ -56,7 +56,7 @@ export class Document {
     this.facts = factsOf(summarise(opened));
     this.timeline = new Timeline(opened, options.seconds, options.fps);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
-    this.history = [{ cut: view.cut }];
+    this.history = [{ cut: view.cut, up: options.up }];
     this.animatedTiles =
       scene.kind === 'tiles' ? scene.tiles.filter(({ frames }) => frames.length > 1) : undefined;
     if (scene.kind === 'tiles') {
@@ -108,15 +108,23 @@ export class Document {
     if (!isNewStep && this.canUndo) this.history.pop();
     this.history.push(edit);
     this.change({ cut: edit.cut });
-    if (changes.floor) this.orbit?.goTo({ up: changes.floor }, 'travel');
   }
 
-  undo(): void {
+  standOn(up: Vec3, size: Size): void {
+    this.applyEdit({ up });
+    this.orbit?.standOn(up, size);
+  }
+
+  standOnNextAxis(size: Size): void {
+    const { orbit } = this;
+    if (orbit) this.standOn(orbit.axisAfter(this.edit.up ?? orbit.subject.up), size);
+  }
+
+  undo(size: Size): void {
     const undone = this.canUndo ? this.history.pop() : undefined;
-    const { cut, floor } = this.edit;
+    const { cut, up } = this.edit;
     this.change({ cut });
-    if (undone && undone.floor !== floor)
-      this.orbit?.goTo({ up: floor ?? this.orbit.subject.up }, 'travel');
+    if (undone && undone.up !== up) this.orbit?.standOn(up ?? this.orbit.subject.up, size);
   }
 
   lookThrough(index: number): void {

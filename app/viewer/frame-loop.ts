@@ -9,6 +9,7 @@ import type { Viewer } from './viewer.ts';
 /** The longest that Node's own events, such as a saved file, wait on the window system's. */
 const IDLE_SECONDS = 0.05;
 const BUSY_MS = 4;
+const MOST_TASK_MS = 200;
 /** How often a progress bar, or a clock in the panel, is brought up to date. */
 const TICK_MS = 100;
 /** After a stall, held keys and eased moves go on from where they were. */
@@ -31,11 +32,15 @@ export class FrameLoop implements Screen {
     const { workspace } = this.viewer;
     const { window } = workspace.engine.context;
     while (!window.shouldClose) {
+      const start = performance.now();
       const hasShown = await this.turn();
       if (workspace.fatal) throw workspace.fatal;
       const { loading, saving, gestures } = workspace;
-      const isBusy =
-        loading.progress ?? saving.progress ?? (gestures.isPending || this.viewer.tab.isBusy);
+      const task = [loading, saving].find(({ progress }) => progress);
+      const isBusy = task ?? (gestures.isPending || this.viewer.tab.isBusy);
+      // A task runs in short steps between turns. After a slow turn, one step would be too little.
+      const share = Math.min(2 * (performance.now() - start), MOST_TASK_MS);
+      if (task) await Promise.race([task.settled, setTimeout(share)]);
       // Yielding also lets the canvas free its memory.
       await (isBusy && !hasShown ? setTimeout(BUSY_MS) : setImmediate());
       const isIdle = !isBusy && !hasShown && !workspace.isUiStale;

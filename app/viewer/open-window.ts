@@ -1,5 +1,4 @@
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
-import type { LayerOptions } from '../headless/layer-check.ts';
 import { EMPTY_RENDERER } from '../gpu/renderer.ts';
 import type { Values } from '../labs/controls.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
@@ -10,7 +9,8 @@ import { DEMO_NAMES } from './cards.ts';
 import type { DocumentOptions } from './document.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { LabsTab } from './labs-tab.ts';
-import { LayersTab } from './layers-tab.ts';
+import type { LayerSettings } from './layers/panel.ts';
+import { LayersTab } from './layers/layers-tab.ts';
 import { StagesTab } from './stages/stages-tab.ts';
 import type { TabName } from './tab.ts';
 import { ViewTab } from './view/view-tab.ts';
@@ -23,7 +23,7 @@ export interface WindowOptions extends DocumentOptions, DeviceOptions {
   readonly cameras?: string;
   readonly panel?: boolean;
   readonly tab?: TabName;
-  readonly layers?: LayerOptions;
+  readonly layers?: LayerSettings;
   /** The stage to step to, and the one whose mistake to make. */
   readonly stage?: string;
   readonly mistake?: string;

@@ -15,12 +15,12 @@ export class SceneFollower {
   constructor(private readonly workspace: Workspace) {}
 
   /** Returns whether the picture differs from the one at the last call. */
-  async advance(elapsed: number, layers: number, size: Size): Promise<boolean> {
+  async advance(elapsed: number, layers: number, size: Size, framing = size): Promise<boolean> {
     const { workspace } = this;
     const { document, gestures, viewport, engine } = workspace;
     // Until the user moves, the subject stays framed as the picture changes shape.
     const framedFor = document?.navigation.framedFor;
-    if (framedFor && !sameSize(framedFor, size)) document.navigation.frame(size);
+    if (framedFor && !sameSize(framedFor, framing)) document.navigation.frame(framing);
     if (document) gestures.applyKeys(document.navigation, elapsed, viewport);
     if (document?.advance(elapsed)) this.movedAt = performance.now();
     const ready = workspace.follow(layers) ? document : undefined;

@@ -35,6 +35,8 @@ export interface Tab {
   drawn?(frame: Frame): void;
   /** Where its picture goes. By default it fills the viewport. */
   place?(target: Target): Rectangle;
+  /** The command line that draws what it shows, if that is not `vitrail render`. */
+  command?(): string | undefined;
   leave?(): void | Promise<void>;
 }
 

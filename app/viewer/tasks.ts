@@ -12,7 +12,8 @@ export class TaskSlot {
   /** Set while a task runs. An empty title is one that the user need not see. */
   progress?: Progress;
   private controller?: AbortController;
-  private settled = Promise.resolve();
+  /** Resolves when the newest task has ended. */
+  settled = Promise.resolve();
 
   constructor(
     private readonly onChange: () => void,

@@ -125,9 +125,10 @@ export class Viewer {
       (event.control || event.key === 'escape' || event.key === 'space')
     )
       name = `<${event.key}>`;
-    const copy = () => document && workspace.copy(renderCommand(document, viewport));
+    const copy = () =>
+      document && workspace.copy(this.tab.command?.() ?? renderCommand(document, viewport));
     const shortcuts: Partial<Record<string, () => unknown>> = {
-      ...Object.fromEntries(DEMO_NAMES.map((demo, i) => [i + 1, () => this.open([demo])])),
+      ...Object.fromEntries(DEMO_NAMES.map((demo, i) => [i + 1, () => this.openDemo(demo)])),
       '?': () => (this.card = this.card === 'keys' ? undefined : 'keys'),
       c: copy,
       f: () => document?.navigation.frame(viewport),
@@ -135,11 +136,11 @@ export class Viewer {
       o: () => this.browse(),
       p: () => (this.wantsScreenshot = true),
       t: () => (this.wantedTab = nextOf(TAB_NAMES, this.wantedTab)),
-      u: () => document?.orbit?.standOnNextAxis(viewport),
+      u: () => document?.standOnNextAxis(viewport),
       '<c>': copy,
       '<o>': () => this.browse(),
       '<q>': () => engine.context.window.requestClose(),
-      '<z>': () => document?.undo(),
+      '<z>': () => document?.undo(viewport),
       '<space>': () => document?.timeline.togglePlaying(),
       '<escape>': () => this.dismiss(),
     };
@@ -163,6 +164,14 @@ export class Viewer {
     if (this.tab.layers === undefined) this.wantedTab = 'View';
     if (paths.length === 1 && isCameraFile(paths[0])) this.workspace.openCameras(paths[0]);
     else this.workspace.open(paths);
+  }
+
+  /** The digits are next to the keys that fly, and a slip must not cost the user's edits. */
+  private openDemo(name: string): void {
+    const { workspace } = this;
+    const warning = `Press that key again to drop your edits and open ${name}.`;
+    if (workspace.document?.canUndo && workspace.notice?.text !== warning) workspace.say(warning);
+    else this.open([name]);
   }
 
   private browse(): void {

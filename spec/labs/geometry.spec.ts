@@ -148,6 +148,11 @@ describe('skinning', () => {
       }
     }));
 
+  test('half a turn flattens the joint, however it is bent', () => {
+    const [radius] = Object.values(numbersOf('skinning', { twist: 180, bend: 90 }));
+    expect(radius).toBeCloseTo(0, 6);
+  });
+
   test('only the inverse transpose lights a squashed ball as its shape asks', async () => {
     const angles = Object.values(numbersOf('skinning', { squash: 0.5 })).slice(2);
     expect(angles).toEqual(closeTo([53.13, 90], 2));

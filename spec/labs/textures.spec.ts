@@ -84,6 +84,13 @@ describe('blending', () => {
       const darkest = panels.slice(0, 3).map((panel) => Math.min(...panel.row(0.4).flat()));
       // Where the filter takes half of a clear texel: 1/2 x 1/2 + 1/2 of the light.
       expectNear(darkest, [225, 225, 255]);
+      const rims = Object.values(
+        numbersOf('blending', { colour: '#ffffff', background: '#ffffff' }),
+      ).slice(-3);
+      expectNear(
+        rims.map(([red]) => red),
+        darkest,
+      );
     }));
 
   test('every factor, on either side, and every operation does what the reference says', () =>

@@ -1,5 +1,12 @@
+import { combineScenes } from '../../app/scene/group.ts';
 import { mergeSplats } from '../../app/scene/merge.ts';
 import { baseColourOf } from '../../app/scene/splats.ts';
+import {
+  changeOfAxes,
+  levellingAngles,
+  transformOf,
+  transformPoint,
+} from '../../app/scene/transform.ts';
 import { expectClose, worldPositions } from '../support/formats.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
 
@@ -32,4 +39,21 @@ test("linear colours are encoded to suit the first scene's", () => {
   const { harmonics, isLinear } = mergeSplats([splatsOf([{ at: [0, 0, 0] }]), linear]);
   expect(isLinear).toBeUndefined();
   expectClose(harmonics.map(baseColourOf), [1, 1, 1, 0, 0.5, 1], 1e-4);
+});
+
+test('a file that names another axis as up joins the others upright, as levelling would stand it', () => {
+  const first = splatsOf([{ at: [0, 0, 0] }]);
+  for (const axes of ['RDF', 'RUB', 'LUF', 'RFU']) {
+    for (const up of [0, 1, 2].flatMap((k) => [1, -1].map((sign) => [0, 0, 0].with(k, sign)))) {
+      const levelled = transformPoint(
+        transformOf({ rotate: levellingAngles(up, axes) }),
+        [1, 2, 3],
+      );
+      const joined = combineScenes([first, { ...splatsOf([{ at: [1, 2, 3] }]), axes, up }]);
+      expectClose(
+        worldPositions(joined).slice(3),
+        transformPoint(changeOfAxes(axes, 'RDF'), levelled),
+      );
+    }
+  }
 });

@@ -62,7 +62,10 @@ test('the up axis goes upside down first, and then through all six', () => {
   const orbit = newOrbit();
   const ups = Array.from(
     { length: 6 },
-    () => (orbit.standOnNextAxis(size), orbit.goal.up.map((value) => value + 0).join()),
+    () => (
+      orbit.standOn(orbit.axisAfter(orbit.goal.up), size),
+      orbit.goal.up.map((value) => value + 0).join()
+    ),
   );
   expect([ups[0], ups[5], new Set(ups).size]).toEqual(['0,1,0', '0,-1,0', 6]);
 });

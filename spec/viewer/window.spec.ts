@@ -1,65 +1,26 @@
 // Real windows, driven by real clicks and keys.
-import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
-import { vec3 } from 'gl-matrix';
 import { readImage } from '../../app/formats/image.ts';
-import { openScene } from '../../app/formats/open.ts';
 import { traceCalls, VK, VulkanError } from '../../app/native/vulkan.ts';
-import { drawReference } from '../../app/reference/reference.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import { audit } from '../support/audit.ts';
-import { expectNear, maxDifference, pixelAt, psnr } from '../support/draw.ts';
+import { maxDifference, pixelAt } from '../support/draw.ts';
 import { fileWith, folderWith } from '../support/files.ts';
 import { ply, splatRow } from '../support/ply.ts';
-import { MAIN } from '../support/vitrail.ts';
-import { driveWindow, startDesktop, until } from '../support/window.js';
-
-let desktop;
-beforeAll(async () => (desktop = await startDesktop()));
-afterAll(() => desktop.stop());
-
-const size = { width: 800, height: 560 };
-const PANEL = 320;
-const drive = (options, use) => driveWindow(openWindow, desktop, { size, ...options }, use);
-
-/** A floor of 21 by 21 coloured splats, which slopes along x. PLY's y points down. */
-const FLOOR = ply(
-  Array.from({ length: 441 }, (_, i) => {
-    const [x, z] = [(i % 21) / 10 - 1, Math.floor(i / 21) / 10 - 1];
-    return splatRow({
-      x,
-      y: 0.2 * x,
-      z,
-      f_dc_0: x,
-      f_dc_2: z,
-      opacity: 4,
-      scale_0: -2.9,
-      scale_1: -2.9,
-      scale_2: -2.9,
-    });
-  }),
-);
-const floorFile = (name = 'floor.ply') => fileWith(name, FLOOR);
-
-/** What is on the screen beside the panel, against the reference for the window's camera. */
-async function agreement(driver) {
-  const screen = await driver.screenshot();
-  const { x, width, height } = driver.workspace.viewport;
-  expect([x + width, height]).toEqual([screen.width, screen.height]);
-  const raw = { width: screen.width, height, channels: 4 };
-  const pixels = await sharp(screen.pixels, { raw })
-    .extract({ left: x, top: 0, width, height })
-    .raw()
-    .toBuffer();
-  const { scene } = driver.document;
-  return psnr(
-    { width, height, pixels },
-    drawReference(scene, { width, height }, driver.document.viewAt({ width, height })),
-  );
-}
+import { until } from '../support/window.js';
+import {
+  agreement,
+  desktop,
+  drive,
+  FLOOR,
+  floorFile,
+  PANEL,
+  runCopiedCommand,
+  size,
+} from './support.ts';
 
 function countCalls(name) {
   const counter = { count: 0, stop: undefined };
@@ -116,8 +77,8 @@ test('the panel works by mouse and by keyboard, and can be hidden', () =>
     await driver.press('Background: White');
     expect(pixelAt(await driver.screenshot(), PANEL + 5, 5)).toEqual([255, 255, 255, 255]);
 
-    // Four buttons, four tabs and two headings come before the first choice.
-    await driver.keys(...Array(11).fill('Tab'), 'Right');
+    // Four buttons, four tabs and three headings come before the first choice.
+    await driver.keys(...Array(12).fill('Tab'), 'Right');
     expect(driver.document.view.mode).toBe('depth');
     await driver.keys('Return', 'Escape', 'question');
     expect(driver.document.view.mode).toBe('colour');
@@ -134,15 +95,32 @@ test('"Copy as command" gives a line that a shell runs to the same picture, what
     await driver.drag([500, 300], [560, 340], 3);
     await driver.press('Background: Grey');
     await driver.press('Copy as command');
-    const line = await desktop.run('xclip', '-o', '-selection', 'clipboard');
-    const cwd = folderWith();
-    const script = `vitrail() { "${process.execPath}" "${MAIN}" --validate "$@"; }; ${line}`;
-    execFileSync('bash', ['-c', script], { cwd, env: process.env });
+    const cwd = await runCopiedCommand();
     expect(readdirSync(cwd)).toEqual(['view.png']);
     const [shown] = driver.workspace.engine.capture(driver.viewer.shown);
     expect(maxDifference(await readImage(join(cwd, 'view.png')), shown)).toBeLessThanOrEqual(1);
   });
 });
+
+test('a screenshot that is asked for just as a load replaces the target is of the new one', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    const { engine } = driver.workspace;
+    const before = process.cwd();
+    const folder = folderWith();
+    process.chdir(folder);
+    try {
+      await engine.load(engine.context.renderer, {}, 2);
+      await engine.load(engine.context.renderer, {}, 1);
+      engine.context.window.events.push({ type: 'character', text: 'p' });
+      await until(() => driver.text.includes('Saved'));
+    } finally {
+      process.chdir(before);
+    }
+    const picture = await readImage(join(folder, 'vitrail-floor.png'));
+    expect(pixelAt(picture, 280, 300)).toEqual(
+      pixelAt(await driver.screenshot(), PANEL + 280, 300),
+    );
+  }));
 
 test('a bad file shows its cause and leaves the scene, and a good one replaces it', () => {
   const folder = folderWith({
@@ -192,35 +170,6 @@ test('a click explains a pixel, and a double-click pivots on the surface', () =>
     expect(Math.abs(x)).toBeGreaterThan(0.2);
     expect(Math.abs(y - 0.2 * x)).toBeLessThan(0.1);
   }));
-
-test('a scan is levelled, cropped, undone and exported', () => {
-  const file = floorFile();
-  return drive({ files: [file], eye: [0, -3, -0.5], target: [0, 0, 0] }, async (driver) => {
-    await driver.press('Edit and export');
-    await driver.press('Level the floor');
-    for (const [x, y] of [
-      [440, 380],
-      [680, 380],
-      [560, 170],
-    ])
-      await driver.click(x, y);
-    expectNear(driver.document.edit.floor, vec3.normalize([], [0.2, -1, 0]), 0.05);
-
-    await driver.press('Crop box');
-    await driver.press('X to', 0.5);
-    const { crop } = driver.document.view.cut;
-    await driver.press('Least opacity', 0.99);
-    await driver.keys('ctrl+z');
-    expect(driver.document.view.cut).toEqual({ crop });
-    expect(Math.abs(crop.max[0])).toBeLessThan(0.05);
-
-    await driver.press('Export');
-    const { scene } = await openScene(file.replace('floor', 'floor-edited'));
-    expect([210, 231]).toContain(scene.count);
-    const heights = scene.positions.filter((_, i) => i % 3 === 1);
-    expect(Math.max(...heights) - Math.min(...heights)).toBeLessThan(0.1);
-  });
-});
 
 test("a map's layers can be hidden, its tiles are named, and it reloads when saved", async () => {
   const art = (background) =>
@@ -284,60 +233,6 @@ test('a sequence plays and scrubs, and stored cameras are stepped through', () =
     expect(await agreement(driver)).toBeGreaterThan(55);
   });
 });
-
-test('the stepper goes forward and back, changes a choice, and makes a mistake', () =>
-  drive(
-    { files: ['demo:triangle'], tab: 'Stages', size: { width: 1200, height: 700 } },
-    async (driver) => {
-      const { stepper } = driver.viewer.tabs.Stages;
-      await driver.press('Forward');
-      expect(driver.text).toMatch(/1\. instance.*VkInstance/);
-      await driver.press('stage present');
-      const specimen = await driver.find('specimen');
-      const middle = async () => pixelAt(await driver.screenshot(specimen), 170, 150);
-      const opaque = await middle();
-      await driver.press('stage pipeline');
-      await driver.press('Blend state: Multiply');
-      expect((await middle())[1]).toBeLessThan(opaque[1] / 2);
-
-      await driver.press('stage swapchain');
-      await driver.send('windowsize', '--sync', specimen, 333, 222);
-      await until(() => driver.text.includes('chosen extent 333x222'));
-      await driver.press('Break it');
-      expect(driver.text).toContain('VUID-VkSwapchainCreateInfoKHR-imageExtent-01274');
-      await driver.press('Back');
-      expect(stepper.position).toBe(15);
-      await driver.press('Tab: View');
-      expect(await agreement(driver)).toBeGreaterThan(40);
-    },
-  ));
-
-test('the Layers tab compares, measures and points, and the Labs tab follows its controls', () =>
-  drive({ files: [floorFile()], tab: 'Layers', layers: { ipd: 0.2 } }, async (driver) => {
-    await driver.send(...driver.at(440, 290));
-    await until(() => /Horizontal [\d.]+ px/.test(driver.text));
-    const [, depth, pixels] = /Depth ([\d.]+) Horizontal ([\d.]+) px/.exec(driver.text).map(Number);
-    expect(pixels).toBeCloseTo((0.2 * size.height) / 2 / Math.tan((25 * Math.PI) / 180) / depth, 1);
-
-    await driver.press('Show: Wipe');
-    await driver.drag([560, 100], [680, 100]);
-    expect(pixelAt(await driver.screenshot(), 680, 100)).toEqual([255, 255, 255, 255]);
-    await driver.press('Views: 3');
-    await driver.press('Images');
-    await driver.press('Images');
-    expect(driver.workspace.engine.context.target.format.viewMask).toBe(0b111);
-    await driver.send(...driver.at(100, 300), 'key', 'Page_Down', 'Page_Down');
-    expect(driver.text).toMatch(/Multiview [\d.]+ ms.*Multipass [\d.]+ ms.*View mask 0b111/);
-
-    await driver.press('Tab: Labs');
-    await driver.press('Lab: Perspective');
-    const before = await driver.screenshot();
-    await driver.press(
-      driver.viewer.hud.panes.layouts.get('Labs').hits.find(({ drag }) => drag).id,
-      0.9,
-    );
-    expect(maxDifference(before, await driver.screenshot())).toBeGreaterThan(100);
-  }));
 
 test('with no file it welcomes, and a number key opens a demo', () =>
   drive({}, async (driver) => {

@@ -1,7 +1,7 @@
 // The whole of `vitrail convert`, and of the window's Export button.
 import { blame, FileError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { counted, grouped, quoted } from '../../core/text.ts';
+import { counted, grouped, numbered, quoted } from '../../core/text.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
 import { survivesCut } from '../../scene/cut.ts';
 import { COUNTED_THING } from '../../scene/scene.ts';
@@ -168,9 +168,7 @@ export async function convert(
     }),
   );
   if (opened.sequence) {
-    outputNotes.unshift(
-      `holds only frame ${edits.frame ?? 0} of ${grouped(opened.sequence.frames)}`,
-    );
+    outputNotes.unshift(`holds only frame ${numbered(edits.frame ?? 0, opened.sequence.frames)}`);
   }
   return [
     ...opened.notes.map((note) => `${input}: ${note}`),

@@ -41,8 +41,8 @@ export function upIn(comments: readonly string[]): Vec3 | undefined {
 /** The comments for an export: those of its source, brought up to date with the scene. */
 export function commentsFor(scene: SplatScene | PointScene, earlier: readonly string[]): string[] {
   const comments = earlier.filter((comment) => !VERTICAL_AXIS.test(comment));
-  // Blender's axes are not those of a PLY, so that export says which way is up, too.
-  if (!vec3.equals(scene.up, upOf('RDF'))) {
+  // Blender's axes are not those of a PLY, and point clouds have no usual ones.
+  if (scene.kind === 'points' || !vec3.equals(scene.up, upOf('RDF'))) {
     comments.push(`Vertical axis: ${scene.up.map((value) => Number(value.toFixed(6))).join(' ')}`);
   }
   const variance = scene.kind === 'splats' ? scene.antialiasVariance : undefined;

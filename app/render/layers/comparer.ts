@@ -44,6 +44,8 @@ function paintScale(context: Context2d, bar: Rectangle, { compare, heatScale }: 
   context.font = `12px ${SANS}`;
   context.fillStyle = '#e6e8ec';
   labels.forEach((text, i) => {
+    // A narrow bar has room only for its ends and its middle.
+    if (i % 2 && bar.width < 280) return;
     context.textAlign = i === 0 ? 'left' : i === 4 ? 'right' : 'center';
     context.fillText(text, bar.x + (bar.width * i) / 4, 38);
   });

@@ -37,6 +37,9 @@ export const SCALE_HEIGHT = 48;
 export const hasScale = (compare: CompareMode): boolean =>
   compare === 'difference' || compare === 'disparity';
 
+export const comparesWithItself = ({ compare, pair, acrossModes }: Comparison): boolean =>
+  pair[0] === pair[1] && !acrossModes && compare !== 'single' && compare !== 'grid';
+
 export function gridOf(
   compare: CompareMode,
   views: number,

@@ -14,6 +14,8 @@ const ZOOM_A_STEP = 0.87;
 /** Straight along the up axis a camera has no right, so it stops just short. */
 const LEAST_TILT = 0.01;
 
+const LARGEST_CORRECTION = radians(60);
+
 const AXES: readonly Vec3[] = [
   [0, 0, 1],
   [0, 0, -1],
@@ -40,10 +42,7 @@ function packed({ eye, target, up, fov }: Pose): number[] {
 export class Orbit implements Navigation {
   /** Where the camera is now. */
   readonly pose: Pose;
-  /** Set while the user has stood the scene on an axis other than its own. */
-  chosenUp?: Vec3;
   framedFor?: Size;
-  private axisTurns = 0;
   private readonly tween: Tween;
   private readonly cameras: [PerspectiveCamera];
 
@@ -117,13 +116,18 @@ export class Orbit implements Navigation {
     this.framedFor = size;
   }
 
-  /** Stands the scene on another axis: first upside down, which is the usual fault, and then the rest. */
-  standOnNextAxis(size: Size): void {
+  /** First upside down, which is the usual fault, and then each of the rest. */
+  axisAfter(up: Vec3): Vec3 {
     const own = this.subject.up;
     const others = AXES.filter((axis) => Math.abs(vec3.dot(axis, own)) < 0.999);
     const order = [own, vec3.negate(vector(), own) as Vec3, ...others];
-    const up = order[++this.axisTurns % order.length];
-    this.chosenUp = up === own ? undefined : up;
+    const nearness = order.map((axis) => vec3.dot(axis, up));
+    return order[(nearness.indexOf(Math.max(...nearness)) + 1) % order.length];
+  }
+
+  /** A small correction keeps the camera. A large one frames the subject afresh. */
+  standOn(up: Vec3, size: Size): void {
+    if (vec3.angle(up, this.goal.up) < LARGEST_CORRECTION) return this.goTo({ up }, 'travel');
     this.goTo(framePose(this.subject, size, { up, fov: this.goal.fov }));
     // No path between opposite ups is better than another.
     this.tween.now.splice(0, Infinity, ...this.tween.goal);

@@ -79,3 +79,9 @@ export function dragFace(
   const kept = side === 'min' ? Math.min(moved, box.max[axis]) : Math.max(moved, box.min[axis]);
   return { ...box, [side]: mapAxes((k) => (k === axis ? kept : box[side][k])) };
 }
+
+/** `step` is a power of ten. */
+export function snapped({ min, max }: Box, step: number): Box {
+  const snap = (value: number): number => Number((Math.round(value / step) * step).toPrecision(15));
+  return { min: mapAxes((k) => snap(min[k])), max: mapAxes((k) => snap(max[k])) };
+}

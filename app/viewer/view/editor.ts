@@ -1,41 +1,31 @@
-// Levelling, cropping, filtering and exporting a scan.
-import { join, parse } from 'node:path';
+// Levelling, cropping and filtering a scan.
 import { vec3 } from 'gl-matrix';
 import { asKind, project } from '../../core/camera.ts';
-import { vector, type Box, type Vec3 } from '../../core/geometry.ts';
+import { degrees, vector, type Box, type Vec3 } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
 import type { Cut } from '../../core/view.ts';
-import type { Edits } from '../../formats/convert/convert.ts';
-import { framePosition } from '../../formats/open-together.ts';
 import { mapAxes, quantilePoint } from '../../scene/positions.ts';
 import type { Subject } from '../../scene/subject.ts';
-import { levellingAngles } from '../../scene/transform.ts';
 import { around, box, COLOURS, line, type Point, type Shape } from '../../ui/shapes.ts';
-import { buttons, choice, hint, slider, text, toggle, type Widgets } from '../../ui/widgets.ts';
-import { convertCommand } from '../command-line.ts';
+import { buttons, hint, slider, text, toggle, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
-import { unusedName, type Workspace } from '../workspace.ts';
-import { dragFace, edgesOf, handlesOf, type Face } from './crop-box.ts';
-
-const EXPORTS = {
-  PLY: '.ply',
-  Blender: '-blender.ply',
-  Compressed: '.compressed.ply',
-  SPZ: '.spz',
-  '.splat': '.splat',
-  GLB: '.glb',
-};
-type Export = keyof typeof EXPORTS;
+import type { Workspace } from '../workspace.ts';
+import { dragFace, edgesOf, handlesOf, snapped, type Face } from './crop-box.ts';
+import { Exporter } from './exporter.ts';
 
 const AXIS_COLOURS = [COLOURS.wrong, COLOURS.right, COLOURS.accent];
 const HANDLE_POINTS = 7;
 
-function boxAround({ points, centre, radius }: Subject): Box {
+/** A round number, so that a copied command stays short. */
+const cropStep = ({ radius }: Subject): number => 10 ** Math.floor(Math.log10(radius / 100));
+
+function boxAround(subject: Subject): Box {
+  const { points, centre, radius } = subject;
   const corner = (share: number, outwards: number): Vec3 => {
     const offset = quantilePoint(points, share);
     return mapAxes((k) => centre[k] + offset[k] + (outwards * radius) / 50);
   };
-  return { min: corner(0, -1), max: corner(1, 1) };
+  return snapped({ min: corner(0, -1), max: corner(1, 1) }, cropStep(subject));
 }
 
 /** The normal of the plane through three points, on the side where the eye is. */
@@ -50,21 +40,27 @@ export function floorThrough([a, b, c]: readonly Vec3[], eye: Vec3): Vec3 | unde
 export class Editor {
   /** The points clicked so far, while the floor is being levelled. */
   floorPoints?: Vec3[];
-  private format: Export = 'PLY';
+  private readonly exporter: Exporter;
   private dragging?: { face: Face; from: Point; box: Box; isFirst: boolean };
 
   constructor(
     private readonly workspace: Workspace,
     readonly document: Document,
-  ) {}
+  ) {
+    this.exporter = new Exporter(workspace, document);
+  }
 
   addFloorPoint(point: Vec3): void {
     const { floorPoints = [], document, workspace } = this;
+    workspace.notice = undefined;
     if (floorPoints.push(point) < 3 || !document.orbit) return;
     const floor = floorThrough(floorPoints, document.orbit.pose.eye);
     this.floorPoints = undefined;
-    if (floor) document.applyEdit({ floor });
-    else workspace.say('Those points are in a line. Pick three that are well apart.');
+    if (!floor) return workspace.say('Those points are in a line. Pick three that are well apart.');
+    workspace.say(
+      `The floor is level. It was ${degrees(vec3.angle(floor, document.orbit.goal.up)).toFixed(1)}° off.`,
+    );
+    document.standOn(floor, workspace.viewport);
   }
 
   handle(event: InputEvent): boolean {
@@ -81,7 +77,7 @@ export class Editor {
       return face !== undefined;
     }
     if (event.type === 'button') this.dragging = undefined;
-    if (event.type !== 'pointer' || !dragging) return false;
+    if (event.type !== 'pointer' || !dragging || !document.orbit) return false;
     const crop = dragFace(
       dragging.box,
       dragging.face,
@@ -89,7 +85,10 @@ export class Editor {
       this.camera,
       viewport,
     );
-    this.changeCut({ crop }, dragging.isFirst);
+    this.changeCut(
+      { crop: snapped(crop, cropStep(document.orbit.subject) / 100) },
+      dragging.isFirst,
+    );
     dragging.isFirst = false;
     return false;
   }
@@ -119,19 +118,21 @@ export class Editor {
 
   widgets(): Widgets {
     const { document, floorPoints, workspace } = this;
-    const { scene, orbit, opened } = document;
+    const { scene, orbit } = document;
     const { crop, minOpacity = 0, maxSize } = document.edit.cut;
     if (!orbit) return [];
     const { radius } = orbit.subject;
-    const formats =
-      scene.kind === 'splats' ? (Object.keys(EXPORTS) as Export[]) : (['PLY'] as const);
     return [
       buttons(
         {
           label: floorPoints ? 'Stop levelling' : 'Level the floor',
           onPress: () => (this.floorPoints = floorPoints ? undefined : []),
         },
-        { label: 'Undo', isDisabled: !document.canUndo, onPress: () => document.undo() },
+        {
+          label: 'Undo',
+          isDisabled: !document.canUndo,
+          onPress: () => document.undo(workspace.viewport),
+        },
       ),
       floorPoints &&
         text(
@@ -167,29 +168,13 @@ export class Editor {
             ),
         }),
       ],
-      opened.paths.length > 1
-        ? hint('To export, open one file by itself.')
-        : [
-            choice<Export>('Export as', formats, this.format, (format) => (this.format = format)),
-            buttons(
-              {
-                label: 'Export',
-                isPrimary: true,
-                isDisabled: !!workspace.saving.progress,
-                onPress: () => this.export(),
-              },
-              {
-                label: 'Copy convert command',
-                onPress: () =>
-                  workspace.copy(convertCommand(opened.path, this.outputPath, this.edits)),
-              },
-            ),
-          ],
+      this.exporter.widgets(),
     ];
   }
 
-  private cropSliders(crop: Box, { centre, radius }: Subject): Widgets {
-    const step = 10 ** Math.floor(Math.log10(radius / 100));
+  private cropSliders(crop: Box, subject: Subject): Widgets {
+    const { centre, radius } = subject;
+    const step = cropStep(subject);
     return [0, 1, 2].flatMap((axis) =>
       (['min', 'max'] as const).map((side) =>
         slider({
@@ -214,48 +199,5 @@ export class Editor {
 
   private changeCut(changes: Cut, isNewStep = true): void {
     this.document.applyEdit({ cut: { ...this.document.edit.cut, ...changes } }, isNewStep);
-  }
-
-  private get edits(): Edits {
-    const { edit, scene, view, opened, options, moment, orbit } = this.document;
-    // A scene that the user has stood on another axis is exported that way up.
-    const up = edit.floor ?? orbit?.chosenUp;
-    return {
-      cut: edit.cut,
-      rotate: up && scene.kind !== 'tiles' ? levellingAngles(up, scene.axes) : undefined,
-      shDegree:
-        scene.kind === 'splats' && view.shDegree < Math.min(scene.shDegree, 3)
-          ? view.shDegree
-          : undefined,
-      for: this.format === 'Blender' ? 'blender' : undefined,
-      frame: opened.sequence && framePosition(opened.sequence, moment),
-      hideBackground: moment.hideBackground,
-      lod: options.lod,
-    };
-  }
-
-  /** Beside the input, under a name that no file has. */
-  private get outputPath(): string {
-    const { dir, name } = parse(this.document.opened.path.replace(/^demo:/, ''));
-    return unusedName(
-      join(dir, `${name.replace(/\.compressed$/i, '')}-edited`),
-      EXPORTS[this.format],
-    );
-  }
-
-  private export(): void {
-    const { workspace, outputPath, edits, document } = this;
-    workspace.saving.start(`Exporting ${outputPath}`, async (job) => {
-      const { convert } = await import('../../formats/convert/convert.ts');
-      const notes = await convert(document.opened.path, outputPath, edits, job);
-      const own = notes
-        .filter((note) => note.startsWith(outputPath))
-        .map((note) => note.slice(outputPath.length + 2));
-      workspace.notice = {
-        text: [`Saved ${outputPath}`, ...own].join('\n'),
-        isError: false,
-        until: Infinity,
-      };
-    });
   }
 }

@@ -1,6 +1,6 @@
 // The parts of the View tab's panel that only read and set the document.
 import { BLACK, TRANSPARENT, WHITE, type Rgba } from '../../core/colour.ts';
-import { grouped } from '../../core/text.ts';
+import { numbered } from '../../core/text.ts';
 import { POINT_COLOURS } from '../../core/view.ts';
 import { framePosition } from '../../formats/open-together.ts';
 import { modesFor } from '../../scene/shot.ts';
@@ -99,7 +99,7 @@ export function pictureSection(workspace: Workspace, document: Document): Widget
       { label: 'Frame', onPress: () => navigation.frame(workspace.viewport) },
       !!orbit && {
         label: 'Next up axis',
-        onPress: () => orbit.standOnNextAxis(workspace.viewport),
+        onPress: () => document.standOnNextAxis(workspace.viewport),
       },
       {
         label: 'Copy as command',
@@ -115,7 +115,7 @@ export function timelineSection(document: Document): Widgets {
   const seconds = timeline.seconds % timeline.duration;
   const frame =
     sequence &&
-    `, frame ${Math.floor(framePosition(sequence, document.moment))} of ${grouped(sequence.frames)}`;
+    `, frame ${numbered(Math.floor(framePosition(sequence, document.moment)), sequence.frames)}`;
   return [
     slider({
       label: 'Time',
@@ -161,7 +161,7 @@ export function camerasSection(document: Document): Widgets {
       label: storedIndex === undefined ? 'Camera' : stored.cameras[index].name,
       id: 'Camera',
       value: index,
-      text: storedIndex === undefined ? 'free' : `${index} of ${grouped(stored.cameras.length)}`,
+      text: storedIndex === undefined ? 'free' : numbered(index, stored.cameras.length),
       range: [0, stored.cameras.length - 1],
       step: 1,
       onChange: (to) => document.lookThrough(to),

@@ -127,9 +127,9 @@ export class ViewTab implements Tab {
         fold('Timeline', scene.kind !== 'tiles', () => timelineSection(document)),
       stored && fold('Cameras', true, () => camerasSection(document)),
       scene.kind === 'tiles' && mapSections(workspace, document, scene),
-      fold('Picture', true, () => pictureSection(workspace, document)),
       (scene.kind === 'splats' || scene.kind === 'points') &&
         fold('Edit and export', false, () => editor?.widgets() ?? []),
+      fold('Picture', true, () => pictureSection(workspace, document)),
       fold('Frame time', true, () => this.timeWidgets()),
       fold('Device', true, () => this.deviceWidgets()),
     ];
@@ -177,6 +177,8 @@ export class ViewTab implements Tab {
       else document.orbit.goTo({ target: point }, 'travel');
       return true;
     }
+    // While cropping, it is a miss of a handle, and the probe would push the sliders away.
+    if (document.edit.cut.crop && document.canUndo) return false;
     document.timeline.isPlaying = false;
     engine.render(document.viewAt(viewport));
     this.probe = probePixel(document, engine.capture()[0], x, y, () => (this.probe = undefined));

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { withEngine } from '../../../app/headless/picture.ts';
 import { traceCalls, VK } from '../../../app/native/vulkan.ts';
 import { drawReference } from '../../../app/reference/reference.ts';
+import { rendererFor } from '../../../app/render/registry.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
 import { draw, expectNear, maxDifference, pixelAt, psnr } from '../../support/draw.ts';
 import { randomSplats, splatsOf } from '../../support/splats.ts';
@@ -254,3 +255,15 @@ test.each([4, 8, 16])('the device sorts 100,000 keys stably with subgroups of %i
   });
   expect({ stderr, ...JSON.parse(stdout || '{}') }).toEqual({ stderr: '', subgroup, misplaced: 0 });
 });
+
+test.each(PATHS)("by %s, a sequence's next frame makes no pipeline", (_, options) =>
+  withEngine(randomSplats(10), AHEAD, { ...options, validate: true }, async (engine) => {
+    const renderer = await rendererFor(randomSplats(20), options);
+    const names = new Set();
+    const stop = traceCalls((call, proceed) => (names.add(call.name), proceed()));
+    await engine.load(renderer, {}).finally(stop);
+    expect([...names].filter((name) => /Create.*(Pipeline|Shader|Buffer$)/.test(name))).toEqual([
+      'vkCreateBuffer',
+    ]);
+  }),
+);

@@ -1,39 +1,39 @@
-import { clamp, contains, fitInside, type Rectangle } from '../core/geometry.ts';
-import type { InputEvent } from '../core/input.ts';
-import type { Frame } from '../gpu/frame.ts';
-import { mostViews, type Target } from '../gpu/target.ts';
-import type { Benchmark } from '../headless/benchmark.ts';
-import { LayerBench, needsMultipass, type Sight } from '../headless/layer-bench.ts';
-import { passBenchmark, settleLayers, sightOf } from '../headless/layer-check.ts';
+import { clamp, contains, fitInside, type Rectangle, type Size } from '../../core/geometry.ts';
+import type { InputEvent } from '../../core/input.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import { mostViews, type Target } from '../../gpu/target.ts';
+import { LayerBench, needsMultipass, type Sight } from '../../headless/layer-bench.ts';
+import { settleLayers, sightOf } from '../../headless/layer-check.ts';
 import {
   cellsOf,
   COMPARE_MODES,
   comparisonSize,
   eyeSizeFor,
   FLICKERS_A_SECOND,
+  type CompareMode,
   type Comparison,
-} from '../render/layers/comparison.ts';
-import { disparityFacts, type Rig } from '../scene/eyes.ts';
-import type { Shot } from '../scene/shot.ts';
-import { box, COLOURS, type Shape } from '../ui/shapes.ts';
-import { buttons, facts, fold, hint, type Fact, type Widgets } from '../ui/widgets.ts';
-import type { Document } from './document.ts';
+} from '../../render/layers/comparison.ts';
+import { disparityFacts, sizeForAngles, type Rig } from '../../scene/eyes.ts';
+import type { Shot } from '../../scene/shot.ts';
+import { box, COLOURS, type Shape } from '../../ui/shapes.ts';
+import { buttons, fold, hint, type Fact, type Widgets } from '../../ui/widgets.ts';
+import { layersCommand } from '../command-line.ts';
+import type { Document } from '../document.ts';
 import {
   comparisonWidgets,
   eyeWidgets,
   imageWidgets,
-  timeWidgets,
+  pointedWidgets,
   type LayerSettings,
-} from './layers-panel.ts';
-import { measureText } from './paint.ts';
-import { SceneFollower } from './scene-follower.ts';
-import { nextOf, type Tab } from './tab.ts';
-import type { Workspace } from './workspace.ts';
+} from './panel.ts';
+import { measureText } from '../paint.ts';
+import { SceneFollower } from '../scene-follower.ts';
+import { Stopwatch } from './stopwatch.ts';
+import { nextOf, type Tab } from '../tab.ts';
+import type { Workspace } from '../workspace.ts';
 
-/** Measuring waits until the user has been still this long, and by itself stops after its share. */
+/** Pointing and measuring wait until the user has been still this long. */
 const REST_MS = 400;
-const FIRST_MEASURE = { frames: 30, milliseconds: 1500 };
-const FULL_MEASURE = { frames: 100, milliseconds: Infinity };
 const WIPE_GRIP_POINTS = 12;
 const MULTIPASS_TASK = 'Loading the scene for multipass';
 
@@ -48,11 +48,20 @@ interface Now {
 
 export class LayersTab implements Tab {
   private readonly follower: SceneFollower;
+  private readonly givenEyeSize?: Size;
   private bench?: LayerBench;
   private now?: Now;
-  private usual?: { for: Document; ipd: number; distance?: number; mostViews: number };
-  private measuring?: { benchmark?: Benchmark; frames: number; milliseconds: number };
-  private pointed?: { key: string; rows: Fact[] };
+  private usual?: {
+    for: Document;
+    ipd: number;
+    distance?: number;
+    mostViews: number;
+    eyeSize?: Size;
+  };
+  private readonly stopwatch = new Stopwatch();
+  /** The file that the eyes' distances were chosen for. */
+  private eyesAreFor?: string;
+  private pointed: { key: string; rows?: Fact[] } = { key: '' };
   private output?: Target;
   private areLayersStale = true;
   private isComparisonStale = true;
@@ -64,6 +73,7 @@ export class LayersTab implements Tab {
     private settings: LayerSettings,
   ) {
     this.follower = new SceneFollower(workspace);
+    this.givenEyeSize = settings.eyeSize;
   }
 
   get layers(): number {
@@ -85,21 +95,19 @@ export class LayersTab implements Tab {
   }
 
   private get isMeasuring(): boolean {
-    const { benchmark, frames = 0, milliseconds = 0 } = this.measuring ?? {};
-    const done = benchmark?.frames ?? 0;
-    return !!this.now && done < frames && (milliseconds > 0 || done < 3);
+    return !!this.now && this.stopwatch.isRunning && !this.workspace.document?.timeline.isPlaying;
   }
 
   async update(elapsed: number): Promise<boolean> {
     const { workspace, follower, settings, layers } = this;
-    const size =
-      settings.eyeSize ??
-      eyeSizeFor(settings.compare ?? 'side-by-side', layers, workspace.viewport);
+    const size = this.eyeSizeIn(settings.compare);
+    // Framed for the narrowest picture, so that the eyes stay where they are in every mode.
+    const framing = workspace.document?.orbit ? this.eyeSizeIn() : size;
     const bench = (this.bench ??= new LayerBench(
       workspace.engine,
       workspace.engine.scope.child('layers'),
     ));
-    const hasChanged = await follower.advance(elapsed, layers, size);
+    const hasChanged = await follower.advance(elapsed, layers, size, framing);
     const document = follower.ready;
     workspace.gestures.takeClick();
     if (!document) {
@@ -110,7 +118,10 @@ export class LayersTab implements Tab {
     if (this.usual?.for !== document) this.adopt(document);
     if (hasChanged || this.areLayersStale || !this.now) {
       const shot = document.shotAt(size);
-      const { rig, comparison } = settleLayers(shot, { ipd: this.usual?.ipd, ...settings });
+      const { rig, comparison } = settleLayers(shot, {
+        ...this.settings,
+        ipd: this.settings.ipd ?? this.usual?.ipd,
+      });
       if (needsMultipass(comparison) && !this.hasMultipass(bench)) return false;
       this.now = {
         shot,
@@ -120,14 +131,15 @@ export class LayersTab implements Tab {
         hasDepths: comparison.compare === 'disparity',
       };
       bench.renderFor(comparison, this.now.sight);
+      this.stopwatch.follow(document, size, rig);
       this.areLayersStale = false;
       this.isComparisonStale = true;
-      this.pointed = undefined;
+      this.pointed.key = '';
       if (!workspace.gestures.isDragging) workspace.refresh();
-    } else if (this.isResting) {
-      await this.point(bench, this.now);
-      if (this.isMeasuring && this.hasMultipass(bench)) this.measure(bench, this.now);
+    } else if (this.isResting && this.isMeasuring && this.hasMultipass(bench)) {
+      this.measure(bench, this.now);
     }
+    if (this.isResting) await this.point(bench, this.now);
     const flickers =
       settings.compare === 'flicker'
         ? Math.floor((performance.now() * FLICKERS_A_SECOND) / 1000)
@@ -193,7 +205,7 @@ export class LayersTab implements Tab {
   }
 
   widgets(): Widgets {
-    const { now, usual, bench, measuring, pointed, workspace } = this;
+    const { now, usual, bench, pointed, workspace } = this;
     if (!now || !usual || !bench) {
       return [
         hint('The layers appear once the scene is on the device.'),
@@ -206,33 +218,19 @@ export class LayersTab implements Tab {
       ];
     }
     const change = (changes: LayerSettings): void => this.change(changes);
-    const frames = measuring?.benchmark?.frames ?? 0;
+    const { timeline } = usual.for;
     return [
       comparisonWidgets(now.comparison, now.rig.views, change),
-      fold('Under the cursor', true, () => [
-        facts(
-          pointed?.rows.length
-            ? pointed.rows
-            : [
-                ['Depth', 'point at a feature'],
-                ['Horizontal', ''],
-                ['Vertical', ''],
-              ],
-        ),
-      ]),
+      buttons(
+        timeline.duration > 0 && {
+          label: timeline.isPlaying ? 'Pause' : 'Play',
+          onPress: () => timeline.togglePlaying(),
+        },
+        { label: 'Copy as command', onPress: () => workspace.copy(this.command() ?? '') },
+      ),
+      fold('Under the cursor', true, () => pointedWidgets(pointed.rows, now.rig)),
       fold('Eyes', true, () => eyeWidgets(now.rig, this.settings, usual, change)),
-      fold('Multiview against multipass', true, () => [
-        measuring?.benchmark && frames > 0
-          ? timeWidgets(measuring.benchmark.run(0), frames)
-          : hint('It is measured while the view is still.'),
-        buttons({
-          label: this.isMeasuring ? 'Stop measuring' : 'Measure 100 frames',
-          onPress: () =>
-            (this.measuring = this.isMeasuring
-              ? { ...measuring, frames: 0, milliseconds: 0 }
-              : { ...FULL_MEASURE }),
-        }),
-      ]),
+      fold('Multiview against multipass', true, () => this.stopwatch.widgets(timeline.isPlaying)),
       fold('Images', true, () => imageWidgets(workspace.engine.context.target, bench.layerViews)),
     ];
   }
@@ -240,19 +238,37 @@ export class LayersTab implements Tab {
   async leave(): Promise<void> {
     await this.workspace.loading.stopIf(MULTIPASS_TASK);
     this.bench?.close();
+    this.stopwatch.forget();
     this.bench = this.now = this.output = this.usual = undefined;
+  }
+
+  command(): string | undefined {
+    const { now, usual } = this;
+    return now && usual && layersCommand(usual.for, now.shot.size, now.rig, now.comparison);
+  }
+
+  private eyeSizeIn(compare: CompareMode = 'side-by-side'): Size {
+    const { eyeSize, angles } = this.settings;
+    const room = eyeSizeFor(compare, this.layers, this.workspace.viewport);
+    return (
+      eyeSize ?? (angles && this.workspace.document?.orbit ? sizeForAngles(angles[0], room) : room)
+    );
   }
 
   private adopt(document: Document): void {
     const { viewport, engine } = this.workspace;
+    const { path } = document.opened;
+    // Another file has other units.
+    if ((this.eyesAreFor ?? path) !== path) this.change({ ipd: undefined, convergence: undefined });
+    this.eyesAreFor = path;
     const { ipd } = settleLayers(document.shotAt(viewport), {}).rig;
     this.usual = {
       for: document,
       ipd,
       distance: document.orbit?.distance,
       mostViews: mostViews(engine.context.gpu),
+      eyeSize: this.givenEyeSize,
     };
-    this.measuring = document.timeline.isPlaying ? undefined : { ...FIRST_MEASURE };
   }
 
   private change(changes: LayerSettings): void {
@@ -261,7 +277,6 @@ export class LayersTab implements Tab {
       this.now.comparison = { ...this.now.comparison, wipe: changes.wipe };
       this.isComparisonStale = true;
     } else this.areLayersStale = true;
-    if ('views' in changes || 'eyeSize' in changes) this.measuring = { ...FIRST_MEASURE };
   }
 
   private hasMultipass(bench: LayerBench): boolean {
@@ -272,7 +287,7 @@ export class LayersTab implements Tab {
         await bench.prepareMultipass(job);
         this.areLayersStale = true;
       } catch (error) {
-        this.measuring = undefined;
+        this.stopwatch.stop();
         this.change({ passMode: 'multiview', acrossModes: false });
         throw error;
       }
@@ -281,11 +296,7 @@ export class LayersTab implements Tab {
   }
 
   private measure(bench: LayerBench, { shot, sight, comparison }: Now): void {
-    const { measuring } = this;
-    if (!measuring) return;
-    const start = performance.now();
-    (measuring.benchmark ??= passBenchmark(bench, shot, sight)).step();
-    measuring.milliseconds -= performance.now() - start;
+    this.stopwatch.step(bench, shot, sight);
     // It drew a moved view over the layers.
     if (!this.isMeasuring || comparison.compare === 'flicker' || this.isWiping)
       this.areLayersStale = true;
@@ -311,8 +322,8 @@ export class LayersTab implements Tab {
   private async point(bench: LayerBench, now: Now): Promise<void> {
     const { gestures } = this.workspace;
     const key = `${gestures.x},${gestures.y}`;
-    if (this.pointed?.key === key) return;
-    this.pointed = { key, rows: [] };
+    if (this.pointed.key === key) return;
+    this.pointed = { key };
     this.workspace.refresh();
     const cell = this.cells(now).find((each) => contains(each, gestures.x, gestures.y));
     if (!cell) return;

@@ -1,24 +1,29 @@
 // The Layers tab's widgets.
-import { sizeText, type Size } from '../core/geometry.ts';
-import { counted } from '../core/text.ts';
-import type { Target } from '../gpu/target.ts';
-import type { Timings } from '../headless/benchmark.ts';
-import type { LayerOptions } from '../headless/layer-check.ts';
-import { enumName } from '../native/vulkan.ts';
-import { COMPARE_MODES, PASS_MODES, type Comparison } from '../render/layers/comparison.ts';
-import type { EyeAngles, Rig } from '../scene/eyes.ts';
+import { sizeText, type Size } from '../../core/geometry.ts';
+import { counted } from '../../core/text.ts';
+import type { Target } from '../../gpu/target.ts';
+import type { LayerOptions } from '../../headless/layer-check.ts';
+import { enumName } from '../../native/vulkan.ts';
+import {
+  COMPARE_MODES,
+  comparesWithItself,
+  PASS_MODES,
+  type Comparison,
+} from '../../render/layers/comparison.ts';
+import type { EyeAngles, Rig } from '../../scene/eyes.ts';
 import {
   choice,
   facts,
   hint,
-  meter,
   slider,
+  text,
   toggle,
+  type Fact,
   type TreeNode,
   type Widget,
   type Widgets,
-} from '../ui/widgets.ts';
-import { capitalised } from './view/sections.ts';
+} from '../../ui/widgets.ts';
+import { capitalised } from '../view/sections.ts';
 
 export interface LayerSettings extends LayerOptions {
   /** Left out, each layer is as large as the window has room for. */
@@ -29,11 +34,8 @@ type Change = (changes: LayerSettings) => void;
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
-export function comparisonWidgets(
-  { compare, pair, passMode, acrossModes, wipe, heatScale }: Comparison,
-  views: number,
-  change: Change,
-): Widgets {
+export function comparisonWidgets(comparison: Comparison, views: number, change: Change): Widgets {
+  const { compare, pair, passMode, acrossModes, wipe, heatScale } = comparison;
   const layerChoice = (label: string, side: 0 | 1) =>
     choice(label, upTo(views), pair[side], (layer) =>
       change({ pair: side ? [pair[0], layer] : [layer, pair[1]] }),
@@ -60,6 +62,9 @@ export function comparisonWidgets(
       choice('Hottest difference', [2, 4, 16, 64, 128, 254], heatScale, (to) =>
         change({ heatScale: to }),
       ),
+    compare === 'difference' && hint('Black is where the two are the same.'),
+    comparesWithItself(comparison) &&
+      text('A layer is being compared with itself.', 'caution', 'small'),
     toggle('Multiview against multipass', acrossModes, (isOn) => change({ acrossModes: isOn })),
     !acrossModes &&
       choice('Drawn in', PASS_MODES, passMode, (mode) => change({ passMode: mode }), capitalised),
@@ -73,7 +78,7 @@ const EYE_SIZES = [undefined, { width: 1440, height: 1600 }, { width: 1832, heig
 export function eyeWidgets(
   rig: Rig,
   settings: LayerSettings,
-  usual: { ipd: number; distance?: number; mostViews: number },
+  usual: { ipd: number; distance?: number; mostViews: number; eyeSize?: Size },
   change: Change,
 ): Widgets {
   const { views, ipd, convergence, angles, cant = 0 } = rig;
@@ -123,14 +128,14 @@ export function eyeWidgets(
         label: 'Cant',
         value: cant,
         text: `${cant}°`,
-        range: [0, 20],
+        range: [-20, 20],
         step: 0.5,
         onChange: (to) => change({ cant: to }),
       }),
     ],
     choice<Size | undefined>(
       'Size of each eye',
-      EYE_SIZES,
+      [...new Set([...EYE_SIZES, usual.eyeSize])],
       settings.eyeSize,
       (eyeSize) => change({ eyeSize }),
       (size) => (size ? sizeText(size) : 'Fit'),
@@ -164,22 +169,17 @@ export function imageWidgets(target: Target, parts: readonly Target[]): Widgets 
   ];
 }
 
-const BUDGET_MS = 1000 / 90;
-
-export function timeWidgets(timings: readonly Timings[], frames: number): Widgets {
-  const longest = Math.max(BUDGET_MS, ...timings.map(({ frameMs }) => frameMs.p99));
+/** Always three rows, so that the controls below keep still. */
+export function pointedWidgets(
+  rows: readonly Fact[] | undefined,
+  { angles, cant, convergence }: Rig,
+): Widgets {
+  const values = new Map(rows ?? [['Depth', 'point at a feature']]);
   return [
-    timings.map(({ frameMs: { median, p99 } }, i) =>
-      meter({
-        label: capitalised(PASS_MODES[i]),
-        text: `${median.toFixed(1)} ms, 99th ${p99.toFixed(1)}`,
-        share: median / longest,
-        mark: BUDGET_MS / longest,
-        tone: p99 <= BUDGET_MS ? 'right' : 'caution',
-      }),
-    ),
-    hint(
-      `Medians of ${frames} frames. The tick is the ${BUDGET_MS.toFixed(1)} ms that a frame has at 90 Hz.`,
-    ),
+    facts(['Depth', 'Horizontal', 'Vertical'].map((name) => [name, values.get(name) ?? ''])),
+    !!(angles ?? convergence ?? cant) &&
+      hint(
+        'Pixels include the shift and turn of each frustum. Degrees are between the lines of sight, and do not.',
+      ),
   ];
 }

@@ -1,0 +1,82 @@
+import { vec3 } from 'gl-matrix';
+import { openScene } from '../../app/formats/open.ts';
+import { sceneBounds } from '../../app/scene/scene.ts';
+import { expectNear } from '../support/draw.ts';
+import { fileWith } from '../support/files.ts';
+import { drive, floorFile } from './support.ts';
+
+test('a scan is levelled, cropped, undone and exported', () => {
+  const file = floorFile();
+  return drive({ files: [file], eye: [0, -3, -0.5], target: [0, 0, 0] }, async (driver) => {
+    await driver.press('Edit and export');
+    await driver.press('Level the floor');
+    for (const [x, y] of [
+      [440, 380],
+      [680, 380],
+      [560, 170],
+    ])
+      await driver.click(x, y);
+    expectNear(driver.document.edit.up, vec3.normalize([], [0.2, -1, 0]), 0.05);
+
+    await driver.press('Crop box');
+    await driver.press('X to', 0.5);
+    const { crop } = driver.document.view.cut;
+    await driver.press('Least opacity', 0.99);
+    await driver.keys('ctrl+z');
+    expect(driver.document.view.cut).toEqual({ crop });
+    expect(Math.abs(crop.max[0])).toBeLessThan(0.05);
+
+    await driver.press('Export');
+    const { scene } = await openScene(file.replace('floor', 'floor-edited'));
+    expect([210, 231]).toContain(scene.count);
+    const heights = scene.positions.filter((_, i) => i % 3 === 1);
+    expect(Math.max(...heights) - Math.min(...heights)).toBeLessThan(0.1);
+  });
+});
+
+test('a scan is exported the way up that it is shown, by --up or by U, which can be undone', () => {
+  const file = floorFile();
+  return drive({ files: [file], up: [0, 1, 0] }, async (driver) => {
+    /** The floor's y is 0.2 x, so its sign says which way up it is. */
+    const exportedSlope = async (name) => {
+      await driver.press('Export');
+      await driver.press('Dismiss');
+      const [x, y] = (await openScene(file.replace('floor', name))).scene.positions;
+      return y / x;
+    };
+    await driver.press('Edit and export');
+    expect(await exportedSlope('floor-edited')).toBeCloseTo(-0.2, 5);
+    await driver.keys('u', 'u', 'u', 'u', 'u');
+    expect(await exportedSlope('floor-edited-2')).toBeCloseTo(0.2, 5);
+    await driver.keys(...Array(5).fill('ctrl+z'));
+    expectNear(driver.document.orbit.pose.up, [0, 1, 0], 1e-9);
+  });
+});
+
+test('a geo-referenced cloud is turned about itself, and can go to Blender', () => {
+  const rows = Array.from({ length: 400 }, (_, i) =>
+    [636e3 + (i % 20), 849e3 + Math.floor(i / 20), 400 + (i % 3)].join(' '),
+  );
+  const file = fileWith('site.xyz', rows.join('\n'));
+  return drive({ files: [file] }, async (driver) => {
+    await driver.keys('u');
+    await driver.press('Edit and export');
+    await driver.press('Export');
+    const { scene, notes } = await openScene(file.replace('site.xyz', 'site-edited.ply'));
+    const { min, max } = sceneBounds(scene);
+    // A PLY's axes are right, down, forward.
+    expectNear([...min, ...max], [636e3, -402, 849e3, 636e3 + 19, -400, 849e3 + 19], 0.01);
+    expect(notes).toEqual([]);
+    await driver.press('Export as: Blender');
+    await driver.press('Export');
+    expect(driver.text).toMatch(/site-blender\.ply.*moved to zero/);
+  });
+});
+
+test('one stray digit does not cost the edits', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    await driver.keys('u', '3');
+    expect(driver.document.opened.name).toBe('floor.ply');
+    await driver.keys('3');
+    expect(driver.document.opened.name).toBe('demo:triangle');
+  }));
