@@ -15,7 +15,7 @@ try {
   await driveWindow(
     openWindow,
     desktop,
-    { files: [files[0]], size: { width: 640, height: 400 }, isEverBusy: true },
+    { files: [files[0]], size: { width: 640, height: 400 }, isEverBusy: true, limitMs: 3_600_000 },
     async (driver) => {
       const { workspace } = driver;
       let resizes = 0;

@@ -38,7 +38,7 @@ test('--time picks a moment of a sequence', async () => {
   const cwd = folderWith(FILES);
   expect(
     run('params.npz out.ply --time 0.25 --fps 10 --hide-background --for blender', cwd).stderr,
-  ).toMatch(/only frame 2.5 of 4/);
+  ).toMatch(/only frame 2.5 \(of 0 to 3\)/);
   expectClose((await openScene(join(cwd, 'out.ply'))).scene.positions, [2.5, 2, -1]);
 });
 

@@ -27,7 +27,7 @@ test("every struct's layout and every constant agrees with the C compiler", () =
     const cwd = folderWith({
       'claims.c': `#include <stdio.h>\n#include <vulkan/vulkan.h>\nint main(void) {\n${checks}\n}`,
     });
-    execFileSync('gcc', ['claims.c', '-o', 'claims'], { cwd });
+    execFileSync('gcc', ['-DVK_ENABLE_BETA_EXTENSIONS', 'claims.c', '-o', 'claims'], { cwd });
     return execFileSync(join(cwd, 'claims'), { encoding: 'utf8' });
   };
   expect(falseOnes([...claims, 'sizeof(VkExtent2D) == 9'])).toBe('sizeof(VkExtent2D) == 9\n');

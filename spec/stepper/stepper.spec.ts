@@ -60,7 +60,9 @@ test('calls are recorded with the names of their enums and flags, and back recor
       imageUsage: 'VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT',
       imageExtent: { width: 64, height: 48 },
     });
-    const [, instance] = objectTree(stepper.objects(), 5).children;
+    const instance = objectTree(stepper.objects(), 5).children.find(
+      ({ label }) => label === 'VkInstance',
+    );
     const device = instance.children.find(({ label }) => label === 'VkDevice');
     expect(device.children.filter(({ isNew }) => isNew).map(({ label }) => label)).toEqual([
       'VkSwapchainKHR',

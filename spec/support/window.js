@@ -81,6 +81,7 @@ class Driver {
   }
 
   async send(...args) {
+    this.lastSent = args.join(' ');
     await this.desktop.run('xdotool', ...args);
     await this.settle();
   }
@@ -176,32 +177,32 @@ class Driver {
 
 /** Opens a window under validation, gives `use` a driver for it, and closes it as a user would. */
 export async function driveWindow(openWindow, desktop, options, use) {
-  let viewer;
+  let viewer, driver;
   const closed = openWindow({ ...options, validate: true }, (opened) => (viewer = opened));
+  const ended = Promise.allSettled([closed]).then(() => true);
+  const hasClosed = (waitMs) => Promise.race([ended, setTimeout(waitMs, false)]);
   const used = (async () => {
     await until(() => viewer?.workspace.document);
-    const driver = new Driver(desktop, viewer);
+    driver = new Driver(desktop, viewer);
     driver.id = await driver.find(' - vitrail$');
     driver.isEverBusy = options.isEverBusy;
     await driver.send('windowactivate', '--sync', driver.id);
     await use(driver);
-    await desktop.run('xdotool', 'windowactivate', '--sync', driver.id, 'key', 'alt+F4');
+    // The first key on a new display changes its keymap, and the manager may miss it meanwhile.
+    driver.lastSent = 'key alt+F4';
+    do await desktop.run('xdotool', 'windowactivate', driver.id, 'key', 'alt+F4').catch(() => '');
+    while (!(await hasClosed(2000)));
   })();
+  // Before jest gives up, and starts the next test beside this window.
+  const { limitMs = 50_000 } = options;
+  const stuck = setTimeout(limitMs, undefined, { ref: false }).then(() => {
+    throw new Error(`the window was still open, after: xdotool ${driver?.lastSent}`);
+  });
   try {
-    await Promise.all([used, closed]);
+    await Promise.race([Promise.all([used, closed]), stuck]);
   } finally {
     // A failed test must not leave its window for the next one.
-    if (
-      !(await Promise.race([
-        closed.then(
-          () => true,
-          () => true,
-        ),
-        setTimeout(0, false),
-      ]))
-    ) {
-      viewer?.workspace.engine.context.window.requestClose();
-      await closed.catch(() => undefined);
-    }
+    if (!(await hasClosed(0))) viewer?.workspace.engine.context.window.requestClose();
+    await ended;
   }
 }
