@@ -14,8 +14,8 @@ import { clipAt, pack, paintImage, quad } from './frame/shapes.ts';
 import { defineLab, row, type LabTexture, type Panel } from './lab.ts';
 
 const controls = {
-  source: choice('Your source factor', 'DST_COLOR', namesIn(BLEND_FACTORS)),
-  destination: choice('Your destination factor', 'ONE_MINUS_SRC_ALPHA', namesIn(BLEND_FACTORS)),
+  source: choice('Source factor', 'DST_COLOR', namesIn(BLEND_FACTORS)),
+  destination: choice('Destination factor', 'ONE_MINUS_SRC_ALPHA', namesIn(BLEND_FACTORS)),
   operation: choice('Your operation', 'ADD', namesIn(BLEND_OPERATIONS)),
   premultiplied: choice('Yours is premultiplied in', 'texture', ['texture', 'shader', 'neither']),
   space: choice('Yours blends', 'linear', ['linear', 'encoded']),

@@ -59,7 +59,7 @@ function widgetFor(control: Control, value: Value, set: (value: Value) => void):
     case 'choice': {
       const options = choice(label, control.options, String(value), set);
       if (control.options.join().length < LONGEST_OPEN_CHOICE) return options;
-      return fold({ label, detail: String(value) }, false, () => [options]);
+      return fold({ label: `${label}: ${value}`, id: label }, false, () => [options]);
     }
     case 'toggle':
       return toggle(label, value === true, set);

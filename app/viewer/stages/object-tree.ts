@@ -39,5 +39,5 @@ export function objectTree(byStage: readonly (readonly string[])[], current: num
         isNew,
         children: childrenOf(kind),
       }));
-  return { label: PROGRAM, children: childrenOf(PROGRAM) };
+  return { label: PROGRAM, children: childrenOf(PROGRAM).reverse() };
 }
