@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { openScene } from '../formats/open.ts';
 import { factsOf, summarise } from '../formats/summary.ts';
+import { mainPartOf } from '../scene/group.ts';
 import { examples, printJson, printTable, withProgress } from './output.ts';
 
 export const command = new Command('info')
@@ -9,7 +10,8 @@ export const command = new Command('info')
   .option('--json', 'print JSON')
   .addHelpText('after', examples('vitrail info scan.ply', 'vitrail info level.tmx --json'))
   .action(async (file: string, { json }: { json?: boolean }) => {
-    const summary = summarise(await withProgress((job) => openScene(file, job)));
+    const opened = await withProgress((job) => openScene(file, job));
+    const summary = summarise({ ...opened, scene: mainPartOf(opened.scene) });
     if (json) printJson(summary);
     else printTable([...factsOf(summary), ...summary.notes.map((note) => ['Note', note] as const)]);
   });

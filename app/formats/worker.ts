@@ -1,6 +1,7 @@
 // The other end of open-in-worker.ts.
 import { parentPort, workerData } from 'node:worker_threads';
 import { Failure } from '../core/errors.ts';
+import { partsOf } from '../scene/group.ts';
 import type { WorkerReply, WorkerRequest } from './open-in-worker.ts';
 import { openScene } from './open.ts';
 
@@ -17,7 +18,9 @@ try {
     { onProgress: (...progress) => reply({ progress }) },
     options,
   );
-  const arrays = Object.values(opened.scene).filter((value) => ArrayBuffer.isView(value));
+  const arrays = partsOf(opened.scene)
+    .flatMap((part): unknown[] => Object.values(part))
+    .filter((value) => ArrayBuffer.isView(value));
   const buffers = new Set(
     arrays
       .map(({ buffer }) => buffer as ArrayBuffer)

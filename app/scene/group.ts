@@ -25,12 +25,18 @@ export interface GroupScene extends Placed {
 const turned = (point: Vec3, turn: number[], out = vector()): Vec3 =>
   vec3.transformMat3(out, point, turn) as Vec3;
 
+export const partsOf = (scene: Scene): readonly Exclude<Scene, GroupScene>[] =>
+  scene.kind === 'group' ? scene.parts : [scene];
+
+/** One file is a group only if it has splats and a mesh. It then counts as splats. */
+export const mainPartOf = (scene: Scene) => partsOf(scene).at(-1)!;
+
 export function combineScenes(given: readonly Scene[]): Scene {
   if (given.length === 1) return given[0];
-  const scenes = given.map((each) =>
-    each.kind === 'tiles' ? each : { ...each, axes: standingAxes(each) },
-  );
-  const [leader] = scenes;
+  const scenes = given
+    .flatMap(partsOf)
+    .map((each) => (each.kind === 'tiles' ? each : { ...each, axes: standingAxes(each) }));
+  const leader = scenes[partsOf(given[0]).length - 1];
   if (leader.kind === 'tiles' || scenes.some(({ kind }) => kind === 'tiles')) {
     throw new UsageError(
       'a map cannot share a scene with other files; a .world file places maps together',

@@ -4,6 +4,7 @@ import type { Job } from '../../core/job.ts';
 import { counted, grouped, numbered, quoted } from '../../core/text.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
 import { survivesCut } from '../../scene/cut.ts';
+import { mainPartOf } from '../../scene/group.ts';
 import { COUNTED_THING } from '../../scene/scene.ts';
 import { findSubject, type Subject } from '../../scene/subject.ts';
 import { isIdentity, transformOf } from '../../scene/transform.ts';
@@ -34,10 +35,11 @@ interface Conversion {
 }
 
 async function sceneToConvert(
-  { path, scene, sequence }: Opened,
+  { path, scene: whole, sequence }: Opened,
   edits: Edits,
   job: Job,
 ): Promise<Cloud> {
+  const scene = mainPartOf(whole);
   if (scene.kind !== 'splats' && scene.kind !== 'points') {
     throw new FileError(
       `${path}: it holds ${scene.kind === 'mesh' ? 'a mesh' : 'a map'}, and only splats and points can be converted`,

@@ -38,7 +38,10 @@ function skinFor({ joints }: Geometry, skin: number | undefined, skins: readonly
   throw new FileError(`a vertex follows joint ${stray}, and skin ${skin} has only ${length}`);
 }
 
-function isDrawable({ accessors, reading }: Asset, { mode, attributes }: Primitive): boolean {
+export function isDrawable(
+  { accessors, reading }: Asset,
+  { mode, attributes }: Primitive,
+): boolean {
   const hasPositions =
     'POSITION' in attributes && hasData(accessors.definition(attributes.POSITION));
   if (mode < Mode.triangles) reading.notes.add('skipped points and lines');

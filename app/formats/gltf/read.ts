@@ -1,16 +1,19 @@
 import type { Job } from '../../core/job.ts';
+import { counted } from '../../core/text.ts';
+import { combineScenes } from '../../scene/group.ts';
+import { countOf } from '../../scene/scene.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { MeshReading } from '../mesh/reading.ts';
 import { Accessors } from './accessors.ts';
 import { readContainer } from './container.ts';
-import { readGltfMesh } from './mesh.ts';
+import { isDrawable, readGltfMesh } from './mesh.ts';
 import { readNodeTree, type Shown } from './nodes.ts';
 
 const holdsSplats = ({ primitive: { extensions } }: Shown): boolean =>
   Boolean(extensions?.KHR_gaussian_splatting ?? extensions?.KHR_spz_gaussian_splats_compression);
 
-/** A glTF opens as splats if its scene has any, and otherwise as a mesh. */
+/** A glTF opens as splats, as a mesh, or as a group of the two. */
 export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
   const reading = new MeshReading(file.path);
   const container = await readContainer(file, reading);
@@ -19,7 +22,20 @@ export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
 
   const splats = tree.shown.filter(holdsSplats);
   if (splats.length === 0) return readGltfMesh(asset, tree, job);
-  if (splats.length < tree.shown.length)
-    reading.notes.add('only its splats are shown, not its meshes');
-  return (await import('./splats.ts')).readGltfSplats(asset, tree, splats, job);
+  const { readGltfSplats } = await import('./splats.ts');
+  const contents = await readGltfSplats(asset, tree, splats, job);
+  const shown = tree.shown.filter(
+    (each) => !holdsSplats(each) && isDrawable(asset, each.primitive),
+  );
+  if (shown.length === 0)
+    return { ...contents, notes: [...new Set([...contents.notes, ...reading.notes])] };
+
+  const mesh = await readGltfMesh(asset, { ...tree, shown }, job);
+  const note = `it also has a mesh of ${counted(countOf(mesh.scene), 'triangle')}, which is drawn but cannot be converted`;
+  return {
+    ...contents,
+    scene: combineScenes([contents.scene, mesh.scene]),
+    notes: [...new Set([...contents.notes, ...mesh.notes, note])],
+    companions: mesh.companions,
+  };
 }

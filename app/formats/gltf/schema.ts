@@ -85,6 +85,8 @@ const Primitive = z.object({
   material: index.optional(),
   mode: index.max(Mode.fan).default(Mode.triangles),
   targets: list(attributes),
+  // Ours: the extension has no place for it. Others' extras may be anything.
+  extras: z.object({ antialiasVariance: z.number().positive().optional() }).catch({}),
   extensions: extensions({
     KHR_gaussian_splatting: z.object({
       // Files made under earlier drafts have neither of the first two.

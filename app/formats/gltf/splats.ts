@@ -162,7 +162,15 @@ export async function readGltfSplats(
     const usable = await usableSplats(stored, job);
     skipped += stored.count - usable.count;
     const placed = await placeSplats(usable, pose.nodes[node].matrix, job);
-    pieces.push({ ...placed, axes: 'LUF', up: upOf('LUF'), sortsByDistance: true, isLinear });
+    const { antialiasVariance = placed.antialiasVariance } = primitive.extras;
+    pieces.push({
+      ...placed,
+      antialiasVariance,
+      axes: 'LUF',
+      up: upOf('LUF'),
+      sortsByDistance: true,
+      isLinear,
+    });
   }
   if (pieces.some(({ isLinear }) => isLinear !== pieces[0].isLinear)) {
     notes.add("its splats are in two colour spaces, and all are blended in the first one's");

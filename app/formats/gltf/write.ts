@@ -6,7 +6,7 @@ import { partOf } from '../../scene/batches.ts';
 import { boundsOf } from '../../scene/positions.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
 import { notesOf } from '../splat-contents.ts';
-import { lostFilterNote, writeRecords, type Writer } from '../writer.ts';
+import { writeRecords, type Writer } from '../writer.ts';
 
 const EXTENSION = 'KHR_gaussian_splatting';
 const [FLOAT, ARRAY_BUFFER, POINTS] = [5126, 34962, 0];
@@ -45,7 +45,7 @@ function attributesOf(scene: SplatScene): Attribute[] {
 }
 
 function documentOf(scene: SplatScene, attributes: readonly Attribute[]) {
-  const { count, origin } = scene;
+  const { count, origin, antialiasVariance } = scene;
   let byteLength = 0;
   const bufferViews = attributes.map(({ width }) => {
     const view = { buffer: 0, byteOffset: byteLength, byteLength: 4 * width * count };
@@ -64,6 +64,7 @@ function documentOf(scene: SplatScene, attributes: readonly Attribute[]) {
     mode: POINTS,
     attributes: Object.fromEntries(attributes.map(({ name }, index) => [name, index])),
     extensions: { [EXTENSION]: { kernel: 'ellipse', colorSpace } },
+    extras: antialiasVariance && { antialiasVariance },
   };
   return {
     asset: { version: '2.0', generator: 'vitrail' },
@@ -121,6 +122,7 @@ export const writeGlb: Writer = async (scene, { write, job }) => {
   return notesOf(
     !scene.sortsByDistance &&
       'glTF sorts splats by distance, not depth, which changes the picture a little',
-    lostFilterNote(scene),
+    scene.antialiasVariance !== undefined &&
+      'glTF has no anti-aliasing flag, so only vitrail will find the one in its extras',
   );
 };

@@ -3,6 +3,7 @@ import { BLACK, TRANSPARENT, WHITE, type Rgba } from '../../core/colour.ts';
 import { numbered } from '../../core/text.ts';
 import { POINT_COLOURS } from '../../core/view.ts';
 import { framePosition } from '../../formats/open-together.ts';
+import { partsOf } from '../../scene/group.ts';
 import { modesFor } from '../../scene/shot.ts';
 import {
   buttons,
@@ -40,7 +41,7 @@ const MODE_HINTS: Partial<Record<string, string>> = {
 
 export function pictureSection(workspace: Workspace, document: Document): Widgets {
   const { view, scene, orbit, navigation, options } = document;
-  const parts = scene.kind === 'group' ? scene.parts : [scene];
+  const parts = partsOf(scene);
   const splats = parts.find((part) => part.kind === 'splats');
   const degree = Math.min(splats?.shDegree ?? 0, 3);
   const own = options.background ?? (scene.kind === 'tiles' ? scene.backgroundColour : undefined);

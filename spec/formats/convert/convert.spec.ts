@@ -121,6 +121,7 @@ test.each([
   ['a.ply', /dropped "label"$/],
   ['a.compressed.ply', /dropped "label"\n/],
   ['a.spz', /dropped "label", the header's comments/],
+  ['a.glb', /only vitrail will find/],
 ])('%s keeps the anti-aliasing flag, and says what it dropped', async (name, dropped) => {
   const { path, notes } = await converted(ONE(), name, { scale: 2 });
   expect((await openScene(path)).scene.antialiasVariance).toBe(0.1);

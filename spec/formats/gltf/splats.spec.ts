@@ -1,9 +1,13 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { mat3, quat } from 'gl-matrix';
+import { combineScenes } from '../../../app/scene/group.ts';
+import { countOf } from '../../../app/scene/scene.ts';
 import { SH_C0 } from '../../../app/scene/splats.ts';
 import { expectNear } from '../../support/draw.ts';
 import { fileWith } from '../../support/files.ts';
+import { converted } from '../../support/formats.ts';
+import { vitrail } from '../../support/vitrail.ts';
 import { fuzz } from '../../support/fuzz.ts';
 import { rounded } from '../mesh/support.ts';
 import { Fixture } from './fixture.ts';
@@ -173,3 +177,17 @@ test('fuzzed attributes', () => {
 });
 
 test('fuzzed SPZ', () => fuzz(fileWith('a.glb', ''), compressed().glb()));
+
+test('a file with splats and triangles gives both, and counts as splats', async () => {
+  const fixture = oneSplat();
+  const POSITION = fixture.accessor([0, 0, 0, 1, 0, 0, 0, 1, 0], 3);
+  fixture.json.meshes[0].primitives.push({ attributes: { POSITION }, extras: 'any' });
+  const { scene, path } = await fixture.open();
+  expect(scene.parts.map(({ kind }) => kind)).toEqual(['mesh', 'splats']);
+  expect(combineScenes([scene, scene]).parts.map(countOf)).toEqual([1, 1, 2]);
+  expect(JSON.parse(vitrail(['info', path, '--json']).stdout)).toMatchObject({
+    kind: 'splats',
+    count: 1,
+  });
+  expect((await converted(path, 'a.ply')).notes).toMatch(/also has a mesh of 1 triangle,/);
+});
