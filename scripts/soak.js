@@ -1,7 +1,7 @@
 // Opens 200 mixed files and resizes 500 times in one window, under validation, and prints its memory.
 // The files are the arguments, or else the demos. It needs what `npm test` needs.
 import { openWindow } from '../dist/viewer/open-window.js';
-import { driveWindow, startDesktop } from '../spec/support/window.js';
+import { driveWindow, startDesktop, until } from '../spec/support/window.js';
 
 const files =
   process.argv.length > 2
@@ -11,22 +11,25 @@ const [OPENS, RESIZES, REPORTS] = [200, 500, 5];
 
 const desktop = await startDesktop();
 try {
-  // An animated scene never rests, so only loads are waited for.
   await driveWindow(
     openWindow,
     desktop,
-    { files: [files[0]], size: { width: 640, height: 400 }, isEverBusy: true, limitMs: 3_600_000 },
+    { files: [files[0]], size: { width: 640, height: 400 }, seconds: 0, limitMs: 3_600_000 },
     async (driver) => {
       const { workspace } = driver;
       let resizes = 0;
       for (let opens = 1; opens <= OPENS; opens++) {
-        workspace.open([files[opens % files.length]]);
+        const file = files[opens % files.length];
+        workspace.open([file]);
         for (; resizes < (opens * RESIZES) / OPENS; resizes++) {
           const [width, height] = [500 + ((resizes * 97) % 300), 300 + ((resizes * 61) % 200)];
           await desktop.run('xdotool', 'windowsize', '--sync', driver.id, width, height);
         }
-        await driver.settle();
+        await until(() => workspace.document.opened.path === file || workspace.notice?.isError);
         if (workspace.notice?.isError) throw new Error(workspace.notice.text);
+        // An animated scene would never rest.
+        workspace.document.timeline.isPlaying = false;
+        await driver.settle();
         if (opens % (OPENS / REPORTS)) continue;
         workspace.open(['demo:triangle']);
         await driver.settle();

@@ -15,6 +15,9 @@ layout(local_size_x = 128) in;
 layout(constant_id = 0) const uint DEGREE = 0;
 layout(constant_id = 1) const uint VIEWS = 1;
 layout(constant_id = 2) const bool SORTS_BY_DISTANCE = false;
+// Were these uniforms, lavapipe 22.3 would compile the shader again for each dispatch, and leak it.
+layout(constant_id = 3) const uint MODE = 0;
+layout(constant_id = 4) const uint SHOWN_DEGREE = 0;
 
 layout(binding = 1) uniform Settings {
   // A point inside the scene, from which depth keys are measured.
@@ -27,8 +30,6 @@ layout(binding = 1) uniform Settings {
   float maxSize;
   // Whether to dim a splat by as much as the filter spreads it.
   bool compensate;
-  uint degree;
-  uint mode;
   uint slotsAView;
   vec4 pivotDepths[MOST_VIEWS];
 };
@@ -68,13 +69,13 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
   vec2 middle = 0.5 * camera.size - camera.centre;
   vec2 lean = middle + clamp(camera.focal * slope - middle, -0.65 * camera.size, 0.65 * camera.size);
   mat3 axes = transpose(camera.toView);
-  float stretch = mode == CENTRES ? 0.0 : perDepth;
+  float stretch = MODE == CENTRES ? 0.0 : perDepth;
   vec3 alongX = (camera.focal.x * axes[0] - lean.x * axes[2]) * splat.axes * stretch;
   vec3 alongY = (camera.focal.y * axes[1] - lean.y * axes[2]) * splat.axes * stretch;
 
   // The covariance is [xx xy; xy yy]. Its determinant is taken from a cross product, because
   // xx * yy - xy * xy cancels to noise for a long, thin splat.
-  float variance = mode == CENTRES ? CENTRE_VARIANCE : filterVariance;
+  float variance = MODE == CENTRES ? CENTRE_VARIANCE : filterVariance;
   float xx = dot(alongX, alongX), xy = dot(alongX, alongY), yy = dot(alongY, alongY);
   vec3 normal = cross(alongX, alongY);
   float unfiltered = dot(normal, normal);
@@ -82,10 +83,10 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
   xx += variance;
   yy += variance;
   float opacity = splat.opacity * (compensate ? sqrt(unfiltered / determinant) : 1.0);
-  if (mode == CENTRES) opacity = 1.0;
+  if (MODE == CENTRES) opacity = 1.0;
 
   footprint.peak = log(opacity / LEAST_ALPHA);
-  if (mode == ELLIPSOIDS) footprint.peak = 0.5 * ELLIPSOID_SIGMAS * ELLIPSOID_SIGMAS;
+  if (MODE == ELLIPSOIDS) footprint.peak = 0.5 * ELLIPSOID_SIGMAS * ELLIPSOID_SIGMAS;
   footprint.perWidth = sqrt(0.5 * yy / determinant);
   footprint.perHeight = sqrt(0.5 / yy);
   footprint.shear = xy / yy;
@@ -93,7 +94,7 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
 
   // Each test is one that a NaN fails.
   vec2 offCentre = abs(footprint.centre - 0.5 * camera.size);
-  float leastOpacity = mode == ELLIPSOIDS ? ELLIPSOID_LEAST_OPACITY : LEAST_ALPHA;
+  float leastOpacity = MODE == ELLIPSOIDS ? ELLIPSOID_LEAST_OPACITY : LEAST_ALPHA;
   return view.z > camera.near && opacity >= leastOpacity && determinant < 1e37 &&
     all(lessThan(offCentre, 0.5 * camera.size + extent));
 }
@@ -123,7 +124,7 @@ bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored) {
   Footprint footprint;
   vec2 extent;
   bool isVisible = project(cameras[view], splat, footprint, extent) && survivesCut(splat);
-  footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)), degree);
+  footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
   uvec4 first, second;
   packFootprint(footprint, first, second);
   // A peak of 0 covers nothing: another eye may see this splat, and so have it drawn.

@@ -48,9 +48,7 @@ const AT = {
   cropMax: 8,
   maxSize: 11,
   compensate: 12,
-  degree: 13,
-  mode: 14,
-  slotsAView: 15,
+  slotsAView: 13,
   pivotDepths: 16,
 };
 
@@ -60,31 +58,48 @@ const AFTER_EARLIER_WORK = memoryBarrier(
   Uses.compute,
 );
 
-export const createProjectPipeline = (
+const USUAL = { mode: 'colour', shDegree: 3 } as const;
+
+export type ProjectPipelines = (view: Pick<View, 'mode' | 'shDegree'>) => Pipeline;
+
+export function createProjectPipelines(
   { gpu, scope, layers }: StepContext,
   shaders: Shaders,
   scene: SplatScene,
-): Pipeline =>
-  createComputePipeline(gpu, scope, {
-    label: 'project splats',
-    layout: createLayout(gpu, scope, {
-      label: 'project splats',
-      stages: COMPUTE,
-      bindings: [
-        'frameUniforms',
-        'frameUniforms',
-        'array',
-        'array',
-        'array',
-        'storageBuffer',
-        'array',
-        'array',
-      ],
-      pushConstantBytes: 20,
-    }),
-    shader: shaders[PROJECT],
-    constants: [drawnDegree(scene), layers, Number(scene.sortsByDistance ?? 0)],
+): ProjectPipelines {
+  const label = 'project splats';
+  const layout = createLayout(gpu, scope, {
+    label,
+    stages: COMPUTE,
+    bindings: [
+      'frameUniforms',
+      'frameUniforms',
+      'array',
+      'array',
+      'array',
+      'storageBuffer',
+      'array',
+      'array',
+    ],
+    pushConstantBytes: 20,
   });
+  const constants = [drawnDegree(scene), layers, Number(scene.sortsByDistance ?? 0)];
+  const made: Pipeline[][] = VIEW_MODES.map(() => []);
+  const pipelineFor: ProjectPipelines = ({ mode, shDegree }) => {
+    // Only these two change a splat's shape.
+    const shape = mode === 'centres' || mode === 'ellipsoids' ? VIEW_MODES.indexOf(mode) : 0;
+    const degree = Math.min(shDegree, drawnDegree(scene));
+    return (made[shape][degree] ??= createComputePipeline(gpu, scope, {
+      label,
+      layout,
+      shader: shaders[PROJECT],
+      constants: [...constants, shape, degree],
+    }));
+  };
+  // The others wait until they are wanted, as most never are.
+  pipelineFor(USUAL);
+  return pipelineFor;
+}
 
 /** Room for a result for every splat, for one view. */
 export function slotsFor({ gpu, layers }: StepContext, { count }: SplatScene): number {
@@ -129,7 +144,7 @@ export class Projector {
   constructor(
     private readonly context: StepContext,
     private readonly scene: SplatScene,
-    private readonly pipeline: Pipeline,
+    private readonly pipelineFor: ProjectPipelines,
     private readonly pages: readonly Page[],
     readonly slotsAView: number,
     outputs: { keys: BufferRange; binRanges?: ShaderArray },
@@ -165,7 +180,7 @@ export class Projector {
       ...settings.slots[slot].dynamicOffsets,
     ]);
     this.sets = pages.map(({ splats, harmonics }) =>
-      createDescriptorSet(gpu, scope, pipeline.layout, [
+      createDescriptorSet(gpu, scope, pipelineFor(USUAL).layout, [
         cameras,
         settings,
         listArray,
@@ -179,7 +194,8 @@ export class Projector {
   }
 
   project({ commands, slot, timer }: Frame, view: View, size: Size): void {
-    const { scene, pages, pipeline, constants, inView } = this;
+    const { scene, pages, constants, inView } = this;
+    const pipeline = this.pipelineFor(view);
     writeCameras(this.cameras.slots[slot].floats, view.cameras, scene.origin, size);
     this.writeSettings(slot, view);
     this.clusters.aim(view.cameras, size, this.settings.slots[slot].floats[AT.variance]);
@@ -207,7 +223,7 @@ export class Projector {
     timer.mark('project');
   }
 
-  private writeSettings(slot: number, { cameras, antialias, cut, shDegree, mode }: View): void {
+  private writeSettings(slot: number, { cameras, antialias, cut }: View): void {
     const { floats, integers } = this.settings.slots[slot];
     const { scene, pivot } = this;
     const variance = antialias === 'auto' ? (scene.antialiasVariance ?? 'off') : antialias;
@@ -216,8 +232,6 @@ export class Projector {
     floats[AT.minOpacity] = cut.minOpacity ?? 0;
     floats[AT.maxSize] = cut.maxSize ?? Infinity;
     integers[AT.compensate] = Number(variance !== 'off');
-    integers[AT.degree] = shDegree;
-    integers[AT.mode] = VIEW_MODES.indexOf(mode);
     integers[AT.slotsAView] = this.slotsAView;
     for (let k = 0; k < 3; k++) {
       floats[AT.cropMin + k] = (cut.crop?.min[k] ?? -Infinity) - scene.origin[k];

@@ -6,7 +6,7 @@ import { blendPath } from './blend-path.ts';
 import { canSortOnDevice, deviceSort } from './device-sorter.ts';
 import { hostSort } from './host-sorter.ts';
 import { drawnDegree, uploadPages } from './pages.ts';
-import { createProjectPipeline, PROJECT, Projector, slotsFor } from './projector.ts';
+import { createProjectPipelines, PROJECT, Projector, slotsFor } from './projector.ts';
 import type { SplatPath } from './rasterizer.ts';
 import { tilePath } from './tile-path.ts';
 
@@ -33,7 +33,7 @@ export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Re
 
     pipeline(context, shaders) {
       const path = choosePath(context.gpu, options);
-      const project = createProjectPipeline(context, shaders, scene);
+      const project = createProjectPipelines(context, shaders, scene);
       return { path, project, rasterize: path.pipelines(context, shaders) };
     },
 
