@@ -45,8 +45,8 @@ export function libraryPaths(names: LibraryNames, platform = process.platform): 
 }
 
 /** Opens the library that the environment variable `setting` names, or else the system's. */
-export function openLibrary(title: string, names: LibraryNames, setting: string): Library {
-  const named = process.env[setting];
+export function openLibrary(title: string, names: LibraryNames, setting?: string): Library {
+  const named = setting && process.env[setting];
   const paths = named ? [named] : libraryPaths(names);
   for (const path of paths) {
     try {

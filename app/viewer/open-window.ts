@@ -2,6 +2,7 @@ import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { EMPTY_RENDERER } from '../gpu/renderer.ts';
 import type { Values } from '../labs/controls.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
+import { returnLargeBlocks } from '../native/heap.ts';
 import { Display } from '../native/window.ts';
 import { DEFAULT_SIZE } from '../scene/shot.ts';
 import { Engine } from '../stages/engine.ts';
@@ -45,6 +46,7 @@ export function openWindow(
     splatPath,
     fps,
   } = options;
+  returnLargeBlocks();
   let say: ((text: string) => void) | undefined;
   return withVulkan(options, async (scope, { onMessage, ...chosen }) => {
     // Shown at once, so that the user can tell what caused it.
