@@ -1,12 +1,18 @@
 // Opens 200 mixed files and resizes 500 times in one window, under validation, and prints its memory.
 // The files are the arguments, or else the demos. It needs what `npm test` needs.
+// With --no-layer, the memory is vitrail's and the driver's alone.
+import { parseArgs } from 'node:util';
 import { openWindow } from '../dist/viewer/open-window.js';
 import { driveWindow, startDesktop, until } from '../spec/support/window.js';
 
-const files =
-  process.argv.length > 2
-    ? process.argv.slice(2)
-    : ['demo:splats', 'demo:tiles', 'demo:triangle', 'demo:mesh'];
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { 'no-layer': { type: 'boolean' } },
+});
+const files = positionals.length
+  ? positionals
+  : ['demo:splats', 'demo:tiles', 'demo:triangle', 'demo:mesh'];
+const validate = !values['no-layer'];
 const [OPENS, RESIZES, REPORTS] = [200, 500, 5];
 
 const desktop = await startDesktop();
@@ -14,7 +20,13 @@ try {
   await driveWindow(
     openWindow,
     desktop,
-    { files: [files[0]], size: { width: 640, height: 400 }, seconds: 0, limitMs: 3_600_000 },
+    {
+      files: [files[0]],
+      size: { width: 640, height: 400 },
+      seconds: 0,
+      validate,
+      limitMs: 3_600_000,
+    },
     async (driver) => {
       const { workspace } = driver;
       let resizes = 0;
@@ -42,7 +54,7 @@ try {
       }
     },
   );
-  console.log('The layer had no message.');
+  if (validate) console.log('The layer had no message.');
 } finally {
   desktop.stop();
 }

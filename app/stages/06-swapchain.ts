@@ -59,7 +59,11 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
     const extent = chooseExtent(capabilities, framebuffer);
     if (isEmpty(extent)) throw new NoPixelsError('the window has no pixels');
     const offeredFormats = usableFormats(vkGetPhysicalDeviceSurfaceFormatsKHR(physical, surface));
-    const format = chooseFrom(offeredFormats, choices.surfaceFormat, offeredFormats[0]);
+    const format = chooseFrom(
+      offeredFormats,
+      choices.surfaceFormat ?? previous?.format,
+      offeredFormats[0],
+    );
     const offeredModes = vkGetPhysicalDeviceSurfacePresentModesKHR(physical, surface);
     // FIFO is the only mode that every driver must have. It waits for the screen, and never tears.
     const presentMode = chooseFrom(offeredModes, choices.presentMode, VK.PRESENT_MODE_FIFO_KHR);

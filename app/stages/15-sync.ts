@@ -1,17 +1,22 @@
 import { createFence, createSemaphore } from '../gpu/commands.ts';
 import { Frame } from '../gpu/frame.ts';
-import type { PresentSemaphores } from '../gpu/presenter.ts';
+import { Presenter, type PresentSemaphores } from '../gpu/presenter.ts';
 import type { HasDevice } from './05-device.ts';
 import type { HasSwapchain } from './06-swapchain.ts';
+import type { HasImageViews } from './07-image-views.ts';
 import type { HasCommands } from './14-commands.ts';
 import type { Stage } from './stage.ts';
 
 export interface HasSync {
   readonly frames: readonly Frame[];
   readonly semaphores: PresentSemaphores;
+  /** Only with a window. */
+  readonly presenter?: Presenter;
 }
 
-export const syncStage: Stage<HasDevice & Partial<HasSwapchain> & HasCommands, HasSync> = {
+type Needs = HasDevice & Partial<HasSwapchain & HasImageViews> & HasCommands;
+
+export const syncStage: Stage<Needs, HasSync> = {
   name: 'sync',
   chapter: 'Frames in flight',
   explanation:
@@ -19,7 +24,7 @@ export const syncStage: Stage<HasDevice & Partial<HasSwapchain> & HasCommands, H
     "frame's commands have finished, so that their buffer can be reused. Semaphores order the " +
     'device and the screen: draw only once an image is free, and show it only once it is drawn.',
 
-  run({ gpu, commandBuffers, timers, swapchain }, scope) {
+  run({ gpu, commandBuffers, timers, swapchain, windowImages = [] }, scope) {
     const frames = commandBuffers.map((commands, slot) => {
       const fence = createFence(gpu, scope, `frame ${slot} finished`);
       return new Frame(gpu, commands, fence, timers[slot], slot);
@@ -30,7 +35,9 @@ export const syncStage: Stage<HasDevice & Partial<HasSwapchain> & HasCommands, H
       imageAcquired: several(swapchain ? frames.length : 0, 'image acquired'),
       imageDrawn: several(swapchain?.images.length ?? 0, 'image drawn'),
     };
-    return { frames, semaphores };
+    const presenter =
+      swapchain && new Presenter(gpu, swapchain.handle, windowImages, frames, semaphores);
+    return { frames, semaphores, presenter };
   },
 
   describe: ({ frames, semaphores }) => ({

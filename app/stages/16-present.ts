@@ -1,20 +1,14 @@
 import { Encoder, isSrgb } from '../gpu/encoder.ts';
-import { Presenter } from '../gpu/presenter.ts';
 import type { HasDevice } from './05-device.ts';
 import type { HasSwapchain } from './06-swapchain.ts';
-import type { HasImageViews } from './07-image-views.ts';
 import type { HasDrawable } from './13-descriptors.ts';
-import type { HasSync } from './15-sync.ts';
 import type { Stage } from './stage.ts';
 
-export interface HasPresenter {
-  readonly presenter: Presenter;
+export interface HasEncoder {
   readonly encoder: Encoder;
 }
 
-type Needs = HasDevice & HasSwapchain & HasImageViews & HasDrawable & HasSync;
-
-export const presentStage: Stage<Needs, HasPresenter> = {
+export const presentStage: Stage<HasDevice & HasSwapchain & HasDrawable, HasEncoder> = {
   name: 'present',
   needsWindow: true,
   chapter: 'Rendering and presentation',
@@ -23,13 +17,10 @@ export const presentStage: Stage<Needs, HasPresenter> = {
     "borrows one of the swapchain's images and records the target into that, encoded as sRGB. " +
     'It submits both passes, and queues the image to be shown.',
 
-  run({ gpu, swapchain, windowImages, drawable, frames, semaphores }, scope) {
+  run({ gpu, swapchain, drawable }, scope) {
     const encoder = new Encoder(gpu, scope, swapchain.format, 'window');
     encoder.pipelineFor(drawable.blendSpace);
-    return {
-      encoder,
-      presenter: new Presenter(gpu, swapchain.handle, windowImages, frames, semaphores),
-    };
+    return { encoder };
   },
 
   describe: ({ swapchain }) => ({

@@ -109,7 +109,7 @@ export class Engine {
   /** Not every window system says when a swapchain is out of date, so sizes are compared too. */
   get fitsWindow(): boolean {
     const { window, swapchain, presenter } = this.context;
-    return !presenter.stale && sameSize(window.framebufferSize, swapchain.framebuffer);
+    return !presenter?.stale && sameSize(window.framebufferSize, swapchain.framebuffer);
   }
 
   /** Makes the swapchain again, and all that has its size. False if the window has no pixels. */
@@ -127,6 +127,7 @@ export class Engine {
   /** `surround` shows where `screen` draws nothing. False means: skipped, so try again. */
   present(screen: Screen, surround: Rgba = BLACK): boolean {
     const { presenter } = this.context;
+    if (!presenter) throw new Error('there is no window to present to');
     const frame = this.nextFrame();
     frame.begin();
     const { flushes } = frame;

@@ -63,7 +63,6 @@ export const SIZE_STAGES: readonly AnyStage[] = [
   imageViewsStage,
   attachmentsStage,
   syncStage,
-  presentStage,
 ];
 
 /** Lets the stepper watch each stage of a run. */

@@ -181,7 +181,7 @@ export class Stepper {
 
     const isComplete = this.hasRun('present');
     const hasResized = !sameSize(window.framebufferSize, swapchain.framebuffer);
-    const refits = hasResized || (isComplete && this.context.presenter.stale);
+    const refits = hasResized || (isComplete && !this.engine.fitsWindow);
     if (refits) await this.refit();
     else if (isComplete && this.needsFrame) this.show();
     return refits;
@@ -202,7 +202,7 @@ export class Stepper {
     this.context.gpu.waitIdle();
     const calls = new Map(stages.map((stage) => [stage, [] as RecordedCall[]]));
     await this.startUp.run(stages, {}, (stage, work) => record(calls.get(stage)!, work));
-    if (this.hasRun('present')) await record(calls.get(presentStage)!, () => this.show());
+    this.needsFrame = true;
     for (const [stage, made] of calls) {
       const facts = stage.describe(this.context);
       this.records[STAGES.indexOf(stage)] = { name: stage.name, calls: made, facts };

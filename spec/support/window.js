@@ -178,7 +178,7 @@ class Driver {
 /** Opens a window under validation, gives `use` a driver for it, and closes it as a user would. */
 export async function driveWindow(openWindow, desktop, options, use) {
   let viewer, driver;
-  const closed = openWindow({ ...options, validate: true }, (opened) => (viewer = opened));
+  const closed = openWindow({ validate: true, ...options }, (opened) => (viewer = opened));
   const ended = Promise.allSettled([closed]).then(() => true);
   const hasClosed = (waitMs) => Promise.race([ended, setTimeout(waitMs, false)]);
   const used = (async () => {
