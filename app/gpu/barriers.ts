@@ -64,7 +64,7 @@ export const either = (a: Use, b: Use): Use =>
   use(a.stages | b.stages, a.access | b.access, a.layout);
 
 /** Still waits for `previous`, but lets the driver throw the image's contents away. */
-export const discarding = (previous: Use): Use => ({
+const discarding = (previous: Use): Use => ({
   ...previous,
   layout: VK.IMAGE_LAYOUT_UNDEFINED,
 });

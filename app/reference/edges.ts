@@ -10,7 +10,7 @@ export type Triple<T> = readonly [T, T, T];
  * Swapping `from` and `to` swaps the two products, so the sign flips exactly, rounding and all:
  * two triangles never disagree about a point on the edge that they share.
  */
-export const edgeFunction = (from: Vec2, to: Vec2, x: number, y: number): number =>
+const edgeFunction = (from: Vec2, to: Vec2, x: number, y: number): number =>
   (from[0] - x) * (to[1] - y) - (from[1] - y) * (to[0] - x);
 
 /** Each corner's number is that of the edge opposite to it. */

@@ -29,7 +29,7 @@ export function fixed(value: number, places = 3): string {
 export const listed = (values: readonly number[], places = 3): string =>
   values.map((value) => fixed(value, places)).join(', ');
 
-export const asBytes = (values: readonly number[]): string => values.map(toByte).join(', ');
+const asBytes = (values: readonly number[]): string => values.map(toByte).join(', ');
 
 const percent = (share: number): string => `${fixed(100 * share, share < 0.01 ? 2 : 1)}%`;
 

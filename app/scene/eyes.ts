@@ -68,7 +68,7 @@ export interface Disparity {
 }
 
 /** A map draws its layers' nearness plus this as their inverse depth. */
-export const MAP_SCREEN = 2;
+const MAP_SCREEN = 2;
 
 /** A map has no lens, so its angles are for a picture seen at the usual field of view. */
 const mapDegrees = (pixels: number, { height }: Size): number =>

@@ -33,7 +33,7 @@ export interface Shot {
 }
 
 /** The least region of the picture's shape that holds `bounds`, centred on it. */
-export function fitRegion(bounds: Rectangle, size: Size): Rectangle {
+function fitRegion(bounds: Rectangle, size: Size): Rectangle {
   const scale = Math.max(bounds.width / size.width, bounds.height / size.height);
   const [width, height] = [size.width * scale, size.height * scale];
   const [x, y] = [bounds.x + (bounds.width - width) / 2, bounds.y + (bounds.height - height) / 2];

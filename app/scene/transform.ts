@@ -133,7 +133,7 @@ export function splatMover(transform: Transform, degree: number): (splats: Splat
 }
 
 /** The shift goes to the origin, which is in doubles, so that the offsets lose nothing to it. */
-export const placeAfter = (transform: Transform, { origin, up }: Placed) => ({
+const placeAfter = (transform: Transform, { origin, up }: Placed) => ({
   origin: transformPoint(transform, origin),
   up: transformDirection(transform, up),
 });

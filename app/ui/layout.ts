@@ -31,7 +31,7 @@ function placeAll(column: Column, widgets: Widgets): void {
   }
 }
 
-export const PADDING = 16;
+const PADDING = 16;
 
 const showsIn = ({ y, height }: Rectangle, shape: Shape): boolean =>
   shape.kind === 'line' ||

@@ -15,7 +15,7 @@ import type { Workspace } from './workspace.ts';
 
 export const DEMO_NAMES = [...DEMOS.keys()];
 
-export const demoButtons = (open: (path: string) => void): Button[] =>
+const demoButtons = (open: (path: string) => void): Button[] =>
   DEMO_NAMES.map((name) => ({
     label: name.replace(/^demo:./, (start) => start[5].toUpperCase()),
     onPress: () => open(name),

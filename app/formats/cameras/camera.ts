@@ -6,7 +6,7 @@ import { quoted } from '../../core/text.ts';
 import { isTooLarge } from '../../scene/shot.ts';
 
 /** The INRIA rasterizer's. No camera file stores one. */
-export const TRAINING_NEAR = 0.2;
+const TRAINING_NEAR = 0.2;
 
 export interface NamedCamera {
   /** That of its photograph, as the file gives it. It may hold folders, or be no valid file name. */

@@ -4,7 +4,7 @@ import type { Axes } from '../../scene/axes.ts';
 import { coefficientsOf, MOST_DEGREE } from '../../scene/splats.ts';
 import { textOf, viewOf } from '../bytes.ts';
 
-export const MAGIC = 'NGSP';
+const MAGIC = 'NGSP';
 export const HEADER_BYTES = 16;
 export const FLAGS = { antialiased: 1, extensions: 2 };
 

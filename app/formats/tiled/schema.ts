@@ -119,7 +119,7 @@ export const MapObject = z.object({
     .optional(),
 });
 
-export const ObjectInstance = z.looseObject({ template: z.string().optional() });
+const ObjectInstance = z.looseObject({ template: z.string().optional() });
 export const Template = z.object({
   object: z.looseObject({}),
   tileset: TilesetReference.optional(),

@@ -40,7 +40,7 @@ export const hasScale = (compare: CompareMode): boolean =>
 export const comparesWithItself = ({ compare, pair, acrossModes }: Comparison): boolean =>
   pair[0] === pair[1] && !acrossModes && compare !== 'single' && compare !== 'grid';
 
-export function gridOf(
+function gridOf(
   compare: CompareMode,
   views: number,
 ): { columns: number; rows: number; cells: number } {

@@ -58,7 +58,7 @@ function callList(all: readonly RecordedCall[], prefix: string, opensLast = fals
   ];
 }
 
-export function mistakeWidgets({ name, calls, messages = [] }: StageRecord): Widgets {
+function mistakeWidgets({ name, calls, messages = [] }: StageRecord): Widgets {
   const mistake = MISTAKES[name];
   if (!mistake) return [];
   const refused = calls.findLastIndex(

@@ -29,7 +29,7 @@ function boxAround(subject: Subject): Box {
 }
 
 /** The normal of the plane through three points, on the side where the eye is. */
-export function floorThrough([a, b, c]: readonly Vec3[], eye: Vec3): Vec3 | undefined {
+function floorThrough([a, b, c]: readonly Vec3[], eye: Vec3): Vec3 | undefined {
   const [first, second, toEye] = [b, c, eye].map((point) => vec3.subtract(vector(), point, a));
   if (!(Math.sin(vec3.angle(first, second)) > 0.05) || !vec3.length(first) || !vec3.length(second))
     return undefined;

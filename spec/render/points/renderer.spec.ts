@@ -6,18 +6,9 @@ import { drawReference } from '../../../app/reference/reference.ts';
 import { pointRenderer } from '../../../app/render/points/renderer.ts';
 import { combineScenes } from '../../../app/scene/group.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
+import { cloudOf } from '../../reference/support.ts';
 import { draw, expectNear, maxDifference, pixelAt, psnr } from '../../support/draw.ts';
 import { splatsOf } from '../../support/splats.ts';
-
-const cloudOf = (positions, more = {}) => ({
-  kind: 'points',
-  count: positions.length / 3,
-  origin: [0, 0, 0],
-  axes: 'RDF',
-  up: [0, -1, 0],
-  positions: Float32Array.from(positions),
-  ...more,
-});
 
 const random = seededRandom(5);
 const values = (count, most) => Array.from({ length: count }, () => random() * most);
