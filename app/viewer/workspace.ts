@@ -4,8 +4,8 @@ import { basename } from 'node:path';
 import { blame, Exit, Failure } from '../core/errors.ts';
 import type { Rectangle } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
-import { openInWorker } from '../formats/open-in-worker.ts';
 import { openTogether } from '../formats/open-together.ts';
+import { openerUntil } from '../formats/thread/open.ts';
 import { rendererFor } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Engine } from '../stages/engine.ts';
@@ -54,7 +54,8 @@ export class Workspace {
   private frameOnDevice = '';
   /** What could not be loaded, so that it is not tried again and again. */
   private refused = '';
-  private stopWatching?: () => void;
+  /** Aborted when the document goes, to end its reading threads and its watch on files. */
+  private lifetime = new AbortController();
 
   constructor(
     readonly engine: Engine,
@@ -134,7 +135,7 @@ export class Workspace {
 
   async close(): Promise<void> {
     await Promise.all([this.loading.stop(), this.saving.stop()]);
-    this.stopWatching?.();
+    this.lifetime.abort();
   }
 
   private async upload(document: Document, scene: Scene, job: Job, layers?: number): Promise<void> {
@@ -151,22 +152,34 @@ export class Workspace {
     job: Job,
     before?: Document,
   ): Promise<void> {
-    const opened = await openTogether(paths, job, options, openInWorker);
-    const document = await blame(opened.path, () => new Document(opened, options, this.viewport));
-    if (before) document.continueFrom(before);
-    const { frameKey } = document;
-    await this.upload(document, await opened.sceneAt(document.moment, job), job);
+    const lifetime = new AbortController();
+    try {
+      const opened = await openTogether(paths, job, options, openerUntil(lifetime.signal));
+      const document = await blame(opened.path, () => new Document(opened, options, this.viewport));
+      if (before) document.continueFrom(before);
+      const { frameKey } = document;
+      await this.upload(document, await opened.sceneAt(document.moment, job), job);
+      this.frameOnDevice = frameKey;
+      this.adopt(document, lifetime);
+    } finally {
+      if (this.lifetime !== lifetime) lifetime.abort();
+    }
+  }
+
+  private adopt(document: Document, lifetime: AbortController): void {
+    const { name, scene, format, paths, inputs } = document.opened;
+    this.lifetime.abort();
+    this.lifetime = lifetime;
     this.document = document;
-    this.frameOnDevice = frameKey;
     this.notice = undefined;
-    this.engine.context.window.setTitle(`${opened.name} - vitrail`);
-    this.stopWatching?.();
-    if (opened.scene.kind !== 'tiles' || opened.format === 'demo') return;
-    this.stopWatching = watchFiles(opened.inputs, () => {
-      this.loading.start(`Reloading ${opened.name}`, (again) =>
-        this.load(paths, this.lasting, again, document),
+    this.engine.context.window.setTitle(`${name} - vitrail`);
+    if (scene.kind !== 'tiles' || format === 'demo') return;
+    const stopWatching = watchFiles(inputs, () => {
+      this.loading.start(`Reloading ${name}`, (job) =>
+        this.load(paths, this.lasting, job, document),
       );
     });
+    lifetime.signal.addEventListener('abort', stopWatching);
   }
 
   private async loadCameras(path: string, job: Job): Promise<void> {

@@ -58,8 +58,10 @@ export class CellBlocks {
   /** The blocks in use. Inside out while there are none. */
   readonly extent = noCells();
 
+  /** The blocks' cells, many blocks to an array. */
+  readonly slabs: Uint32Array[] = [];
+
   private readonly bands: Band[] = [];
-  private readonly slabs: Uint32Array[] = [];
 
   /** Copies `length` cells, from `start` in `cells`, into the row `y` from the column `x`. */
   setRow(x: number, y: number, cells: Uint32Array, start: number, length: number): void {

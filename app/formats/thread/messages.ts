@@ -1,0 +1,46 @@
+// What passes between the window's thread and a reading thread.
+import { partsOf } from '../../scene/group.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { FrameOptions, Sequence } from '../../scene/sequence.ts';
+import { CellBlocks } from '../../scene/tiles/cell-blocks.ts';
+import { Grid } from '../../scene/tiles/grid.ts';
+import type { OpenOptions } from '../format.ts';
+import type { Opened } from '../open.ts';
+
+/** A thread is asked to open one file, and then, if that is a sequence, for its frames. */
+export type Question =
+  | { readonly path: string; readonly options: OpenOptions }
+  | { readonly position: number; readonly options: FrameOptions };
+
+/** The sequence itself stays on the thread. */
+export type OpenedAnswer = Omit<Opened, 'sequence'> & { sequence?: Omit<Sequence, 'frameAt'> };
+export type Answer = OpenedAnswer | { readonly scene: Scene };
+
+export type Reply =
+  | { readonly progress: [activity: string, fraction: number] }
+  | { readonly answer: Answer }
+  | { readonly failure: { exitStatus: number; message: string } };
+
+/** Smaller arrays may be slices of Node's shared pool, which cannot be handed over. */
+const LEAST_HANDED_OVER = 2 ** 16;
+
+const tileLayersOf = (scene: Scene) =>
+  scene.kind === 'tiles' ? scene.layers.filter((layer) => layer.type === 'tiles') : [];
+
+/** The memory that changes threads without a copy. */
+export function largeBuffersOf(scene: Scene): ArrayBuffer[] {
+  const arrays = [
+    ...partsOf(scene).flatMap((part): unknown[] => Object.values(part)),
+    ...tileLayersOf(scene).flatMap(({ cells }) => cells.slabs),
+  ].filter((value) => ArrayBuffer.isView(value));
+  const buffers = new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer));
+  return [...buffers].filter(({ byteLength }) => byteLength >= LEAST_HANDED_OVER);
+}
+
+/** An object arrives with its fields, but not its methods. */
+export function restoreClasses(scene: Scene): void {
+  for (const { grid, cells } of tileLayersOf(scene)) {
+    Object.setPrototypeOf(grid, Grid.prototype);
+    Object.setPrototypeOf(cells, CellBlocks.prototype);
+  }
+}
