@@ -77,6 +77,7 @@ function linesFor({ name, skipped, calls, facts, messages }: StageRecord, index:
     ]),
     ...(mistake ? ['', `  The mistake: ${mistake.title}`, ...paragraph(mistake.explanation)] : []),
     ...(messages ?? []).flatMap(({ vuid, text }) => ['', `  ${vuid}`, ...paragraph(text, '    ')]),
+    ...(mistake && messages.length === 0 ? ['', '  This version of the layer said nothing.'] : []),
     ...(mistake ? ['', ...paragraph(`The fix: ${mistake.fix}`)] : []),
     '',
   ];

@@ -75,7 +75,10 @@ export const DRIVER: Requirement = {
 export const GLFW_LIBRARY: Requirement = {
   title: 'GLFW',
   neededFor: 'windows',
-  find: () => (loadGlfw().glfwGetVersionString() as string).split(' ').slice(0, 2).join(' '),
+  find() {
+    const [version, ...parts] = (loadGlfw().glfwGetVersionString() as string).split(' ');
+    return [version, ...parts.filter((part) => /^(X11|Wayland|Cocoa|Win32)$/.test(part))].join(' ');
+  },
   packages: { apt: 'libglfw3', dnf: 'glfw', pacman: 'glfw', brew: 'glfw' },
   hints: {
     winget:

@@ -11,10 +11,14 @@ export interface DeviceOptions {
 
 export type DeviceRequest = Pick<Request, 'device' | 'onMessage'>;
 
+/** Older layers put the id in the text, and newer ones do not. */
+const inOneLine = ({ id, text }: DebugMessage): string =>
+  (text.includes(id) ? text : `${id}: ${text}`).replace(/\s+/g, ' ');
+
 export class ValidationFailure extends Failure {
   constructor(readonly messages: readonly DebugMessage[]) {
     const more = messages.length > 1 ? ` (and ${messages.length - 1} more)` : '';
-    super(Exit.validation, `${messages[0].text.replace(/\s+/g, ' ')}${more}`);
+    super(Exit.validation, `${inOneLine(messages[0])}${more}`);
   }
 }
 

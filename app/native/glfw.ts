@@ -4,6 +4,7 @@ import { loaderEntry } from './loader.ts';
 
 const PROTOTYPES = {
   glfwInit: ['int'],
+  glfwInitHint: ['void', 'int', 'int'],
   glfwTerminate: ['void'],
   glfwGetVersionString: ['const char *'],
   glfwGetError: ['int', 'void *'],
@@ -54,19 +55,22 @@ export const GLFW = {
   SCALE_TO_MONITOR: 0x2200c,
   X11_CLASS_NAME: 0x24001,
   X11_INSTANCE_NAME: 0x24002,
+  PLATFORM: 0x50003,
+  PLATFORM_X11: 0x60004,
 } as const;
 
 export const GLFW_NAMES = { linux: 'libglfw.so.3', darwin: 'libglfw.3.dylib', win32: 'glfw3.dll' };
 
-/**
- * GLFW opens the Vulkan loader by its bare name, which misses Homebrew's on Apple silicon. From
- * version 3.4 it can be handed ours, before it starts.
- */
-function sharingOurLoader(glfw: Glfw, bind: Library): Glfw {
+/** Two things that GLFW can be told before it starts, from version 3.4. */
+function withStartingHints(glfw: Glfw, bind: Library): Glfw {
   if (/^3\.[0-3]\./.test(glfw.glfwGetVersionString() as string)) return glfw;
   const share = bind({ name: 'glfwInitVulkanLoader', returns: 'void', parameters: ['void *'] });
   const glfwInit = (): number => {
+    // It would open the Vulkan loader by its bare name, which misses Homebrew's on Apple silicon.
     share(loaderEntry());
+    // It would try Wayland's default socket before DISPLAY, and open on the wrong screen.
+    if (process.platform === 'linux' && !process.env.WAYLAND_DISPLAY && !process.env.WAYLAND_SOCKET)
+      glfw.glfwInitHint(GLFW.PLATFORM, GLFW.PLATFORM_X11);
     return glfw.glfwInit() as number;
   };
   return { ...glfw, glfwInit };
@@ -81,5 +85,5 @@ export function loadGlfw(): Glfw {
     name,
     bind({ name, returns, parameters }),
   ]);
-  return (functions = sharingOurLoader(Object.fromEntries(bound) as Glfw, bind));
+  return (functions = withStartingHints(Object.fromEntries(bound) as Glfw, bind));
 }

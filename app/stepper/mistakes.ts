@@ -83,12 +83,19 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       vulkan.vkDestroySurfaceKHR(instance, window.handle as vulkan.VkSurfaceKHR),
   },
   'physical-device': {
-    title: 'Asking about a format that does not exist',
+    title: 'Asking about a format without saying what for',
     explanation:
-      "We passed OpenGL's number for RGBA8, 0x8058, as a VkFormat. Drivers use the number as an index, and do not check it.",
-    fix: "Use Vulkan's own names, here VK_FORMAT_R8G8B8A8_UNORM.",
+      'We asked whether the device has sRGB images, and left the usage at zero. No format is simply supported: one that can be sampled may not be drawn to, or written by a compute shader.',
+    fix: 'Ask with the very usage flags that you will give vkCreateImage.',
     use: ({ facts }) =>
-      vulkan.vkGetPhysicalDeviceFormatProperties(facts.handle, 0x8058 as vulkan.VkFormat),
+      vulkan.vkGetPhysicalDeviceImageFormatProperties(
+        facts.handle,
+        VK.FORMAT_R8G8B8A8_SRGB,
+        VK.IMAGE_TYPE_2D,
+        VK.IMAGE_TILING_OPTIMAL,
+        0,
+        0,
+      ),
   },
   device: {
     title: 'A queue family that the device does not have',

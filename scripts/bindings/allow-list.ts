@@ -12,6 +12,7 @@ export const COMMANDS = words(`
   vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkGetPhysicalDeviceProperties
   vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceFeatures2 vkGetPhysicalDeviceMemoryProperties
   vkGetPhysicalDeviceQueueFamilyProperties vkGetPhysicalDeviceFormatProperties
+  vkGetPhysicalDeviceImageFormatProperties
 
   vkCreateDevice vkDestroyDevice vkGetDeviceQueue vkDeviceWaitIdle vkQueueSubmit2
 

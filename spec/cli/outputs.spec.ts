@@ -31,10 +31,20 @@ const PICTURES = [
   'lab easing --size 320x180 -o out/a.png',
 ];
 
+/** The limit starts as an output is opened, since lavapipe 25 keeps its memory in a file too. */
+const LIMIT_FILE_SIZE = `
+  const fs = require('node:fs');
+  const { openSync } = fs;
+  fs.openSync = (path, ...rest) => {
+    if (rest[0] === 'wx')
+      require('node:child_process').execFileSync('prlimit', ['--fsize=1024', '--pid=' + process.pid]);
+    return openSync(path, ...rest);
+  };
+  require('node:module').syncBuiltinESMExports();`;
+
 test.each(PICTURES)('%s leaves no file when there is no room', (line) => {
   const cwd = folderWith({ 'out/a.png': 'earlier' });
-  // With its cache on, the driver would meet the limit first.
-  const script = 'ulimit -f 1 && MESA_SHADER_CACHE_DISABLE=true exec "$@"';
+  const script = `MESA_SHADER_CACHE_DISABLE=true NODE_OPTIONS=--require=${fileWith('limit.cjs', LIMIT_FILE_SIZE)} exec "$@"`;
   expectFailure(inShell(script, line, cwd), 1, /out\/.*\.png: .*too large/);
   expect(filesIn(cwd)).toEqual(['a.png']);
   expect(readFileSync(join(cwd, 'out/a.png'), 'utf8')).toBe('earlier');

@@ -102,7 +102,7 @@ const IDS = {
   instance: /vkCreateInstance-ppEnabledExtensionNames-01388/,
   validation: /messageSeverity-requiredbitmask/,
   surface: /vkDestroySurfaceKHR-surface-parameter/,
-  'physical-device': /vkGetPhysicalDeviceFormatProperties-format-parameter/,
+  'physical-device': /ImageFormatProperties-usage-requiredbitmask/,
   device: /queueFamilyIndex-00381/,
   swapchain: /VkSwapchainCreateInfoKHR-(imageExtent-01274|pNext-07781)/,
   'image-views': /VkImageViewCreateInfo-image-(01482|06724)/,
@@ -135,7 +135,7 @@ describe.each([
           .map(({ result }) => result)
           .filter((result) => result?.includes('ERROR'));
         expect(failures).toEqual(
-          ['surface', 'physical-device', 'descriptors', 'commands'].includes(name)
+          ['surface', 'descriptors', 'commands'].includes(name)
             ? []
             : ['VK_ERROR_VALIDATION_FAILED_EXT'],
         );

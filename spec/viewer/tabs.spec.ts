@@ -25,7 +25,7 @@ test('the stepper goes forward and back, changes a choice, and makes a mistake',
       await until(() => driver.text.includes('chosen extent 333x222'));
       expect(driver.text).toMatch(/imageExtent: \{width: 333, height: 222\}/);
       await driver.press('Break it');
-      expect(driver.text).toContain('VUID-VkSwapchainCreateInfoKHR-imageExtent-01274');
+      expect(driver.text).toMatch(/VUID-VkSwapchainCreateInfoKHR-(imageExtent-01274|pNext-07781)/);
       await driver.press('Back');
       expect(stepper.position).toBe(15);
       await driver.press('Tab: View');

@@ -279,6 +279,45 @@ export function vkGetPhysicalDeviceFormatProperties(
   return c.load(S.VkFormatProperties, pFormatProperties);
 }
 
+const vkGetPhysicalDeviceImageFormatPropertiesSignature = signature(
+  'vkGetPhysicalDeviceImageFormatProperties',
+  'int32_t',
+  ['uint64_t', 'int32_t', 'int32_t', 'int32_t', 'uint32_t', 'uint32_t', 'uintptr_t'],
+);
+export function vkGetPhysicalDeviceImageFormatProperties(
+  physicalDevice: T.VkPhysicalDevice,
+  format: T.VkFormat,
+  type: T.VkImageType,
+  tiling: T.VkImageTiling,
+  usage: T.VkImageUsageFlags,
+  flags: T.VkImageCreateFlags,
+): c.Filled<T.VkImageFormatProperties> {
+  if (isTraced())
+    return trace(vkGetPhysicalDeviceImageFormatProperties, {
+      physicalDevice,
+      format,
+      type,
+      tiling,
+      usage,
+      flags,
+    });
+  c.resetArena();
+  const pImageFormatProperties = c.reserve(S.VkImageFormatProperties, 1);
+  check(
+    'vkGetPhysicalDeviceImageFormatProperties',
+    exported(vkGetPhysicalDeviceImageFormatPropertiesSignature)(
+      physicalDevice,
+      format,
+      type,
+      tiling,
+      usage,
+      flags,
+      pImageFormatProperties,
+    ),
+  );
+  return c.load(S.VkImageFormatProperties, pImageFormatProperties);
+}
+
 const vkCreateDeviceSignature = signature('vkCreateDevice', 'int32_t', [
   'uint64_t',
   'uintptr_t',

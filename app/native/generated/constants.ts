@@ -397,6 +397,39 @@ export const FORMAT_FEATURE_DISJOINT_BIT = 0x400000;
 export const FORMAT_FEATURE_COSITED_CHROMA_SAMPLES_BIT = 0x800000;
 export const FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_MINMAX_BIT = 0x10000;
 
+// VkImageType
+export const IMAGE_TYPE_1D = 0 as T.VkImageType;
+export const IMAGE_TYPE_2D = 1 as T.VkImageType;
+export const IMAGE_TYPE_3D = 2 as T.VkImageType;
+
+// VkImageTiling
+export const IMAGE_TILING_OPTIMAL = 0 as T.VkImageTiling;
+export const IMAGE_TILING_LINEAR = 1 as T.VkImageTiling;
+
+// VkImageUsageFlagBits
+export const IMAGE_USAGE_TRANSFER_SRC_BIT = 0x1;
+export const IMAGE_USAGE_TRANSFER_DST_BIT = 0x2;
+export const IMAGE_USAGE_SAMPLED_BIT = 0x4;
+export const IMAGE_USAGE_STORAGE_BIT = 0x8;
+export const IMAGE_USAGE_COLOR_ATTACHMENT_BIT = 0x10;
+export const IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT = 0x20;
+export const IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT = 0x40;
+export const IMAGE_USAGE_INPUT_ATTACHMENT_BIT = 0x80;
+
+// VkImageCreateFlagBits
+export const IMAGE_CREATE_SPARSE_BINDING_BIT = 0x1;
+export const IMAGE_CREATE_SPARSE_RESIDENCY_BIT = 0x2;
+export const IMAGE_CREATE_SPARSE_ALIASED_BIT = 0x4;
+export const IMAGE_CREATE_MUTABLE_FORMAT_BIT = 0x8;
+export const IMAGE_CREATE_CUBE_COMPATIBLE_BIT = 0x10;
+export const IMAGE_CREATE_ALIAS_BIT = 0x400;
+export const IMAGE_CREATE_SPLIT_INSTANCE_BIND_REGIONS_BIT = 0x40;
+export const IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT = 0x20;
+export const IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT = 0x80;
+export const IMAGE_CREATE_EXTENDED_USAGE_BIT = 0x100;
+export const IMAGE_CREATE_PROTECTED_BIT = 0x800;
+export const IMAGE_CREATE_DISJOINT_BIT = 0x200;
+
 // VkDeviceQueueCreateFlagBits
 export const DEVICE_QUEUE_CREATE_PROTECTED_BIT = 0x1;
 
@@ -447,16 +480,6 @@ export const COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR = 0x2;
 export const COMPOSITE_ALPHA_POST_MULTIPLIED_BIT_KHR = 0x4;
 export const COMPOSITE_ALPHA_INHERIT_BIT_KHR = 0x8;
 
-// VkImageUsageFlagBits
-export const IMAGE_USAGE_TRANSFER_SRC_BIT = 0x1;
-export const IMAGE_USAGE_TRANSFER_DST_BIT = 0x2;
-export const IMAGE_USAGE_SAMPLED_BIT = 0x4;
-export const IMAGE_USAGE_STORAGE_BIT = 0x8;
-export const IMAGE_USAGE_COLOR_ATTACHMENT_BIT = 0x10;
-export const IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT = 0x20;
-export const IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT = 0x40;
-export const IMAGE_USAGE_INPUT_ATTACHMENT_BIT = 0x80;
-
 // VkColorSpaceKHR
 export const COLOR_SPACE_SRGB_NONLINEAR_KHR = 0 as T.VkColorSpaceKHR;
 
@@ -492,29 +515,6 @@ export const BUFFER_USAGE_INDEX_BUFFER_BIT = 0x40;
 export const BUFFER_USAGE_VERTEX_BUFFER_BIT = 0x80;
 export const BUFFER_USAGE_INDIRECT_BUFFER_BIT = 0x100;
 export const BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT = 0x20000;
-
-// VkImageCreateFlagBits
-export const IMAGE_CREATE_SPARSE_BINDING_BIT = 0x1;
-export const IMAGE_CREATE_SPARSE_RESIDENCY_BIT = 0x2;
-export const IMAGE_CREATE_SPARSE_ALIASED_BIT = 0x4;
-export const IMAGE_CREATE_MUTABLE_FORMAT_BIT = 0x8;
-export const IMAGE_CREATE_CUBE_COMPATIBLE_BIT = 0x10;
-export const IMAGE_CREATE_ALIAS_BIT = 0x400;
-export const IMAGE_CREATE_SPLIT_INSTANCE_BIND_REGIONS_BIT = 0x40;
-export const IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT = 0x20;
-export const IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT = 0x80;
-export const IMAGE_CREATE_EXTENDED_USAGE_BIT = 0x100;
-export const IMAGE_CREATE_PROTECTED_BIT = 0x800;
-export const IMAGE_CREATE_DISJOINT_BIT = 0x200;
-
-// VkImageType
-export const IMAGE_TYPE_1D = 0 as T.VkImageType;
-export const IMAGE_TYPE_2D = 1 as T.VkImageType;
-export const IMAGE_TYPE_3D = 2 as T.VkImageType;
-
-// VkImageTiling
-export const IMAGE_TILING_OPTIMAL = 0 as T.VkImageTiling;
-export const IMAGE_TILING_LINEAR = 1 as T.VkImageTiling;
 
 // VkImageLayout
 export const IMAGE_LAYOUT_UNDEFINED = 0 as T.VkImageLayout;

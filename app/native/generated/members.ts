@@ -15,6 +15,14 @@ export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>
     format: 'VkFormat',
     pFormatProperties: 'VkFormatProperties',
   },
+  vkGetPhysicalDeviceImageFormatProperties: {
+    format: 'VkFormat',
+    type: 'VkImageType',
+    tiling: 'VkImageTiling',
+    usage: 'VkImageUsageFlagBits',
+    flags: 'VkImageCreateFlagBits',
+    pImageFormatProperties: 'VkImageFormatProperties',
+  },
   vkCreateDevice: { pCreateInfo: 'VkDeviceCreateInfo' },
   vkQueueSubmit2: { pSubmits: 'VkSubmitInfo2' },
   vkGetPhysicalDeviceSurfaceCapabilitiesKHR: { pSurfaceCapabilities: 'VkSurfaceCapabilitiesKHR' },
@@ -113,6 +121,7 @@ export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>
     optimalTilingFeatures: 'VkFormatFeatureFlagBits',
     bufferFeatures: 'VkFormatFeatureFlagBits',
   },
+  VkImageFormatProperties: { maxExtent: 'VkExtent3D', sampleCounts: 'VkSampleCountFlagBits' },
   VkDeviceQueueCreateInfo: { flags: 'VkDeviceQueueCreateFlagBits' },
   VkDeviceCreateInfo: {
     pQueueCreateInfos: 'VkDeviceQueueCreateInfo',

@@ -304,6 +304,14 @@ export const VkFormatProperties: c.Struct<T.VkFormatProperties> = c.struct(12, {
   bufferFeatures: [8, c.uint32],
 });
 
+export const VkImageFormatProperties: c.Struct<T.VkImageFormatProperties> = c.struct(32, {
+  maxExtent: [0, VkExtent3D],
+  maxMipLevels: [12, c.uint32],
+  maxArrayLayers: [16, c.uint32],
+  sampleCounts: [20, c.uint32],
+  maxResourceSize: [24, c.size],
+});
+
 export const VkDeviceQueueCreateInfo: c.Struct<T.VkDeviceQueueCreateInfo> = c.struct(40, {
   sType: [0, c.structureType(2)],
   pNext: [8, c.uint64],

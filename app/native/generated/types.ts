@@ -338,6 +338,26 @@ export interface VkFormatProperties {
   bufferFeatures?: VkFormatFeatureFlags;
 }
 
+export type VkImageType = Enum<'VkImageType'>;
+
+export type VkImageTiling = Enum<'VkImageTiling'>;
+
+export type VkImageUsageFlagBits = number;
+
+export type VkImageUsageFlags = number;
+
+export type VkImageCreateFlagBits = number;
+
+export type VkImageCreateFlags = number;
+
+export interface VkImageFormatProperties {
+  maxExtent?: VkExtent3D;
+  maxMipLevels?: number;
+  maxArrayLayers?: number;
+  sampleCounts?: VkSampleCountFlags;
+  maxResourceSize?: number;
+}
+
 export type VkDeviceCreateFlags = number;
 
 export type VkDeviceQueueCreateFlagBits = number;
@@ -413,10 +433,6 @@ export type VkSurfaceTransformFlagsKHR = number;
 export type VkCompositeAlphaFlagBitsKHR = number;
 
 export type VkCompositeAlphaFlagsKHR = number;
-
-export type VkImageUsageFlagBits = number;
-
-export type VkImageUsageFlags = number;
 
 export interface VkSurfaceCapabilitiesKHR {
   minImageCount?: number;
@@ -519,14 +535,6 @@ export interface VkBufferViewCreateInfo {
 }
 
 export type VkBufferView = Handle<'VkBufferView'>;
-
-export type VkImageCreateFlagBits = number;
-
-export type VkImageCreateFlags = number;
-
-export type VkImageType = Enum<'VkImageType'>;
-
-export type VkImageTiling = Enum<'VkImageTiling'>;
 
 export type VkImageLayout = Enum<'VkImageLayout'>;
 
