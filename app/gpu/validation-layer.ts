@@ -16,11 +16,13 @@ export const validationLayerVersion = (): number | undefined =>
     ?.specVersion;
 
 /**
- * Hazards between submits, and so between frames in flight, are checked by default only by layers
- * from 2024 on. Older ones take the setting from the environment alone.
+ * Each generation of the layer leaves one kind of hazard unchecked unless it is asked. Those before
+ * 2024 skip hazards between submits, and so between frames in flight. Later ones skip what shaders
+ * read and write.
  */
 export function layerEnvironment(version: number): Record<string, string> {
-  if (version >= makeApiVersion(1, 3, 275)) return {};
+  if (version >= makeApiVersion(1, 3, 275))
+    return { VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC: 'true' };
   const checks = [
     'VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT',
     'VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT',

@@ -7,6 +7,8 @@ import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK, vkCmdCopyBuffer, vkCreateFence } from '../../app/native/vulkan.ts';
 import { Engine } from '../../app/stages/engine.ts';
 import { audit } from '../support/audit.ts';
+import { draw } from '../support/draw.ts';
+import { randomSplats } from '../support/splats.ts';
 
 const size = { width: 8, height: 8 };
 const withEmptyEngine = (work) =>
@@ -48,6 +50,22 @@ test('a hazard between two submits fails', async () => {
     }
   });
   await expect(run).rejects.toThrow(/SYNC-HAZARD-WRITE-AFTER-WRITE/);
+});
+
+test("a hazard between two shaders' accesses fails", async () => {
+  const stop = traceCalls(({ name, args }, proceed) =>
+    name === 'vkCmdPipelineBarrier2' && !args.pDependencyInfo.pImageMemoryBarriers?.length
+      ? undefined
+      : proceed(),
+  );
+  const { messages = [] } = await draw(randomSplats(10))
+    .catch((failure) => failure)
+    .finally(stop);
+  audit.takeFindings();
+  expect(messages).toContainEqual({
+    id: expect.stringMatching(/SYNC-HAZARD/),
+    text: expect.stringMatching(/vkCmdDispatch/),
+  });
 });
 
 test('a leaked object fails, in the layer and in the audit', async () => {
