@@ -32,6 +32,13 @@ export function layerEnvironment(version: number): Record<string, string> {
   return { VK_LAYER_ENABLES: [...new Set([...checks, ...usersOwn])].join(separator) };
 }
 
+/**
+ * The loader warns of drivers that failed to load, and a Mesa driver, under the name of its source
+ * file, that its hardware is absent. Neither says anything about our calls.
+ */
+export const isAboutOtherDrivers = ({ id }: DebugMessage): boolean =>
+  id === 'Loader Message' || /\.c(pp|c)?:\d+$/.test(id);
+
 export const messengerInfo = (
   scope: Scope,
   onMessage: (message: DebugMessage) => boolean,
@@ -42,10 +49,9 @@ export const messengerInfo = (
     VK.DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
     VK.DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
     VK.DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-  // The loader warns of other drivers that failed to load, which says nothing about our calls.
   pfnUserCallback: debugCallback(
     scope,
-    (message) => message.id !== 'Loader Message' && onMessage(message),
+    (message) => !isAboutOtherDrivers(message) && onMessage(message),
   ),
 });
 

@@ -3,6 +3,7 @@ import { defaultView } from '../../app/core/view.ts';
 import { createBuffer } from '../../app/gpu/buffer.ts';
 import { createRecorder } from '../../app/gpu/commands.ts';
 import { EMPTY_RENDERER } from '../../app/gpu/renderer.ts';
+import { isAboutOtherDrivers } from '../../app/gpu/validation-layer.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK, vkCmdCopyBuffer, vkCreateFence } from '../../app/native/vulkan.ts';
 import { Engine } from '../../app/stages/engine.ts';
@@ -72,6 +73,12 @@ test('a leaked object fails, in the layer and in the audit', async () => {
   const run = withEmptyEngine(({ context }) => vkCreateFence(context.gpu.device, {}));
   await expect(run).rejects.toThrow(/VUID-vkDestroyDevice-device/);
   expect(audit.takeFindings()).toEqual([expect.stringMatching(/^leaked Fence/)]);
+});
+
+test("of the messenger's other callers, only the loader and Mesa's drivers are passed over", () => {
+  const others = ['Loader Message', '../src/imagination/vulkan/pvr_instance.c:73'];
+  const layers = ['VUID-vkCmdDraw-None-02699', 'SYNC-HAZARD-READ-AFTER-WRITE', 'WARNING-x', ''];
+  expect([...others, ...layers].filter((id) => isAboutOtherDrivers({ id }))).toEqual(others);
 });
 
 test('an instance without the layer is found', () => {
