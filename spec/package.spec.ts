@@ -1,6 +1,13 @@
 // The package as a stranger gets it: packed, and unpacked outside the checkout.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { inProject } from '../scripts/project.js';
@@ -46,9 +53,9 @@ function node(...args) {
 }
 
 test('it holds only scripts, their declarations and shaders', () => {
-  const files = readdirSync(installed, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ path, name }) => join(path, name).slice(installed.length + 1));
+  const files = readdirSync(installed, { recursive: true }).filter((file) =>
+    statSync(join(installed, file)).isFile(),
+  );
   const wanted = /^(dist\/.*\.(js|d\.ts|spv)|package\.json|README\.md|LICENSE.*)$/;
   expect(files.filter((file) => !wanted.test(file))).toEqual([]);
 });

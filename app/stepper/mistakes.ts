@@ -170,11 +170,21 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     },
   },
   texture: {
-    title: 'A copy with no layout transition',
+    title: 'A copy with no transition for it',
     explanation:
-      'We left out the barrier before the copy, so the image was still in the UNDEFINED layout. The layer can tell only when the commands are submitted.',
-    fix: 'Record a barrier from UNDEFINED to TRANSFER_DST_OPTIMAL before vkCmdCopyBufferToImage.',
-    tamper: droppingTransitionTo(VK.IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL),
+      'We moved the new image straight to the layout in which shaders read it, and left out the transition that the copy needs. A copy names a layout, but does not bring it about.',
+    fix: 'Record a barrier to TRANSFER_DST_OPTIMAL before vkCmdCopyBufferToImage, and one to SHADER_READ_ONLY_OPTIMAL after it.',
+    // With no barrier at all, new layers would find out only after the driver had the commands.
+    tamper: changing<vulkan.VkDependencyInfo>(
+      'vkCmdPipelineBarrier2',
+      'pDependencyInfo',
+      ({ pImageMemoryBarriers }) => ({
+        pImageMemoryBarriers: pImageMemoryBarriers?.map((barrier) => ({
+          ...barrier,
+          newLayout: VK.IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+        })),
+      }),
+    ),
     // For a scene that has no texture of its own.
     use: ({ gpu }, scope) =>
       uploadTexture(

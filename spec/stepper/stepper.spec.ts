@@ -100,17 +100,17 @@ test('a changed choice runs the later stages again', () =>
 /** Where a later layer renamed a message, both ids are here. */
 const IDS = {
   instance: /vkCreateInstance-ppEnabledExtensionNames-01388/,
-  validation: /messageSeverity-requiredbitmask/,
+  validation: /messageSeverity-(requiredbitmask|parameter)/,
   surface: /vkDestroySurfaceKHR-surface-parameter/,
-  'physical-device': /ImageFormatProperties-usage-requiredbitmask/,
+  'physical-device': /ImageFormatProperties-usage-(requiredbitmask|parameter)/,
   device: /queueFamilyIndex-00381/,
   swapchain: /VkSwapchainCreateInfoKHR-(imageExtent-01274|pNext-07781)/,
   'image-views': /VkImageViewCreateInfo-image-(01482|06724)/,
   attachments: /VkImageCreateInfo-extent-00944/,
   shaders: /VkShaderModuleCreateInfo-(pCode-01376|codeSize-08735)/,
   pipeline: /PipelineCreateInfo-layout-(00756|00703|07988)/,
-  buffers: /vkBindBufferMemory-memoryOffset-01036/,
-  texture: /InvalidImageLayout|None-09600/,
+  buffers: /vkBindBufferMemory-(memoryOffset-01036|None-10739)/,
+  texture: /vkCmdCopyBufferToImage-dstImageLayout-00180/,
   descriptors: /VkWriteDescriptorSet-(descriptorType-00319|dstBinding-00315)/,
   commands: /vkCmdSetScissor-commandBuffer-recording/,
   sync: /vkQueueSubmit2-fence-04894/,
@@ -135,7 +135,7 @@ describe.each([
           .map(({ result }) => result)
           .filter((result) => result?.includes('ERROR'));
         expect(failures).toEqual(
-          ['surface', 'descriptors', 'commands'].includes(name)
+          ['surface', 'texture', 'descriptors', 'commands'].includes(name)
             ? []
             : ['VK_ERROR_VALIDATION_FAILED_EXT'],
         );
