@@ -8,7 +8,7 @@ import { loadShaders } from '../../dist/gpu/shaders.js';
 import { withVulkan } from '../../dist/headless/session.js';
 import { VK, vkCmdCopyBuffer, vkCmdPipelineBarrier2 } from '../../dist/native/vulkan.js';
 import { deviceSort } from '../../dist/render/splats/device-sorter.js';
-import { CULLED } from '../../dist/render/splats/sorter.js';
+import { CULLED } from '../../dist/render/splats/host/radix-sort.js';
 import { Engine } from '../../dist/stages/engine.js';
 
 const COUNT = 100_000;
@@ -18,7 +18,7 @@ const keys = Uint32Array.from({ length: COUNT }, (_, i) =>
   i % 10 === 3 ? CULLED : random() * (i % 3 ? 2 ** 31 : 50),
 );
 const expected = [...keys.keys()]
-  .filter((i) => keys[i] !== CULLED)
+  .filter((i) => (keys[i] | 0) !== CULLED)
   .sort((a, b) => keys[a] - keys[b]);
 
 await withVulkan({ validate: true, device: 'llvmpipe' }, async (scope, request) => {

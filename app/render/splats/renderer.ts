@@ -4,7 +4,7 @@ import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
 import type { SplatScene } from '../../scene/splats.ts';
 import { blendPath } from './blend-path.ts';
 import { canSortOnDevice, deviceSort } from './device-sorter.ts';
-import { hostSort } from './host-sorter.ts';
+import { hostSort } from './host/sorter.ts';
 import { drawnDegree, uploadPages } from './pages.ts';
 import { createProjectPipelines, PROJECT, Projector, slotsFor } from './projector.ts';
 import type { SplatPath } from './rasterizer.ts';

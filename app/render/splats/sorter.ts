@@ -5,8 +5,7 @@ import type { Gpu } from '../../gpu/gpu.ts';
 import type { Shaders } from '../../gpu/shaders.ts';
 import { VK } from '../../native/vulkan.ts';
 
-// These three mirror splats/sort-keys.glsl and splats/draw-command.glsl.
-export const CULLED = 0xffffffff;
+// These two mirror splats/draw-command.glsl.
 export const QUADS_AN_INSTANCE = 256;
 export const DRAW_COMMAND = {
   label: 'splat draw command',

@@ -32,8 +32,9 @@ import {
 import type { StepContext } from '../../gpu/renderer.ts';
 import type { Target } from '../../gpu/target.ts';
 import { vkCmdPipelineBarrier2, type VkSampler } from '../../native/vulkan.ts';
-import { Bins, type Sorted } from './bins.ts';
-import { HostSorter } from './host-sorter.ts';
+import { Bins } from './host/bins.ts';
+import { Crew } from './host/crew.ts';
+import { HostSorter } from './host/sorter.ts';
 import { QUAD_BYTES } from './pages.ts';
 import type { Projector } from './projector.ts';
 import {
@@ -56,12 +57,14 @@ const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
 interface Pipelines {
   readonly touches: Pipeline;
   readonly tiles: PipelineFor;
+  /** It is kept with them, so that the frames of a sequence share its threads. */
+  readonly crew: Crew;
 }
 
 class TileRasterizer implements Rasterizer {
   readonly inputs;
   private readonly sorter: HostSorter;
-  private readonly sorted: { shared: Sorted[]; perView: Sorted[] };
+  private readonly splats;
   private readonly lists: Kept<{ array: ShaderArray; entries: Int32Array; touches: ShaderArray[] }>;
   private readonly bins: Kept<{ array: ShaderArray; layout: Bins; words: Uint32Array }>;
   private readonly set: DescriptorSet;
@@ -77,16 +80,14 @@ class TileRasterizer implements Rasterizer {
     slots: number,
   ) {
     const { gpu, scope, layers } = context;
-    this.sorter = new HostSorter(gpu, scope, slots, layers);
+    this.sorter = new HostSorter(gpu, scope, pipelines.crew, slots, layers);
     const binRanges = this.hostArray(scope, 'bin ranges', 8 * slots * layers, 2);
     this.inputs = { keys: this.sorter.keys, binRanges: binRanges.array };
-    const perView = this.sorter.orders.map((order, view) => ({
-      order,
-      ranges: new Int32Array(binRanges.contents, 8 * slots * view, 2 * slots),
-    }));
-    this.sorted = {
-      perView,
-      shared: perView.map(({ ranges }) => ({ order: perView[0].order, ranges })),
+    this.splats = {
+      order: new Int32Array(this.sorter.order.contents),
+      ranges: new Int32Array(binRanges.contents),
+      slots,
+      views: layers,
     };
     this.lists = new Kept(scope, 'bin lists');
     this.bins = new Kept(scope, 'bins');
@@ -113,9 +114,8 @@ class TileRasterizer implements Rasterizer {
     end: number,
   ): void {
     const { gpu } = this.context;
-    const sorted = projector.sharesOrder ? this.sorted.shared : this.sorted.perView;
     const bins = this.binsFor(target);
-    const entries = bins.layout.measure(sorted, first, end);
+    const entries = bins.layout.measure(first, end, projector.sharesOrder);
     const most = Math.min(MOST_ENTRIES, mostElements(gpu, 1));
     if (entries > most) {
       if (end - first === 1)
@@ -127,7 +127,7 @@ class TileRasterizer implements Rasterizer {
     }
 
     const lists = this.listsFor(entries, most);
-    bins.layout.fill(sorted, first, end, lists.entries);
+    bins.layout.fill(lists.entries);
     if (this.boundTo !== target) {
       const depths = { view: target.depth.image.view, sampler: this.sampler };
       writeDescriptorSet(gpu, pipeline.layout, this.set, [
@@ -168,10 +168,10 @@ class TileRasterizer implements Rasterizer {
     return { array: asArray(gpu, scope, label, buffer, words), contents: buffer.contents };
   }
 
-  private binsFor({ size, layers }: Target) {
+  private binsFor({ size }: Target) {
     if (this.bins.value?.layout.size === size) return this.bins.value;
     return this.bins.replace((scope) => {
-      const layout = new Bins(size, layers);
+      const layout = new Bins(this.pipelines.crew, size, this.splats);
       const { array, contents } = this.hostArray(scope, 'bins', layout.count * QUAD_BYTES, 4);
       return { array, layout, words: new Uint32Array(contents) };
     });
@@ -218,6 +218,7 @@ export const tilePath: SplatPath<Pipelines> = {
     });
     const shader = shaders[shaderFor(pass)];
     return {
+      crew: new Crew(scope),
       touches: createComputePipeline(gpu, scope, {
         label: 'splat touches',
         layout,

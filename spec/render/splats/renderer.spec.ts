@@ -1,9 +1,13 @@
 import { spawnSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
+import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { withEngine } from '../../../app/headless/picture.ts';
 import { traceCalls, VK } from '../../../app/native/vulkan.ts';
 import { drawReference } from '../../../app/reference/reference.ts';
 import { rendererFor } from '../../../app/render/registry.ts';
+import { Crew } from '../../../app/render/splats/host/crew.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
 import { draw, expectNear, maxDifference, pixelAt, psnr } from '../../support/draw.ts';
 import { randomSplats, splatsOf } from '../../support/splats.ts';
@@ -266,4 +270,26 @@ test.each(PATHS)("by %s, a sequence's next frame makes no pipeline", (_, options
       'vkCreateBuffer',
     ]);
   }),
+);
+
+test.each(PATHS.slice(0, 2))(
+  'by %s, several threads sort as the reference does',
+  async (_, path) => {
+    const scene = randomSplats(80_000, { size: 0.01 });
+    const { view } = composeShot(scene, OBLIQUE);
+    const run = jest.spyOn(Crew.prototype, 'run');
+    const [picture] = await withEngine(
+      scene,
+      OBLIQUE,
+      { ...path, validate: true },
+      async (engine) => {
+        do {
+          engine.render(view);
+          await setTimeout(10);
+        } while (run.mock.contexts.at(-1).shares < Math.min(2, availableParallelism()));
+        return engine.capture();
+      },
+    ).finally(() => run.mockRestore());
+    expect(psnr(picture, referenceFor(scene, OBLIQUE))).toBeGreaterThan(60);
+  },
 );

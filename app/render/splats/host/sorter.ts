@@ -1,11 +1,12 @@
 // On a software device the "GPU" is this same CPU, and a plain loop sorts far faster than shaders
 // that imitate a GPU's way. Reading the keys back costs nothing there.
-import type { Scope } from '../../core/scope.ts';
-import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
-import { createMappedBuffer } from '../../gpu/buffer.ts';
-import type { Frame } from '../../gpu/frame.ts';
-import type { Gpu } from '../../gpu/gpu.ts';
-import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
+import type { Scope } from '../../../core/scope.ts';
+import { memoryBarrier, Uses } from '../../../gpu/barriers.ts';
+import { createMappedBuffer } from '../../../gpu/buffer.ts';
+import type { Frame } from '../../../gpu/frame.ts';
+import type { Gpu } from '../../../gpu/gpu.ts';
+import { vkCmdPipelineBarrier2 } from '../../../native/vulkan.ts';
+import { Crew } from './crew.ts';
 import { RadixSort } from './radix-sort.ts';
 import {
   DRAW_COMMAND,
@@ -13,7 +14,7 @@ import {
   wordBuffer,
   type Sorter,
   type SortMethod,
-} from './sorter.ts';
+} from '../sorter.ts';
 
 const TO_HOST = memoryBarrier(Uses.compute, Uses.hostRead);
 
@@ -21,15 +22,20 @@ export class HostSorter implements Sorter {
   readonly keys;
   readonly order;
   readonly drawCommand;
-  /** `order` as the host sees it, for each view. */
-  readonly orders: readonly Int32Array[];
   visible = 0;
 
+  private readonly orders: readonly Int32Array[];
   private readonly keyWords: readonly Int32Array[];
   private readonly command: Uint32Array;
   private readonly radix: RadixSort;
 
-  constructor(gpu: Gpu, scope: Scope, slots: number, views: number) {
+  constructor(
+    gpu: Gpu,
+    scope: Scope,
+    private readonly crew: Crew,
+    slots: number,
+    views: number,
+  ) {
     this.keys = createMappedBuffer(gpu, scope, wordBuffer('depth keys', slots * views), 'readback');
     this.order = createMappedBuffer(
       gpu,
@@ -43,10 +49,11 @@ export class HostSorter implements Sorter {
     this.keyWords = byView(this.keys.contents);
     this.orders = byView(this.order.contents);
     this.command = new Uint32Array(this.drawCommand.contents).fill(0);
-    this.radix = new RadixSort(slots);
+    this.radix = new RadixSort(crew, slots);
   }
 
   sort(frame: Frame, length: number, views: number): void {
+    this.crew.plan(length);
     vkCmdPipelineBarrier2(frame.commands, TO_HOST);
     // This also waits for the frame before, so nothing is still reading the old order.
     frame.flush();
@@ -61,5 +68,8 @@ export class HostSorter implements Sorter {
 
 export const hostSort: SortMethod = {
   shaders: [],
-  pipelines: (gpu) => (scope, slots, views) => new HostSorter(gpu, scope, slots, views),
+  pipelines(gpu, scope) {
+    const crew = new Crew(scope);
+    return (owner, slots, views) => new HostSorter(gpu, owner, crew, slots, views);
+  },
 };
