@@ -28,6 +28,9 @@ test('the stepper goes forward and back, changes a choice, and makes a mistake',
       expect(driver.text).toMatch(/VUID-VkSwapchainCreateInfoKHR-(imageExtent-01274|pNext-07781)/);
       await driver.press('Back');
       expect(stepper.position).toBe(15);
+      await driver.send('windowactivate', '--sync', specimen, 'key', 'question');
+      await until(() => driver.viewer.card === 'keys');
+      await driver.send('windowactivate', '--sync', driver.id, 'key', 'Escape');
       await driver.press('Tab: View');
       expect(await agreement(driver)).toBeGreaterThan(40);
       await driver.press('Tab: Stages');

@@ -59,10 +59,11 @@ export class StagesTab implements Tab {
       workspace.refresh();
     }
     const hasChanged = await stepper.tend(
-      (event) => this.handle(event),
+      (event) => this.passOn(event),
       () => workspace.say('The second window was closed, so its stages were undone.'),
     );
-    if (hasChanged || stepper.position !== before) workspace.refresh();
+    const hasKeys = workspace.engine.context.window.events.length > 0;
+    if (hasChanged || hasKeys || stepper.position !== before) workspace.refresh();
     this.reading = Math.min(this.reading, stepper.position - 1);
     workspace.gestures.takeClick();
     return false;
@@ -76,6 +77,12 @@ export class StagesTab implements Tab {
     if (event.type === 'character' && '[]'.includes(event.text))
       this.step(event.text === ']' ? 1 : -1);
     return false;
+  }
+
+  /** A compositor may give the second window the keyboard, though nobody asked it to. */
+  private passOn(event: InputEvent): void {
+    if (event.type === 'key' || event.type === 'character')
+      this.workspace.engine.context.window.events.push(event);
   }
 
   leave(): void {
