@@ -7,7 +7,7 @@ import { openTogether } from '../formats/open-together.ts';
 import { drawPicture } from '../headless/picture.ts';
 import type { Contribution } from '../reference/contribution.ts';
 import { explainPixel } from '../reference/reference.ts';
-import { wordContribution } from '../reference/wording.ts';
+import { wordContribution, wordDifference } from '../reference/wording.ts';
 import { composeShot } from '../scene/shot.ts';
 import { examples, printJson, printLines, printTable, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, pictureOptionsOf } from './picture-flags.ts';
@@ -53,25 +53,34 @@ export const command = new Command('probe')
 addPictureFlags(command).action(async (files: string[], flags: Flags) => {
   const [x, y] = flags.pixel;
   const options = pictureOptionsOf(command);
-  const { messages, size, gpu, reference, contributions } = await withProgress(async (job) => {
-    const opened = await openTogether(files, job, options);
-    const scene = await opened.sceneAt(options, job);
-    return blame(opened.path, async () => {
-      const shot = composeShot(opened.scene, options);
-      const { colour, contributions } = explainPixel(scene, shot.size, shot.view, x, y);
-      const gpu = pixelAt(await drawPicture(scene, shot, { ...options, job }), x, y);
-      return { messages: opened.messages, size: shot.size, gpu, reference: colour, contributions };
-    });
-  });
+  const { messages, size, gpu, reference, difference, contributions } = await withProgress(
+    async (job) => {
+      const opened = await openTogether(files, job, options);
+      const scene = await opened.sceneAt(options, job);
+      return blame(opened.path, async () => {
+        const shot = composeShot(opened.scene, options);
+        const { colour, contributions } = explainPixel(scene, shot.size, shot.view, x, y);
+        const gpu = pixelAt(await drawPicture(scene, shot, { ...options, job }), x, y);
+        const difference = wordDifference(gpu, colour, scene, shot.view);
+        return {
+          messages: opened.messages,
+          size: shot.size,
+          gpu,
+          reference: colour,
+          difference,
+          contributions,
+        };
+      });
+    },
+  );
   for (const message of messages) tell(message);
   if (flags.json) return printJson({ gpu, reference, contributions });
 
-  const difference = Math.max(...gpu.map((value, k) => Math.abs(value - reference[k])));
   printTable([
     ['Pixel', `${x},${y} of ${sizeText(size)}`],
     ['GPU', gpu.join(', ')],
     ['Reference', reference.join(', ')],
-    ['Difference', difference ? `${difference} of 255` : 'none'],
+    ['Difference', difference],
   ]);
   printContributions(contributions);
 });

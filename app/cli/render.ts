@@ -9,8 +9,9 @@ import { writePng } from '../formats/png.ts';
 import { drawPicture } from '../headless/picture.ts';
 import { storedShot, turntableShot, withDrawing, type Draw } from '../headless/series.ts';
 import { partsInView } from '../scene/group.ts';
-import { DEFAULT_FPS } from '../scene/sequence.ts';
-import { composeShot, type Shot } from '../scene/shot.ts';
+import { durationOf } from '../scene/scene.ts';
+import { DEFAULT_FPS, positionAt } from '../scene/sequence.ts';
+import { composeShot } from '../scene/shot.ts';
 import { examples, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, pictureOptionsOf, type PictureOptions } from './picture-flags.ts';
 import { expected, wholeNumber } from './values.ts';
@@ -51,18 +52,26 @@ async function renderOne(
   return [];
 }
 
+function framesIn({ path, scene, sequence }: OpenedFiles, fps = DEFAULT_FPS): number {
+  const frames = sequence?.frames ?? Math.ceil(positionAt(durationOf(scene), fps));
+  if (frames === 0) throw new UsageError(`nothing in ${path} moves, so there is nothing to --play`);
+  return frames;
+}
+
 async function seriesOf(
-  base: Shot,
-  { cameras, turntable = 0 }: Flags,
+  opened: OpenedFiles,
+  { cameras, turntable }: Flags,
   options: PictureOptions,
   job: Job,
 ) {
-  if (!cameras)
+  const base = composeShot(opened.scene, options);
+  if (turntable)
     return {
       count: turntable,
       shotAt: (i: number) => turntableShot(base, i, turntable),
       notes: [],
     };
+  if (!cameras) return { count: framesIn(opened, options.fps), shotAt: () => base, notes: [] };
   const found = await (await import('../formats/cameras/read.ts')).readCameras(cameras, job);
   return {
     count: found.cameras.length,
@@ -77,12 +86,7 @@ async function renderSeries(
   options: PictureOptions,
   job: Job,
 ): Promise<string[]> {
-  const { count, shotAt, notes } = await seriesOf(
-    composeShot(opened.scene, options),
-    flags,
-    options,
-    job,
-  );
+  const { count, shotAt, notes } = await seriesOf(opened, flags, options, job);
   const [first, end] = [flags.frames?.[0] ?? 0, Math.min(flags.frames?.[1] ?? Infinity, count)];
   if (first >= count)
     throw new UsageError(`--frames starts at ${first}, and the last frame is ${count - 1}`);
@@ -124,7 +128,7 @@ export const command = new Command('render')
   )
   .option('--turntable <n>', 'this many frames in one turn about the target', wholeNumber(1, 1e6))
   .option('--frames <A:B>', 'only the frames from A up to, but not including, B', frameRange)
-  .option('--play', 'advance the time by 1/fps with each frame')
+  .option('--play', 'advance the time by 1/fps with each frame; alone, play it once')
   .addHelpText(
     'after',
     examples(
@@ -136,9 +140,9 @@ export const command = new Command('render')
   );
 
 addPictureFlags(command).action(async (files: string[], flags: Flags) => {
-  const isSeries = flags.cameras !== undefined || flags.turntable !== undefined;
-  if (!isSeries && (flags.frames || flags.play))
-    throw new UsageError('--frames and --play need --turntable or --cameras');
+  const isSeries = flags.cameras !== undefined || flags.turntable !== undefined || flags.play;
+  if (!isSeries && flags.frames)
+    throw new UsageError('--frames needs --turntable, --cameras or --play');
   const options = pictureOptionsOf(command);
   const messages = await withProgress(async (job) => {
     if (!isSeries) await refuseToReplace(flags.output, files);

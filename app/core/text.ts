@@ -38,4 +38,4 @@ export function wrapText(text: string, width: number, widthOf: (text: string) =>
 
 /** For things that flags count from 0. */
 export const numbered = (index: number, count: number): string =>
-  `${index} (of 0 to ${grouped(count - 1)})`;
+  `${Number(index.toFixed(2))} (of 0 to ${grouped(count - 1)})`;

@@ -37,9 +37,9 @@ export interface View {
   pointColour: (typeof POINT_COLOURS)[number];
   /** Points: a factor on the size that suits the cloud's spacing. */
   pointSize: number;
-  /** Maps: the names of layers and groups to leave out. */
+  /** Maps: the paths of layers and groups to leave out. */
   hiddenLayers: ReadonlySet<string>;
-  /** Maps: the names of layers to draw although the file hides them. */
+  /** Maps: the paths of layers to draw although the file hides them. */
   revealedLayers: ReadonlySet<string>;
   /** Maps: outlines the cells. */
   showGrid: boolean;

@@ -71,6 +71,7 @@ function layer(name: string, cellAt: (x: number, y: number) => number): TileLaye
     type: 'tiles',
     name,
     groups: [],
+    paths: [`/${name}`],
     visible: true,
     colour: WHITE,
     offset: [0, 0],

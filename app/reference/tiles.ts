@@ -4,15 +4,10 @@ import { asKind } from '../core/camera.ts';
 import type { Rgba } from '../core/colour.ts';
 import { clamp } from '../core/geometry.ts';
 import { levelFor } from '../scene/tiles/art-levels.ts';
+import { isShown } from '../scene/tiles/layer-choice.ts';
 import { layerNearness } from '../scene/tiles/layer-depth.ts';
 import { layerOrigin, SpriteLister } from '../scene/tiles/sprites.ts';
-import {
-  Cell,
-  isShown,
-  tileOf,
-  type MapLayer,
-  type TileMapScene,
-} from '../scene/tiles/tile-map.ts';
+import { Cell, tileOf, type MapLayer, type TileMapScene } from '../scene/tiles/tile-map.ts';
 import { levelsOfArt, readArea } from './area-filter.ts';
 import { composite } from './blend-modes.ts';
 import type { TileContribution, Vec2 } from './contribution.ts';

@@ -29,3 +29,18 @@ export function sceneBounds(scene: Scene): Box {
   const { x, y, width, height } = scene.bounds;
   return { min: [x, y, 0], max: [x + width, y + height, 0] };
 }
+
+/** In seconds, of a mesh's or a map's animation. */
+export function durationOf(scene: Scene): number {
+  if (scene.kind === 'group') return Math.max(...scene.parts.map(durationOf));
+  if (scene.kind !== 'tiles') return scene.kind === 'mesh' ? scene.duration : 0;
+  let longest = 0;
+  for (const { frames } of scene.tiles) {
+    if (frames.length > 1)
+      longest = Math.max(
+        longest,
+        frames.reduce((sum, each) => sum + each.milliseconds, 0),
+      );
+  }
+  return longest / 1000;
+}

@@ -5,10 +5,10 @@ import { BLACK, TRANSPARENT } from '../core/colour.ts';
 import { FileError, UsageError } from '../core/errors.ts';
 import { sizeText, vector, type Rectangle, type Size } from '../core/geometry.ts';
 import { LIMITS } from '../core/limits.ts';
-import { quoted } from '../core/text.ts';
 import { defaultView, VIEW_MODES, type View } from '../core/view.ts';
 import type { Scene, SpatialScene } from './scene.ts';
 import { defaultNear, depthRangeOf, findSubject, framePose } from './subject.ts';
+import { chooseLayers } from './tiles/layer-choice.ts';
 import type { TileMapScene } from './tiles/tile-map.ts';
 
 export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
@@ -45,10 +45,6 @@ export function isTooLarge({ width, height }: Size): boolean {
 }
 
 function flatShot(scene: TileMapScene, options: ShotOptions): Shot {
-  const names = new Set(scene.layers.flatMap(({ name, groups }) => [name, ...groups]));
-  for (const name of [...(options.hiddenLayers ?? []), ...(options.revealedLayers ?? [])]) {
-    if (!names.has(name)) throw new UsageError(`the map has no layer called ${quoted(name)}`);
-  }
   const whole = options.region ?? scene.bounds;
   const size = options.size ?? { width: Math.ceil(whole.width), height: Math.ceil(whole.height) };
   if (isTooLarge(size)) {
@@ -96,9 +92,10 @@ export function composeShot(scene: Scene, options: ShotOptions = {}): Shot {
   const given = Object.entries(options).filter(
     ([name, value]) => name in shot.view && value !== undefined,
   );
+  const layers = scene.kind === 'tiles' && chooseLayers(scene, options);
   return {
     ...shot,
-    view: { ...shot.view, ...Object.fromEntries(given), cameras: shot.view.cameras },
+    view: { ...shot.view, ...Object.fromEntries(given), ...layers, cameras: shot.view.cameras },
   };
 }
 

@@ -12,6 +12,7 @@ import type { RenderOptions } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
 import { composeShot, type Shot, type ShotOptions } from '../scene/shot.ts';
 import { findSubject } from '../scene/subject.ts';
+import { keptChoice } from '../scene/tiles/layer-choice.ts';
 import { artAt } from '../scene/tiles/tile-map.ts';
 import { Orbit } from './navigation/orbit.ts';
 import { Pan } from './navigation/pan.ts';
@@ -61,6 +62,8 @@ export class Document {
       scene.kind === 'tiles' ? scene.tiles.filter(({ frames }) => frames.length > 1) : undefined;
     if (scene.kind === 'tiles') {
       this.navigation = new Pan(scene.bounds, size, options.region);
+      // Seen whole, a world's maps would slide over each other.
+      this.navigation.hasParallax = options.parallax ?? opened.format !== 'world';
       view.background = options.background ?? scene.backgroundColour ?? view.background;
     } else this.navigation = new Orbit(findSubject(scene), pose!, options.near);
     if (!(options.eye ?? options.target ?? options.region)) this.navigation.framedFor = size;
@@ -91,9 +94,13 @@ export class Document {
 
   /** A file that was saved again keeps the camera and the settings. */
   continueFrom({ navigation, view, timeline }: Document): void {
-    const { hiddenLayers, revealedLayers, showGrid, mode } = view;
+    const { showGrid, mode } = view;
     this.navigation = navigation;
-    this.change({ hiddenLayers, revealedLayers, showGrid, mode });
+    this.change({
+      showGrid,
+      mode,
+      ...(this.scene.kind === 'tiles' && keptChoice(this.scene, view)),
+    });
     this.timeline.seconds = timeline.seconds;
   }
 

@@ -1,20 +1,6 @@
 import type { OpenedFiles } from '../formats/open-together.ts';
-import type { Scene } from '../scene/scene.ts';
+import { durationOf } from '../scene/scene.ts';
 import { DEFAULT_FPS } from '../scene/sequence.ts';
-
-function durationOf(scene: Scene): number {
-  if (scene.kind === 'group') return Math.max(...scene.parts.map(durationOf));
-  if (scene.kind !== 'tiles') return scene.kind === 'mesh' ? scene.duration : 0;
-  let longest = 0;
-  for (const { frames } of scene.tiles) {
-    if (frames.length > 1)
-      longest = Math.max(
-        longest,
-        frames.reduce((sum, each) => sum + each.milliseconds, 0),
-      );
-  }
-  return longest / 1000;
-}
 
 /** The clock of a scene that changes with time. */
 export class Timeline {

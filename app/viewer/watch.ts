@@ -5,24 +5,27 @@ import { basename, dirname, resolve } from 'node:path';
 const SETTLE_MS = 150;
 
 /**
- * Calls `onSaved` after any of the files changes, until the function that this returns is called.
+ * Calls `onSaved` after any of the files changes, or, with `takesAnyFile`, any file beside them.
  * Editors save by replacing a file, which ends a watch on it, so their folders are watched.
  */
-export function watchFiles(paths: readonly string[], onSaved: () => void): () => void {
+export function watchFiles(
+  paths: readonly string[],
+  onSaved: () => void,
+  signal: AbortSignal,
+): { takesAnyFile: boolean } {
+  const settings = { takesAnyFile: false };
   const names = new Map<string, Set<string>>();
   for (const path of paths.map((each) => resolve(each))) {
     names.set(dirname(path), (names.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
   }
   let timer: NodeJS.Timeout | undefined;
-  const watchers = [...names].map(([folder, wanted]) =>
-    watch(folder, (_, name) => {
-      if (!wanted.has(name ?? '')) return;
+  signal.addEventListener('abort', () => clearTimeout(timer));
+  for (const [folder, wanted] of names) {
+    watch(folder, { signal }, (_, name) => {
+      if (!settings.takesAnyFile && !wanted.has(name ?? '')) return;
       clearTimeout(timer);
       timer = setTimeout(onSaved, SETTLE_MS);
-    }),
-  );
-  return () => {
-    clearTimeout(timer);
-    for (const watcher of watchers) watcher.close();
-  };
+    });
+  }
+  return settings;
 }

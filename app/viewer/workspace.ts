@@ -1,7 +1,7 @@
 // What all tabs share: the engine, the open document, and ways to tell the user things.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { blame, Exit, Failure } from '../core/errors.ts';
+import { blame, Exit, Failure, FileError } from '../core/errors.ts';
 import type { Rectangle } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
 import { openTogether } from '../formats/open-together.ts';
@@ -54,6 +54,7 @@ export class Workspace {
   private frameOnDevice = '';
   /** What could not be loaded, so that it is not tried again and again. */
   private refused = '';
+  private frameError?: Notice;
   /** Aborted when the document goes, to end its reading threads and its watch on files. */
   private lifetime = new AbortController();
 
@@ -112,7 +113,7 @@ export class Workspace {
     const { document, engine, loading } = this;
     if (!document) return false;
     const hasLayers = engine.context.layers === layers;
-    const { frameKey, moment } = document;
+    const { frameKey } = document;
     if (
       !loading.progress &&
       (!hasLayers || frameKey !== this.frameOnDevice) &&
@@ -120,8 +121,7 @@ export class Workspace {
     ) {
       loading.start(hasLayers ? '' : 'Changing the number of layers', async (job) => {
         try {
-          const scene = await document.opened.sceneAt(moment, job);
-          await this.upload(document, scene, job, layers);
+          await this.upload(document, await this.frameOf(document, job), job, layers);
           this.frameOnDevice = frameKey;
         } catch (error) {
           document.timeline.isPlaying = false;
@@ -136,6 +136,21 @@ export class Workspace {
   async close(): Promise<void> {
     await Promise.all([this.loading.stop(), this.saving.stop()]);
     this.lifetime.abort();
+  }
+
+  /** A frame that cannot be read pauses the sequence, and the one before it stands in. */
+  private async frameOf(document: Document, job: Job): Promise<Scene> {
+    try {
+      const scene = await document.opened.sceneAt(document.moment, job);
+      if (this.notice === this.frameError) this.notice = undefined;
+      return scene;
+    } catch (error) {
+      if (job.signal?.aborted || !(error instanceof FileError)) throw error;
+      document.timeline.isPlaying = false;
+      this.report(error);
+      this.frameError = this.notice;
+      return document.scene;
+    }
   }
 
   private async upload(document: Document, scene: Scene, job: Job, layers?: number): Promise<void> {
@@ -167,19 +182,30 @@ export class Workspace {
   }
 
   private adopt(document: Document, lifetime: AbortController): void {
-    const { name, scene, format, paths, inputs } = document.opened;
+    const { name, scene, format } = document.opened;
     this.lifetime.abort();
     this.lifetime = lifetime;
     this.document = document;
     this.notice = undefined;
     this.engine.context.window.setTitle(`${name} - vitrail`);
-    if (scene.kind !== 'tiles' || format === 'demo') return;
-    const stopWatching = watchFiles(inputs, () => {
-      this.loading.start(`Reloading ${name}`, (job) =>
-        this.load(paths, this.lasting, job, document),
-      );
-    });
-    lifetime.signal.addEventListener('abort', stopWatching);
+    if (scene.kind === 'tiles' && format !== 'demo') this.reloadOnSave(document, lifetime.signal);
+  }
+
+  private reloadOnSave(document: Document, until: AbortSignal): void {
+    const { name, paths, inputs } = document.opened;
+    const title = `Reloading ${name}`;
+    const reload = async (): Promise<void> => {
+      // A file that the user is opening comes first, and may replace this one.
+      while (this.loading.progress && this.loading.progress.title !== title)
+        await this.loading.settled;
+      if (until.aborted) return;
+      this.loading.start(title, async (job) => {
+        // Should this fail, what it lacks may be a file that the map did not use before.
+        watch.takesAnyFile = true;
+        await this.load(paths, this.lasting, job, document);
+      });
+    };
+    const watch = watchFiles(inputs, () => void reload(), until);
   }
 
   private async loadCameras(path: string, job: Job): Promise<void> {

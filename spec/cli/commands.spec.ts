@@ -88,6 +88,13 @@ describe('render', () => {
     ]).toEqual([41, 21, true, true]);
   });
 
+  test('--play alone draws each frame of a sequence from one place', async () => {
+    const { made, image } = run(`render frames ${FRONT} --play -o out`);
+    const [first, second] = await Promise.all(made.map(image));
+    expect(made.length).toBe(2);
+    expect(maxDifference(first, second)).toBeGreaterThan(100);
+  });
+
   test('--play steps a sequence, and several files share a picture', async () => {
     const { made, image } = run(`render frames scan.ply ${FRONT} --turntable 2 --play -o out`);
     const [first, second] = await Promise.all(made.map(image));
@@ -131,6 +138,7 @@ test.each([
   ['render scan.ply -o a.png --size 60000x100', 1, /too large for/],
   ['layers scan.ply --json --views 32 --pair 0,40', 2, /no layer 40/],
   ['stages --json --break swapchain', 3, /needs a display/],
+  ['render scan.ply --play -o out', 2, /nothing in scan.ply moves/],
   ['view scan.ply', 3, /no display/],
   ['--colour', 2, /unknown option/],
 ])('%s exits %i', (line, status, cause) => expectFailure(run(line).result, status, cause));

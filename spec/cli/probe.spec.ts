@@ -42,3 +42,10 @@ test.each([
 ])('%j is wrong usage', (flags, cause) => {
   expectFailure(vitrail(['probe', twoSplats(), ...CAMERA, ...flags]), 2, cause);
 });
+
+test("a difference under a map's shapes is explained", () => {
+  const map = `<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
+    <objectgroup name="zones"><object x="2" y="2" width="12" height="12"/></objectgroup></map>`;
+  const { stdout } = vitrail(['probe', fileWith('map.tmx', map), '--pixel', '8,8']);
+  expect(stdout).toMatch(/Difference +\d+ of 255; the reference leaves out shapes/);
+});

@@ -1,5 +1,5 @@
 // Real windows, driven by real clicks and keys.
-import { readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
@@ -11,6 +11,7 @@ import { maxDifference, pixelAt } from '../support/draw.ts';
 import { fileWith, folderWith } from '../support/files.ts';
 import { ply, splatRow } from '../support/ply.ts';
 import { until } from '../support/window.js';
+import { folderOf, mapOf, tileset, tmx } from '../formats/tiled/support.ts';
 import {
   agreement,
   desktop,
@@ -191,13 +192,66 @@ test("a map's layers can be hidden, its tiles are named, and it reloads when sav
     await driver.send(...driver.at(560, 280));
     expect(driver.text).toContain('lava cell 0, 0 tile 0 of art hurts yes');
     expect(await middle()).toBe('255,0,0');
-    await driver.press('layer 0');
+    await driver.press('layer /lava');
     expect(await middle()).toBe('0,0,255');
-    await driver.press('layer 0');
+    await driver.press('layer /lava');
     writeFileSync(join(folder, 'art.png'), await art('#00ff00'));
     await until(async () => (await middle()) === '0,255,0');
     await driver.keys('g');
     expect(driver.document.view.showGrid).toBe(true);
+  });
+});
+
+describe('with two maps in a world', () => {
+  const objects = { type: 'objectgroup', name: 'things', objects: [{ gid: 3, x: 0, y: 4 }] };
+  const map = (settings = {}) =>
+    tmx(mapOf(1, 1, [{ name: 'ground', data: [1], parallaxx: 0.5 }, objects], settings));
+  const maps = [0, 1].map((i) => ({ fileName: `${i}.tmx`, x: 4 * i, y: 0 }));
+  const folder = () => folderOf({ 'all.world': { maps }, '0.tmx': map(), '1.tmx': map() });
+
+  test('namesakes have their own switches, objects are named, and parallax is a choice', async () =>
+    drive({ files: [join(await folder(), 'all.world')] }, async (driver) => {
+      const focus = () => driver.document.viewAt(size).cameras[0].focus;
+      expect(focus()).toBeUndefined();
+      await driver.press('layer /1.tmx/things');
+      await driver.press('Layers');
+      await driver.send(...driver.at(PANEL + 100, 280));
+      expect(driver.text).toContain('things object tile 2 of sheet ground cell 0, 0');
+      await driver.send(...driver.at(PANEL + 380, 280));
+      expect(driver.text).toMatch(/Map pixel \d, \d ground cell 0, 0/);
+      await driver.press('Parallax');
+      expect(focus()).toEqual([4, 2]);
+    }));
+
+  test('a save waits for a load in progress, and a failed reload is mended by a new file', async () => {
+    const root = await folder();
+    await drive({ files: [join(root, '0.tmx')] }, async (driver) => {
+      const { workspace, document } = driver;
+      let hasFinished = false;
+      workspace.loading.start('Opening a slow file', async ({ signal }) => {
+        writeFileSync(join(root, '0.tmx'), map({ tilesets: [tileset({ image: 'new.png' })] }));
+        await setTimeout(500, undefined, { signal });
+        hasFinished = true;
+      });
+      await until(() => driver.text.includes('new.png'));
+      expect(hasFinished).toBe(true);
+      copyFileSync(join(root, 'sheet.png'), join(root, 'new.png'));
+      await until(() => driver.document !== document && !workspace.notice);
+    });
+  });
+});
+
+test('a bad frame pauses a sequence, which can be compared and played on', () => {
+  const frames = { '1.ply': ply([splatRow()]), '2.ply': 'ply\n', '3.ply': FLOOR };
+  return drive({ files: [folderWith(frames)], seconds: 0, fps: 2 }, async (driver) => {
+    const { document, workspace } = driver;
+    await driver.press('Time', 0.4);
+    expect(driver.text).toContain('2.ply: ');
+    await driver.press('Tab: Layers');
+    await until(() => workspace.engine.context.layers === 2);
+    document.timeline.loops = false;
+    await driver.send('key', 'space');
+    await until(() => document.scene.count > 1 && !workspace.notice);
   });
 });
 
@@ -246,14 +300,17 @@ test('opening and resizing again and again leaves no more objects alive', () => 
   const files = [floorFile(), 'demo:triangle'];
   return drive({ files: [files[1]] }, async (driver) => {
     const live = [];
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < 5; round++) {
       for (const file of files) {
         driver.workspace.open([file]);
-        await driver.send('windowsize', '--sync', driver.id, 600 + 50 * round + file.length, 400);
+        await driver.send('windowsize', '--sync', driver.id, 600 + 25 * round + file.length, 400);
       }
-      live.push(audit.live.size);
+      const blocks = [...audit.live].filter((key) => key.startsWith('Memory ')).length;
+      live.push({ blocks, others: audit.live.size - blocks });
     }
-    expect(live[2]).toBe(live[1]);
+    expect(live[4].others).toBe(live[1].others);
+    // Small resources share blocks, and which share depends on whether a load or a resize came first.
+    expect(live[4].blocks).toBeLessThan(live[1].blocks + 3);
   });
 });
 

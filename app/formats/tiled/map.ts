@@ -6,6 +6,7 @@ import { checkpoint, type Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
 import { Grid } from '../../scene/tiles/grid.ts';
+import { pathMaker } from '../../scene/tiles/layer-choice.ts';
 import type {
   ImageLayer,
   LayerStyle,
@@ -23,7 +24,12 @@ import { Layer, TiledMap } from './schema.ts';
 import { readTileLayer } from './tile-layer.ts';
 import { Tilesets } from './tilesets.ts';
 
-function inherit(parent: LayerStyle, groups: readonly string[], layer: Layer): LayerStyle {
+function inherit(
+  parent: LayerStyle,
+  groups: readonly string[],
+  layer: Layer,
+  path: string,
+): LayerStyle {
   const tint = layer.tintcolor ?? WHITE;
   const channel = (i: number): number => parent.colour[i] * tint[i];
   // Before Tiled 0.15, an image layer's place was its x and y.
@@ -31,6 +37,7 @@ function inherit(parent: LayerStyle, groups: readonly string[], layer: Layer): L
   return {
     name: layer.name,
     groups,
+    paths: [...parent.paths, path],
     visible: parent.visible && layer.visible,
     colour: [channel(0), channel(1), channel(2), channel(3) * clamp(layer.opacity, 0, 1)],
     offset: [parent.offset[0] + (layer.offsetx ?? x), parent.offset[1] + (layer.offsety ?? y)],
@@ -73,10 +80,11 @@ async function readLayers(
   if (groups.length > LIMITS.groupNesting)
     throw new FileError(`its groups are nested more than ${LIMITS.groupNesting} deep`);
   const layers: MapLayer[][] = [];
+  const pathFor = pathMaker(parent.paths.at(-1));
   for (const [index, fields] of list.entries()) {
     const subject = `layer ${quoted(typeof fields.name === 'string' ? fields.name : '')}`;
     const layer = await blame(subject, () => conform(Layer, fields));
-    const style = inherit(parent, groups, layer);
+    const style = inherit(parent, groups, layer, pathFor(layer.name));
     const { type } = layer;
     if (type === 'group')
       layers.push(await readLayers(layer.layers, style, [...groups, layer.name], context));
@@ -115,6 +123,7 @@ export async function readMap(
   const root: LayerStyle = {
     name: '',
     groups: [],
+    paths: [],
     visible: true,
     colour: WHITE,
     offset: at,

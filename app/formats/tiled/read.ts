@@ -6,6 +6,7 @@ import { enclose } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
+import { pathMaker } from '../../scene/tiles/layer-choice.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { conform } from '../text.ts';
@@ -70,15 +71,21 @@ export async function readTiledWorld({ path }: InputFile, job: Job): Promise<Con
 
   const library = new Library();
   const maps = [];
+  const pathFor = pathMaker();
   for (const { fileName, x, y } of entries) {
     const mapPath = locate(folder, fileName);
     library.files.add(mapPath);
     const { layers, bounds } = await blame(`map ${quoted(fileName)}`, () =>
       readMap(mapPath, [x, y], library, job),
     );
+    const root = pathFor(fileName);
     maps.push({
       bounds,
-      layers: layers.map((layer) => ({ ...layer, groups: [fileName, ...layer.groups] })),
+      layers: layers.map((layer) => ({
+        ...layer,
+        groups: [fileName, ...layer.groups],
+        paths: [root, ...layer.paths.map((each) => root + each)],
+      })),
     });
   }
   const whole = {

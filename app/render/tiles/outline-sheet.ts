@@ -6,7 +6,8 @@ import type { Frame } from '../../gpu/frame.ts';
 import type { Pipeline } from '../../gpu/pipeline.ts';
 import type { StepContext } from '../../gpu/renderer.ts';
 import type { Target } from '../../gpu/target.ts';
-import { isShown, type TileMapScene } from '../../scene/tiles/tile-map.ts';
+import { hasOutlines } from '../../scene/tiles/layer-choice.ts';
+import type { TileMapScene } from '../../scene/tiles/tile-map.ts';
 import { Sheet } from '../overlay/sheet.ts';
 import { paintOutlines } from './outlines.ts';
 
@@ -23,14 +24,7 @@ export class OutlineSheet {
 
   /** Outside a pass. Returns the sheet to draw, if the view has anything on it. */
   prepare(frame: Frame, view: View, target: Target): Sheet | undefined {
-    return this.isNeeded(view) ? this.paint(frame, view, target) : undefined;
-  }
-
-  private isNeeded(view: View): boolean {
-    if (view.mode === 'depth') return false;
-    for (const layer of this.scene.layers)
-      if (layer.type === 'objects' && layer.shapes.length > 0 && isShown(layer, view)) return true;
-    return view.showGrid;
+    return hasOutlines(this.scene, view) ? this.paint(frame, view, target) : undefined;
   }
 
   /** The views lie one below the other, as tiles/outlines.frag reads them. */

@@ -5,10 +5,10 @@ import { cssColour } from '../../core/colour.ts';
 import type { Rectangle } from '../../core/geometry.ts';
 import { wrapText } from '../../core/text.ts';
 import type { View } from '../../core/view.ts';
+import { isShown } from '../../scene/tiles/layer-choice.ts';
 import { layerNearness } from '../../scene/tiles/layer-depth.ts';
 import { layerOrigin } from '../../scene/tiles/sprites.ts';
 import {
-  isShown,
   type Shape,
   type TextStyle,
   type TileLayer,

@@ -201,8 +201,9 @@ export class Grid {
       Math.abs(b) + Math.abs(c) + this.width + this.height,
       empty,
     );
-    for (let row = range.top; row <= range.bottom; row++) {
-      for (let column = range.left; column <= range.right; column++) {
+    // Backwards, so that an edge belongs to the cell that starts there.
+    for (let row = range.bottom; row >= range.top; row--) {
+      for (let column = range.right; column >= range.left; column--) {
         const [px, py] = [x - this.anchorX(column, row), y - this.anchorY(column, row)];
         const isInside = outline.every(([x0, y0], i) => {
           const [x1, y1] = outline[(i + 1) % outline.length];

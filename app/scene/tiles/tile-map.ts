@@ -1,6 +1,5 @@
 import type { Bitmap, Rgba } from '../../core/colour.ts';
 import type { Rectangle } from '../../core/geometry.ts';
-import type { View } from '../../core/view.ts';
 import type { CellBlocks } from './cell-blocks.ts';
 import type { Grid } from './grid.ts';
 
@@ -56,6 +55,8 @@ export interface LayerStyle {
   readonly name: string;
   /** The names of the groups that hold it, outermost first. */
   readonly groups: readonly string[];
+  /** The path of each of those groups, and last its own. See layer-choice.ts. */
+  readonly paths: readonly string[];
   readonly visible: boolean;
   /** Tint, with the opacity in its alpha. */
   readonly colour: Rgba;
@@ -137,14 +138,6 @@ export interface TileMapScene {
 
 export const tileOf = (scene: Pick<TileMapScene, 'tiles'>, cell: number): Tile =>
   scene.tiles[(cell & Cell.NUMBER) - 1];
-
-export function isShown(
-  { visible, name, groups }: MapLayer,
-  { hiddenLayers, revealedLayers }: View,
-): boolean {
-  const isHidden = hiddenLayers.has(name) || groups.some((group) => hiddenLayers.has(group));
-  return !isHidden && (visible || revealedLayers.has(name));
-}
 
 /** As in Tiled, a frame includes its last millisecond, and one of no length ends the animation. */
 export function artAt({ art, frames }: Tile, seconds: number): number {

@@ -18,10 +18,11 @@ const fitted = ({ x, y, width, height }: Rectangle, size: Size): number[] => [
 
 export class Pan implements Navigation {
   framedFor?: Size;
+  hasParallax = true;
   private readonly tween: Tween;
   private readonly focus: [number, number] = [0, 0];
   private readonly cameras: [FlatCamera] = [
-    { kind: 'flat', region: { x: 0, y: 0, width: 1, height: 1 }, eyeOffset: 0, focus: this.focus },
+    { kind: 'flat', region: { x: 0, y: 0, width: 1, height: 1 }, eyeOffset: 0 },
   ];
 
   constructor(
@@ -79,12 +80,14 @@ export class Pan implements Navigation {
     region.y = now[1] - region.height / 2;
     this.focus[0] = now[0];
     this.focus[1] = now[1];
+    this.cameras[0].focus = this.hasParallax ? this.focus : undefined;
     view.cameras = this.cameras;
   }
 
   options(size: Size): ShotOptions {
     const [x, y, scale] = this.tween.goal;
     const [width, height] = [size.width * scale, size.height * scale];
-    return { region: { x: x - width / 2, y: y - height / 2, width, height }, parallax: true };
+    const region = { x: x - width / 2, y: y - height / 2, width, height };
+    return { region, parallax: this.hasParallax };
   }
 }

@@ -4,7 +4,7 @@ import { pixelAt } from '../../core/difference.ts';
 import { clamp } from '../../core/geometry.ts';
 import { counted } from '../../core/text.ts';
 import { explainParts } from '../../reference/reference.ts';
-import { wordContribution } from '../../reference/wording.ts';
+import { wordContribution, wordDifference } from '../../reference/wording.ts';
 import { partsInView } from '../../scene/group.ts';
 import { buttons, facts, fold, hint, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
@@ -42,7 +42,6 @@ export function probePixel(
   const gpu = pixelAt(picture, x, y);
   const parts = partsInView(document.scene, { ...document.viewAt(picture), mode: 'colour' });
   const { colour, contributions } = explainParts(parts, picture, x, y);
-  const difference = Math.max(...gpu.map((value, k) => Math.abs(value - colour[k])));
   const firstSeen = contributions.findIndex((each) => wordContribution(each).swatch[3] > 0);
   const widgets = [
     { kind: 'magnifier', colours: neighbourhood(picture, x, y) } as const,
@@ -50,14 +49,7 @@ export function probePixel(
       ['Pixel', `${x}, ${y}`],
       ['GPU', gpu.join(', ')],
       ['Reference', colour.join(', ')],
-      [
-        'Difference',
-        document.view.mode === 'colour'
-          ? difference
-            ? `${difference} of 255`
-            : 'none'
-          : 'the reference draws colour only',
-      ],
+      ['Difference', wordDifference(gpu, colour, document.scene, document.view)],
     ]),
     buttons({ label: 'Close the probe', onPress: close }),
     hint(
