@@ -78,7 +78,7 @@ describe('no seam and no bleeding', () => {
         fc.property(places, places, zooms, (x, y, zoom) => {
           expect(coloursOf(show(regionAt(x, y, zoom)))).toEqual([GREEN]);
         }),
-        { numRuns: 80 },
+        { numRuns: 150 },
       ),
     );
   });

@@ -233,7 +233,7 @@ describe('damaged files open, or fail with a message', () => {
       const entry = join(folder, /^(map|all)/.test(name) ? name : 'map.tmx');
       use(await openScene(entry));
       const path = join(folder, name);
-      await fuzz(path, readFileSync(path), { open: () => openScene(entry), use, runs: 20 });
+      await fuzz(path, readFileSync(path), { open: () => openScene(entry), use, runs: 40 });
     },
     600_000,
   );
