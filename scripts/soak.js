@@ -2,6 +2,7 @@
 // The files are the arguments, or else the demos. It needs what `npm test` needs.
 // With --no-layer, the memory is vitrail's and the driver's alone.
 import { parseArgs } from 'node:util';
+import { collectGarbage } from '../dist/core/garbage.js';
 import { openWindow } from '../dist/viewer/open-window.js';
 import { driveWindow, startDesktop, until } from '../spec/support/window.js';
 
@@ -45,7 +46,7 @@ try {
         if (opens % (OPENS / REPORTS)) continue;
         workspace.open(['demo:triangle']);
         await driver.settle();
-        globalThis.gc();
+        collectGarbage();
         await driver.settle();
         const megabytes = Math.round(process.memoryUsage.rss() / 2 ** 20);
         console.log(

@@ -9,6 +9,8 @@ export const printable = (text: string): string =>
 export const quoted = (text: string): string =>
   `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
 
+export const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
+
 export const grouped = (count: number): string => count.toLocaleString('en-US');
 
 export const counted = (count: number, noun: string): string =>

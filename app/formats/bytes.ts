@@ -76,8 +76,8 @@ export async function* inflated(packed: Pieces, wrapper: 'gzip' | 'deflate'): Pi
  */
 const ZSTD_AT_ONCE_BYTES = 32 * 2 ** 20;
 
-/** `mostBytes` is the most that the data may unpack to, if that is known. */
-export async function* unzstd(packed: Uint8Array, mostBytes = Infinity): Pieces {
+/** `mostBytes` is the most that the data may unpack to. */
+export async function* unzstd(packed: Uint8Array, mostBytes: number): Pieces {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
   const damaged = new FileError('its zstd data is cut off or damaged');

@@ -52,28 +52,23 @@ export class MemoryPool {
     const { gpu, filling } = this;
     const key = `${kind} ${type}`;
     const isShared = size < LARGEST_SHARED;
+    const blockLabel = isShared ? `small ${kind}` : label;
     const last = isShared ? filling.get(key) : undefined;
     const next = last ? Math.ceil(last.used / alignment) * alignment : 0;
     const fits = last && next + size <= last.size;
-    const block = fits
-      ? last
-      : this.allocate(isShared ? `small ${kind}` : label, type, isShared ? BLOCK_BYTES : size);
+    const block = fits ? last : this.allocate(blockLabel, type, isShared ? BLOCK_BYTES : size);
     const offset = fits ? next : 0;
     if (isShared) filling.set(key, block);
     block.used = offset + size;
     block.residents++;
 
-    scope.defer(
-      fits
-        ? `share of memory for ${label}`
-        : `VkDeviceMemory ${isShared ? `small ${kind}` : label}`,
-      () =>
-        gpu.whenIdle(() => {
-          if (--block.residents > 0) return;
-          if (filling.get(key) === block) filling.delete(key);
-          this.allocations--;
-          vkFreeMemory(gpu.device, block.memory);
-        }),
+    scope.defer(fits ? `share of memory for ${label}` : `VkDeviceMemory ${blockLabel}`, () =>
+      gpu.whenIdle(() => {
+        if (--block.residents > 0) return;
+        if (filling.get(key) === block) filling.delete(key);
+        this.allocations--;
+        vkFreeMemory(gpu.device, block.memory);
+      }),
     );
     return {
       memory: block.memory,

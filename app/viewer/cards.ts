@@ -1,4 +1,5 @@
 // What floats over the picture: the welcome, the keys, progress and notices.
+import { capitalised } from '../core/text.ts';
 import { DEMOS } from '../demos/demos.ts';
 import {
   buttons,
@@ -17,7 +18,7 @@ export const DEMO_NAMES = [...DEMOS.keys()];
 
 const demoButtons = (open: (path: string) => void): Button[] =>
   DEMO_NAMES.map((name) => ({
-    label: name.replace(/^demo:./, (start) => start[5].toUpperCase()),
+    label: capitalised(name.replace('demo:', '')),
     onPress: () => open(name),
   }));
 

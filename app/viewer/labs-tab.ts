@@ -1,3 +1,4 @@
+import { capitalised } from '../core/text.ts';
 import { sameSize } from '../core/geometry.ts';
 import type { InputEvent } from '../core/input.ts';
 import { Kept } from '../core/kept.ts';
@@ -22,7 +23,6 @@ import {
   type Widgets,
 } from '../ui/widgets.ts';
 import { nextOf, type Tab } from './tab.ts';
-import { capitalised } from './view/sections.ts';
 import type { Workspace } from './workspace.ts';
 
 /** In characters. A longer list of options would push the other controls out of sight. */

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readImage } from '../../app/formats/image.ts';
+import { cameraAt } from '../support/cameras.ts';
 import { expectNear, maxDifference, pixelAt } from '../support/draw.ts';
 import { folderWith } from '../support/files.ts';
 import { ply, splatRow } from '../support/ply.ts';
@@ -9,19 +10,7 @@ import { expectFailure, vitrail } from '../support/vitrail.ts';
 
 const red = { f_dc_0: 1.7725, f_dc_1: -1.7725, f_dc_2: -1.7725, opacity: 9 };
 const SCAN = ply([splatRow({ ...red, x: 1 }), splatRow({ x: NaN }), splatRow({ x: -1, y: 2 })]);
-const camera = (x) => ({
-  img_name: 'a',
-  width: 41,
-  height: 21,
-  fx: 10,
-  fy: 10,
-  position: [x, 0, -1],
-  rotation: [
-    [1, 0, 0],
-    [0, 1, 0],
-    [0, 0, 1],
-  ],
-});
+const camera = (x) => cameraAt([x, 0, -1], { name: 'a', width: 41, height: 21, focal: 10 });
 const FILES = {
   'scan.ply': SCAN,
   'frames/1.ply': ply([splatRow()]),

@@ -7,6 +7,7 @@ import { readImage } from '../../app/formats/image.ts';
 import { traceCalls, VK, VulkanError } from '../../app/native/vulkan.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import { audit } from '../support/audit.ts';
+import { cameraAt } from '../support/cameras.ts';
 import { maxDifference, pixelAt } from '../support/draw.ts';
 import { fileWith, folderWith } from '../support/files.ts';
 import { ply, splatRow } from '../support/ply.ts';
@@ -262,19 +263,8 @@ test('a sequence plays and scrubs, and stored cameras are stepped through', () =
       ply(Array.from({ length: n }, (_, x) => splatRow({ x }))),
     ]),
   );
-  const camera = (x) => ({
-    img_name: `photo ${x}`,
-    width: 64,
-    height: 64,
-    fx: 64,
-    fy: 64,
-    position: [x, 0, -3],
-    rotation: [
-      [1, 0, 0],
-      [0, 1, 0],
-      [0, 0, 1],
-    ],
-  });
+  const camera = (x) =>
+    cameraAt([x, 0, -3], { name: `photo ${x}`, width: 64, height: 64, focal: 64 });
   const cameras = fileWith('cameras.json', JSON.stringify([camera(0), camera(1)]));
   return drive({ files: [folderWith(frames)], seconds: 0, cameras }, async (driver) => {
     await driver.press('Time', 0.4);

@@ -142,7 +142,6 @@ class TileRasterizer implements Rasterizer {
     }
     frame.timer.mark('sort');
 
-    bins.layout.describe(bins.words, 0);
     for (let round = Math.ceil(bins.layout.longest / SPLATS_A_ROUND) - 1; round >= 0; round--) {
       this.words[1] = round * SPLATS_A_ROUND;
       this.words[0] = bins.layout.describe(bins.words, this.words[1]);

@@ -1,6 +1,6 @@
 // The Layers tab's widgets.
 import { sizeText, type Size } from '../../core/geometry.ts';
-import { counted } from '../../core/text.ts';
+import { capitalised, counted } from '../../core/text.ts';
 import type { Target } from '../../gpu/target.ts';
 import type { LayerOptions } from '../../headless/layer-check.ts';
 import { enumName } from '../../native/vulkan.ts';
@@ -23,7 +23,6 @@ import {
   type Widget,
   type Widgets,
 } from '../../ui/widgets.ts';
-import { capitalised } from '../view/sections.ts';
 
 export interface LayerSettings extends LayerOptions {
   /** Left out, each layer is as large as the window has room for. */

@@ -1,6 +1,6 @@
 // Times multiview against multipass in the window, a frame of each to a turn of the loop.
 import type { Size } from '../../core/geometry.ts';
-import { counted } from '../../core/text.ts';
+import { capitalised, counted } from '../../core/text.ts';
 import type { Benchmark, Timings } from '../../headless/benchmark.ts';
 import type { LayerBench, Sight } from '../../headless/layer-bench.ts';
 import { passBenchmark } from '../../headless/layer-check.ts';
@@ -9,7 +9,6 @@ import type { Rig } from '../../scene/eyes.ts';
 import type { Shot } from '../../scene/shot.ts';
 import { buttons, hint, meter, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
-import { capitalised } from '../view/sections.ts';
 
 /** By itself it stops after a short while, since it keeps the window busy. */
 const UNASKED = { frames: 30, milliseconds: 1500 };

@@ -1,6 +1,6 @@
 // The parts of the View tab's panel that only read and set the document.
 import { BLACK, TRANSPARENT, WHITE, type Rgba } from '../../core/colour.ts';
-import { numbered } from '../../core/text.ts';
+import { capitalised, numbered } from '../../core/text.ts';
 import { POINT_COLOURS } from '../../core/view.ts';
 import { framePosition } from '../../formats/open-together.ts';
 import { partsOf } from '../../scene/group.ts';
@@ -18,8 +18,6 @@ import {
 import { renderCommand } from '../command-line.ts';
 import type { Document } from '../document.ts';
 import type { Workspace } from '../workspace.ts';
-
-export const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
 export const sceneSection = ({ opened, facts: rows }: Document): Widgets => [
   facts(rows),

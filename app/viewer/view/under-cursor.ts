@@ -1,5 +1,7 @@
 // The tiles of a map that the cursor points at.
 import { asKind } from '../../core/camera.ts';
+import type { Vec2 } from '../../reference/contribution.ts';
+import { barycentric } from '../../reference/edges.ts';
 import { isShown } from '../../scene/tiles/layer-choice.ts';
 import { layerOrigin } from '../../scene/tiles/sprites.ts';
 import {
@@ -13,12 +15,8 @@ import type { Document } from '../document.ts';
 import type { Workspace } from '../workspace.ts';
 
 function covers({ corners }: TileObject, x: number, y: number): boolean {
-  const [left, top] = corners;
-  const [acrossX, acrossY] = [corners[2] - left, corners[3] - top];
-  const [downX, downY] = [corners[4] - left, corners[5] - top];
-  const area = acrossX * downY - acrossY * downX;
-  const u = ((x - left) * downY - (y - top) * downX) / area;
-  const v = ((y - top) * acrossX - (x - left) * acrossY) / area;
+  const corner = (index: number): Vec2 => [corners[2 * index], corners[2 * index + 1]];
+  const [, u, v] = barycentric([corner(0), corner(1), corner(2)], x, y);
   return u >= 0 && u < 1 && v >= 0 && v < 1;
 }
 

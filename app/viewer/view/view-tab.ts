@@ -1,6 +1,7 @@
 import { asKind, pointAt } from '../../core/camera.ts';
 import { contains, sizeText, type Vec3 } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
+import { capitalised } from '../../core/text.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import { recordScene } from '../../gpu/renderer.ts';
 import type { Target } from '../../gpu/target.ts';
@@ -17,13 +18,7 @@ import { Editor } from './editor.ts';
 import { mapSections } from './map-section.ts';
 import { Pacer } from './pacer.ts';
 import { probePixel, type Probe } from './probe.ts';
-import {
-  camerasSection,
-  capitalised,
-  pictureSection,
-  sceneSection,
-  timelineSection,
-} from './sections.ts';
+import { camerasSection, pictureSection, sceneSection, timelineSection } from './sections.ts';
 
 /** The camera is at rest once it has been still for this long. */
 const REST_MS = 120;

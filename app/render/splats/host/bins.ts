@@ -15,7 +15,7 @@ const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 export class Bins {
   readonly count: number;
-  /** After `describe`: the length of the longest list. */
+  /** After `measure`: the length of the longest list. */
   longest = 0;
 
   private readonly binning: Binning;
@@ -61,6 +61,7 @@ export class Bins {
     binning.ordersApart = sharesOrder ? 0 : binning.slots;
     crew.run(countBins, binning);
     let total = 0;
+    this.longest = 0;
     for (let cell = 0; cell < starts.length; cell++) {
       starts[cell] = total;
       // Within a list, the nearer shares come first.
@@ -70,6 +71,7 @@ export class Bins {
         total += length;
       }
       ends[cell] = total;
+      this.longest = Math.max(this.longest, total - starts[cell]);
       total = Math.ceil(total / RUN) * RUN;
     }
     return total;
@@ -88,12 +90,9 @@ export class Bins {
     const { starts, ends, shuffled } = this;
     const { columns, cells } = this.binning;
     let at = 0;
-    this.longest = 0;
     for (let i = 0; i < shuffled.length; i++) {
       const cell = shuffled[i];
-      const length = ends[cell] - starts[cell];
-      this.longest = Math.max(this.longest, length);
-      if (length <= skipped) continue;
+      if (ends[cell] - starts[cell] <= skipped) continue;
       texels[at++] = ((cell % cells) % columns) | (Math.floor((cell % cells) / columns) << 16);
       texels[at++] = Math.floor(cell / cells);
       texels[at++] = starts[cell];

@@ -55,8 +55,8 @@ export class Crew {
   run<Given extends Work<Given>>(task: Task<Given>, work: Given): void {
     const { shares, signals } = this;
     Atomics.store(signals, Signal.BUSY, shares - 1);
-    for (let share = 1; share < shares; share++)
-      this.helpers[share - 1].postMessage(this.orderFor(task.name, work));
+    const order = shares > 1 && this.orderFor(task.name, work);
+    for (let share = 1; share < shares; share++) this.helpers[share - 1].postMessage(order);
     try {
       task(work, 0, shares);
     } finally {
