@@ -46,7 +46,7 @@ const LENT_KINDS = {
 type Kind = keyof typeof KINDS;
 type HandleOf<K extends Kind> = NonNullable<Parameters<(typeof KINDS)[K][1]>[1]>;
 
-/** Waits are short and repeated, because a callback from a driver's thread runs only between. */
+/** Waits are short and repeated, since some drivers overflow on the longest timeout. */
 export const WAIT_NANOSECONDS = 100_000_000n;
 
 /** A logical device with its one queue. Every object is made through this, and every submit. */

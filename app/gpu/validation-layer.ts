@@ -41,7 +41,7 @@ export const isAboutOtherDrivers = ({ id }: DebugMessage): boolean =>
 
 export const messengerInfo = (
   scope: Scope,
-  onMessage: (message: DebugMessage) => boolean,
+  onMessage: (message: DebugMessage) => void,
 ): VkDebugUtilsMessengerCreateInfoEXT => ({
   messageSeverity:
     VK.DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK.DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
@@ -49,14 +49,11 @@ export const messengerInfo = (
     VK.DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
     VK.DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
     VK.DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-  pfnUserCallback: debugCallback(
-    scope,
-    (message) => !isAboutOtherDrivers(message) && onMessage(message),
-  ),
+  ...debugCallback(scope, (message) => isAboutOtherDrivers(message) || onMessage(message)),
 });
 
 /** What vkCreateInstance needs in order to load the layer with synchronization checks. */
-export function validationRequest(scope: Scope, onMessage: (message: DebugMessage) => boolean) {
+export function validationRequest(scope: Scope, onMessage: (message: DebugMessage) => void) {
   const version = validationLayerVersion();
   if (version === undefined) {
     throw new UnavailableError('the validation layer is not installed; run "vitrail doctor"');

@@ -12,7 +12,7 @@ export interface DeviceOptions {
 export type DeviceRequest = Pick<Request, 'device' | 'onMessage'>;
 
 /** Older layers put the id in the text, and newer ones do not. */
-const inOneLine = ({ id, text }: DebugMessage): string =>
+export const inOneLine = ({ id, text }: DebugMessage): string =>
   (text.includes(id) ? text : `${id}: ${text}`).replace(/\s+/g, ' ');
 
 export class ValidationFailure extends Failure {
@@ -31,11 +31,7 @@ export async function withVulkan<T>(
   work: (scope: Scope, request: DeviceRequest) => Promise<T>,
 ): Promise<T> {
   const messages: DebugMessage[] = [];
-  const note = (message: DebugMessage): boolean => {
-    messages.push(message);
-    return false;
-  };
-  const onMessage = validate ? note : undefined;
+  const onMessage = validate ? (message: DebugMessage) => void messages.push(message) : undefined;
   const result = withScope('vitrail', (scope) => work(scope, { device, onMessage }));
   await Promise.allSettled([result]);
   if (messages.length > 0) throw new ValidationFailure(messages);

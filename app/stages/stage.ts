@@ -18,8 +18,8 @@ export interface Request {
   readonly pictureSize?: Size;
   readonly layers: number;
   readonly device?: string;
-  /** Turns on the validation layer. Returning true keeps the faulty call from the driver. */
-  readonly onMessage?: (message: DebugMessage) => boolean;
+  /** Turns on the validation layer. */
+  readonly onMessage?: (message: DebugMessage) => void;
   readonly renderer: Renderer;
   readonly job: Job;
   readonly choices?: Choices;

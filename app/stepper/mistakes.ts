@@ -70,7 +70,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     // A second messenger, so that the first can hear what the layer says of it.
     use: ({ instance }, scope) =>
       vulkan.vkCreateDebugUtilsMessengerEXT(instance, {
-        ...messengerInfo(scope, () => false),
+        ...messengerInfo(scope, () => undefined),
         messageSeverity: 0,
       }),
   },

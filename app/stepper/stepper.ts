@@ -4,7 +4,7 @@ import { isEmpty, sameSize } from '../core/geometry.ts';
 import type { InputEvent } from '../core/input.ts';
 import type { Scope } from '../core/scope.ts';
 import { installAdvice, LAYER, lookFor } from '../gpu/requirements.ts';
-import type { DebugMessage } from '../native/debug-callback.ts';
+import { deliverMessages, stopFaultyCalls, type DebugMessage } from '../native/debug-callback.ts';
 import type { CallHook } from '../native/vulkan.ts';
 import { presentStage } from '../stages/16-present.ts';
 import { Engine } from '../stages/engine.ts';
@@ -49,10 +49,8 @@ export class Stepper {
     request: Request,
     private readonly viewFor: ViewFor,
   ) {
-    const onMessage = (message: DebugMessage): boolean => {
-      this.caught?.push(message);
-      return this.caught ? true : (request.onMessage?.(message) ?? false);
-    };
+    const onMessage = (message: DebugMessage): void =>
+      this.caught ? void this.caught.push(message) : request.onMessage?.(message);
     this.startUp = new StartUp(scope, {
       ...request,
       onMessage: this.hasLayer || request.onMessage ? onMessage : undefined,
@@ -123,15 +121,20 @@ export class Stepper {
     await this.goTo(index);
 
     const calls: RecordedCall[] = [];
+    deliverMessages();
     const caught: DebugMessage[] = (this.caught = []);
     const tamper: CallHook = (call, proceed) => {
       // What follows a refusal is only the tidying up.
       if (!this.caught) return proceed();
+      const wasFaulty = (): boolean => (deliverMessages(), caught.length > 0);
+      stopFaultyCalls(true);
       try {
         const output = mistake?.tamper ? mistake.tamper(call, proceed) : proceed();
-        if (caught.length === 0) return output;
+        if (!wasFaulty()) return output;
       } catch (error) {
-        if (caught.length === 0) throw error;
+        if (!wasFaulty()) throw error;
+      } finally {
+        stopFaultyCalls(false);
       }
       this.caught = undefined;
       throw new Refused();
@@ -167,11 +170,12 @@ export class Stepper {
   async tend(onInput: (event: InputEvent) => void, onClosed: () => void): Promise<boolean> {
     if (!this.hasRun('surface')) return false;
     const { window, swapchain } = this.context;
-    for (const event of window.events.splice(0)) {
+    const events = window.events.splice(0);
+    for (const event of events) {
       if (event.type === 'exposed') this.needsFrame = true;
       else onInput(event);
     }
-    if (window.shouldClose) {
+    if (events.some(({ type }) => type === 'close')) {
       await this.goTo(indexOfStage('surface'));
       onClosed();
       return true;

@@ -1,4 +1,4 @@
-import { withVulkan, type DeviceOptions } from '../headless/session.ts';
+import { inOneLine, withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { EMPTY_RENDERER } from '../gpu/renderer.ts';
 import type { Values } from '../labs/controls.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
@@ -50,9 +50,9 @@ export function openWindow(
   let say: ((text: string) => void) | undefined;
   return withVulkan(options, async (scope, { onMessage, ...chosen }) => {
     // Shown at once, so that the user can tell what caused it.
-    const showAndNote = (message: DebugMessage): boolean => {
-      say?.(message.text);
-      return onMessage?.(message) ?? false;
+    const showAndNote = (message: DebugMessage): void => {
+      say?.(inOneLine(message));
+      onMessage?.(message);
     };
     const device = { ...chosen, onMessage: onMessage && showAndNote };
     const display = new Display(scope);
