@@ -1,19 +1,19 @@
 // What `import ... from 'vitrail'` gives. docs/library.md has an example of each function.
 import type { Bitmap } from './core/colour.ts';
 import { blame, UsageError } from './core/errors.ts';
-import { sizeText } from './core/geometry.ts';
 import type { Job } from './core/job.ts';
 import type { OpenOptions } from './formats/format.ts';
 import { openTogether, type Moment, type OpenedFiles } from './formats/open-together.ts';
+import { writePng as writeBitmap } from './formats/png.ts';
 import { drawPicture, type DrawOptions } from './headless/picture.ts';
 import { withDrawing, type Draw } from './headless/series.ts';
+import { checkBitmap, checkOptions, checkPaths } from './library-checks.ts';
 import { drawParts } from './reference/reference.ts';
 import { partsInView } from './scene/group.ts';
-import { composeShot, isTooLarge, type Shot, type ShotOptions } from './scene/shot.ts';
+import { composeShot, type ShotOptions } from './scene/shot.ts';
 
 export { maxDifference, pixelAt, psnr } from './core/difference.ts';
 export { Failure, FileError, UnavailableError, UsageError } from './core/errors.ts';
-export { writePng } from './formats/png.ts';
 export { summarise, type Summary } from './formats/summary.ts';
 export { ValidationFailure } from './headless/session.ts';
 export type { Scene } from './scene/scene.ts';
@@ -30,21 +30,11 @@ export interface RenderOptions extends Omit<DrawOptions, 'choices'> {
 /** Opens a file, a folder or a `demo:` scene, or several of them as one scene. */
 export async function open(
   paths: string | readonly string[],
-  { job, ...options }: OpenOptions & { readonly job?: Job } = {},
+  options: OpenOptions & { readonly job?: Job } = {},
 ): Promise<OpenedFiles> {
-  if (paths.length === 0) throw new UsageError('there is no file to open');
-  return openTogether([paths].flat(), job, options);
-}
-
-/** The command line checks these as it parses them, and a device must never see a bad one. */
-function shotOf({ scene }: OpenedFiles, view: ViewOptions): Shot {
-  const { size, fov } = view;
-  const isSide = (side: number): boolean => Number.isInteger(side) && side > 0;
-  if (size && (!isSide(size.width) || !isSide(size.height) || isTooLarge(size)))
-    throw new UsageError(`a picture cannot be ${sizeText(size)}`);
-  if (fov !== undefined && !(fov > 0 && fov < 180))
-    throw new UsageError('the field of view must be between 0 and 180 degrees');
-  return composeShot(scene, view);
+  checkPaths(paths);
+  checkOptions(options);
+  return openTogether([paths].flat(), options.job, options);
 }
 
 /** Draws each view in turn on one device. The scene is uploaded again only if it changes. */
@@ -54,7 +44,9 @@ export function renderViews(
   options: RenderOptions = {},
 ): Promise<Bitmap[]> {
   return blame(opened.path, async () => {
-    const shots = views.map((view) => shotOf(opened, view));
+    if (!Array.isArray(views as unknown)) throw new UsageError('the views must be an array');
+    [options, ...views].forEach(checkOptions);
+    const shots = views.map((view) => composeShot(opened.scene, view));
     const pictures: Bitmap[] = [];
     const drawAll = async (draw: Draw): Promise<void> => {
       for (const [index, shot] of shots.entries()) {
@@ -79,4 +71,11 @@ export async function render(
   options: ViewOptions & RenderOptions = {},
 ): Promise<Bitmap> {
   return (await renderViews(opened, [options], options))[0];
+}
+
+/** The file appears whole or not at all. */
+export async function writePng(path: string, picture: Bitmap): Promise<void> {
+  checkPaths([path]);
+  checkBitmap(picture);
+  await writeBitmap(path, picture);
 }

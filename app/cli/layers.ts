@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { blame, Exit, Failure, UsageError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
 import { MOST_VIEWS } from '../gpu/target.ts';
 import { openTogether } from '../formats/open-together.ts';
-import { refuseToReplace } from '../formats/output-file.ts';
 import { writePng } from '../formats/png.ts';
 import { checkLayers, type LayerCheck, type LayerOptions } from '../headless/layer-check.ts';
 import {
@@ -17,6 +14,7 @@ import {
 } from '../render/layers/comparison.ts';
 import { disparityFacts, sizeForAngles, type EyeAngles } from '../scene/eyes.ts';
 import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
+import { checkFolderName, prepareFolder } from './output-folder.ts';
 import { examples, printJson, printTable, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, oneOf, pictureOptionsOf } from './picture-flags.ts';
 import * as values from './values.ts';
@@ -26,6 +24,7 @@ interface Flags extends LayerOptions {
   readonly eyeFov?: EyeAngles[];
   readonly eyeSize?: Size;
   readonly output?: string;
+  readonly overwrite?: boolean;
   readonly json?: boolean;
   readonly frames: number;
   readonly maxDifference?: number;
@@ -86,6 +85,7 @@ export const command = new Command('layers')
   .description('compare VR-style multiview layers, in a window or as PNGs')
   .argument('<file...>', FILES)
   .option('-o, --output <folder>', 'write layer-0.png, ... and compare.png, with no window')
+  .option('--overwrite', 'delete the layers that an earlier run with more views left there')
   .option('--json', 'print times and the largest difference, with no window')
   .option(
     '--max-difference <n>',
@@ -141,8 +141,7 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
     return openWindow({ ...options, files, tab: 'Layers', layers: layerOptions });
   }
 
-  if (output !== undefined && /\.png$/i.test(output))
-    throw new UsageError(`${output}: -o names a folder here, for a PNG of each layer`);
+  if (output !== undefined) await checkFolderName(output);
   const usualSize = flags.eyeFov ? sizeForAngles(flags.eyeFov[0], DEFAULT_SIZE) : DEFAULT_SIZE;
   const { opened, check } = await withProgress(async (job) => {
     const opened = await openTogether(files, job, options);
@@ -166,21 +165,16 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
     return { opened, check };
   });
   if (output !== undefined) {
-    const paths = [...check.layers.map((_, i) => `layer-${i}.png`), 'compare.png'].map((name) =>
-      join(output, name),
-    );
-    for (const path of paths) await refuseToReplace(path, opened.inputs);
-    await blame(output, () => mkdir(output, { recursive: true }));
+    const names = [...check.layers.map((_, i) => `layer-${i}.png`), 'compare.png'];
+    const series = { pattern: /^layer-\d+\.png$/, names };
+    (await prepareFolder(output, series, opened.inputs, flags.overwrite)).forEach(tell);
     await Promise.all(
-      [...check.layers, check.compared].map((picture, i) => writePng(paths[i], picture)),
+      [...check.layers, check.compared].map((each, i) => writePng(join(output, names[i]), each)),
     );
   }
   for (const message of opened.messages) tell(message);
   if (flags.compare && comparesWithItself(check.comparison))
     tell('a layer is being compared with itself');
-  const leftOver = output !== undefined && join(output, `layer-${check.rig.views}.png`);
-  if (leftOver && existsSync(leftOver))
-    tell(`${leftOver}: it is from an earlier run, with more views`);
   if (reports) report(check, flags);
   if (most !== undefined && (check.maxDifference ?? 0) > most) {
     throw new Failure(

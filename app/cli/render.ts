@@ -1,4 +1,3 @@
-import { mkdir } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { Command, Option } from 'commander';
 import { blame, UsageError } from '../core/errors.ts';
@@ -11,7 +10,8 @@ import { storedShot, turntableShot, withDrawing, type Draw } from '../headless/s
 import { partsInView } from '../scene/group.ts';
 import { durationOf } from '../scene/scene.ts';
 import { DEFAULT_FPS, positionAt } from '../scene/sequence.ts';
-import { composeShot } from '../scene/shot.ts';
+import { composeShot, type Shot } from '../scene/shot.ts';
+import { checkFolderName, prepareFolder } from './output-folder.ts';
 import { examples, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, pictureOptionsOf, type PictureOptions } from './picture-flags.ts';
 import { expected, wholeNumber } from './values.ts';
@@ -23,6 +23,7 @@ interface Flags {
   readonly turntable?: number;
   readonly frames?: readonly [first: number, end: number];
   readonly play?: boolean;
+  readonly overwrite?: boolean;
 }
 
 function frameRange(text: string): Flags['frames'] {
@@ -63,7 +64,7 @@ async function seriesOf(
   { cameras, turntable }: Flags,
   options: PictureOptions,
   job: Job,
-) {
+): Promise<{ count: number; shotAt: (index: number) => Shot; notes: string[] }> {
   const base = composeShot(opened.scene, options);
   if (turntable)
     return {
@@ -93,20 +94,25 @@ async function renderSeries(
   const { size } = shotAt(first);
   let scene = await opened.sceneAt(options, job);
 
+  const digits = Math.max(4, `${count - 1}`.length);
+  const names = Array.from(
+    { length: count },
+    (_, i) => `frame-${`${i}`.padStart(digits, '0')}.png`,
+  );
+
   const drawAll = async (draw: Draw): Promise<void> => {
-    await blame(flags.output, () => mkdir(flags.output, { recursive: true }));
+    const series = { pattern: /^frame-\d{4,}\.png$/, names, share: names.slice(first, end) };
+    notes.push(...(await prepareFolder(flags.output, series, opened.inputs, flags.overwrite)));
     for (let index = first; index < end; index++) {
       await checkpoint(job, `Frame ${index}`, (index - first) / (end - first));
-      const path = join(
-        flags.output,
-        `frame-${String(index).padStart(Math.max(4, `${count - 1}`.length), '0')}.png`,
-      );
-      await refuseToReplace(path, opened.inputs);
       const seconds =
         (options.seconds ?? 0) + (flags.play ? index / (options.fps ?? DEFAULT_FPS) : 0);
       if (flags.play) scene = await opened.sceneAt({ ...options, seconds });
       const shot = shotAt(index);
-      await writePng(path, await draw(scene, { ...shot, view: { ...shot.view, seconds } }));
+      await writePng(
+        join(flags.output, names[index]),
+        await draw(scene, { ...shot, view: { ...shot.view, seconds } }),
+      );
     }
   };
   await (flags.reference
@@ -129,6 +135,7 @@ export const command = new Command('render')
   .option('--turntable <n>', 'this many frames in one turn about the target', wholeNumber(1, 1e6))
   .option('--frames <A:B>', 'only the frames from A up to, but not including, B', frameRange)
   .option('--play', 'advance the time by 1/fps with each frame; alone, play it once')
+  .option('--overwrite', 'delete the frames that an earlier, longer series left in the folder')
   .addHelpText(
     'after',
     examples(
@@ -145,7 +152,7 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
     throw new UsageError('--frames needs --turntable, --cameras or --play');
   const options = pictureOptionsOf(command);
   const messages = await withProgress(async (job) => {
-    if (!isSeries) await refuseToReplace(flags.output, files);
+    await (isSeries ? checkFolderName(flags.output) : refuseToReplace(flags.output, files));
     if (!isSeries && extname(flags.output).toLowerCase() !== '.png') {
       throw new UsageError(
         `${flags.output}: pictures are written as PNG, so the name must end in .png`,

@@ -4,7 +4,7 @@ import { parseHexColour, TRANSPARENT, type Rgba } from '../core/colour.ts';
 import type { Box, Rectangle, Size, Vec3 } from '../core/geometry.ts';
 import { LIMITS } from '../core/limits.ts';
 import { grouped } from '../core/text.ts';
-import { isTooLarge } from '../scene/shot.ts';
+import { isTooLarge } from '../core/values.ts';
 
 export function expected(what: string): never {
   throw new InvalidArgumentError(`Expected ${what}.`);

@@ -1,31 +1,58 @@
 // Writes a file of any size so that it appears whole or not at all.
 import { randomBytes } from 'node:crypto';
-import { closeSync, fdatasync, openSync, rmSync, writeFile } from 'node:fs';
-import { realpath, rename, stat } from 'node:fs/promises';
+import {
+  closeSync,
+  constants,
+  fdatasync,
+  openSync,
+  rmSync,
+  writeFile,
+  type BigIntStats,
+} from 'node:fs';
+import { access, realpath, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { FileError } from '../core/errors.ts';
+import { blame, FileError } from '../core/errors.ts';
 
 /** Appends to the file. The bytes may be reused once it has resolved. */
 export type Write = (bytes: Uint8Array) => Promise<void>;
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Runs `cleanUp` if the process ends before the returned function is called. */
-function beforeEnding(cleanUp: () => void): () => void {
-  const onSignal = (signal: NodeJS.Signals): void => {
-    cleanUp();
-    stopWatching();
-    // Listening took away the signal's usual effect, unless the program has a use for it too.
-    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
-  };
-  const stopWatching = (): void => {
-    process.off('exit', cleanUp);
-    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
-  };
-  process.on('exit', cleanUp);
-  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
-  return stopWatching;
+/** The files that are being written. One set of listeners serves them all. */
+const drafts = new Set<string>();
+
+function removeDraft(draft: string): void {
+  rmSync(draft, { force: true });
+  drafts.delete(draft);
+  if (drafts.size === 0) watchForEnding('off');
+}
+
+const removeDrafts = (): void => drafts.forEach(removeDraft);
+
+function onSignal(signal: NodeJS.Signals): void {
+  removeDrafts();
+  // Listening took away the signal's usual effect, unless the program has a use for it too.
+  if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+}
+
+function watchForEnding(change: 'on' | 'off'): void {
+  const emitter: NodeJS.EventEmitter = process;
+  emitter[change]('exit', removeDrafts);
+  for (const signal of ENDING_SIGNALS) emitter[change](signal, onSignal);
+}
+
+const ANY_WRITE_BIT = 0o222;
+
+/** What is there now, if anything. A rename would replace even a file that may not be written. */
+async function replaceable(path: string): Promise<BigIntStats | undefined> {
+  const existing = await stat(path, { bigint: true }).catch(() => undefined);
+  if (!existing) return undefined;
+  if (!existing.isFile()) throw new FileError('it exists, and is not a regular file');
+  // By its mode first, since root has access to everything.
+  if (!(Number(existing.mode) & ANY_WRITE_BIT)) throw new FileError('it is read-only');
+  await access(path, constants.W_OK);
+  return existing;
 }
 
 /** The file is written under another name in the same folder, and renamed once it is complete. */
@@ -35,15 +62,14 @@ export async function writeWhole<T>(
 ): Promise<T> {
   // A link is written through, not replaced.
   const target = await realpath(path).catch(() => path);
-  const existing = await stat(target).catch(() => undefined);
-  if (existing && !existing.isFile()) throw new FileError('it exists, and is not a regular file');
+  const existing = await replaceable(target);
 
   const draft = join(dirname(target), `.vitrail-${randomBytes(6).toString('hex')}.part`);
-  const removeDraft = (): void => rmSync(draft, { force: true });
-  const stopWatching = beforeEnding(removeDraft);
+  if (drafts.size === 0) watchForEnding('on');
+  drafts.add(draft);
   try {
     // Synchronously, so that no signal can be handled while the draft is about to exist.
-    const file = openSync(draft, 'wx', existing?.mode);
+    const file = openSync(draft, 'wx', existing && Number(existing.mode));
     try {
       const result = await produce((bytes) => promisify(writeFile)(file, bytes));
       await promisify(fdatasync)(file);
@@ -51,22 +77,31 @@ export async function writeWhole<T>(
       return result;
     } finally {
       closeSync(file);
-      removeDraft();
     }
   } finally {
-    stopWatching();
+    removeDraft(draft);
   }
 }
 
-/** By identity, not by name, so that a link or another spelling of an input is refused too. */
-export async function refuseToReplace(output: string, inputs: readonly string[]): Promise<void> {
-  const identity = (path: string): Promise<string | undefined> =>
-    stat(path, { bigint: true }).then(
-      ({ dev, ino }) => `${dev}:${ino}`,
-      () => undefined,
-    );
-  const existing = await identity(output);
-  if (existing && (await Promise.all(inputs.map(identity))).includes(existing)) {
-    throw new FileError(`${output}: it is one of the inputs, and would be overwritten`);
+const identityOf = (stats?: BigIntStats): string | undefined =>
+  stats && `${stats.dev}:${stats.ino}`;
+
+/**
+ * Refuses, before any work is done, an output that is read-only or is one of the inputs. That goes
+ * by identity, not by name, so that a link or another spelling of an input is refused too.
+ */
+export async function refuseToReplace(
+  outputs: string | readonly string[],
+  inputs: readonly string[],
+): Promise<void> {
+  const find = (path: string) => stat(path, { bigint: true }).then(identityOf, () => undefined);
+  const read = new Set(await Promise.all(inputs.map(find)));
+  for (const output of [outputs].flat()) {
+    await blame(output, async () => {
+      const identity = await find(output);
+      if (identity && read.has(identity))
+        throw new FileError('it is one of the inputs, and would be overwritten');
+      await replaceable(output);
+    });
   }
 }

@@ -4,12 +4,14 @@ import { lookAt, type FlatCamera, type Pose } from '../core/camera.ts';
 import { BLACK, TRANSPARENT } from '../core/colour.ts';
 import { FileError, UsageError } from '../core/errors.ts';
 import { sizeText, vector, type Rectangle, type Size } from '../core/geometry.ts';
-import { LIMITS } from '../core/limits.ts';
+import { isTooLarge } from '../core/values.ts';
 import { defaultView, VIEW_MODES, type View } from '../core/view.ts';
 import type { Scene, SpatialScene } from './scene.ts';
 import { defaultNear, depthRangeOf, findSubject, framePose } from './subject.ts';
 import { chooseLayers } from './tiles/layer-choice.ts';
 import type { TileMapScene } from './tiles/tile-map.ts';
+
+export { isTooLarge };
 
 export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 
@@ -38,10 +40,6 @@ function fitRegion(bounds: Rectangle, size: Size): Rectangle {
   const [width, height] = [size.width * scale, size.height * scale];
   const [x, y] = [bounds.x + (bounds.width - width) / 2, bounds.y + (bounds.height - height) / 2];
   return { x, y, width, height };
-}
-
-export function isTooLarge({ width, height }: Size): boolean {
-  return Math.max(width, height) > LIMITS.pictureSide || width * height > LIMITS.picturePixels;
 }
 
 function flatShot(scene: TileMapScene, options: ShotOptions): Shot {

@@ -1,7 +1,7 @@
 // What is left on the disk and on the terminal when the world outside misbehaves.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, watch } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { open, render } from '../../app/library.ts';
@@ -54,6 +54,53 @@ test.each(PICTURES)('%s leaves no file when there is no room', (line) => {
 test.each([...PICTURES, 'convert in.xyz out/a.ply'])('%s names a read-only folder', (line) => {
   const result = inShell('ln -s /sys out && exec "$@"', line, folderWith({ 'in.xyz': '1 2 3' }));
   expectFailure(result, 1, /^vitrail: out\/.*: (permission denied|the disk is read-only)/);
+});
+
+test.each([
+  [PICTURES[0], 'out/a.png'],
+  [PICTURES[1], 'out/frames/frame-0001.png'],
+  [PICTURES[2], 'out/layers/compare.png'],
+  [PICTURES[3], 'out/a.png'],
+])('%s does not replace a read-only file', (line, name) => {
+  const cwd = folderWith({ [name]: 'earlier' });
+  chmodSync(join(cwd, name), 0o444);
+  expectFailure(vitrail(line.split(' '), { cwd }), 1, `${name}: it is read-only`);
+  expect(filesIn(cwd)).toHaveLength(1);
+  expect(readFileSync(join(cwd, name), 'utf8')).toBe('earlier');
+});
+
+describe('a used folder', () => {
+  const SERIES = 'render demo:triangle --reference --size 8x8 -o out --turntable';
+  const run = (line, cwd) => vitrail(line.split(' '), { cwd });
+
+  test('takes the shares of one series, and the same series again', () => {
+    const cwd = folderWith();
+    for (const share of ['2:4', '0:2', '0:4'])
+      expect(run(`${SERIES} 4 --frames ${share}`, cwd)).toMatchObject({ status: 0, stderr: '' });
+    expect(filesIn(cwd)).toHaveLength(4);
+  });
+
+  test.each([
+    [`${SERIES} 2`, 'frame-0002.png', ['frame-0000.png', 'frame-0001.png']],
+    [`${SERIES} 2 --frames 1:`, 'frame-00001.png', ['frame-0001.png']],
+    [
+      'layers demo:triangle --size 8x8 --views 1 -o out',
+      'layer-1.png',
+      ['compare.png', 'layer-0.png'],
+    ],
+  ])('is refused by %s while it holds %s', (line, leftover, written) => {
+    const cwd = folderWith({ [`out/${leftover}`]: 'earlier', 'out/notes.txt': 'mine' });
+    expectFailure(run(line, cwd), 1, new RegExp(`earlier series, from ${leftover}.*--overwrite`));
+    expect(filesIn(cwd).sort()).toEqual([leftover, 'notes.txt']);
+    expect(run(`${line} --overwrite`, cwd).status).toBe(0);
+    expect(filesIn(cwd).sort()).toEqual([...written, 'notes.txt']);
+  });
+
+  test.each(['t.mp4', 't.WEBM', 't.png'])('is not made under the name %s', (name) => {
+    const cwd = folderWith();
+    expectFailure(run(`${SERIES} 2 -o ${name}`, cwd), 2, /names a folder/);
+    expect(readdirSync(cwd)).toEqual([]);
+  });
 });
 
 test('a missing folder is named, and not made', () => {

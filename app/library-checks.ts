@@ -1,0 +1,64 @@
+// Plain JavaScript can pass anything, and a bad number would reach a device or a picture unseen.
+import { inspect } from 'node:util';
+import type { Bitmap } from './core/colour.ts';
+import { UsageError } from './core/errors.ts';
+import * as values from './core/values.ts';
+import { CUT, SETTINGS } from './scene/settings.ts';
+
+type Check = Pick<values.Value<unknown>, 'expected' | 'expectedOfPrograms' | 'allows'>;
+
+const checksOf = (settings: Record<string, { value: Check }>): [string, Check][] =>
+  Object.entries(settings).map(([name, { value }]) => [name, value]);
+
+const ANY_OBJECT: Check = {
+  expected: 'an object',
+  allows: (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+};
+
+function check(name: string, value: unknown, rule: Check): void {
+  if (rule.allows(value)) return;
+  const given = inspect(value, { breakLength: Infinity, maxArrayLength: 8, maxStringLength: 60 });
+  throw new UsageError(`${name} is ${given}; expected ${rule.expectedOfPrograms ?? rule.expected}`);
+}
+
+function checkAll(name: string, options: unknown, rules: ReadonlyMap<string, Check>): void {
+  check(name, options, ANY_OBJECT);
+  for (const [option, value] of Object.entries(options as object)) {
+    const rule = rules.get(option);
+    if (!rule) throw new UsageError(`${name} cannot have ${inspect(option)}; that is no option`);
+    if (value !== undefined) check(option, value, rule);
+  }
+}
+
+const OF_A_CUT = new Map(checksOf(CUT));
+
+const OPTIONS = new Map<string, Check>([
+  ...checksOf(SETTINGS).filter(([name]) => !OF_A_CUT.has(name)),
+  ['depthRange', { expected: '[near, far]', allows: (value) => values.areNumbers(value, 2) }],
+  ['cut', ANY_OBJECT],
+  ['device', values.word],
+  ['validate', values.yesOrNo],
+  ['reference', values.yesOrNo],
+  ['sortOn', values.oneOf(['host', 'device'])],
+  ['job', ANY_OBJECT],
+]);
+
+export function checkOptions(options: object): void {
+  checkAll('the options', options, OPTIONS);
+  if ('cut' in options) checkAll('cut', options.cut ?? {}, OF_A_CUT);
+}
+
+export function checkPaths(paths: unknown): void {
+  const list = [paths].flat();
+  if (list.length === 0) throw new UsageError('there is no file to open');
+  for (const path of list) check('a path', path, values.word);
+}
+
+export function checkBitmap(picture: Bitmap): void {
+  check('the picture', picture, {
+    expected: '{ width, height, pixels }, with four bytes for each pixel',
+    allows: () =>
+      values.size.allows(picture) &&
+      picture.pixels?.byteLength === 4 * picture.width * picture.height,
+  });
+}
