@@ -1,4 +1,4 @@
-/** Keys by their place on the keyboard, named as on a US layout. */
+/** Keys by their place on the keyboard, named as on a US layout. With Control, by their letter. */
 export type Key =
   | 'w'
   | 'a'
@@ -14,6 +14,7 @@ export type Key =
   | 'escape'
   | 'c'
   | 'o'
+  | 'y'
   | 'z'
   | 'space'
   | 'enter'
@@ -37,4 +38,5 @@ export type InputEvent =
   | { type: 'pointer'; x: number; y: number }
   | { type: 'scroll'; steps: number }
   | { type: 'drop'; paths: string[] }
-  | { type: 'exposed' };
+  | { type: 'exposed' }
+  | { type: 'close' };

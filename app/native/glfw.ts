@@ -20,12 +20,12 @@ const PROTOTYPES = {
   glfwGetWindowPos: ['void', 'void *', 'void *', 'void *'],
   glfwSetWindowPos: ['void', 'void *', 'int', 'int'],
   glfwSetClipboardString: ['void', 'void *', 'const char *'],
-  glfwSetWindowShouldClose: ['void', 'void *', 'int'],
-  glfwWindowShouldClose: ['int', 'void *'],
+  glfwRestoreWindow: ['void', 'void *'],
   glfwGetWindowAttrib: ['int', 'void *', 'int'],
   glfwGetWindowSize: ['void', 'void *', 'void *', 'void *'],
   glfwGetFramebufferSize: ['void', 'void *', 'void *', 'void *'],
   glfwGetWindowContentScale: ['void', 'void *', 'void *', 'void *'],
+  glfwGetKeyName: ['const char *', 'int', 'int'],
   glfwGetCursorPos: ['void', 'void *', 'void *', 'void *'],
   glfwPollEvents: ['void'],
   glfwWaitEventsTimeout: ['void', 'double'],
@@ -35,6 +35,7 @@ const PROTOTYPES = {
   glfwSetCursorPosCallback: ['void *', 'void *', 'void *'],
   glfwSetScrollCallback: ['void *', 'void *', 'void *'],
   glfwSetDropCallback: ['void *', 'void *', 'void *'],
+  glfwSetWindowCloseCallback: ['void *', 'void *', 'void *'],
   glfwSetWindowRefreshCallback: ['void *', 'void *', 'void *'],
 } as const;
 

@@ -18,6 +18,7 @@ const KEYS: Partial<Record<number, Key>> = {
   81: 'q',
   83: 's',
   87: 'w',
+  89: 'y',
   90: 'z',
   256: 'escape',
   257: 'enter',
@@ -129,8 +130,9 @@ export class Window {
     this.glfw.glfwSetClipboardString(this.handle, text);
   }
 
-  requestClose(): void {
-    this.glfw.glfwSetWindowShouldClose(this.handle, 1);
+  /** Brings it back if it is minimised. */
+  restore(): void {
+    if (this.minimised) this.glfw.glfwRestoreWindow(this.handle);
   }
 
   createSurface(instance: VkInstance): VkSurfaceKHR {
@@ -139,10 +141,6 @@ export class Window {
 
   setTitle(title: string): void {
     this.glfw.glfwSetWindowTitle(this.handle, printable(title));
-  }
-
-  get shouldClose(): boolean {
-    return this.glfw.glfwWindowShouldClose(this.handle) !== 0;
   }
 
   get minimised(): boolean {
@@ -159,6 +157,12 @@ export class Window {
   get contentScale(): number {
     this.glfw.glfwGetWindowContentScale(this.handle, this.scale, null);
     return this.scale[0];
+  }
+
+  /** By place alone, a French keyboard's Ctrl-A would quit, and a German one's Ctrl-Z redo. */
+  private letterAt(code: number, scancode: number): number {
+    const name = (this.glfw.glfwGetKeyName(code, scancode) as string | null) ?? '';
+    return /^[ -~]$/.test(name) ? name.toUpperCase().charCodeAt(0) : code;
   }
 
   private queuePointer(x: number, y: number): void {
@@ -178,10 +182,10 @@ export class Window {
     on(
       'glfwSetKeyCallback',
       ['int', 'int', 'int', 'int'],
-      (_, code: number, __, action, bits: number) => {
-        const key = KEYS[code];
-        if (key)
-          events.push({ type: 'key', key, down: action !== GLFW.RELEASE, ...modifiers(bits) });
+      (_, code: number, scancode: number, action, bits: number) => {
+        const [down, held] = [action !== GLFW.RELEASE, modifiers(bits)];
+        const key = KEYS[down && held.control ? this.letterAt(code, scancode) : code];
+        if (key) events.push({ type: 'key', key, down, ...held });
       },
     );
     on('glfwSetCharCallback', ['uint'], (_, codePoint: number) => {
@@ -204,6 +208,9 @@ export class Window {
     });
     on('glfwSetDropCallback', ['int', 'void *'], (_, count: number, paths: bigint) => {
       events.push({ type: 'drop', paths: stringsAt(paths, count) });
+    });
+    on('glfwSetWindowCloseCallback', [], () => {
+      events.push({ type: 'close' });
     });
     on('glfwSetWindowRefreshCallback', [], () => {
       events.push({ type: 'exposed' });

@@ -48,7 +48,7 @@ export const KEYS = [
   ['O', 'Open a file'],
   ['P', 'Save a screenshot'],
   ['C', 'Copy this view as a command'],
-  ['Ctrl-Z', 'Undo an edit'],
+  ['Ctrl-Z, Ctrl-Shift-Z', 'Undo and redo an edit'],
   ['T', 'Next tab'],
   ['H', 'Hide or show the panel'],
   ['Tab, Enter, arrows', 'Use the panel; Esc leaves it'],
@@ -60,6 +60,40 @@ export const keysCard = (close: () => void): Widgets => [
   facts(KEYS),
   buttons({ label: 'Close', onPress: close }),
 ];
+
+/** What the user asked for, which waits because it would lose work. */
+export interface Question {
+  readonly title: string;
+  /** Whether it would also stop an export. */
+  readonly endsExport: boolean;
+  readonly answer: string;
+  readonly proceed: () => void;
+}
+
+/** No key but Escape answers it until Tab has chosen a button, so a slip cannot. */
+export function questionCard(
+  { title, endsExport, answer, proceed }: Question,
+  { saving, document }: Workspace,
+  cancel: () => void,
+): Widgets {
+  return [
+    text(title, 'text', 'title'),
+    endsExport && saving.progress
+      ? text(
+          'An export is still running, and would leave no file. Wait, and this goes ahead when it has finished.',
+          'muted',
+        )
+      : text(
+          `Your edits to ${document?.opened.name} have not been exported, and would be lost.`,
+          'muted',
+        ),
+    gap(2),
+    buttons(
+      { label: 'Keep working', isPrimary: true, onPress: cancel },
+      { label: answer, onPress: proceed },
+    ),
+  ];
+}
 
 /** A task that is over sooner than this never flashes up. */
 const PATIENCE_MS = 200;

@@ -42,7 +42,11 @@ export class Document {
   /** The stored camera that is being looked through, until the user moves. */
   storedIndex?: number;
 
+  /** The edit that was last exported, or else the one that the file was opened with. */
+  saved: Edit;
+
   private readonly history: Edit[];
+  private readonly undone: Edit[] = [];
   private readonly animatedTiles;
 
   constructor(
@@ -58,6 +62,7 @@ export class Document {
     this.timeline = new Timeline(opened, options.seconds, options.fps);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
     this.history = [{ cut: view.cut, up: options.up }];
+    this.saved = this.edit;
     this.animatedTiles =
       scene.kind === 'tiles' ? scene.tiles.filter(({ frames }) => frames.length > 1) : undefined;
     if (scene.kind === 'tiles') {
@@ -79,6 +84,25 @@ export class Document {
 
   get canUndo(): boolean {
     return this.history.length > 1;
+  }
+
+  get canRedo(): boolean {
+    return this.undone.length > 0;
+  }
+
+  /** Only splats and points can be exported, so nothing else has edits to lose. */
+  get hasUnsavedEdits(): boolean {
+    const isSame = (a: Edit, b: Edit): boolean => JSON.stringify(a) === JSON.stringify(b);
+    return (
+      this.scene.kind !== 'mesh' &&
+      !isSame(this.edit, this.saved) &&
+      !isSame(this.edit, this.history[0])
+    );
+  }
+
+  /** The box as it was when it was last on. */
+  get lastCrop(): Cut['crop'] {
+    return this.history.findLast(({ cut }) => cut.crop)?.cut.crop;
   }
 
   get moment(): Moment {
@@ -114,6 +138,7 @@ export class Document {
     const edit = { ...this.edit, ...changes };
     if (!isNewStep && this.canUndo) this.history.pop();
     this.history.push(edit);
+    this.undone.length = 0;
     this.change({ cut: edit.cut });
   }
 
@@ -128,10 +153,19 @@ export class Document {
   }
 
   undo(size: Size): void {
-    const undone = this.canUndo ? this.history.pop() : undefined;
+    if (this.canUndo) this.moveEdit(this.history, this.undone, size);
+  }
+
+  redo(size: Size): void {
+    this.moveEdit(this.undone, this.history, size);
+  }
+
+  private moveEdit(from: Edit[], to: Edit[], size: Size): void {
+    const before = this.edit;
+    to.push(...from.splice(-1));
     const { cut, up } = this.edit;
     this.change({ cut });
-    if (undone && undone.up !== up) this.orbit?.standOn(up ?? this.orbit.subject.up, size);
+    if (before.up !== up) this.orbit?.standOn(up ?? this.orbit.subject.up, size);
   }
 
   lookThrough(index: number): void {

@@ -31,7 +31,7 @@ export class FrameLoop implements Screen {
   async run(): Promise<void> {
     const { workspace } = this.viewer;
     const { window } = workspace.engine.context;
-    while (!window.shouldClose) {
+    while (!this.viewer.hasQuit) {
       const start = performance.now();
       const hasShown = await this.turn();
       if (workspace.fatal) throw workspace.fatal;
@@ -61,6 +61,7 @@ export class FrameLoop implements Screen {
       // A click or a key may change the widgets that the next event is meant for.
       if (event.type !== 'pointer' && window.events.length > 0) this.layOut();
     }
+    viewer.reviewQuestion();
     if (window.minimised || isEmpty(window.framebufferSize) || !(await this.fit())) return false;
 
     const now = performance.now();

@@ -1,12 +1,19 @@
 // The window's tabs, cards and shortcuts.
-import { dirname, parse, resolve } from 'node:path';
+import { basename, dirname, parse, resolve } from 'node:path';
 import type { InputEvent } from '../core/input.ts';
 import { writePng } from '../formats/png.ts';
 import type { Target } from '../gpu/target.ts';
 import type { Point } from '../ui/shapes.ts';
 import { buttons, gap } from '../ui/widgets.ts';
 import { Browser, isCameraFile } from './browser.ts';
-import { DEMO_NAMES, keysCard, statusCard, welcomeCard } from './cards.ts';
+import {
+  DEMO_NAMES,
+  keysCard,
+  questionCard,
+  statusCard,
+  welcomeCard,
+  type Question,
+} from './cards.ts';
 import { renderCommand } from './command-line.ts';
 import { Hud, type Card, type Contents } from './hud.ts';
 import { nextOf, TAB_NAMES, type Tab, type TabName } from './tab.ts';
@@ -19,6 +26,9 @@ export class Viewer {
   /** The tab that was asked for. The loop switches to it between frames. */
   wantedTab: TabName;
   card?: CardName;
+  /** While there is one, it takes all input. */
+  question?: Question;
+  hasQuit = false;
   /** The loop takes it just after a frame, since a load may free `shown` between frames. */
   wantsScreenshot = false;
   /** The picture in the window, without the interface. */
@@ -43,7 +53,7 @@ export class Viewer {
   }
 
   contents(): Contents {
-    const { tab, tabName, card, browser, workspace } = this;
+    const { tab, tabName, card, question, browser, workspace } = this;
     const status = statusCard(workspace);
     const cards: Record<CardName, () => Card> = {
       welcome: () => ({
@@ -68,8 +78,11 @@ export class Viewer {
         widgets: browser.widgets(),
       }),
     };
-    const floating = card && cards[card]();
-    this.hud.panes.modal = card === 'welcome' ? undefined : floating?.name;
+    const asked = question && questionCard(question, workspace, () => (this.question = undefined));
+    const floating = asked
+      ? { name: 'question', width: 440, level: 0.4, widgets: asked }
+      : card && cards[card]();
+    this.hud.panes.modal = card === 'welcome' && !asked ? undefined : floating?.name;
     return {
       header: [
         gap(12),
@@ -103,6 +116,8 @@ export class Viewer {
     const { gestures, viewport, scale, document } = workspace;
     if (event.type === 'pointer') this.pointer = [event.x / scale, event.y / scale];
     gestures.release(event);
+    if (event.type === 'close') return this.askToQuit();
+    if (this.question) return this.answer(event);
     // A drag of the scene changes nothing in the panel, and passes over it.
     const isSceneDrag = event.type === 'pointer' && gestures.isDragging;
     if (!isSceneDrag) workspace.refresh();
@@ -114,9 +129,51 @@ export class Viewer {
     gestures.handle(inViewport, this.tab.layers ? document?.navigation : undefined, viewport);
   }
 
+  /** Goes ahead with what the user asked for, once nothing would be lost by it. */
+  reviewQuestion(): void {
+    const { question, workspace } = this;
+    if (!question || this.wouldLoseWork(question)) return;
+    // After an export that failed, the user needs to see why.
+    if (workspace.notice?.isError) this.question = undefined;
+    else question.proceed();
+  }
+
+  quit(): void {
+    this.hasQuit = true;
+  }
+
+  private wouldLoseWork({ endsExport }: Question): boolean {
+    return this.workspace.unsaved || (endsExport && !!this.workspace.saving.progress);
+  }
+
+  private ask(question: Question): void {
+    if (!this.wouldLoseWork(question)) return question.proceed();
+    const proceed = (): void => {
+      this.question = undefined;
+      question.proceed();
+    };
+    this.question = { ...question, proceed };
+    this.hud.panes.forget('question');
+    this.workspace.engine.context.window.restore();
+    this.workspace.refresh();
+  }
+
+  private askToQuit(): void {
+    const proceed = (): void => this.quit();
+    this.ask({ title: 'Quit vitrail?', endsExport: true, answer: 'Quit anyway', proceed });
+  }
+
+  private answer(event: InputEvent): void {
+    const { hud, pointer, workspace } = this;
+    workspace.refresh();
+    if (event.type === 'key' && event.key === 'escape') this.question = undefined;
+    else if (event.type !== 'button' || !event.down || hud.panes.paneAt(pointer) === 'question')
+      hud.panes.handle(event, pointer);
+  }
+
   private runShortcut(event: InputEvent): boolean {
     const { workspace } = this;
-    const { document, viewport, engine } = workspace;
+    const { document, viewport } = workspace;
     if (event.type === 'drop') this.open(event.paths);
     let name = event.type === 'character' ? event.text.toLowerCase() : '';
     if (
@@ -124,11 +181,11 @@ export class Viewer {
       event.down &&
       (event.control || event.key === 'escape' || event.key === 'space')
     )
-      name = `<${event.key}>`;
+      name = `<${event.shift && event.key === 'z' ? 'y' : event.key}>`;
     const copy = () =>
       document && workspace.copy(this.tab.command?.() ?? renderCommand(document, viewport));
     const shortcuts: Partial<Record<string, () => unknown>> = {
-      ...Object.fromEntries(DEMO_NAMES.map((demo, i) => [i + 1, () => this.openDemo(demo)])),
+      ...Object.fromEntries(DEMO_NAMES.map((demo, i) => [i + 1, () => this.open([demo])])),
       '?': () => (this.card = this.card === 'keys' ? undefined : 'keys'),
       c: copy,
       f: () => document?.navigation.frame(viewport),
@@ -139,7 +196,8 @@ export class Viewer {
       u: () => document?.standOnNextAxis(viewport),
       '<c>': copy,
       '<o>': () => this.browse(),
-      '<q>': () => engine.context.window.requestClose(),
+      '<q>': () => this.askToQuit(),
+      '<y>': () => document?.redo(viewport),
       '<z>': () => document?.undo(viewport),
       '<space>': () => document?.timeline.togglePlaying(),
       '<escape>': () => this.dismiss(),
@@ -160,18 +218,17 @@ export class Viewer {
   }
 
   private open(paths: readonly string[]): void {
-    this.card = undefined;
-    if (this.tab.layers === undefined) this.wantedTab = 'View';
-    if (paths.length === 1 && isCameraFile(paths[0])) this.workspace.openCameras(paths[0]);
-    else this.workspace.open(paths);
-  }
-
-  /** The digits are next to the keys that fly, and a slip must not cost the user's edits. */
-  private openDemo(name: string): void {
     const { workspace } = this;
-    const warning = `Press that key again to drop your edits and open ${name}.`;
-    if (workspace.document?.canUndo && workspace.notice?.text !== warning) workspace.say(warning);
-    else this.open([name]);
+    const isCameras = paths.length === 1 && isCameraFile(paths[0]);
+    const proceed = (): void => {
+      if (this.tab.layers === undefined) this.wantedTab = 'View';
+      if (isCameras) workspace.openCameras(paths[0]);
+      else workspace.open(paths);
+    };
+    this.card = undefined;
+    if (isCameras) return proceed();
+    const title = `Open ${paths.map((path) => basename(path)).join(', ')}?`;
+    this.ask({ title, endsExport: false, answer: 'Open anyway', proceed });
   }
 
   private browse(): void {

@@ -64,6 +64,10 @@ export class Workspace {
     private readonly lasting: DocumentOptions,
   ) {}
 
+  get unsaved(): boolean {
+    return !!this.document?.hasUnsavedEdits;
+  }
+
   refresh(): void {
     this.isUiStale = true;
   }

@@ -24,7 +24,7 @@ async function measure(viewer: Viewer): Promise<number[]> {
     engine.context.gpu.waitIdle();
     samples[withPanel].push(performance.now() - start);
   }
-  engine.context.window.requestClose();
+  viewer.quit();
   return samples.map((each) => quantile(each, 0.5));
 }
 

@@ -190,8 +190,13 @@ export async function driveWindow(openWindow, desktop, options, use) {
     await use(driver);
     // The first key on a new display changes its keymap, and the manager may miss it meanwhile.
     driver.lastSent = 'key alt+F4';
-    do await desktop.run('xdotool', 'windowactivate', driver.id, 'key', 'alt+F4').catch(() => '');
-    while (!(await hasClosed(2000)));
+    while (!(await hasClosed(0))) {
+      await desktop.run('xdotool', 'windowactivate', driver.id, 'key', 'alt+F4').catch(() => '');
+      const isAsked = await hasClosed(driver.workspace.unsaved ? 300 : 2000).then(
+        () => viewer.question,
+      );
+      if (isAsked) await driver.press('Quit anyway').catch(() => '');
+    }
   })();
   // Before jest gives up, and starts the next test beside this window.
   const { limitMs = 50_000 } = options;
@@ -202,7 +207,7 @@ export async function driveWindow(openWindow, desktop, options, use) {
     await Promise.race([Promise.all([used, closed]), stuck]);
   } finally {
     // A failed test must not leave its window for the next one.
-    if (!(await hasClosed(0))) viewer?.workspace.engine.context.window.requestClose();
+    if (viewer) viewer.quit();
     await ended;
   }
 }

@@ -3,7 +3,8 @@ import { openScene } from '../../app/formats/open.ts';
 import { sceneBounds } from '../../app/scene/scene.ts';
 import { expectNear } from '../support/draw.ts';
 import { fileWith } from '../support/files.ts';
-import { drive, floorFile } from './support.ts';
+import { until } from '../support/window.js';
+import { desktop, drive, floorFile } from './support.ts';
 
 test('a scan is levelled, cropped, undone and exported', () => {
   const file = floorFile();
@@ -73,10 +74,69 @@ test('a geo-referenced cloud is turned about itself, and can go to Blender', () 
   });
 });
 
-test('one stray digit does not cost the edits', () =>
+test('undo has a redo, and the crop box comes back as it was', () =>
   drive({ files: [floorFile()] }, async (driver) => {
-    await driver.keys('u', '3');
-    expect(driver.document.opened.name).toBe('floor.ply');
+    await driver.press('Edit and export');
+    await driver.press('Crop box');
+    const whole = driver.document.view.cut.crop;
+    await driver.press('X to', 0.5);
+    const { crop } = driver.document.view.cut;
+    expect(crop).not.toEqual(whole);
+    await driver.keys('ctrl+z');
+    expect(driver.document.view.cut.crop).toEqual(whole);
+    await driver.keys('ctrl+shift+z');
+    expect(driver.document.view.cut.crop).toEqual(crop);
+    await driver.press('Crop box');
+    expect(driver.document.view.cut.crop).toBeUndefined();
+    await driver.press('Crop box');
+    expect(driver.document.view.cut.crop).toEqual(crop);
+  }));
+
+test('no key, drop or closing of the window costs the edits without an answer', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    const drop = async () => {
+      driver.workspace.engine.context.window.events.push({ type: 'drop', paths: ['demo:mesh'] });
+      await driver.settle();
+    };
+    await driver.keys('u');
+    for (const attempt of [
+      () => driver.keys('1', '1', 'Return', 'space'),
+      () => driver.keys('ctrl+q', 'ctrl+q'),
+      () => driver.keys('alt+F4', 'alt+F4'),
+      drop,
+    ]) {
+      await attempt();
+      await until(() => driver.text.includes('Your edits to floor.ply have not been exported'));
+      await driver.keys('Escape');
+      expect(driver.text).not.toContain('Your edits');
+      expect([driver.document.opened.name, driver.viewer.hasQuit]).toEqual(['floor.ply', false]);
+    }
+    await driver.keys('3');
+    await driver.press('Open anyway');
+    expect(driver.document.opened.name).toBe('demo:triangle');
+  }));
+
+test('edits that were exported, or undone, are not asked about', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    await driver.keys('u', 'ctrl+z');
+    expect(driver.workspace.unsaved).toBe(false);
+    await driver.keys('u');
+    await driver.press('Edit and export');
+    await driver.press('Export');
     await driver.keys('3');
     expect(driver.document.opened.name).toBe('demo:triangle');
+  }));
+
+test('quitting waits for a running export', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    let finish, signal;
+    driver.workspace.saving.start('Exporting slowly', (job) => {
+      ({ signal } = job);
+      return new Promise((resolve) => (finish = resolve));
+    });
+    await desktop.run('xdotool', 'key', 'ctrl+q');
+    await until(() => driver.text.includes('An export is still running'));
+    expect([signal.aborted, driver.viewer.hasQuit]).toEqual([false, false]);
+    finish();
+    await until(() => driver.viewer.hasQuit);
   }));

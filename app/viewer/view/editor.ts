@@ -133,6 +133,11 @@ export class Editor {
           isDisabled: !document.canUndo,
           onPress: () => document.undo(workspace.viewport),
         },
+        {
+          label: 'Redo',
+          isDisabled: !document.canRedo,
+          onPress: () => document.redo(workspace.viewport),
+        },
       ),
       floorPoints &&
         text(
@@ -141,7 +146,9 @@ export class Editor {
           'small',
         ),
       toggle('Crop box', crop !== undefined, (isOn) =>
-        this.changeCut({ crop: isOn ? boxAround(orbit.subject) : undefined }),
+        this.changeCut({
+          crop: isOn ? (document.lastCrop ?? boxAround(orbit.subject)) : undefined,
+        }),
       ),
       crop && [
         hint('Drag its handles in the picture, or use these.'),

@@ -92,9 +92,11 @@ export class Exporter {
 
   private export(): void {
     const { workspace, outputPath, edits, document } = this;
+    const { edit } = document;
     workspace.saving.start(`Exporting ${outputPath}`, async (job) => {
       const { convert } = await import('../../formats/convert/convert.ts');
       const notes = await convert(document.opened.path, outputPath, edits, job);
+      document.saved = edit;
       const own = notes
         .filter((note) => note.startsWith(outputPath))
         .map((note) => note.slice(outputPath.length + 2));
