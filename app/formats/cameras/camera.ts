@@ -15,6 +15,8 @@ export interface NamedCamera {
   readonly camera: PerspectiveCamera;
   /** Set if the file gives its lens a distortion, which is not drawn. */
   readonly isDistorted: boolean;
+  /** Set if its photograph shows every direction, and the camera only what lies ahead. */
+  readonly isPanorama?: boolean;
 }
 
 /** In pixels, from the picture's top left corner. */
@@ -24,12 +26,24 @@ export interface Intrinsics extends Size {
   readonly cx: number;
   readonly cy: number;
   readonly isDistorted?: boolean;
+  readonly isPanorama?: boolean;
 }
+
+/** A panorama has no focal length. This one shows the quarter turn about its middle. */
+export const panoramaLens = ({ width, height }: Size): Intrinsics => ({
+  width,
+  height,
+  fx: width / 2,
+  fy: width / 2,
+  cx: width / 2,
+  cy: height / 2,
+  isPanorama: true,
+});
 
 export type Orientation = Pick<PerspectiveCamera, 'eye' | 'right' | 'down' | 'forward'>;
 
 export function namedCamera(name: string, pose: Orientation, lens: Intrinsics): NamedCamera {
-  const { width, height, fx, fy, cx, cy, isDistorted = false } = lens;
+  const { width, height, fx, fy, cx, cy, isDistorted = false, isPanorama } = lens;
   const wrong = (what: string): FileError => new FileError(`camera ${quoted(name)} has ${what}`);
   const size = { width, height };
   if (![width, height].every((side) => Number.isInteger(side) && side > 0) || isTooLarge(size)) {
@@ -60,5 +74,6 @@ export function namedCamera(name: string, pose: Orientation, lens: Intrinsics): 
     size,
     camera: { kind: 'perspective', eye, right, down, forward, slopes, near: TRAINING_NEAR },
     isDistorted,
+    isPanorama,
   };
 }

@@ -8,7 +8,7 @@ import { mapAxes } from '../../scene/positions.ts';
 import { cutOff, getUint64, readExactly, viewOf, type Source } from '../bytes.ts';
 import { linesOf } from '../lines.ts';
 import { parseNumber } from '../ply/body.ts';
-import { namedCamera, type Intrinsics, type NamedCamera } from './camera.ts';
+import { namedCamera, panoramaLens, type Intrinsics, type NamedCamera } from './camera.ts';
 
 /** By id. Parameters are the focal lengths, the principal point, and then the distortion. */
 const MODELS = [
@@ -24,6 +24,12 @@ const MODELS = [
   { name: 'RADIAL_FISHEYE', focals: 1, parameters: 5 },
   { name: 'THIN_PRISM_FISHEYE', focals: 2, parameters: 12 },
   { name: 'RAD_TAN_THIN_PRISM_FISHEYE', focals: 2, parameters: 16 },
+  { name: 'SIMPLE_DIVISION', focals: 1, parameters: 4 },
+  { name: 'DIVISION', focals: 2, parameters: 5 },
+  { name: 'SIMPLE_FISHEYE', focals: 1, parameters: 3 },
+  { name: 'FISHEYE', focals: 2, parameters: 4 },
+  { name: 'EUCM', focals: 2, parameters: 6 },
+  { name: 'EQUIRECTANGULAR', focals: 0, parameters: 2 },
 ];
 type Model = (typeof MODELS)[number];
 
@@ -41,7 +47,10 @@ function lensOf(model: Model, width: number, height: number, parameters: number[
       `a ${model.name} camera has ${parameters.length} parameters, not ${model.parameters}`,
     );
   }
+  if (model.focals === 0) return panoramaLens({ width, height });
   const [cx, cy, ...distortion] = parameters.slice(model.focals);
+  // Its last parameter has no effect while the one before is zero.
+  if (model.name === 'EUCM') distortion.pop();
   const isDistorted = distortion.some(Boolean) || model.name.endsWith('FISHEYE');
   return {
     width,

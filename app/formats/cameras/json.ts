@@ -7,7 +7,7 @@ import type { Size, Vec3 } from '../../core/geometry.ts';
 import { quoted } from '../../core/text.ts';
 import { mapAxes } from '../../scene/positions.ts';
 import { conform } from '../text.ts';
-import { namedCamera, type Intrinsics, type NamedCamera } from './camera.ts';
+import { namedCamera, panoramaLens, type Intrinsics, type NamedCamera } from './camera.ts';
 
 const column = (rows: readonly number[][], index: number, sign = 1): Vec3 =>
   mapAxes((row) => sign * rows[row][index] + 0);
@@ -64,6 +64,7 @@ const Transforms = Lens.extend({
 });
 
 function intrinsicsOf(lens: Lens, { width, height }: Size): Intrinsics {
+  if (lens.camera_model === 'EQUIRECTANGULAR') return panoramaLens({ width, height });
   const focalFor = (side: number, angle?: number) => angle && side / 2 / Math.tan(angle / 2);
   const fx = lens.fl_x ?? focalFor(width, lens.camera_angle_x);
   const fy = lens.fl_y ?? focalFor(height, lens.camera_angle_y);
@@ -74,8 +75,7 @@ function intrinsicsOf(lens: Lens, { width, height }: Size): Intrinsics {
     fy: fy ?? fx ?? NaN,
     cx: lens.cx ?? width / 2,
     cy: lens.cy ?? height / 2,
-    isDistorted:
-      DISTORTIONS.some((name) => lens[name]) || /FISHEYE|EQUIRECT/.test(lens.camera_model ?? ''),
+    isDistorted: DISTORTIONS.some((name) => lens[name]) || /FISHEYE/.test(lens.camera_model ?? ''),
   };
 }
 

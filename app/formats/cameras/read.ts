@@ -4,6 +4,7 @@ import { blame, FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
 import { withInputFile } from '../input-file.ts';
+import { notesOf } from '../splat-contents.ts';
 import { parseJson, readText } from '../text.ts';
 import type { NamedCamera } from './camera.ts';
 import { binaryImages, binaryLenses, textImages, textLenses } from './colmap.ts';
@@ -90,7 +91,11 @@ export function readCameras(path: string, job: Job = {}): Promise<Cameras> {
     const { cameras, files } = await readCameraFile(file, job);
     if (cameras.length === 0) throw new FileError('it holds no cameras');
     const distorted = cameras.filter(({ isDistorted }) => isDistorted).length;
-    const note = `the lens distortion of ${counted(distorted, 'camera')} is left out`;
-    return { cameras, files, notes: distorted ? [note] : [] };
+    const panoramas = cameras.filter(({ isPanorama }) => isPanorama).length;
+    const notes = notesOf(
+      distorted > 0 && `the lens distortion of ${counted(distorted, 'camera')} is left out`,
+      panoramas > 0 && `only the 90 degrees ahead are drawn of ${counted(panoramas, 'panorama')}`,
+    );
+    return { cameras, files, notes };
   });
 }

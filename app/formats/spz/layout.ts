@@ -17,7 +17,7 @@ export interface SpzHeader {
   readonly version: number;
   readonly count: number;
   readonly degree: number;
-  /** Of the 24 that a coordinate has. */
+  /** Of the 24 that a coordinate has. Version 1 stores half floats instead. */
   readonly fractionBits: number;
   readonly flags: number;
 }
@@ -34,7 +34,7 @@ export const ATTRIBUTES = [
 export type Attribute = (typeof ATTRIBUTES)[number];
 
 export const stridesOf = ({ version, degree }: SpzHeader): Record<Attribute, number> => ({
-  positions: 9,
+  positions: version < 2 ? 6 : 9,
   opacities: 1,
   colours: 3,
   scales: 3,
@@ -47,8 +47,8 @@ export function parseHeader(bytes: Uint8Array): SpzHeader {
   const view = viewOf(bytes);
   const [version, count] = [view.getUint32(4, true), view.getUint32(8, true)];
   const [degree, fractionBits, flags] = bytes.subarray(12);
-  if (version < 2 || version > 4) {
-    throw new FileError(`it is SPZ version ${version}, and vitrail reads versions 2 to 4`);
+  if (version < 1 || version > 4) {
+    throw new FileError(`it is SPZ version ${version}, and vitrail reads versions 1 to 4`);
   }
   if (degree > MOST_DEGREE) throw new FileError(`its harmonics have the degree ${degree}`);
   if (fractionBits > 30) throw new FileError(`its positions have ${fractionBits} fractional bits`);

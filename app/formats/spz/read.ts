@@ -1,4 +1,5 @@
 import { FileError } from '../../core/errors.ts';
+import { fromHalf } from '../../core/half.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
 import { isLeftHanded, upOf } from '../../scene/axes.ts';
@@ -40,7 +41,12 @@ const COLOURS = byteTable((byte) => (byte / 255 - 0.5) / COLOUR_FACTOR);
 /** Fills one attribute of `splats` from as many bytes as they take. */
 type Decoder = (bytes: Uint8Array, splats: SplatScene, header: SpzHeader) => void;
 
-/** Version 2 stores x, y and z, and leaves w to be the positive remainder. */
+function decodeHalves(bytes: Uint8Array, values: Float32Array): void {
+  for (let i = 0; i < values.length; i++)
+    values[i] = fromHalf(bytes[2 * i] | (bytes[2 * i + 1] << 8));
+}
+
+/** Up to version 2, a file stores x, y and z, and leaves w to be the positive remainder. */
 function decodeVectorParts(bytes: Uint8Array, { rotations, count }: SplatScene): void {
   for (let splat = 0; splat < count; splat++) {
     let squared = 0;
@@ -52,7 +58,8 @@ function decodeVectorParts(bytes: Uint8Array, { rotations, count }: SplatScene):
 }
 
 const DECODERS: Record<Attribute, Decoder> = {
-  positions(bytes, { positions }, { fractionBits }) {
+  positions(bytes, { positions }, { version, fractionBits }) {
+    if (version < 2) return decodeHalves(bytes, positions);
     const step = 2 ** -fractionBits;
     for (let i = 0, at = 0; at < bytes.length; i++, at += 3) {
       // Shifted up to the sign bit and back, to extend the sign.

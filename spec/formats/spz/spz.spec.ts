@@ -75,6 +75,22 @@ describe.each(Object.entries(VERSIONS))('%s', (_, file) => {
   test('survives damage', () => fuzz(fileWith('a.spz', ''), file(2, axesRecords(8))));
 });
 
+describe('version 1', () => {
+  const halves = Uint16Array.of(0x3c00, 0xbe00, 0x6800);
+  const arrays = ARRAYS.with(0, halves).with(4, Uint8Array.of(255, 127, 128));
+  const file = bytesOf(header(1, 0), ...arrays);
+
+  test('has half floats for positions, and three bytes for a rotation', async () => {
+    const scene = await decodeSpz(gzipSync(file));
+    expectClose(scene.positions, [1, -1.5, 2048]);
+    expectClose(scene.opacities, [0.2]);
+    expectClose(scene.rotations, [1, 0, 0, 0], 0.004);
+    expectClose(scene.harmonics.slice(-2), [0, 127 / 128]);
+  });
+
+  test('survives damage', () => fuzz(fileWith('a.spz', ''), file));
+});
+
 test('a small file that claims gigabytes is refused before it is unpacked', async () => {
   await expect(decodeSpz(gzipSync(header(3, 0, 0, 60_000_000)))).rejects.toThrow(
     /would unpack to 1,660 MiB/,
