@@ -62,7 +62,6 @@ export function splatContents(scene: SplatScene, skipped: number, ...notes: Note
       skipped > 0 &&
         `skipped ${counted(skipped, 'splat')} with NaN, infinite or zero-rotation values`,
       ...notes,
-      scene.shDegree > 3 && 'harmonics of degree 4 are not drawn',
     ),
   };
 }

@@ -13,7 +13,9 @@ export interface SplatContribution {
   readonly centre: Vec2;
   readonly colour: Vec3;
   readonly opacity: number;
-  /** Its opacity, times its Gaussian at this pixel. */
+  /** For an opacity above 1: the radius of its solid core, in standard deviations. */
+  readonly core?: number;
+  /** Its opacity, times its Gaussian at this pixel, or the falloff around its core. */
   readonly alpha: number;
   /** Its share of the pixel: alpha, times the light that the splats in front had left. */
   readonly weight: number;

@@ -4,6 +4,7 @@ import { asKind } from '../core/camera.ts';
 import { clamp, vector, type Vec3 } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
 import { CLASSIC_VARIANCE, type SplatScene } from '../scene/splats.ts';
+import { coreOf } from './core.ts';
 import { isInCrop } from './cut.ts';
 import { colourSeen } from './harmonics.ts';
 import { Lens, tripleAt } from './lens.ts';
@@ -28,8 +29,9 @@ export const AT = {
   sortKey: 9,
   part: 10,
   index: 11,
-  colour: 12,
-  end: 15,
+  core: 12,
+  colour: 13,
+  end: 16,
 } as const;
 
 /** One flat array, since a scene may have millions. */
@@ -131,7 +133,8 @@ export function project(
     const opacity = scene.opacities[index] * dimming;
     if (!(opacity >= LEAST_ALPHA && determinant > 0)) continue;
 
-    const deviations = Math.sqrt(2 * Math.log(opacity / LEAST_ALPHA));
+    // A core brings the rim no farther out than that of a splat of opacity 1.
+    const deviations = Math.sqrt(2 * Math.log(Math.min(opacity, 1) / LEAST_ALPHA));
     const x = (footprint[AT.x] = lens.pixelX(centre));
     const y = (footprint[AT.y] = lens.pixelY(centre));
     const reachX = (footprint[AT.reachX] = deviations * Math.sqrt(xx));
@@ -144,6 +147,7 @@ export function project(
     footprint[AT.xy] = -xy / determinant;
     footprint[AT.yy] = xx / determinant;
     footprint[AT.opacity] = opacity;
+    footprint[AT.core] = coreOf(opacity);
     footprint[AT.depth] = centre[2];
     footprint[AT.sortKey] = leader.sortsByDistance ? vec3.length(centre) : centre[2];
     footprint[AT.part] = part;

@@ -28,9 +28,19 @@ const BASIS: readonly (readonly [factor: number, polynomial: Polynomial])[] = [
   [-norm(21 / 32), (x, _y, z) => x * (5 * z * z - 1)],
   [norm(105 / 16), (x, y, z) => z * (x * x - y * y)],
   [-norm(35 / 32), (x, y) => x * (x * x - 3 * y * y)],
+
+  [norm(315 / 16), (x, y) => x * y * (x * x - y * y)],
+  [-norm(315 / 32), (x, y, z) => y * z * (3 * x * x - y * y)],
+  [norm(45 / 16), (x, y, z) => x * y * (7 * z * z - 1)],
+  [-norm(45 / 32), (_x, y, z) => y * z * (7 * z * z - 3)],
+  [norm(9 / 256), (_x, _y, z) => 35 * z ** 4 - 30 * z * z + 3],
+  [-norm(45 / 32), (x, _y, z) => x * z * (7 * z * z - 3)],
+  [norm(45 / 64), (x, y, z) => (x * x - y * y) * (7 * z * z - 1)],
+  [-norm(315 / 32), (x, y, z) => x * z * (x * x - 3 * y * y)],
+  [norm(315 / 256), (x, y) => x ** 4 - 6 * x * x * y * y + y ** 4],
 ];
 
-/** `direction` is a unit vector from the eye to the splat. Bands above the third are not drawn. */
+/** `direction` is a unit vector from the eye to the splat. */
 export function colourSeen(
   { harmonics, shDegree }: SplatScene,
   index: number,
@@ -39,7 +49,7 @@ export function colourSeen(
   out: Vec3,
 ): Vec3 {
   const start = 3 * coefficientsOf(shDegree) * index;
-  const used = Math.min(coefficientsOf(Math.min(shDegree, highestBand)), BASIS.length);
+  const used = coefficientsOf(Math.min(shDegree, highestBand));
   out.fill(0.5);
   for (let k = 0; k < used; k++) {
     const [factor, polynomial] = BASIS[k];

@@ -2,6 +2,7 @@
 import type { SplatScene } from '../scene/splats.ts';
 import { blend, OVER } from './blend.ts';
 import type { Contribution } from './contribution.ts';
+import { pastCore } from './core.ts';
 import { AT, Footprints, LEAST_ALPHA, project } from './footprints.ts';
 import { tripleAt } from './lens.ts';
 import { pixelsWithin, type NumberedPart, type Surface } from './surface.ts';
@@ -19,6 +20,7 @@ function describe(footprint: Float64Array, alpha: number, light: number): Contri
     centre: [footprint[AT.x], footprint[AT.y]],
     colour: tripleAt(footprint.subarray(AT.colour), 0),
     opacity: footprint[AT.opacity],
+    ...(footprint[AT.core] > 0 && { core: footprint[AT.core] }),
     alpha,
     weight: alpha * light,
     lightLeft: light * (1 - alpha),
@@ -77,5 +79,10 @@ function alphaAt(footprint: Float64Array, x: number, y: number): number {
   const dy = y - footprint[AT.y];
   const squaredDeviations =
     footprint[AT.xx] * dx * dx + 2 * footprint[AT.xy] * dx * dy + footprint[AT.yy] * dy * dy;
-  return Math.min(footprint[AT.opacity] * Math.exp(-0.5 * squaredDeviations), MOST_ALPHA);
+  const core = footprint[AT.core];
+  const alpha =
+    core > 0
+      ? Math.exp(-0.5 * pastCore(Math.sqrt(Math.max(squaredDeviations, 0)), core) ** 2)
+      : footprint[AT.opacity] * Math.exp(-0.5 * squaredDeviations);
+  return Math.min(alpha, MOST_ALPHA);
 }

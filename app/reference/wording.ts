@@ -46,12 +46,14 @@ function texelRows(texels: readonly TexelRead[], colourText: (colour: Rgba) => s
 }
 
 function wordSplat(splat: SplatContribution): Wording {
+  const core = `${fixed(splat.core ?? 0)} standard deviations, for an opacity of ${fixed(splat.opacity)}`;
   return {
     title: `Splat ${grouped(splat.index)}`,
     swatch: [...splat.colour, splat.alpha],
     rows: [
       depthRow(splat.depth),
-      ['alpha', `${fixed(splat.alpha)} here, ${fixed(splat.opacity)} at its centre`],
+      ['alpha', `${fixed(splat.alpha)} here, ${fixed(Math.min(splat.opacity, 1))} at its centre`],
+      ...(splat.core ? [['solid core', core] as const] : []),
       ['colour', asBytes(splat.colour)],
       ['share of the pixel', percent(splat.weight)],
       ['light left', percent(splat.lightLeft)],

@@ -16,6 +16,7 @@ export interface SplatScene extends Placed {
   readonly scales: Float32Array;
   /** Unit quaternions, as x, y, z, w. */
   readonly rotations: Float32Array;
+  /** Above 1 for a splat that stands for several, and is drawn with a solid core. */
   readonly opacities: Float32Array;
   readonly shDegree: number;
   /** For each splat, RGB for each coefficient, starting with the constant one. */
@@ -91,6 +92,11 @@ export function copySplat(from: SplatScene, source: number, to: SplatScene, targ
   const shared = Math.min(stored, room);
   const [read, written] = [from.harmonics, to.harmonics];
   for (let k = 0; k < shared; k++) written[target * room + k] = read[source * stored + k];
+}
+
+export function hasSolidCores({ opacities }: SplatScene): boolean {
+  for (let splat = 0; splat < opacities.length; splat++) if (opacities[splat] > 1) return true;
+  return false;
 }
 
 export const largestScale = ({ scales }: SplatScene, splat: number): number =>

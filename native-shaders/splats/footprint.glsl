@@ -12,27 +12,34 @@ struct Footprint {
   float depth;
   vec3 colour;
   float peak;
+  // For an opacity above 1: the radius of its solid core, as a share of CORE_RIM. Otherwise 0.
+  float core;
 };
 
 // The reference model ignores a splat wherever its alpha is lower, and caps it at the higher.
 const float LEAST_ALPHA = 1.0 / 255.0;
 const float MOST_ALPHA = 0.99;
 
-// A peak is at most log(255), and is stored in 16 bits.
+// Only the highest peak, log(255), has a core. So their sum tells both, and is stored in 16 bits.
 const float PEAK_STEP = 1.0 / 8192.0;
+const float MOST_PEAK = 45394.0 * PEAK_STEP;
+
+// Three standard deviations, in u and v. The falloff is squeezed between the core and this.
+const float CORE_RIM = 2.1213203;
 
 void packFootprint(Footprint footprint, out uvec4 first, out uvec4 second) {
   first = floatBitsToUint(vec4(footprint.centre, footprint.perWidth, footprint.shear));
   second = uvec4(
     floatBitsToUint(vec2(footprint.perHeight, footprint.depth)),
     packHalves(footprint.colour.rg),
-    packHalves(vec2(0.0, footprint.colour.b)) | uint(footprint.peak / PEAK_STEP + 0.5));
+    packHalves(vec2(0.0, footprint.colour.b)) | uint((footprint.peak + footprint.core) / PEAK_STEP + 0.5));
 }
 
 Footprint unpackFootprint(uvec4 first, uvec4 second) {
   vec4 shape = uintBitsToFloat(first);
   vec2 rest = uintBitsToFloat(second.xy);
   vec3 colour = vec3(unpackHalves(second.z), unpackHalves(second.w).y);
-  float peak = float(int(second.w & 0xffffu)) * PEAK_STEP;
-  return Footprint(shape.xy, shape.z, shape.w, rest.x, rest.y, colour, peak);
+  float sum = float(int(second.w & 0xffffu)) * PEAK_STEP;
+  float peak = sum < MOST_PEAK ? sum : MOST_PEAK;
+  return Footprint(shape.xy, shape.z, shape.w, rest.x, rest.y, colour, peak, sum - peak);
 }

@@ -5,7 +5,7 @@
 const int HARMONIC_TEXELS = int(3 * (DEGREE + 1) * (DEGREE + 1) + 7) / 8;
 
 struct Harmonics {
-  uvec4 texels[6];
+  uvec4 texels[10];
 };
 
 Harmonics loadHarmonics(int splat) {
@@ -37,6 +37,14 @@ vec3 colourSeen(Harmonics stored, vec3 direction) {
       0.3731763326 * z * (2.0 * zz - 3.0 * xx - 3.0 * yy) * RGB(12) -
       0.4570457995 * (4.0 * zz - xx - yy) * (y * RGB(11) + x * RGB(13)) -
       0.5900435899 * (y * (3.0 * xx - yy) * RGB(9) + x * (xx - 3.0 * yy) * RGB(15));
+  }
+  if (SHOWN_DEGREE >= 4) {
+    colour += 2.5033429418 * x * y * (xx - yy) * RGB(16) +
+      0.6258357354 * (xx * (xx - 6.0 * yy) + yy * yy) * RGB(24) -
+      1.7701307698 * z * (y * (3.0 * xx - yy) * RGB(17) + x * (xx - 3.0 * yy) * RGB(23)) +
+      0.4730873479 * (7.0 * zz - 1.0) * (2.0 * x * y * RGB(18) + (xx - yy) * RGB(22)) -
+      0.6690465436 * z * (7.0 * zz - 3.0) * (y * RGB(19) + x * RGB(21)) +
+      0.1057855469 * (zz * (35.0 * zz - 30.0) + 3.0) * RGB(20);
   }
   // The model has no upper limit. This one is the largest half float.
   return clamp(colour, 0.0, 65504.0);

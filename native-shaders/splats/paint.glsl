@@ -4,6 +4,15 @@
 #include "modes.glsl"
 
 layout(constant_id = 0) const uint MODE = 0;
+// A scene with no opacity above 1 is spared a square root for each pixel of each splat.
+layout(constant_id = 2) const bool HAS_CORES = true;
+
+// The squared distance from the centre at which a plain splat has the same alpha. `rim` is
+// CORE_RIM in the same units.
+vec4 pastCore(vec4 squared, float core, float rim) {
+  vec4 past = max(sqrt(squared) - core * rim, 0.0) * (1.0 / (1.0 - core));
+  return past * past;
+}
 
 vec3 colourOf(Footprint footprint) {
   if (MODE == DEPTH) return vec3(1.0 / footprint.depth);

@@ -56,6 +56,14 @@ const float CENTRE_VARIANCE = 0.25;
 const float ELLIPSOID_SIGMAS = 2.0;
 const float ELLIPSOID_LEAST_OPACITY = 0.15;
 
+// The core that gives a splat `opacity` times a plain one's mass. app/reference/core.ts derives
+// the quadratic of which this is the root.
+float coreOf(float opacity) {
+  const float MOST_OPACITY = 1.5625, HALF_LINEAR = 0.5094617, PER_SQUARE = 0.5398773;
+  float excess = min(opacity, MOST_OPACITY) - 1.0;
+  return excess > 0.0 ? sqrt(HALF_LINEAR * HALF_LINEAR + PER_SQUARE * excess) - HALF_LINEAR : 0.0;
+}
+
 // `extent` is how far the footprint reaches from its centre, in pixels.
 bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 extent) {
   vec3 view = camera.toView * fromEye(camera, splat.position);
@@ -85,7 +93,9 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
   float opacity = splat.opacity * (compensate ? sqrt(unfiltered / determinant) : 1.0);
   if (MODE == CENTRES) opacity = 1.0;
 
-  footprint.peak = log(opacity / LEAST_ALPHA);
+  // A core brings the rim no farther out than that of a splat of opacity 1.
+  footprint.peak = min(log(opacity / LEAST_ALPHA), MOST_PEAK);
+  footprint.core = MODE == ELLIPSOIDS ? 0.0 : coreOf(opacity);
   if (MODE == ELLIPSOIDS) footprint.peak = 0.5 * ELLIPSOID_SIGMAS * ELLIPSOID_SIGMAS;
   footprint.perWidth = sqrt(0.5 * yy / determinant);
   footprint.perHeight = sqrt(0.5 / yy);

@@ -18,6 +18,7 @@ layout(push_constant) uniform Strides {
 
 layout(location = 0) out vec2 uv;
 layout(location = 1) flat out vec4 colourAndPeak;
+layout(location = 2) flat out float core;
 
 void main() {
   uint quad = gl_InstanceIndex * QUADS_AN_INSTANCE + (gl_VertexIndex >> 2);
@@ -29,6 +30,7 @@ void main() {
   vec2 corner = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1) * 2.0 - 1.0;
   uv = corner * sqrt(footprint.peak);
   colourAndPeak = vec4(colourOf(footprint), footprint.peak);
+  core = footprint.core;
   float down = uv.y / footprint.perHeight;
   vec2 pixel = footprint.centre + vec2(uv.x / footprint.perWidth + footprint.shear * down, down);
   Camera camera = cameras[gl_ViewIndex];

@@ -35,7 +35,7 @@ struct Row {
 // A splat as one tile sees it. Its u and v are scaled so that the level needs no more work.
 struct Stroke {
   vec4 u;
-  float uStep, v, vStep, peak, depth;
+  float uStep, v, vStep, peak, core, depth;
   vec3 colour;
 };
 
@@ -47,7 +47,7 @@ Stroke strokeFor(int index, vec2 firstPixel) {
   return Stroke(
     (offset.x - footprint.shear * offset.y + vec4(0, 1, 2, 3)) * per.x, -footprint.shear * per.x,
     offset.y * per.y, per.y,
-    index < 0 ? 0.0 : footprint.peak * ROOT_SCALE + ROOT_SHIFT,
+    index < 0 ? 0.0 : footprint.peak * ROOT_SCALE + ROOT_SHIFT, footprint.core,
     near / footprint.depth, index < 0 ? vec3(0.0) : colourOf(footprint));
 }
 
@@ -55,6 +55,7 @@ void blend(inout Row row, Stroke stroke, float y, vec4 depthBehind) {
   vec4 u = stroke.u + y * stroke.uStep;
   float v = stroke.v + y * stroke.vStep;
   vec4 level = (stroke.peak - v * v) - u * u;
+  if (HAS_CORES) level = stroke.peak - pastCore(u * u + v * v, stroke.core, sqrt(ROOT_SCALE) * CORE_RIM);
   vec4 alpha = mix(vec4(0.0), alphaInside(gaussianFrom(level)), greaterThan(level, vec4(ROOT_SHIFT)));
   if (TESTS_DEPTH) alpha = mix(alpha, vec4(0.0), lessThan(vec4(stroke.depth), depthBehind));
   vec4 weight = alpha * row.light;

@@ -16,7 +16,7 @@ export interface Page {
 
 export const QUAD_BYTES = 16;
 
-export const drawnDegree = (scene: SplatScene): number => Math.min(scene.shDegree, 3);
+export const drawnDegree = (scene: SplatScene): number => scene.shDegree;
 
 /** Writes the splats from `first` up to `end` at the start of `staging`. */
 type Packer = { stride: number; pack(staging: ArrayBuffer, first: number, end: number): void };
@@ -50,14 +50,13 @@ function shapePacker({ positions, opacities, rotations, scales }: SplatScene): P
 function harmonicPacker(scene: SplatScene): Packer {
   const { harmonics } = scene;
   const stored = 3 * coefficientsOf(scene.shDegree);
-  const drawn = 3 * coefficientsOf(drawnDegree(scene));
-  const padded = 8 * Math.ceil(drawn / 8);
+  const padded = 8 * Math.ceil(stored / 8);
   return {
     stride: padded * 2,
     pack(staging, first, end) {
       const halves = new Uint16Array(staging);
       for (let i = first, at = 0; i < end; i++, at += padded) {
-        for (let k = 0; k < drawn; k++) halves[at + k] = toHalf(harmonics[i * stored + k]);
+        for (let k = 0; k < stored; k++) halves[at + k] = toHalf(harmonics[i * stored + k]);
       }
     },
   };
