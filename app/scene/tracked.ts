@@ -15,6 +15,8 @@ export type Keyframe = Record<
 /** Where the frames come from. No call to it starts before the last one has ended. */
 export interface Tracks {
   readonly frames: number;
+  /** Set if `keyframe` takes any moment, so that none is blended from two. */
+  readonly isContinuous?: boolean;
   /** 1 or 0 for each splat. */
   readonly isForeground: Uint8Array;
   keyframe(frame: number, job: Job): Promise<Keyframe>;
@@ -109,9 +111,8 @@ export class TrackedSequence implements Sequence {
     const { isForeground } = tracks;
     const frame = Math.floor(position);
     const blend = position - frame;
-    const pair = await holdOnly(this.keyframes, [frame, Math.ceil(position)], (each) =>
-      tracks.keyframe(each, job),
-    );
+    const moments = tracks.isContinuous ? [position, position] : [frame, Math.ceil(position)];
+    const pair = await holdOnly(this.keyframes, moments, (each) => tracks.keyframe(each, job));
     const trailed = options.trails ? (this.trailed ??= trailedSplats(isForeground)) : undefined;
     const segments = (trailed?.length ?? 0) * Math.min(Math.ceil(position), TRAIL_FRAMES + 1);
 

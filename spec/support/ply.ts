@@ -3,6 +3,7 @@ const WRITERS = {
   double: [8, 'setFloat64'],
   uchar: [1, 'setUint8'],
   short: [2, 'setInt16'],
+  ushort: [2, 'setUint16'],
   int: [4, 'setInt32'],
 };
 
@@ -35,3 +36,6 @@ export const splatRow = (changes = {}) => ({
   ...{ scale_0: -2, scale_1: -2, scale_2: -2, rot_0: 1, rot_1: 0, rot_2: 0, rot_3: 0 },
   ...changes,
 });
+
+export const without = (row, names) =>
+  Object.fromEntries(Object.entries(row).filter(([name]) => !names.test(name)));

@@ -29,9 +29,14 @@ const BRUSH_UPS = new Map<string, Vec3>([
   ['z', [0, 0, -1]],
 ]);
 
-/** From Brush's `Vertical axis`, which is a letter or three numbers. */
+/** nerfstudio means +Z by the letter that Brush takes for -Z. Its capital tells them apart. */
+const NERFSTUDIO_UP = /^Vertical Axis:\s*[zZ]$/;
+
+/** From `Vertical axis`, which is a letter or three numbers. */
 export function upIn(comments: readonly string[]): Vec3 | undefined {
-  const text = VERTICAL_AXIS.exec(comments.join('\n'))?.[1].toLowerCase() ?? '';
+  const [line = '', axis = ''] = VERTICAL_AXIS.exec(comments.join('\n')) ?? [];
+  if (NERFSTUDIO_UP.test(line)) return [0, 0, 1];
+  const text = axis.toLowerCase();
   const numbers = (text.match(/[^\s,[\]()]+/g) ?? []).map(Number);
   const length = Math.hypot(...numbers);
   if (numbers.length !== 3 || !(length > 1e-9 && length < 1e9)) return BRUSH_UPS.get(text);

@@ -5,11 +5,12 @@ import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { checkBodySize } from './body.ts';
 import { columnOf, parseHeader } from './header.ts';
-import { hasSplatProperties, readSplats } from './splats.ts';
+import { hasSplatProperties, readSplats, withTrainersNames } from './splats.ts';
 
 /** A .ply may hold several kinds of scene. Its header says which. */
 export async function readPly(file: InputFile, job: Job): Promise<Contents> {
-  const header = parseHeader(await file.read(0, LIMITS.plyHeaderBytes));
+  const stored = parseHeader(await file.read(0, LIMITS.plyHeaderBytes));
+  const header = { ...stored, elements: stored.elements.map(withTrainersNames) };
   checkBodySize(header, file.size);
   const element = (name: string) => header.elements.find((each) => each.name === name);
   const vertex = element('vertex');
@@ -19,7 +20,11 @@ export async function readPly(file: InputFile, job: Job): Promise<Contents> {
     const elements = { chunk, vertex, sh: element('sh') };
     return (await import('./compressed.ts')).readCompressed(file, header, elements, job);
   }
-  if (hasSplatProperties(vertex)) return readSplats(file, header, vertex, job);
+  if (hasSplatProperties(vertex)) {
+    const moves = columnOf(vertex, 'trbf_center') >= 0;
+    const read = moves ? (await import('./spacetime.ts')).readSpacetime : readSplats;
+    return read(file, header, vertex, job);
+  }
   if (element('face')?.count || element('tristrips')?.count)
     return (await import('./mesh.ts')).readPlyMesh(file, header, job);
   return (await import('./points.ts')).readPlyPoints(file, header, vertex, job);

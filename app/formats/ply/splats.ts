@@ -3,6 +3,7 @@ import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { recentre } from '../../scene/positions.ts';
 import {
+  coefficientFor,
   coefficientsOf,
   degreeWithRest,
   firstSplats,
@@ -25,13 +26,42 @@ interface Columns {
   /** As x, y, z, w. */
   readonly rotation: readonly number[];
   readonly opacity: number;
+  /** Set for `opacity_linear`, which is no logit, and may pass 1. */
+  readonly isOpacityLinear: boolean;
   /** In the scene's order: RGB for each coefficient. */
   readonly harmonics: Int32Array;
+  /** Set if the first three of those are plain colours: the value that stands for white. */
+  readonly white?: number;
   readonly mipFilter: number;
 }
 
 export const hasSplatProperties = ({ properties }: Element): boolean =>
   properties.some(({ name }) => /^(f_dc_0|scale_0|rot_0)$/.test(name));
+
+const SPLAT_PROPERTY =
+  /^((f_dc|f_rest|f_t|scale|rot|motion|omega)_\d+|opacity(_linear)?|filter_3D|trbf_\w+)$/;
+const SHAPE_NAMES = ['scale_0', 'scale_1', 'rot_0', 'rot_1', 'rot_2', 'rot_3'];
+const RGB_NAMES = ['red', 'green', 'blue'];
+const WHITES: Partial<Record<string, number>> = { float: 1, double: 1, ushort: 65535 };
+
+/**
+ * CloudCompare saves each property that it does not know with `scalar_` before its name. If that
+ * leaves out some that splats need, the element stays as it is: a cloud of points.
+ */
+export function withTrainersNames(element: Element): Element {
+  const properties = element.properties.map((property) => {
+    const name = property.name.replace(/^scalar_/, '');
+    const isRenamed = SPLAT_PROPERTY.test(name) && columnOf(element, name) < 0;
+    return isRenamed ? { ...property, name } : property;
+  });
+  const renamed = { ...element, properties };
+  const has = (name: string): boolean => columnOf(renamed, name) >= 0;
+  const isWhole =
+    SHAPE_NAMES.every(has) &&
+    ['opacity', 'opacity_linear'].some(has) &&
+    ['f_dc_0', 'red'].some(has);
+  return isWhole ? renamed : element;
+}
 
 export function degreeOf({ properties }: Element): number {
   const restCount = properties.filter(({ name }) => /^f_rest_\d+$/.test(name)).length;
@@ -57,15 +87,21 @@ function findColumns(vertex: Element): Columns {
   const optional = (name: string): number => columnOf(vertex, name);
   const required = (name: string): number => requiredColumn(vertex, name, 'splats');
   const degree = degreeOf(vertex);
-  const harmonics = Int32Array.from(harmonicNames(degree), required);
+  const names = harmonicNames(degree);
+  const isPlain = optional('f_dc_0') < 0 && optional('red') >= 0;
+  if (isPlain) names.splice(0, 3, ...RGB_NAMES);
+  const harmonics = Int32Array.from(names, required);
+  const isOpacityLinear = optional('opacity_linear') >= 0;
   return {
     width: vertex.properties.length,
     degree,
     position: ['x', 'y', 'z'].map(required),
     scale: [required('scale_0'), required('scale_1'), optional('scale_2')],
     rotation: ['rot_1', 'rot_2', 'rot_3', 'rot_0'].map(required),
-    opacity: required('opacity'),
+    opacity: required(isOpacityLinear ? 'opacity_linear' : 'opacity'),
+    isOpacityLinear,
     harmonics,
+    white: isPlain ? (WHITES[vertex.properties[harmonics[0]].type.name] ?? 255) : undefined,
     mipFilter: optional('filter_3D'),
   };
 }
@@ -99,7 +135,8 @@ class SplatSink implements RowSink {
     // Any NaN or infinity ends up in this sum.
     let magnitude = 0;
 
-    let opacity = sigmoid(rows[at + columns.opacity]);
+    const stored = rows[at + columns.opacity];
+    let opacity = columns.isOpacityLinear ? Math.max(stored, 0) : sigmoid(stored);
     for (let axis = 0; axis < 3; axis++) {
       const position = rows[at + columns.position[axis]];
       let scale = columns.scale[axis] < 0 ? 0 : Math.exp(rows[at + columns.scale[axis]]);
@@ -121,7 +158,8 @@ class SplatSink implements RowSink {
 
     const values = columns.harmonics.length;
     for (let k = 0; k < values; k++) {
-      const value = rows[at + columns.harmonics[k]];
+      let value = rows[at + columns.harmonics[k]];
+      if (k < 3 && columns.white) value = coefficientFor(value / columns.white);
       harmonics[splat * values + k] = value;
       magnitude += Math.abs(value);
     }

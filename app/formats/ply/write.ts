@@ -2,8 +2,9 @@
 import { clamp } from '../../core/geometry.ts';
 import type { Placed } from '../../scene/placed.ts';
 import type { PointScene } from '../../scene/points.ts';
-import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
+import { coefficientsOf, hasSolidCores, type SplatScene } from '../../scene/splats.ts';
 import { WXYZ } from '../quantised.ts';
+import { notesOf } from '../splat-contents.ts';
 import { needsDoubles, writeRecords, type Destination, type Writer } from '../writer.ts';
 import { commentsFor } from './comments.ts';
 import { harmonicNames } from './splats.ts';
@@ -60,11 +61,13 @@ function positionColumns(scene: SplatScene | PointScene) {
 async function writeSplats(scene: SplatScene, to: Destination, degree: number, padding: 0 | 3) {
   const { count, scales, rotations, opacities, harmonics } = scene;
   const position = positionColumns(scene);
+  const isLinear = hasSolidCores(scene);
   const names = [
     ...['nx', 'ny', 'nz'].slice(0, padding),
     ...harmonicNames(0),
     ...restNames(degree),
-    ...'opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3'.split(' '),
+    isLinear ? 'opacity_linear' : 'opacity',
+    ...'scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3'.split(' '),
   ];
   const lines = [`element vertex ${count}`, ...position.lines, ...propertyLines('float', names)];
   await to.write(headerBytes(commentsFor(scene, to.comments), lines));
@@ -80,12 +83,15 @@ async function writeSplats(scene: SplatScene, to: Destination, degree: number, p
       for (let k = 0; k < places.length; k++) {
         floats[at++] = places[k] < values ? harmonics[splat * values + places[k]] : 0;
       }
-      floats[at++] = logitOf(opacities[splat]);
+      floats[at++] = isLinear ? opacities[splat] : logitOf(opacities[splat]);
       for (let k = 0; k < 3; k++) floats[at++] = logOfScale(scales[splat * 3 + k]);
       for (let k = 0; k < 4; k++) floats[at++] = rotations[splat * 4 + WXYZ[k]];
     }
   });
-  return [];
+  return notesOf(
+    isLinear &&
+      'kept opacities above 1 as "opacity_linear"; --for blender suits programs that need "opacity"',
+  );
 }
 
 export const writeSplatPly: Writer = (scene, to) => writeSplats(scene, to, scene.shDegree, 0);

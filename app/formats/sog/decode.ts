@@ -3,17 +3,18 @@
 import type { Bitmap } from '../../core/colour.ts';
 import { blame, FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { grouped, quoted } from '../../core/text.ts';
+import { counted, grouped, quoted } from '../../core/text.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
 import {
-  ANTIALIASED_VARIANCE,
   coefficientsOf,
   degreeWithRest,
+  MOST_DEGREE,
   splatsBetween,
   type SplatScene,
 } from '../../scene/splats.ts';
 import { checkUnpackedSize } from '../bytes.ts';
 import { countPixels, decodeImage } from '../image.ts';
+import { antialiasVarianceIn, upIn } from '../ply/comments.ts';
 import { between, fromSmallestThree, WXYZ } from '../quantised.ts';
 import { finishSplats, FLAT_NOTE, reserveSplats, type SplatContents } from '../splat-contents.ts';
 import type { SogMeta } from './meta.ts';
@@ -32,8 +33,8 @@ export interface SogPart {
 }
 
 const PALETTE_COLUMNS = 64;
-/** Labels have 16 bits, and an entry has at most 15 pixels. */
-const MOST_PALETTE_PIXELS = 2 ** 16 * 15;
+/** The most entries, times a pixel for each coefficient. */
+const MOST_PALETTE_PIXELS = 2 ** 18 * (coefficientsOf(MOST_DEGREE) - 1);
 
 /** Fills one attribute of `splats`. The images start at the first of those splats. */
 type Decoder = (splats: SplatScene, images: Uint8Array[]) => void;
@@ -50,13 +51,26 @@ const positionDecoder =
     }
   };
 
-const decodeRotations: Decoder = ({ rotations, count }, [pixels]) => {
+const decodeSmallestThrees: Decoder = ({ rotations, count }, [pixels]) => {
   const three = new Float64Array(3);
   for (let splat = 0; splat < count; splat++) {
     for (let k = 0; k < 3; k++) three[k] = pixels[splat * 4 + k] / 127.5 - 1;
     // Any other alpha leaves a zero rotation, and so a splat that is skipped.
     const omitted = pixels[splat * 4 + 3] - 252;
     if (omitted >= 0) fromSmallestThree(three, omitted, WXYZ, rotations, splat);
+  }
+};
+
+/** Three bytes are a vector along the axis of rotation, whose length is 1 for half a turn. */
+const decodeRotationVectors: Decoder = ({ rotations, count }, [pixels]) => {
+  for (let at = 0; at < count * 4; at += 4) {
+    let squared = 0;
+    for (let k = at; k < at + 3; k++) squared += (pixels[k] - 128) ** 2;
+    const length = Math.sqrt(squared);
+    const halfAngle = (length / 127) * (Math.PI / 2);
+    const factor = length && Math.sin(halfAngle) / length;
+    for (let k = at; k < at + 3; k++) rotations[k] = (pixels[k] - 128) * factor;
+    rotations[at + 3] = Math.cos(halfAngle);
   }
 };
 
@@ -79,11 +93,12 @@ const colourDecoder =
   };
 
 const harmonicDecoder =
-  (table: Float32Array, { width, pixels }: Bitmap, rest: number): Decoder =>
+  (table: Float32Array, { width, pixels }: Bitmap, rest: number, labelBytes: number): Decoder =>
   ({ harmonics, count }, [labels]) => {
     const values = harmonics.length / count;
     for (let splat = 0; splat < count; splat++) {
-      const label = labels[splat * 4] + 256 * labels[splat * 4 + 1];
+      let label = 0;
+      for (let k = 0; k < labelBytes; k++) label |= labels[splat * 4 + k] << (8 * k);
       const entry = Math.floor(label / PALETTE_COLUMNS) * width + (label % PALETTE_COLUMNS) * rest;
       if ((entry + rest) * 4 > pixels.length) throw new FileError('a label is past its palette');
       for (let i = 0; i < rest; i++) {
@@ -120,16 +135,17 @@ async function degreeOf(part: SogPart): Promise<number> {
 type Attribute = readonly [images: string[], decode: Decoder];
 
 async function decodePart(part: SogPart, degree: number, splats: SplatScene, job: Job) {
-  const { means, quats, scales, colours, harmonics } = part.meta;
+  const { version, means, quats, scales, colours, harmonics } = part.meta;
   const attributes: Attribute[] = [
     [means.files, positionDecoder(means)],
-    [[quats], decodeRotations],
+    [[quats], version < 3 ? decodeSmallestThrees : decodeRotationVectors],
     [[scales.file], scaleDecoder(scales.tables)],
     [[colours.file], colourDecoder(colours.tables)],
   ];
   if (harmonics) {
     const palette = await readImage(part, harmonics.files[0], MOST_PALETTE_PIXELS);
-    const decode = harmonicDecoder(harmonics.table, palette, coefficientsOf(degree) - 1);
+    const rest = coefficientsOf(degree) - 1;
+    const decode = harmonicDecoder(harmonics.table, palette, rest, version < 3 ? 2 : 3);
     attributes.push([[harmonics.files[1]], decode]);
   }
 
@@ -163,7 +179,12 @@ async function checkPart({ meta, files, runs }: SogPart): Promise<void> {
   if (pixels < meta.count) throw tooFewPixels(meta.quats, meta.count);
 }
 
-export async function decodeSog(parts: readonly SogPart[], job: Job): Promise<SplatContents> {
+/** `stated` is what a lod-meta.json says for all its parts. */
+export async function decodeSog(
+  parts: readonly SogPart[],
+  job: Job,
+  stated: Pick<SogMeta, 'model' | 'comments'> = {},
+): Promise<SplatContents> {
   const degrees = [];
   for (const part of parts) {
     await checkPart(part);
@@ -179,7 +200,14 @@ export async function decodeSog(parts: readonly SogPart[], job: Job): Promise<Sp
     const splats = splatsBetween(scene, done, (done += counts[index]));
     await decodePart(part, degrees[index], splats, partOf(job, index, parts.length));
   }
-  const { model } = parts[0].meta;
-  const antialiasVariance = model === 'antialiased' ? ANTIALIASED_VARIANCE : undefined;
-  return finishSplats({ ...scene, antialiasVariance }, job, model === '2dgs' && FLAT_NOTE);
+  const { model, comments = [], blindColumns: blind = [] } = { ...parts[0].meta, ...stated };
+  const antialiasVariance =
+    model === 'antialiased' ? antialiasVarianceIn(comments, true) : undefined;
+  return finishSplats(
+    { ...scene, up: upIn(comments) ?? scene.up, antialiasVariance },
+    job,
+    model === '2dgs' && FLAT_NOTE,
+    blind.length > 0 &&
+      `left out ${counted(blind.length, 'column')} of an application's own data, such as ${quoted(blind[0])}`,
+  );
 }

@@ -27,6 +27,8 @@ const Levels = z.object({
   /** The sky and far surroundings, which every level shares. */
   environment: z.string().nullish(),
   tree: z.looseObject({}),
+  model: z.string().optional(),
+  comments: z.array(z.string()).optional(),
 });
 
 function runsByFile(tree: unknown, level: number): Map<number, Run[]> {
@@ -48,7 +50,7 @@ export async function readSogLevel(
   job: Job,
   { lod = 0 }: OpenOptions,
 ): Promise<Contents> {
-  const { lodLevels, filenames, environment, tree } = conform(
+  const { lodLevels, filenames, environment, tree, ...stated } = conform(
     Levels,
     parseJson(await readText(file)),
   );
@@ -70,7 +72,7 @@ export async function readSogLevel(
   }
   if (environment) parts.push(await readPart(environment));
 
-  const contents = await decodeSog(parts, job);
+  const contents = await decodeSog(parts, job, stated);
   const notes = [...contents.notes, `${range}; this is level ${lod}, and --lod picks another`];
   return { ...contents, notes, companions: [...companions] };
 }

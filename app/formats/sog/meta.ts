@@ -1,14 +1,19 @@
-// A SOG scene's meta.json. Version 1 gives ranges where version 2 gives codebooks; both come out
+// A SOG scene's meta.json. Version 1 gives ranges where later ones give codebooks; all come out
 // of here as tables of what each byte of an image stands for.
 import { z } from 'zod';
 import { FileError } from '../../core/errors.ts';
-import { sigmoid } from '../../scene/splats.ts';
+import { MOST_DEGREE, sigmoid } from '../../scene/splats.ts';
 import { between, byteTable } from '../quantised.ts';
 import { conform } from '../text.ts';
 
 export interface SogMeta {
+  readonly version: number;
   readonly count: number;
   readonly model?: string;
+  /** Those of the PLY that it was made from. */
+  readonly comments?: readonly string[];
+  /** The names of an application's own values for each splat, which are not read. */
+  readonly blindColumns?: readonly string[];
   /** Low bytes, then high bytes, of fractions between `mins` and `maxs`. */
   readonly means: { files: string[]; mins: number[]; maxs: number[] };
   readonly quats: string;
@@ -28,15 +33,23 @@ const count = z.int().nonnegative();
 /** JSON has no infinity, so writers leave null for the logarithm of a scale of zero. */
 const codebook = z.array(z.number().nullable()).min(1).max(256);
 
-const Version2 = z.object({
+/** In version 3, a byte is the square root of opacity, and this one stands for 1. */
+const OPAQUE_BYTE = 204;
+
+const WithCodebooks = z.object({
+  version: z.number(),
   count,
   model: z.string().optional(),
+  comments: z.array(z.string()).optional(),
+  blind: z.array(z.object({ fields: z.array(z.object({ name: z.string() })) })).optional(),
   antialias: z.boolean().optional(),
   means: ranged(3, 2),
   quats: z.object({ files: files(1) }),
   scales: z.object({ codebook, files: files(1) }),
   sh0: z.object({ codebook, files: files(1) }),
-  shN: z.object({ codebook, files: files(2), bands: z.int().min(1).max(3).optional() }).nullish(),
+  shN: z
+    .object({ codebook, files: files(2), bands: z.int().min(1).max(MOST_DEGREE).optional() })
+    .nullish(),
 });
 
 const Version1 = z.object({
@@ -47,13 +60,16 @@ const Version1 = z.object({
   shN: z.object({ mins: z.number(), maxs: z.number(), files: files(2) }).nullish(),
 });
 
-function fromVersion2(meta: z.output<typeof Version2>): SogMeta {
-  const { count, means, quats, scales, sh0, shN } = meta;
+function fromCodebooks(meta: z.output<typeof WithCodebooks>): SogMeta {
+  const { version, count, comments, blind, means, quats, scales, sh0, shN } = meta;
   const scale = byteTable((byte) => Math.exp(scales.codebook[byte] ?? -Infinity));
   const colour = byteTable((byte) => sh0.codebook[byte] ?? 0);
-  const opacity = byteTable((byte) => byte / 255);
+  const opacity = byteTable((byte) => (version < 3 ? byte / 255 : (byte / OPAQUE_BYTE) ** 2));
   return {
+    version,
     count,
+    comments,
+    blindColumns: blind?.flatMap(({ fields }) => fields.map(({ name }) => name)),
     model: meta.antialias ? 'antialiased' : meta.model,
     means,
     quats: quats.files[0],
@@ -70,6 +86,7 @@ function fromVersion1({ means, quats, scales, sh0, shN }: z.output<typeof Versio
   const ramps = ({ mins, maxs }: typeof scales) => mins.map((low, k) => ramp(low, maxs[k]));
   const [red, green, blue, logits] = ramps(sh0);
   return {
+    version: 1,
     count: means.shape[0],
     means,
     quats: quats.files[0],
@@ -82,6 +99,6 @@ function fromVersion1({ means, quats, scales, sh0, shN }: z.output<typeof Versio
 export function parseSogMeta(json: unknown): SogMeta {
   const { version } = conform(z.object({ version: z.number().default(1) }), json);
   if (version === 1) return fromVersion1(conform(Version1, json));
-  if (version === 2) return fromVersion2(conform(Version2, json));
-  throw new FileError(`it is SOG version ${version}, and vitrail reads versions 1 and 2`);
+  if (version === 2 || version === 3) return fromCodebooks(conform(WithCodebooks, json));
+  throw new FileError(`it is SOG version ${version}, and vitrail reads versions 1 to 3`);
 }

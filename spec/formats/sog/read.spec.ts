@@ -29,6 +29,15 @@ const IMAGES = {
   'scales.webp': await webp(2, Array(3).fill([0, 51, 255, 255])),
   // Nearly transparent, where premultiplying would destroy the colour.
   'sh0.webp': await webp(2, Array(3).fill([255, 0, 51, 1])),
+  'vectors.webp': await webp(2, [
+    [128, 128, 128, 255],
+    [128, 1, 128, 255],
+    [128 + 30, 128, 128 - 40, 255],
+  ]),
+  'roots.webp': await webp(
+    2,
+    [102, 204, 255].map((root) => [255, 0, 51, root]),
+  ),
   'palette.webp': await webp(192, palette),
   'labels.webp': await webp(2, Array(3).fill([2, 1, 0, 255])),
 };
@@ -56,6 +65,16 @@ const METAS = {
     shN: { codebook: steps(0, 255), bands: 1, files: ['palette.webp', 'labels.webp'] },
   },
 };
+METAS[3] = {
+  ...METAS[2],
+  version: 3,
+  quats: { files: ['vectors.webp'] },
+  sh0: { ...METAS[2].sh0, files: ['roots.webp'] },
+  opacity: { max: 1.5625 },
+  blind: [{ files: ['unread.webp'], fields: [{ name: 'label', type: 'u16' }] }],
+  extras: { any: ['thing'] },
+  comments: ['Vertical Axis: z', 'kernel_size=0.3'],
+};
 const filesOf = (version, prefix = '') =>
   Object.fromEntries(
     Object.entries({ 'meta.json': Buffer.from(JSON.stringify(METAS[version])), ...IMAGES }).map(
@@ -82,6 +101,55 @@ test.each([1, 2])('unpacks each field of version %d', async (version) => {
   expectClose(scene.opacities, Array(3).fill(1 / 255));
   // Label 258 is the third entry of row 4, which starts at pixel 774 = 3 * 256 + 6.
   expectClose(scene.harmonics.slice(-12), [1, -1, -0.6, 6, 3, 7, 7, 3, 7, 8, 3, 7]);
+});
+
+describe('version 3', () => {
+  test('has rotation vectors, opacities above 1, and the comments of its PLY', async () => {
+    const { scene, notes } = await openScene(folderWith(filesOf(3)));
+    const half = (50 / 127) * (Math.PI / 2);
+    expectClose(scene.rotations, [
+      ...[0, 0, 0, 1, 0, -1, 0, 0],
+      ...[0.6 * Math.sin(half), 0, -0.8 * Math.sin(half), Math.cos(half)],
+    ]);
+    expect([...scene.opacities]).toEqual([0.25, 1, 1.5625]);
+    expect([scene.up, scene.antialiasVariance]).toEqual([[0, 0, 1], 0.3]);
+    expect(notes).toEqual([expect.stringMatching(/left out 1 column .* "label"/)]);
+    expect((await openBytes('a.sog', zipSync(filesOf(3)))).scene).toEqual(scene);
+  });
+
+  test('has harmonics of degree 4, in a palette of 262,144', async () => {
+    const raw = { width: 64 * 24, height: 4096, channels: 3 };
+    const entries = Buffer.alloc(3 * raw.width * raw.height);
+    const last = Array.from({ length: 72 }, (_, i) => i + 1);
+    entries.set(last, entries.length - 72);
+    const shN = { ...METAS[3].shN, bands: 4, count: 2 ** 18 };
+    const { scene } = await openScene(
+      folderWith({
+        ...IMAGES,
+        'meta.json': JSON.stringify({ ...METAS[3], shN }),
+        'palette.webp': await sharp(entries, { raw })
+          .webp({ lossless: true, effort: 0 })
+          .toBuffer(),
+        'labels.webp': await webp(
+          2,
+          [0, 1, 3].map((top) => [255, 255, top, 255]),
+        ),
+      }),
+    );
+    expectClose(scene.harmonics.slice(3, 75), Array(72).fill(0));
+    expectClose(scene.harmonics.slice(-72), last);
+  });
+
+  test('may be streamed, with what the lod-meta.json says of all its parts', async () => {
+    const { model, comments, ...part } = METAS[3];
+    const tree = { lods: { 0: { file: 0, offset: 1, count: 2 } } };
+    const levels = { version: 1, model, comments, lodLevels: 1, filenames: ['meta.json'], tree };
+    const files = { 'lod-meta.json': JSON.stringify(levels), 'meta.json': JSON.stringify(part) };
+    const { scene } = await openScene(folderWith({ ...IMAGES, ...files }));
+    expect([...scene.opacities, ...scene.up, scene.antialiasVariance]).toEqual([
+      1, 1.5625, 0, 0, 1, 0.3,
+    ]);
+  });
 });
 
 test('a folder, an archive and a re-saved meta.json give the same scene', async () => {
@@ -134,10 +202,11 @@ test('a level of detail gathers its runs from the tree', async () => {
 
 describe('survives damage to', () => {
   const runs = 60;
-  test.each([1, 2])('the meta.json of version %d', (version) =>
+  test.each([1, 2, 3])('the meta.json of version %d', (version) =>
     fuzz(join(folderWith(IMAGES), 'meta.json'), filesOf(version)['meta.json'], { runs }),
   );
-  test('an archive', () =>
-    fuzz(fileWith('a.sog', ''), zipSync(filesOf(1), { level: 0 }), { runs }));
+  test.each([1, 3])('an archive of version %d', (version) =>
+    fuzz(fileWith('a.sog', ''), zipSync(filesOf(version), { level: 0 }), { runs }),
+  );
   test('a lod-meta.json', () => fuzz(join(levelled(), 'lod-meta.json'), LEVELS, { runs }));
 });
