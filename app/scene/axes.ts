@@ -3,7 +3,10 @@ import type { Vec3 } from '../core/geometry.ts';
 
 type Direction = 'R' | 'L' | 'U' | 'D' | 'F' | 'B';
 
-/** Where +X, +Y and +Z point: right or left, up or down, forward or back. PLY is RDF. */
+/**
+ * Where +X, +Y and +Z point for someone who faces the scene's front: right or left, up or down,
+ * forward or back. PLY is RDF.
+ */
 export type Axes = `${Direction}${Direction}${Direction}`;
 
 const IN_RUB: Record<string, Vec3> = {
@@ -19,6 +22,10 @@ const toRub = (axes: Axes): number[] => Array.from(axes).flatMap((letter) => IN_
 
 export const upOf = (axes: Axes): Vec3 =>
   Array.from(axes, (letter) => IN_RUB[letter][1]) as unknown as Vec3;
+
+/** From the scene towards whoever faces its front. */
+export const frontOf = (axes: Axes): Vec3 =>
+  Array.from(axes, (letter) => IN_RUB[letter][2]) as unknown as Vec3;
 
 export const isLeftHanded = (axes: Axes): boolean => mat3.determinant(toRub(axes)) < 0;
 

@@ -1,9 +1,11 @@
 // Finds what a scene is of, and a camera that shows it.
-import { vec3 } from 'gl-matrix';
+import { mat3, vec3 } from 'gl-matrix';
 import { lookAt, type PerspectiveCamera, type Pose } from '../core/camera.ts';
 import { radians, vector, type Size, type Vec3 } from '../core/geometry.ts';
+import { frontOf, type Axes } from './axes.ts';
 import { mapAxes, quantile, quantilePoint, samplePoints } from './positions.ts';
 import type { SpatialScene } from './scene.ts';
+import { levellingAngles, transformOf } from './transform.ts';
 
 export interface Subject {
   readonly centre: Vec3;
@@ -14,6 +16,7 @@ export interface Subject {
   readonly trim: number;
   /** How far it reaches past those points. */
   readonly margin: number;
+  readonly axes: Axes;
   readonly up: Vec3;
 }
 
@@ -73,6 +76,7 @@ export function findSubject(scene: SpatialScene): Subject {
     points,
     trim,
     margin: splatReach / 2,
+    axes: scene.axes,
     up: scene.up,
   };
 }
@@ -94,9 +98,11 @@ export function depthRangeOf(
 }
 
 /** From the target towards the eye: the front of a scene with this up axis, from a little above. */
-function defaultDirection({ points, radius }: Subject, up: Vec3): Vec3 {
+function defaultDirection({ points, radius, axes }: Subject, up: Vec3): Vec3 {
   const top = vec3.normalize(vector(), up);
-  const roughlyFront: Vec3 = Math.abs(top[2]) > 0.7 ? [0, -1, 0] : [0, 0, top[1] < 0 ? -1 : 1];
+  // The side that is in front once the scene is stood upright, as a conversion may do.
+  const levelling = transformOf({ rotate: levellingAngles(top, axes) }).turn;
+  const roughlyFront = vec3.transformMat3(vector(), frontOf(axes), mat3.transpose([], levelling));
   const side = vec3.normalize(vector(), vec3.cross(vector(), top, roughlyFront));
   const front = vec3.cross(vector(), side, top);
   const heights = points.map((point) => vec3.dot(point, top));

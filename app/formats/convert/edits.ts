@@ -3,8 +3,9 @@ import { vec3 } from 'gl-matrix';
 import { FileError } from '../../core/errors.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
+import { counted } from '../../core/text.ts';
 import type { Cut } from '../../core/view.ts';
-import { upOf } from '../../scene/axes.ts';
+import { standingAxes, upOf } from '../../scene/axes.ts';
 import { inBatches } from '../../scene/batches.ts';
 import { keepPointsInPlace, keepSplatsInPlace, survivesCut } from '../../scene/cut.ts';
 import type { PointScene } from '../../scene/points.ts';
@@ -15,6 +16,7 @@ import {
   changeOfAxes,
   followedBy,
   levellingAngles,
+  transformDirection,
   transformInPlace,
   transformOf,
   transformPoint,
@@ -41,6 +43,17 @@ export type Cloud = SplatScene | PointScene;
 export const listed = (point: Vec3): string =>
   point.map((value) => Number(value.toFixed(4))).join(',');
 
+/** Returns how many were above 1. */
+function clampOpacities({ opacities }: SplatScene): number {
+  let clamped = 0;
+  for (let splat = 0; splat < opacities.length; splat++) {
+    if (opacities[splat] <= 1) continue;
+    opacities[splat] = 1;
+    clamped++;
+  }
+  return clamped;
+}
+
 export async function cutScene(
   scene: Cloud,
   edits: Edits,
@@ -58,6 +71,12 @@ export async function cutScene(
     );
   }
   const kept = await keepSplatsInPlace(scene, keeps, job, Math.min(shDegree, target.mostDegree));
+  const clamped = target.keepsSolidCores ? 0 : clampOpacities(kept);
+  if (clamped > 0) {
+    notes.push(
+      `clamped the opacity of ${counted(clamped, 'splat')} to 1, so surfaces look thinner; a plain .ply keeps it`,
+    );
+  }
   if (!kept.isLinear || target.keepsLinearColour) return kept;
   await inBatches(kept.count, job, 'Recolouring', (first, end) =>
     recolourInPlace(splatsBetween(kept, first, end), 'encoded'),
@@ -86,19 +105,21 @@ export async function placeScene(
   job: Job,
 ): Promise<Cloud> {
   let { rotate } = edits;
-  const isTilted = !vec3.equals(scene.up, upOf(scene.axes));
+  const standing = standingAxes(scene);
+  const isTilted = !vec3.equals(scene.up, upOf(standing));
   if (isTilted && !rotate && !target.namesUp) {
     rotate = levellingAngles(scene.up, scene.axes);
     notes.push(`stood the scene upright, as --rotate ${listed(rotate)} would`);
   }
-  const change = changeOfAxes(scene.axes, target.axes);
+  const change = changeOfAxes(target.namesUp ? scene.axes : standing, target.axes);
   const moved = await transformInPlace(
     scene,
     followedBy(transformOf({ ...edits, rotate }), change),
     job,
   );
-  // A rotation says anew which way is up.
-  const placed = { ...moved, axes: target.axes, up: rotate ? upOf(target.axes) : moved.up };
+  // A rotation turns the scene, and not the axis that is up. It does replace a named tilt.
+  const up = rotate ? transformDirection(change, upOf(standing)) : moved.up;
+  const placed = { ...moved, axes: target.axes, up };
 
   const grown =
     (edits.scale ?? 1) > 1

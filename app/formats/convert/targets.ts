@@ -18,6 +18,8 @@ export interface Target {
   readonly namesUp?: boolean;
   readonly keepsComments?: boolean;
   readonly keepsLinearColour?: boolean;
+  /** Whether it holds opacities above 1. */
+  readonly keepsSolidCores?: boolean;
   readonly writeSplats: Writer;
   readonly writePoints?: Writer<PointScene>;
 }
@@ -28,6 +30,7 @@ export const PLY: Target = {
   mostDegree: MOST_DEGREE,
   namesUp: true,
   keepsComments: true,
+  keepsSolidCores: true,
   writeSplats: writeSplatPly,
   writePoints: writePointPly,
 };
@@ -37,15 +40,22 @@ export const BLENDER: Target = {
   axes: 'RFU',
   mostDegree: 3,
   namesUp: false,
+  keepsSolidCores: false,
   writeSplats: writeClassicPly,
 };
 
 const TARGETS: readonly Target[] = [
-  { ...PLY, ending: '.compressed.ply', writeSplats: writeCompressedPly, writePoints: undefined },
+  {
+    ...PLY,
+    ending: '.compressed.ply',
+    keepsSolidCores: false,
+    writeSplats: writeCompressedPly,
+    writePoints: undefined,
+  },
   PLY,
   { ending: '.spz', axes: 'RUB', mostDegree: MOST_DEGREE, writeSplats: writeSpz },
   { ending: '.splat', axes: 'RDF', mostDegree: 0, writeSplats: writeSplat },
-  { ending: '.glb', axes: 'LUF', mostDegree: 3, keepsLinearColour: true, writeSplats: writeGlb },
+  { ending: '.glb', axes: 'RUB', mostDegree: 3, keepsLinearColour: true, writeSplats: writeGlb },
 ];
 
 export const OUTPUT_ENDINGS = TARGETS.map(({ ending }) => ending);

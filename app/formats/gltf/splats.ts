@@ -166,8 +166,9 @@ export async function readGltfSplats(
     pieces.push({
       ...placed,
       antialiasVariance,
-      axes: 'LUF',
-      up: upOf('LUF'),
+      // glTF calls +X left and +Z forward, as the model sees them. Its viewer faces it.
+      axes: 'RUB',
+      up: upOf('RUB'),
       sortsByDistance: true,
       isLinear,
     });

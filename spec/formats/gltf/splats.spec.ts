@@ -64,7 +64,7 @@ test('attributes become a splat that sorts by distance', async () => {
   expect(scene).toMatchObject({
     kind: 'splats',
     shDegree: 1,
-    axes: 'LUF',
+    axes: 'RUB',
     sortsByDistance: true,
     isLinear: false,
   });
@@ -155,7 +155,7 @@ test('SPZ data is in the coordinates of its node', async () => {
   const fixture = compressed();
   fixture.json.nodes[0].scale = [2, 2, 2];
   const { scene } = await fixture.open();
-  expect(scene.axes).toBe('LUF');
+  expect(scene.axes).toBe('RUB');
   expect([centresOf(scene), rounded(scene.scales), rounded(scene.opacities)]).toEqual([
     [2, 4, 6],
     [2, 2, 2],

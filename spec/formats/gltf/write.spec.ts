@@ -16,7 +16,7 @@ test('glTF-Validator finds no fault, but for the names of an extension that is n
   expect(issues.messages.filter((each) => each.severity < 2 && !isNewName(each))).toEqual([]);
 });
 
-test("glTF-Transform finds the scene in it, half a turn about Z from the PLY's", async () => {
+test("glTF-Transform finds the scene in it, half a turn about X from the PLY's", async () => {
   const { path, notes } = await exported();
   const [node] = (await new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT)).read(path))
     .getRoot()
@@ -28,17 +28,17 @@ test("glTF-Transform finds the scene in it, half a turn about Z from the PLY's",
       .filter((_, i) => Math.floor((i % 75) / 3) === index)
       .map((value) => sign * value);
 
-  expectClose(node.getTranslation(), [-4e6, -16, 0]);
+  expectClose(node.getTranslation(), [4e6, -16, 0]);
   expectClose(
     primitive.getAttribute('POSITION').getArray(),
-    scene.positions.map((value, i) => (i % 3 < 2 ? -value : value)),
+    scene.positions.map((value, i) => (i % 3 > 0 ? -value : value)),
   );
   expectClose(values('SCALE'), scene.scales);
   expectClose(values('OPACITY'), scene.opacities);
   const [x, y, z, w] = scene.rotations;
-  expectClose(values('ROTATION').slice(0, 4), [-y, x, w, -z]);
+  expectClose(values('ROTATION').slice(0, 4), [w, -z, y, -x]);
   expectClose(values('SH_DEGREE_0_COEF_0'), coefficient(0, 1));
-  expectClose(values('SH_DEGREE_1_COEF_1'), coefficient(2, 1));
-  expectClose(values('SH_DEGREE_3_COEF_6'), coefficient(15, -1));
+  expectClose(values('SH_DEGREE_1_COEF_1'), coefficient(2, -1));
+  expectClose(values('SH_DEGREE_3_COEF_6'), coefficient(15, 1));
   expect(notes).toMatch(/dropped the harmonics above degree 3/);
 });
