@@ -101,7 +101,7 @@ export function depthRangeOf(
 function defaultDirection({ points, radius, axes }: Subject, up: Vec3): Vec3 {
   const top = vec3.normalize(vector(), up);
   // The side that is in front once the scene is stood upright, as a conversion may do.
-  const levelling = transformOf({ rotate: levellingAngles(top, axes) }).turn;
+  const levelling = transformOf({ rotate: levellingAngles(up, axes) }).turn;
   const roughlyFront = vec3.transformMat3(vector(), frontOf(axes), mat3.transpose([], levelling));
   const side = vec3.normalize(vector(), vec3.cross(vector(), top, roughlyFront));
   const front = vec3.cross(vector(), side, top);

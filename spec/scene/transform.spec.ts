@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { lookAt } from '../../app/core/camera.ts';
 import { defaultView } from '../../app/core/view.ts';
+import { colourSeen } from '../../app/reference/harmonics.ts';
 import { drawReference } from '../../app/reference/reference.ts';
 import { upOf } from '../../app/scene/axes.ts';
 import { harmonicTurner } from '../../app/scene/harmonic-turn.ts';
@@ -90,6 +91,14 @@ const colourOf = (harmonics, direction) =>
     }
     return sum;
   });
+
+test("the reference's harmonics are Legendre's, up to degree 4", () => {
+  const scene = randomSplats(1, { degree: 4 });
+  scene.harmonics.fill(9, 0, 3);
+  const direction = [0.48, -0.6, 0.64];
+  const expected = colourOf(scene.harmonics, direction).map((sum) => 0.5 + sum);
+  expectClose(colourSeen(scene, 0, direction, 4, [0, 0, 0]), expected);
+});
 
 test('every band up to degree 4 follows a rotation or a mirror', () =>
   fc.assert(

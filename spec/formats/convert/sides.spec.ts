@@ -61,8 +61,8 @@ const SOURCES = [
   ['a turned glTF', (scene) => gltfTurned([0, 0.6, 0, 0.8], scene)],
 ];
 
-/** A tilted scene is framed a little differently once it is level. Another side gives under 17. */
-const LEAST_DECIBELS = 23;
+/** Formats round and sort differently, which leaves about 38. Another side gives 20 at most. */
+const LEAST_DECIBELS = 28;
 
 test.each(SOURCES)('%s opens on the same side in every format', (_, save) =>
   fc.assert(
