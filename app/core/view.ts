@@ -53,7 +53,7 @@ export const defaultView = (cameras: readonly Camera[]): View => ({
   depthRange: [0, 1],
   cut: {},
   antialias: 'auto',
-  shDegree: 3,
+  shDegree: 4,
   pointColour: 'rgb',
   pointSize: 1,
   hiddenLayers: new Set(),

@@ -73,5 +73,5 @@ export async function readGltfMesh(asset: Asset, tree: NodeTree, job: Job): Prom
     parts.push({ geometry, material: look.material, node, skin: skinFor(geometry, skin, skins) });
   }
   const channels = readChannels(asset, tree);
-  return reading.finish({ parts, nodes: tree.nodes, skins, channels, axes: 'LUF' });
+  return reading.finish({ parts, nodes: tree.nodes, skins, channels });
 }

@@ -6,19 +6,12 @@ import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { MeshReading } from '../mesh/reading.ts';
 import { Accessors } from './accessors.ts';
-import type { Asset } from './asset.ts';
 import { readContainer } from './container.ts';
 import { isDrawable, readGltfMesh } from './mesh.ts';
-import { readNodeTree, type NodeTree, type Shown } from './nodes.ts';
+import { readNodeTree, type Shown } from './nodes.ts';
 
 const holdsSplats = ({ primitive: { extensions } }: Shown): boolean =>
   Boolean(extensions?.KHR_gaussian_splatting ?? extensions?.KHR_spz_gaussian_splats_compression);
-
-/** A mesh shares the axes of glTF's splats, in which +Z is the front. */
-async function readMesh(asset: Asset, tree: NodeTree, job: Job): Promise<Contents> {
-  const { scene, ...rest } = await readGltfMesh(asset, tree, job);
-  return { ...rest, scene: scene.kind === 'mesh' ? { ...scene, axes: 'RUB' } : scene };
-}
 
 /** A glTF opens as splats, as a mesh, or as a group of the two. */
 export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
@@ -28,7 +21,7 @@ export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
   const tree = readNodeTree(asset);
 
   const splats = tree.shown.filter(holdsSplats);
-  if (splats.length === 0) return readMesh(asset, tree, job);
+  if (splats.length === 0) return readGltfMesh(asset, tree, job);
   const { readGltfSplats } = await import('./splats.ts');
   const contents = await readGltfSplats(asset, tree, splats, job);
   const shown = tree.shown.filter(
@@ -37,7 +30,7 @@ export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
   if (shown.length === 0)
     return { ...contents, notes: [...new Set([...contents.notes, ...reading.notes])] };
 
-  const mesh = await readMesh(asset, { ...tree, shown }, job);
+  const mesh = await readGltfMesh(asset, { ...tree, shown }, job);
   const note = `it also has a mesh of ${counted(countOf(mesh.scene), 'triangle')}, which is drawn but cannot be converted`;
   return {
     ...contents,

@@ -37,7 +37,7 @@ interface Pipelines {
 export const blendPath = (sort: SortMethod): SplatPath<Pipelines> => ({
   shaders: () => [...sort.shaders, VERTEX, FRAGMENT],
 
-  pipelines({ gpu, scope, pass, choices }, shaders) {
+  pipelines({ gpu, scope, pass, choices }, shaders, hasCores) {
     const layout = createLayout(gpu, scope, {
       label,
       stages: GRAPHICS,
@@ -50,7 +50,7 @@ export const blendPath = (sort: SortMethod): SplatPath<Pipelines> => ({
         layout,
         vertex: shaders[VERTEX],
         fragment: shaders[FRAGMENT],
-        constants: [mode],
+        constants: [mode, Number(testsDepth), Number(hasCores)],
         pass,
         blend: choices.blend ?? PREMULTIPLIED,
         depth: testsDepth ? 'test' : undefined,

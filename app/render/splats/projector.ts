@@ -58,7 +58,7 @@ const AFTER_EARLIER_WORK = memoryBarrier(
   Uses.compute,
 );
 
-const USUAL = { mode: 'colour', shDegree: 3 } as const;
+const USUAL = { mode: 'colour', shDegree: 4 } as const;
 
 export type ProjectPipelines = (view: Pick<View, 'mode' | 'shDegree'>) => Pipeline;
 

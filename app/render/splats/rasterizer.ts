@@ -20,7 +20,7 @@ export type PipelineFor = (mode: View['mode'], testsDepth: boolean) => Pipeline;
 /** One of the two ways to turn footprints into pixels. */
 export interface SplatPath<Pipelines = unknown> {
   shaders(pass: PassFormat): string[];
-  pipelines(context: StepContext, shaders: Shaders): Pipelines;
+  pipelines(context: StepContext, shaders: Shaders, hasCores: boolean): Pipelines;
   create(context: StepContext, pipelines: Pipelines, slotsAView: number): Rasterizer;
 }
 

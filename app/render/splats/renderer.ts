@@ -1,7 +1,7 @@
 // Each frame: cull, project and colour in a compute shader; sort by depth; rasterize.
 import type { Gpu } from '../../gpu/gpu.ts';
 import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
-import type { SplatScene } from '../../scene/splats.ts';
+import { hasSolidCores, type SplatScene } from '../../scene/splats.ts';
 import { blendPath } from './blend-path.ts';
 import { canSortOnDevice, deviceSort } from './device-sorter.ts';
 import { hostSort } from './host/sorter.ts';
@@ -25,7 +25,13 @@ function choosePath({ facts }: Gpu, { splatPath = 'auto', sortOn }: SplatOptions
 
 export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Renderer =>
   defineRenderer({
-    pipelineKey: ['splats', drawnDegree(scene), scene.sortsByDistance, options.splatPath].join(),
+    pipelineKey: [
+      'splats',
+      drawnDegree(scene),
+      scene.sortsByDistance,
+      hasSolidCores(scene),
+      options.splatPath,
+    ].join(),
 
     obeys: ['blend'],
 
@@ -34,7 +40,7 @@ export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Re
     pipeline(context, shaders) {
       const path = choosePath(context.gpu, options);
       const project = createProjectPipelines(context, shaders, scene);
-      return { path, project, rasterize: path.pipelines(context, shaders) };
+      return { path, project, rasterize: path.pipelines(context, shaders, hasSolidCores(scene)) };
     },
 
     buffers: async (context) => ({

@@ -199,7 +199,7 @@ const shaderFor = ({ colour }: PassFormat): string =>
 export const tilePath: SplatPath<Pipelines> = {
   shaders: (pass) => [TOUCHES, shaderFor(pass)],
 
-  pipelines({ gpu, scope, pass }, shaders) {
+  pipelines({ gpu, scope, pass }, shaders, hasCores) {
     const bindings = [
       'array',
       'array',
@@ -228,7 +228,7 @@ export const tilePath: SplatPath<Pipelines> = {
           label,
           layout,
           shader,
-          constants: [mode, Number(testsDepth)],
+          constants: [mode, Number(testsDepth), Number(hasCores)],
         }),
       ),
     };

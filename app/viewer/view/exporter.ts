@@ -4,6 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Edits } from '../../formats/convert/convert.ts';
 import { framePosition } from '../../formats/open-together.ts';
+import { standingAxes } from '../../scene/axes.ts';
 import {
   levellingAngles,
   transformOf,
@@ -31,7 +32,7 @@ const FOR_POINTS: Format[] = ['PLY', 'Blender'];
 /** Stands the scene as the user has it standing. */
 function placementOf({ edit: { up }, scene, orbit }: Document): Placement {
   if (!up || !orbit || scene.kind === 'tiles' || vec3.angle(up, scene.up) < 1e-7) return {};
-  const rotate = levellingAngles(up, scene.axes);
+  const rotate = levellingAngles(up, standingAxes(scene));
   const { centre, radius } = orbit.subject;
   if (vec3.length(centre) < 10 * radius) return { rotate };
   // A rotation is about zero, and would swing a geo-referenced scene far from its place.
@@ -71,7 +72,7 @@ export class Exporter {
 
   private get edits(): Edits {
     const { edit, scene, view, opened, options, moment } = this.document;
-    const dropsBands = scene.kind === 'splats' && view.shDegree < Math.min(scene.shDegree, 3);
+    const dropsBands = scene.kind === 'splats' && view.shDegree < scene.shDegree;
     return {
       ...placementOf(this.document),
       cut: edit.cut,

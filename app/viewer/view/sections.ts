@@ -41,7 +41,7 @@ export function pictureSection(workspace: Workspace, document: Document): Widget
   const { view, scene, orbit, navigation, options } = document;
   const parts = partsOf(scene);
   const splats = parts.find((part) => part.kind === 'splats');
-  const degree = Math.min(splats?.shDegree ?? 0, 3);
+  const degree = splats?.shDegree ?? 0;
   const own = options.background ?? (scene.kind === 'tiles' ? scene.backgroundColour : undefined);
   const modeHint = MODE_HINTS[view.mode];
   return [
