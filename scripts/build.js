@@ -1,12 +1,13 @@
-// Builds dist/: SPIR-V from native-shaders/, and JavaScript from app/.
+// Builds SPIR-V and app/gpu/generated/ from native-shaders/, and then JavaScript from app/.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync } from 'node:fs';
 import { inProject, markBuilt } from './project.js';
-import { compileShaders } from './shaders.js';
+import { compileShaders } from './shaders/compile.js';
 
 try {
-  rmSync(inProject('dist'), { recursive: true, force: true });
-  compileShaders(inProject('native-shaders'), inProject('dist/shaders'));
+  const generated = inProject('app/gpu/generated');
+  for (const made of [inProject('dist'), generated]) rmSync(made, { recursive: true, force: true });
+  compileShaders(inProject('native-shaders'), inProject('dist/shaders'), generated);
   // Types are checked by `npm run typecheck`; a first start need not wait for that.
   const tsc = [inProject('node_modules/typescript/bin/tsc'), '--noCheck'];
   execFileSync(process.execPath, [...tsc, '-p', inProject('scripts/tsconfig.build.json')], {

@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { noImportCircles } from './no-import-circles.js';
 import { inProject } from './project.js';
 
 const BELOW_WINDOWS = [
@@ -49,7 +50,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default typescript.config(
-  { ignores: ['dist/'] },
+  { ignores: ['dist/', 'app/gpu/generated/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
@@ -65,4 +66,9 @@ export default typescript.config(
     languageOptions: { globals: globals.jest },
   },
   importRules,
+  {
+    files: ['{app,scripts}/**/*.{ts,js}'],
+    plugins: { vitrail: { rules: { 'no-import-circles': noImportCircles } } },
+    rules: { 'vitrail/no-import-circles': 'error' },
+  },
 );

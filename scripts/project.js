@@ -35,7 +35,7 @@ const SOURCES = [
   'package-lock.json',
   'tsconfig.json',
   'scripts/build.js',
-  'scripts/shaders.js',
+  'scripts/shaders',
   'scripts/tsconfig.build.json',
 ];
 

@@ -50,7 +50,7 @@ try {
         await driver.settle();
         const megabytes = Math.round(process.memoryUsage.rss() / 2 ** 20);
         console.log(
-          `${opens} files, ${resizes} resizes: ${workspace.engine.scope.labels().length} objects, ${megabytes} MB`,
+          `${opens} files, ${resizes} resizes: ${workspace.renderer.scope.labels().length} objects, ${megabytes} MB`,
         );
       }
     },

@@ -4,7 +4,7 @@ import { sizeText } from '../core/geometry.ts';
 import { grouped } from '../core/text.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { Benchmark, rounded } from '../headless/benchmark.ts';
-import { withEngine } from '../headless/picture.ts';
+import { withRenderer } from '../headless/picture.ts';
 import { countOf } from '../scene/scene.ts';
 import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
 import { examples, printJson, printTable } from './output.ts';
@@ -32,11 +32,11 @@ addPictureFlags(command).action(
     const scene = await opened.sceneAt(options);
     const result = await blame(opened.path, () => {
       const shot = composeShot(scene, options);
-      return withEngine(scene, shot, options, (engine) => {
+      return withRenderer(scene, shot, options, (renderer) => {
         const loadMs = rounded(performance.now() - start);
-        const [timings] = new Benchmark(shot, [(view) => engine.render(view)]).run(flags.frames);
+        const [timings] = new Benchmark(shot, [(view) => renderer.render(view)]).run(flags.frames);
         const peakRssMb = Math.round(process.resourceUsage().maxRSS / 1024);
-        const device = engine.context.facts.name;
+        const device = renderer.gpu.facts.name;
         return {
           device,
           count: countOf(scene),

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { Exit, Failure } from '../core/errors.ts';
-import { EMPTY_RENDERER } from '../gpu/renderer.ts';
+import { defaultView } from '../core/view.ts';
+import { Renderer } from '../gpu/renderer.ts';
 import {
   DRIVER,
   GLFW_LIBRARY,
@@ -12,7 +13,7 @@ import {
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { Display } from '../native/window.ts';
 import { NoDeviceError, verdictText } from '../stages/04-physical-device.ts';
-import { Engine } from '../stages/engine.ts';
+import { startDevice } from '../stages/start-device.ts';
 import { examples, printLines, printTable } from './output.ts';
 
 /** What `check` found, or why it failed. */
@@ -34,10 +35,10 @@ const checkDisplay = (): Promise<string[]> =>
 
 /** The real start-up, so that a device which passes here does draw. */
 const checkDevices = (options: DeviceOptions): Promise<string[]> =>
-  withVulkan(options, async (scope, request) => {
-    const size = { width: 1, height: 1 };
-    const rest = { size, layers: 1, renderer: EMPTY_RENDERER, job: {} };
-    return (await Engine.start(scope, { ...request, ...rest })).context.verdicts.map(verdictText);
+  withVulkan(options, (scope, request) => {
+    const { gpu, verdicts } = startDevice(scope, request);
+    new Renderer(gpu, scope, { width: 1, height: 1 }).render(defaultView([])).wait();
+    return Promise.resolve(verdicts.map(verdictText));
   });
 
 export const command: Command = new Command('doctor')

@@ -6,11 +6,10 @@ import { openScene } from '../formats/open.ts';
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { describedLines } from '../native/describe-call.ts';
 import { Display } from '../native/window.ts';
-import { rendererFor } from '../render/registry.ts';
-import { sourceOf, STAGES } from '../stages/start-up.ts';
+import { loaderFor } from '../render/registry.ts';
 import { MISTAKES } from '../stepper/mistakes.ts';
-import { SPECIMEN, specimenView } from '../stepper/scene-view.ts';
-import { indexOfStage, Stepper, type StageRecord } from '../stepper/stepper.ts';
+import { indexOfStage, sourceOf, STAGES } from '../stepper/stages.ts';
+import { SPECIMEN, Stepper, TRIANGLE, type StageRecord } from '../stepper/stepper.ts';
 import { examples, printJson, printLines } from './output.ts';
 import { oneOf } from './picture-flags.ts';
 
@@ -31,17 +30,10 @@ function displayIfAny(scope: Scope): Display | undefined {
 }
 
 async function runStages(file: string, flags: Flags): Promise<StageRecord[]> {
-  const { scene } = await openScene(file);
+  const scene = file === TRIANGLE ? undefined : (await openScene(file)).scene;
   return withVulkan(flags, async (scope, device) => {
-    const request = {
-      ...device,
-      ...SPECIMEN,
-      display: displayIfAny(scope),
-      layers: 1,
-      renderer: await rendererFor(scene),
-      job: {},
-    };
-    const stepper = new Stepper(scope, request, specimenView(scene));
+    const request = { ...device, ...SPECIMEN, display: displayIfAny(scope) };
+    const stepper = new Stepper(scope, request, scene && { scene, loader: loaderFor(scene) });
     const broken = flags.break && (await stepper.makeMistake(flags.break));
     await stepper.goTo(flags.until ? indexOfStage(flags.until) + 1 : STAGES.length);
     return stepper.records.map((each) =>
@@ -87,7 +79,7 @@ const NAMES = STAGES.map(({ name }) => name);
 
 export const command: Command = new Command('stages')
   .description("step through Vulkan's set-up, in a window or as text")
-  .argument('[file]', 'the scene to set up', 'demo:triangle')
+  .argument('[file]', "a scene to show in the triangle's place", TRIANGLE)
   .option('--text', 'print each stage and its calls')
   .option('--json', 'print the same as JSON')
   .addOption(oneOf('--until <stage>', 'stop after this stage', NAMES))

@@ -34,7 +34,7 @@ export interface FlatCamera {
 
 export type Camera = PerspectiveCamera | FlatCamera;
 
-const blankCamera = (): PerspectiveCamera => ({
+export const blankCamera = (): PerspectiveCamera => ({
   kind: 'perspective',
   eye: vector(),
   right: vector(),

@@ -20,6 +20,20 @@ export interface Box {
   readonly max: Vec3;
 }
 
+/** Takes a point p to scale * turn * p + shift. */
+export interface Transform {
+  /** Column-major: a rotation, or a mirror. */
+  readonly turn: number[];
+  readonly scale: number;
+  readonly shift: Vec3;
+}
+
+export const IDENTITY: Transform = {
+  turn: [1, 0, 0, 0, 1, 0, 0, 0, 1],
+  scale: 1,
+  shift: [0, 0, 0],
+};
+
 export const clamp = (value: number, least: number, most: number): number =>
   Math.min(Math.max(value, least), most);
 

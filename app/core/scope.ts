@@ -42,6 +42,17 @@ export class Scope {
     }
   }
 
+  /** The same, for work that does not wait. */
+  buildNow<T>(label: string, work: (scope: Scope) => T): T {
+    const child = this.child(label);
+    try {
+      return work(child);
+    } catch (error) {
+      child.close();
+      throw error;
+    }
+  }
+
   /** What it and its children own, oldest first. */
   labels(): string[] {
     return this.owned.flatMap(({ label, owner }) => owner?.labels() ?? label);

@@ -1,17 +1,29 @@
 import type { Camera } from './camera.ts';
 import { BLACK, type Rgba } from './colour.ts';
-import type { Box } from './geometry.ts';
+import type { Box, Transform } from './geometry.ts';
 
 export const VIEW_MODES = ['colour', 'depth', 'centres', 'ellipsoids', 'overdraw'] as const;
 export const POINT_COLOURS = ['rgb', 'height', 'intensity'] as const;
 
 /** Which splats or points to keep. The window previews it, and `convert` applies it. */
 export interface Cut {
-  /** Holds the centres to keep, in the file's coordinates. */
+  /** Holds the centres to keep, in the scene's coordinates: those of its first file. */
   readonly crop?: Box;
   readonly minOpacity?: number;
   /** The largest standard deviation to keep. */
   readonly maxSize?: number;
+}
+
+/** The bits of a splat's or a point's state. */
+export const State = { DELETED: 1 } as const;
+
+/** How one file lies in a scene. */
+export interface SceneObject {
+  /** From its own coordinates to the scene's. */
+  readonly transform: Transform;
+  readonly isHidden?: boolean;
+  /** A byte for each splat or point. Left out, all are 0. */
+  readonly states?: Uint8Array;
 }
 
 /** Everything that may change from one frame to the next. */
@@ -28,6 +40,8 @@ export interface View {
   mode: (typeof VIEW_MODES)[number];
   /** The depths that the `depth` mode shows brightest and darkest. */
   depthRange: [near: number, far: number];
+  /** One for each part of the scene. A part with none lies as it is stored. */
+  objects: readonly SceneObject[];
   cut: Cut;
   /** Splats: obey the file, use the classic filter, or the compensated one of this variance. */
   antialias: 'auto' | 'off' | number;
@@ -51,6 +65,7 @@ export const defaultView = (cameras: readonly Camera[]): View => ({
   seconds: 0,
   mode: 'colour',
   depthRange: [0, 1],
+  objects: [],
   cut: {},
   antialias: 'auto',
   shDegree: 4,

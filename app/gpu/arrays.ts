@@ -26,7 +26,7 @@ export function asArray(
   buffer: GpuBuffer,
   words: ElementWords,
 ): ShaderArray {
-  if (!gpu.facts.prefersTexels) return buffer;
+  if (!gpu.facts.quirks.prefersTexels) return buffer;
   const info = { buffer: buffer.handle, format: FORMATS[words], range: buffer.size };
   return { texels: gpu.own(scope, 'VkBufferView', label, vkCreateBufferView(gpu.device, info)) };
 }
@@ -34,6 +34,8 @@ export function asArray(
 /** The most elements that one array can have. */
 export function mostElements({ facts }: Gpu, words: ElementWords): number {
   const { maxTexelBufferElements, maxStorageBufferRange, maxMemoryAllocationSize } = facts.limits;
-  const bound = facts.prefersTexels ? 4 * words * maxTexelBufferElements : maxStorageBufferRange;
+  const bound = facts.quirks.prefersTexels
+    ? 4 * words * maxTexelBufferElements
+    : maxStorageBufferRange;
   return Math.floor(Math.min(bound, maxMemoryAllocationSize) / (4 * words));
 }

@@ -6,7 +6,9 @@ import {
   type VkAccessFlags2,
   type VkCommandBuffer,
   type VkDependencyInfo,
+  type VkImage,
   type VkImageLayout,
+  type VkImageSubresourceRange,
   type VkPipelineStageFlags2,
 } from '../native/vulkan.ts';
 import type { Image } from './image.ts';
@@ -64,7 +66,7 @@ export const either = (a: Use, b: Use): Use =>
   use(a.stages | b.stages, a.access | b.access, a.layout);
 
 /** Still waits for `previous`, but lets the driver throw the image's contents away. */
-const discarding = (previous: Use): Use => ({
+export const discarding = (previous: Use): Use => ({
   ...previous,
   layout: VK.IMAGE_LAYOUT_UNDEFINED,
 });
@@ -84,7 +86,7 @@ export const memoryBarrier = (from: Use, to: Use): VkDependencyInfo => ({
 const QUEUE_FAMILY_IGNORED = 0xffffffff;
 
 export const imageBarrier = (
-  { handle, range }: Pick<Image, 'handle' | 'range'>,
+  { handle, range }: { handle: VkImage; range: VkImageSubresourceRange },
   from: Use,
   to: Use,
 ): VkDependencyInfo => ({

@@ -23,6 +23,8 @@ export interface GpuBuffer {
 export interface MappedBuffer extends GpuBuffer {
   /** The buffer's own memory. It must not be touched once its scope has closed. */
   readonly contents: ArrayBuffer;
+  /** A part of `contents`. */
+  readonly part: (start: number, bytes: number) => ArrayBuffer;
 }
 
 function createWithMemory(
@@ -56,5 +58,10 @@ export function createMappedBuffer(
   residence: 'upload' | 'readback',
 ): MappedBuffer {
   const { handle, size, allocation } = createWithMemory(gpu, scope, description, residence);
-  return { handle, size, contents: allocation.map(size) };
+  return {
+    handle,
+    size,
+    contents: allocation.map(size),
+    part: (start, bytes) => allocation.map(bytes, start),
+  };
 }

@@ -1,5 +1,21 @@
-import { API_VERSION_1_3, apiVersionText, VK } from '../native/vulkan.ts';
-import type { Candidate } from './device-facts.ts';
+import {
+  API_VERSION_1_3,
+  apiVersionText,
+  VK,
+  type VkPhysicalDevice,
+  type VkPhysicalDeviceType,
+} from '../native/vulkan.ts';
+
+/** Enough to choose between devices. */
+export interface Candidate {
+  readonly handle: VkPhysicalDevice;
+  readonly name: string;
+  readonly type: VkPhysicalDeviceType;
+  readonly apiVersion: number;
+  readonly extensions: readonly string[];
+  /** Each `presents` when there is no window to present to. */
+  readonly queueFamilies: readonly { graphicsAndCompute: boolean; presents: boolean }[];
+}
 
 export interface Verdict {
   readonly candidate: Candidate;

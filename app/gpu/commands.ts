@@ -5,93 +5,71 @@ import {
   vkBeginCommandBuffer,
   vkCreateCommandPool,
   vkCreateFence,
-  vkCreateSemaphore,
   vkEndCommandBuffer,
   vkResetCommandPool,
   vkResetFences,
   type VkCommandBuffer,
   type VkCommandPool,
-  type VkFence,
-  type VkSemaphore,
   type VkSubmitInfo2,
 } from '../native/vulkan.ts';
 import type { Gpu } from './gpu.ts';
-
-export interface PooledCommands {
-  readonly pool: VkCommandPool;
-  readonly commands: VkCommandBuffer;
-}
-
-/** A command buffer with a pool to itself, since drivers reset a whole pool fastest. */
-export function createCommandBuffer(gpu: Gpu, scope: Scope, label: string): PooledCommands {
-  const pool = vkCreateCommandPool(gpu.device, {
-    flags: VK.COMMAND_POOL_CREATE_TRANSIENT_BIT,
-    queueFamilyIndex: gpu.queueFamily,
-  });
-  const [commands] = vkAllocateCommandBuffers(gpu.device, {
-    commandPool: gpu.own(scope, 'VkCommandPool', label, pool),
-    level: VK.COMMAND_BUFFER_LEVEL_PRIMARY,
-    commandBufferCount: 1,
-  });
-  gpu.list(scope, 'VkCommandBuffer', label, commands);
-  return { pool, commands };
-}
-
-/** It starts signalled, so that the first wait, with nothing submitted yet, returns at once. */
-export function createFence(gpu: Gpu, scope: Scope, label: string): VkFence {
-  const fence = vkCreateFence(gpu.device, { flags: VK.FENCE_CREATE_SIGNALED_BIT });
-  return gpu.own(scope, 'VkFence', label, fence);
-}
-
-export const createSemaphore = (gpu: Gpu, scope: Scope, label: string): VkSemaphore =>
-  gpu.own(scope, 'VkSemaphore', label, vkCreateSemaphore(gpu.device, {}));
+import type { Fence } from './queue.ts';
 
 const ONE_TIME = { flags: VK.COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT };
 
-/** A command buffer with the fence that says when the device has finished with it. */
+/** A command buffer, with a pool to itself since drivers reset a whole pool fastest, and a fence. */
 export class Recorder {
   readonly commands: VkCommandBuffer;
+  isRecording = false;
   private readonly pool: VkCommandPool;
-  private readonly fences: readonly VkFence[];
+  private readonly fence: Fence;
   private readonly withoutSemaphores: readonly VkSubmitInfo2[];
+  private submission = 0;
 
   constructor(
-    private readonly gpu: Gpu,
-    { pool, commands }: PooledCommands,
-    fence: VkFence,
+    protected readonly gpu: Gpu,
+    scope: Scope,
+    label: string,
   ) {
-    this.pool = pool;
-    this.commands = commands;
-    this.fences = [fence];
-    this.withoutSemaphores = [{ pCommandBufferInfos: [{ commandBuffer: commands }] }];
+    const { device, queue } = gpu;
+    const info = { flags: VK.COMMAND_POOL_CREATE_TRANSIENT_BIT, queueFamilyIndex: queue.family };
+    this.pool = gpu.own(scope, 'VkCommandPool', label, vkCreateCommandPool(device, info));
+    [this.commands] = vkAllocateCommandBuffers(device, {
+      commandPool: this.pool,
+      level: VK.COMMAND_BUFFER_LEVEL_PRIMARY,
+      commandBufferCount: 1,
+    });
+    gpu.list(scope, 'VkCommandBuffer', label, this.commands);
+    this.fence = [gpu.own(scope, 'VkFence', label, vkCreateFence(device, {}))];
+    this.withoutSemaphores = [{ pCommandBufferInfos: [{ commandBuffer: this.commands }] }];
   }
 
+  /** For its own last submission. */
   wait(): void {
-    this.gpu.waitFor(this.fences);
+    this.gpu.queue.waitFor(this.submission);
   }
 
   begin(): void {
+    const { device, queue } = this.gpu;
     this.wait();
-    vkResetCommandPool(this.gpu.device, this.pool, 0);
+    queue.collect();
+    vkResetCommandPool(device, this.pool, 0);
     vkBeginCommandBuffer(this.commands, ONE_TIME);
+    // A recording that failed half way was never submitted, and still counts.
+    if (!this.isRecording) queue.startRecording();
+    this.isRecording = true;
   }
 
   submit(batches = this.withoutSemaphores): void {
-    vkEndCommandBuffer(this.commands);
-    // Reset only now: a fence that was reset for a frame that is then skipped would never signal.
-    vkResetFences(this.gpu.device, this.fences);
-    this.gpu.submit(batches, this.fences[0]);
+    const { device, queue } = this.gpu;
+    this.isRecording = false;
+    try {
+      queue.beforeSubmit?.();
+      vkEndCommandBuffer(this.commands);
+      vkResetFences(device, this.fence);
+      this.submission = queue.submit(batches, this.fence);
+    } finally {
+      queue.endRecording();
+    }
   }
-
-  /** Records, submits and waits: for work outside the frame loop. */
-  run(record: (commands: VkCommandBuffer) => void): void {
-    this.begin();
-    record(this.commands);
-    this.submit();
-    this.wait();
-  }
-}
-
-export function createRecorder(gpu: Gpu, scope: Scope, label: string): Recorder {
-  return new Recorder(gpu, createCommandBuffer(gpu, scope, label), createFence(gpu, scope, label));
 }

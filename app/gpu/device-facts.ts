@@ -1,79 +1,64 @@
 import {
   VK,
-  vkEnumerateDeviceExtensionProperties,
   vkGetPhysicalDeviceMemoryProperties,
-  vkGetPhysicalDeviceProperties,
   vkGetPhysicalDeviceProperties2,
   vkGetPhysicalDeviceQueueFamilyProperties,
-  vkGetPhysicalDeviceSurfaceSupportKHR,
   type Filled,
   type VkPhysicalDevice,
   type VkPhysicalDeviceLimits,
-  type VkPhysicalDeviceType,
   type VkPhysicalDeviceVulkan11Properties,
-  type VkSurfaceKHR,
 } from '../native/vulkan.ts';
 
-export interface QueueFamily {
-  readonly graphicsAndCompute: boolean;
-  /** True when there is no window to present to. */
-  readonly presents: boolean;
-  readonly timestampBits: number;
+/** Ways in which a driver is not as a GPU's usually is. Each is handled in one place. */
+export interface Quirks {
+  /** It reads a texel several times faster than the same bytes from a storage buffer. */
+  readonly prefersTexels: boolean;
+  /** It truncates when it blends them, which darkens a picture. It is quicker with full ones. */
+  readonly truncatesHalfFloats: boolean;
+  /** Triangles that it must clip can land in the layer of the view before. */
+  readonly clipsIntoWrongLayer: boolean;
 }
 
-/** Enough to choose between devices. */
-export interface Candidate {
+/** What a device can do. Every limit that vitrail works to is read from here. */
+export interface DeviceFacts {
   readonly handle: VkPhysicalDevice;
   readonly name: string;
-  readonly type: VkPhysicalDeviceType;
-  readonly apiVersion: number;
-  readonly extensions: readonly string[];
-  readonly queueFamilies: readonly QueueFamily[];
-}
-
-/** What the chosen device can do. Every limit that vitrail works to is read from here. */
-export interface DeviceFacts extends Candidate {
-  readonly isCpu: boolean;
-  /** Lavapipe reads a texel several times faster than the same bytes from a storage buffer. */
-  readonly prefersTexels: boolean;
   readonly driver: string;
+  readonly apiVersion: number;
+  /** Then its memory is the host's, and a plain loop beats a shader that imitates a GPU's way. */
+  readonly isCpu: boolean;
+  readonly quirks: Quirks;
   readonly limits: Filled<VkPhysicalDeviceLimits & VkPhysicalDeviceVulkan11Properties>;
   readonly memoryTypes: readonly { readonly flags: number; readonly heapBytes: number }[];
-}
-
-export function surveyDevice(handle: VkPhysicalDevice, surface?: VkSurfaceKHR): Candidate {
-  const { deviceName, deviceType, apiVersion } = vkGetPhysicalDeviceProperties(handle);
-  const both = VK.QUEUE_GRAPHICS_BIT | VK.QUEUE_COMPUTE_BIT;
-  return {
-    handle,
-    name: deviceName,
-    type: deviceType,
-    apiVersion,
-    extensions: vkEnumerateDeviceExtensionProperties(handle, null).map(
-      (each) => each.extensionName,
-    ),
-    queueFamilies: vkGetPhysicalDeviceQueueFamilyProperties(handle).map((family, index) => ({
-      graphicsAndCompute: (family.queueFlags & both) === both,
-      presents: !surface || vkGetPhysicalDeviceSurfaceSupportKHR(handle, index, surface),
-      timestampBits: family.timestampValidBits,
-    })),
-  };
+  /** By queue family. */
+  readonly timestampBits: readonly number[];
 }
 
 /** Only for a device with Vulkan 1.3: an older one does not know the structs that this chains. */
-export function readDeviceFacts(candidate: Candidate): DeviceFacts {
-  const { properties, pNext } = vkGetPhysicalDeviceProperties2(candidate.handle);
+export function readDeviceFacts(handle: VkPhysicalDevice): DeviceFacts {
+  const { properties, pNext } = vkGetPhysicalDeviceProperties2(handle);
   const { driverID, driverName, driverInfo } = pNext.VkPhysicalDeviceDriverProperties;
-  const memory = vkGetPhysicalDeviceMemoryProperties(candidate.handle);
+  const memory = vkGetPhysicalDeviceMemoryProperties(handle);
+  const isCpu = properties.deviceType === VK.PHYSICAL_DEVICE_TYPE_CPU;
+  const isLavapipe = driverID === VK.DRIVER_ID_MESA_LLVMPIPE;
   return {
-    ...candidate,
-    isCpu: candidate.type === VK.PHYSICAL_DEVICE_TYPE_CPU,
-    prefersTexels: driverID === VK.DRIVER_ID_MESA_LLVMPIPE,
+    handle,
+    name: properties.deviceName,
     driver: `${driverName} ${driverInfo}`,
+    apiVersion: properties.apiVersion,
+    isCpu,
+    quirks: {
+      prefersTexels: isLavapipe,
+      truncatesHalfFloats: isCpu,
+      clipsIntoWrongLayer: isLavapipe,
+    },
     limits: { ...properties.limits, ...pNext.VkPhysicalDeviceVulkan11Properties },
     memoryTypes: memory.memoryTypes.slice(0, memory.memoryTypeCount).map((type) => ({
       flags: type.propertyFlags,
       heapBytes: memory.memoryHeaps[type.heapIndex].size,
     })),
+    timestampBits: vkGetPhysicalDeviceQueueFamilyProperties(handle).map(
+      (family) => family.timestampValidBits,
+    ),
   };
 }

@@ -1,108 +1,110 @@
 import type { Scope } from '../core/scope.ts';
-import { VK, type VkFence, type VkSampler } from '../native/vulkan.ts';
-import { createMappedBuffer } from './buffer.ts';
-import { Recorder, type PooledCommands } from './commands.ts';
 import {
-  createDescriptorSet,
-  writeDescriptorSet,
-  type BufferRange,
-  type DescriptorSet,
-  type ImageBinding,
-  type Layout,
-} from './descriptors.ts';
+  vkCmdBeginDebugUtilsLabelEXT,
+  vkCmdEndDebugUtilsLabelEXT,
+  type VkSubmitInfo2,
+} from '../native/vulkan.ts';
+import { Recorder } from './commands.ts';
 import type { Gpu } from './gpu.ts';
-import type { PassTimer } from './pass-timer.ts';
+import { PassTimes } from './pass-times.ts';
 
 /** The host records one frame while the device draws the one before. */
 export const FRAMES_IN_FLIGHT = 2;
 
+/**
+ * One frame, as named passes on the device and named steps on the host. Each lasts until the next
+ * is named, since a callback for each would be garbage in every frame.
+ */
 export class Frame extends Recorder {
-  flushes = 0;
+  /** How often the host has waited for the device within this frame. */
+  waits = 0;
+  private readonly timer: PassTimes;
+  private readonly label = { pLabelName: '' };
+  private isInPass = false;
+  private stepName?: string;
+  private stepStart = 0;
 
   constructor(
     gpu: Gpu,
-    commands: PooledCommands,
-    fence: VkFence,
-    readonly timer: PassTimer,
+    scope: Scope,
     /** Which copy of per-frame data is this frame's to overwrite. */
     readonly slot: number,
   ) {
-    super(gpu, commands, fence);
+    super(gpu, scope, `frame ${slot}`);
+    this.timer = new PassTimes(gpu, scope, this.commands);
   }
 
-  /** Runs what has been recorded so far, so that the host can read its results, and carries on. */
-  flush(): void {
-    this.flushes++;
+  override begin(): void {
+    super.begin();
+    this.timer.clear();
+    this.waits = 0;
+    this.isInPass = false;
+    this.stepName = undefined;
+  }
+
+  /** What is recorded next gets this debug label, and is timed under it. Not inside rendering. */
+  pass(name: string): void {
+    const { gpu, commands, label } = this;
+    this.endPart();
+    label.pLabelName = name;
+    if (gpu.hasDebugUtils) vkCmdBeginDebugUtilsLabelEXT(commands, label, gpu.device);
+    this.timer.startPass(name);
+    this.isInPass = true;
+  }
+
+  /** What the host does next is timed under this name. */
+  step(name: string): void {
+    this.endPart();
+    this.stepName = name;
+    this.stepStart = performance.now();
+  }
+
+  /** Runs the passes so far, so that the host can read or overwrite what they use. */
+  waitForPasses(): void {
     this.submit();
-    this.begin();
+    this.wait();
+    this.timer.readPasses();
+    super.begin();
+    this.waits++;
+  }
+
+  override submit(batches?: readonly VkSubmitInfo2[]): void {
+    this.endPart();
+    super.submit(batches);
+  }
+
+  /** Milliseconds by name, in order. The frame must have been submitted; this waits for it. */
+  times(): Record<string, number> {
+    this.wait();
+    this.timer.readPasses();
+    return this.timer.totals();
+  }
+
+  private endPart(): void {
+    const { gpu, timer, stepName } = this;
+    if (stepName) timer.addStep(stepName, performance.now() - this.stepStart);
+    if (this.isInPass) timer.endPass();
+    if (this.isInPass && gpu.hasDebugUtils) vkCmdEndDebugUtilsLabelEXT(this.commands, gpu.device);
+    this.isInPass = false;
+    this.stepName = undefined;
   }
 }
 
-/** A uniform block with a copy for each frame in flight, chosen by a dynamic offset. */
-export interface FrameUniforms extends BufferRange {
-  readonly slots: readonly {
-    readonly floats: Float32Array;
-    readonly integers: Int32Array;
-    readonly dynamicOffsets: readonly number[];
-  }[];
-}
+/** A device's frames, which take turns. */
+export class Frames {
+  readonly all: readonly Frame[];
+  private count = 0;
 
-export function createFrameUniforms(
-  gpu: Gpu,
-  scope: Scope,
-  label: string,
-  size: number,
-): FrameUniforms {
-  const alignment = gpu.facts.limits.minUniformBufferOffsetAlignment;
-  const stride = Math.ceil(size / alignment) * alignment;
-  const usage = VK.BUFFER_USAGE_UNIFORM_BUFFER_BIT;
-  const description = { label, size: stride * FRAMES_IN_FLIGHT, usage };
-  const { handle, contents } = createMappedBuffer(gpu, scope, description, 'upload');
-  const slots = Array.from({ length: FRAMES_IN_FLIGHT }, (_, slot) => ({
-    floats: new Float32Array(contents, slot * stride, size / 4),
-    integers: new Int32Array(contents, slot * stride, size / 4),
-    dynamicOffsets: [slot * stride],
-  }));
-  return { handle, size, slots };
-}
-
-/** A set of one or two textures for each frame in flight, for a pass whose sources come and go. */
-export class FrameSets {
-  private readonly slots: {
-    set: DescriptorSet;
-    sampler?: VkSampler;
-    first?: ImageBinding;
-    second?: ImageBinding;
-  }[];
-
-  constructor(
-    private readonly gpu: Gpu,
-    scope: Scope,
-    private readonly layout: Layout,
-  ) {
-    this.slots = Array.from({ length: FRAMES_IN_FLIGHT }, () => ({
-      set: createDescriptorSet(gpu, scope, layout, []),
-    }));
+  constructor(gpu: Gpu, scope: Scope) {
+    this.all = Array.from({ length: FRAMES_IN_FLIGHT }, (_, slot) => new Frame(gpu, scope, slot));
   }
 
-  /** The frame has waited for its fence, so its set is free to change: but only once a frame. */
-  showing(
-    { slot }: Frame,
-    sampler: VkSampler,
-    first: ImageBinding,
-    second?: ImageBinding,
-  ): DescriptorSet {
-    const shown = this.slots[slot];
-    if (shown.sampler !== sampler || shown.first !== first || shown.second !== second) {
-      const images = second ? [first, second] : [first];
-      writeDescriptorSet(
-        this.gpu,
-        this.layout,
-        shown.set,
-        images.map(({ view }) => ({ view, sampler })),
-      );
-      Object.assign(shown, { sampler, first, second });
-    }
-    return shown.set;
+  /** Waits for the frame before last, whose slot it takes. */
+  begin(): Frame {
+    const frame = this.all[this.count++ % FRAMES_IN_FLIGHT];
+    frame.begin();
+    return frame;
   }
 }
+
+export const framesOf = (gpu: Gpu): Frames => gpu.cached(Frames, (scope) => new Frames(gpu, scope));

@@ -1,111 +1,56 @@
 import type { Scope } from '../core/scope.ts';
-import * as vulkan from '../native/vulkan.ts';
-import {
-  VK,
-  vkDeviceWaitIdle,
-  vkQueueSubmit2,
-  vkSetDebugUtilsObjectNameEXT,
-  vkWaitForFences,
-  type VkDevice,
-  type VkFence,
-  type VkObjectType,
-  type VkQueue,
-  type VkSubmitInfo2,
-} from '../native/vulkan.ts';
-import type { DeviceFacts } from './device-facts.ts';
+import type { VkDevice, VkPhysicalDevice, VkQueue } from '../native/vulkan.ts';
+import { readDeviceFacts, type DeviceFacts } from './device-facts.ts';
 import { MemoryPool } from './memory-pool.ts';
+import { Objects } from './objects.ts';
+import { Queue } from './queue.ts';
 
-/** For each kind of object that a device makes: its type for debug names, and its destructor. */
-const KINDS = {
-  VkBuffer: [VK.OBJECT_TYPE_BUFFER, vulkan.vkDestroyBuffer],
-  VkBufferView: [VK.OBJECT_TYPE_BUFFER_VIEW, vulkan.vkDestroyBufferView],
-  VkCommandPool: [VK.OBJECT_TYPE_COMMAND_POOL, vulkan.vkDestroyCommandPool],
-  VkDescriptorPool: [VK.OBJECT_TYPE_DESCRIPTOR_POOL, vulkan.vkDestroyDescriptorPool],
-  VkDescriptorSetLayout: [
-    VK.OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT,
-    vulkan.vkDestroyDescriptorSetLayout,
-  ],
-  VkFence: [VK.OBJECT_TYPE_FENCE, vulkan.vkDestroyFence],
-  VkImage: [VK.OBJECT_TYPE_IMAGE, vulkan.vkDestroyImage],
-  VkImageView: [VK.OBJECT_TYPE_IMAGE_VIEW, vulkan.vkDestroyImageView],
-  VkPipeline: [VK.OBJECT_TYPE_PIPELINE, vulkan.vkDestroyPipeline],
-  VkPipelineLayout: [VK.OBJECT_TYPE_PIPELINE_LAYOUT, vulkan.vkDestroyPipelineLayout],
-  VkQueryPool: [VK.OBJECT_TYPE_QUERY_POOL, vulkan.vkDestroyQueryPool],
-  VkSampler: [VK.OBJECT_TYPE_SAMPLER, vulkan.vkDestroySampler],
-  VkSemaphore: [VK.OBJECT_TYPE_SEMAPHORE, vulkan.vkDestroySemaphore],
-  VkShaderModule: [VK.OBJECT_TYPE_SHADER_MODULE, vulkan.vkDestroyShaderModule],
-  VkSwapchainKHR: [VK.OBJECT_TYPE_SWAPCHAIN_KHR, vulkan.vkDestroySwapchainKHR],
-} as const;
-
-const LENT_KINDS = {
-  VkCommandBuffer: VK.OBJECT_TYPE_COMMAND_BUFFER,
-  VkDescriptorSet: VK.OBJECT_TYPE_DESCRIPTOR_SET,
-  VkQueue: VK.OBJECT_TYPE_QUEUE,
+/** Vulkan 1.3 makes all of these mandatory, but whoever makes the device must still ask for each. */
+export const FEATURES = {
+  VkPhysicalDeviceVulkan11Features: { multiview: true },
+  VkPhysicalDeviceVulkan13Features: {
+    dynamicRendering: true,
+    synchronization2: true,
+    computeFullSubgroups: true,
+  },
 };
 
-type Kind = keyof typeof KINDS;
-type HandleOf<K extends Kind> = NonNullable<Parameters<(typeof KINDS)[K][1]>[1]>;
+/** A device with FEATURES, which the stages made or another program did. */
+export interface DeviceHandles {
+  readonly physicalDevice: VkPhysicalDevice;
+  readonly device: VkDevice;
+  /** Of a family that has both graphics and compute. */
+  readonly queue: VkQueue;
+  readonly queueFamily: number;
+  /** Whether its instance has VK_EXT_debug_utils. */
+  readonly hasDebugUtils?: boolean;
+}
 
-/** Waits are short and repeated, since some drivers overflow on the longest timeout. */
-export const WAIT_NANOSECONDS = 100_000_000n;
-
-/** A logical device with its one queue. Every object is made through this, and every submit. */
-export class Gpu {
+/** A logical device with one queue. It frees all that was made through it, but not the device. */
+export class Gpu extends Objects {
+  readonly facts: DeviceFacts;
+  readonly queue: Queue;
   readonly memory = new MemoryPool(this);
-  private mayBeBusy = false;
+  private readonly cache = new Map<unknown, unknown>();
+  private readonly cacheScope: Scope;
 
-  constructor(
-    readonly device: VkDevice,
-    readonly queue: VkQueue,
-    readonly queueFamily: number,
-    readonly facts: DeviceFacts,
-    private readonly hasDebugUtils: boolean,
-  ) {}
-
-  /** The label shows in validation messages and in tools such as RenderDoc. */
-  name(objectType: VkObjectType, objectHandle: bigint, pObjectName: string): void {
-    if (!this.hasDebugUtils) return;
-    vkSetDebugUtilsObjectNameEXT(this.device, { objectType, objectHandle, pObjectName });
+  constructor(scope: Scope, handles: DeviceHandles) {
+    const { physicalDevice, device, queue, queueFamily, hasDebugUtils = false } = handles;
+    super(device, hasDebugUtils);
+    this.facts = readDeviceFacts(physicalDevice);
+    this.queue = new Queue(device, queue, queueFamily);
+    scope.defer('submissions', () => this.queue.close());
+    this.cacheScope = scope.child('cache');
   }
 
-  /** Names a new object, and has `scope` destroy it once the device can no longer be using it. */
-  own<K extends Kind>(scope: Scope, kind: K, label: string, handle: HandleOf<K>): HandleOf<K> {
-    const [objectType, destroy] = KINDS[kind];
-    scope.defer(`${kind} ${label}`, () =>
-      this.whenIdle(() => destroy(this.device, handle as never)),
-    );
-    this.name(objectType, handle, label);
-    return handle;
+  /** Once the submissions that may use it are done. */
+  override release(free: () => void): void {
+    this.queue.release(free);
   }
 
-  /** Names an object that goes when its pool or device does, and lists it in `scope` until then. */
-  list(scope: Scope, kind: keyof typeof LENT_KINDS, label: string, handle: bigint): void {
-    scope.defer(`${kind} ${label}`, () => undefined);
-    this.name(LENT_KINDS[kind], handle, label);
-  }
-
-  /** Frees something even if the wait fails, as it does on a lost device. */
-  whenIdle(free: () => void): void {
-    try {
-      this.waitIdle();
-    } finally {
-      free();
-    }
-  }
-
-  submit(batches: readonly VkSubmitInfo2[], fence: VkFence): void {
-    this.mayBeBusy = true;
-    vkQueueSubmit2(this.queue, batches, fence);
-  }
-
-  waitFor(fences: readonly VkFence[]): void {
-    while (vkWaitForFences(this.device, fences, true, WAIT_NANOSECONDS) === VK.TIMEOUT);
-  }
-
-  /** Free if nothing was submitted since the last time. */
-  waitIdle(): void {
-    if (!this.mayBeBusy) return;
-    this.mayBeBusy = false;
-    vkDeviceWaitIdle(this.device);
+  /** Made on first use, and kept for the device's life: pipelines, and the like. */
+  cached<T>(key: unknown, make: (scope: Scope) => T): T {
+    if (!this.cache.has(key)) this.cache.set(key, this.cacheScope.buildNow('cached', make));
+    return this.cache.get(key) as T;
   }
 }

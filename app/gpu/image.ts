@@ -46,7 +46,15 @@ const TEXEL_BYTES: Partial<Record<number, number>> = {
 
 export const texelBytes = (format: VkFormat): number => TEXEL_BYTES[format] ?? 4;
 
-export function supportsFormat({ facts }: Gpu, format: VkFormat, features: number): boolean {
+/** Whether the hardware encodes what a shader writes to this format. */
+export const isSrgb = (format: VkFormat): boolean =>
+  format === VK.FORMAT_B8G8R8A8_SRGB || format === VK.FORMAT_R8G8B8A8_SRGB;
+
+export function supportsFormat(
+  { facts }: Pick<Gpu, 'facts'>,
+  format: VkFormat,
+  features: number,
+): boolean {
   const { optimalTilingFeatures } = vkGetPhysicalDeviceFormatProperties(facts.handle, format);
   return (optimalTilingFeatures & features) === features;
 }

@@ -11,7 +11,7 @@ import {
   type VkDeviceMemory,
   type VkMemoryRequirements,
 } from '../native/vulkan.ts';
-import type { Gpu } from './gpu.ts';
+import type { Objects } from './objects.ts';
 
 const LARGEST_SHARED = 2 ** 20;
 const BLOCK_BYTES = 4 * 2 ** 20;
@@ -28,8 +28,8 @@ interface Block {
 export interface Allocation {
   readonly memory: VkDeviceMemory;
   readonly offset: number;
-  /** For host-visible memory: its first bytes. They must not be touched once it has been freed. */
-  map(bytes: number): ArrayBuffer;
+  /** For host-visible memory: some of its bytes, which must not be touched once its scope closes. */
+  map(bytes: number, start?: number): ArrayBuffer;
 }
 
 export class MemoryPool {
@@ -39,7 +39,7 @@ export class MemoryPool {
   /** How many allocations the driver has given and not had back. */
   allocations = 0;
 
-  constructor(private readonly gpu: Gpu) {}
+  constructor(private readonly objects: Objects) {}
 
   /** Buffers and images never share a block, so bufferImageGranularity never comes into it. */
   take(
@@ -49,7 +49,7 @@ export class MemoryPool {
     type: number,
     { size, alignment }: Filled<VkMemoryRequirements>,
   ): Allocation {
-    const { gpu, filling } = this;
+    const { objects, filling } = this;
     const key = `${kind} ${type}`;
     const isShared = size < LARGEST_SHARED;
     const blockLabel = isShared ? `small ${kind}` : label;
@@ -63,27 +63,27 @@ export class MemoryPool {
     block.residents++;
 
     scope.defer(fits ? `share of memory for ${label}` : `VkDeviceMemory ${blockLabel}`, () =>
-      gpu.whenIdle(() => {
+      objects.release(() => {
         if (--block.residents > 0) return;
         if (filling.get(key) === block) filling.delete(key);
         this.allocations--;
-        vkFreeMemory(gpu.device, block.memory);
+        vkFreeMemory(objects.device, block.memory);
       }),
     );
     return {
       memory: block.memory,
       offset,
-      map(bytes) {
-        block.address ??= vkMapMemory(gpu.device, block.memory, 0, block.size, 0);
-        return memoryAt(block.address + BigInt(offset), bytes);
+      map(bytes, start = 0) {
+        block.address ??= vkMapMemory(objects.device, block.memory, 0, block.size, 0);
+        return memoryAt(block.address + BigInt(offset + start), bytes);
       },
     };
   }
 
   private allocate(label: string, memoryTypeIndex: number, size: number): Block {
-    const memory = vkAllocateMemory(this.gpu.device, { allocationSize: size, memoryTypeIndex });
+    const memory = vkAllocateMemory(this.objects.device, { allocationSize: size, memoryTypeIndex });
     this.allocations++;
-    this.gpu.name(VK.OBJECT_TYPE_DEVICE_MEMORY, memory, label);
+    this.objects.name(VK.OBJECT_TYPE_DEVICE_MEMORY, memory, label);
     return { memory, size, used: 0, residents: 0 };
   }
 }

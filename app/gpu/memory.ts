@@ -56,12 +56,19 @@ export function allocate(
   const noRoom = tooLarge(gpu, `it has no room for the ${label} (${mebibytes(size)})`);
   if (size > gpu.facts.memoryTypes[memoryTypeIndex].heapBytes) throw noRoom;
   const most = gpu.facts.limits.maxMemoryAllocationCount;
-  if (gpu.memory.allocations >= most)
-    throw tooLarge(gpu, `it allows only ${grouped(most)} allocations`);
-  try {
-    return gpu.memory.take(scope, label, kind, memoryTypeIndex, requirements);
-  } catch (error) {
-    const isFull = error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DEVICE_MEMORY;
-    throw isFull ? noRoom : error;
-  }
+  let failure: FileError;
+  gpu.queue.collect();
+  // What has been released, and waits for a frame to end, may be all the room that is needed.
+  do {
+    try {
+      if (gpu.memory.allocations < most)
+        return gpu.memory.take(scope, label, kind, memoryTypeIndex, requirements);
+      failure = tooLarge(gpu, `it allows only ${grouped(most)} allocations`);
+    } catch (error) {
+      if (!(error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DEVICE_MEMORY))
+        throw error;
+      failure = noRoom;
+    }
+  } while (gpu.queue.reclaim());
+  throw failure;
 }

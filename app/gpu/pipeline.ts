@@ -1,4 +1,4 @@
-import type { Scope } from '../core/scope.ts';
+// A device keeps each pipeline under its whole description, so scenes that are alike share them.
 import {
   VK,
   vkCmdBindDescriptorSets,
@@ -8,34 +8,43 @@ import {
   vkCmdPushConstants,
   vkCreateComputePipelines,
   vkCreateGraphicsPipelines,
-  type VkCommandBuffer,
   type VkFormat,
   type VkPipeline,
   type VkPipelineBindPoint,
   type VkPipelineColorBlendAttachmentState,
   type VkPipelineShaderStageCreateInfo,
   type VkPipelineVertexInputStateCreateInfo,
-  type VkShaderModule,
 } from '../native/vulkan.ts';
-import type { DescriptorSet, Layout } from './descriptors.ts';
+import type { Block } from './block.ts';
+import {
+  layoutOf,
+  stageOf,
+  type BindingName,
+  type DescriptorSet,
+  type Layout,
+} from './descriptors.ts';
+import type { Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
+import { moduleOf, type Shader } from './shaders.ts';
 
-const NO_OFFSETS: readonly number[] = [];
-
-export class Pipeline {
+export class Pipeline<Name extends string = string> {
   constructor(
     readonly handle: VkPipeline,
-    readonly layout: Layout,
+    readonly layout: Layout<Name>,
     private readonly bindPoint: VkPipelineBindPoint,
   ) {}
 
-  bind(commands: VkCommandBuffer, set: DescriptorSet, dynamicOffsets = NO_OFFSETS): void {
+  bind(
+    { commands, slot }: Frame,
+    set: DescriptorSet,
+    offsets = set.dynamicOffsetsBySlot[slot],
+  ): void {
     vkCmdBindPipeline(commands, this.bindPoint, this.handle);
-    vkCmdBindDescriptorSets(commands, this.bindPoint, this.layout.handle, 0, set, dynamicOffsets);
+    vkCmdBindDescriptorSets(commands, this.bindPoint, this.layout.handle, 0, set.handles, offsets);
   }
 
-  push(commands: VkCommandBuffer, constants: ArrayBufferView): void {
-    vkCmdPushConstants(commands, this.layout.handle, this.layout.stages, 0, constants);
+  push({ commands }: Frame, constants: Block): void {
+    vkCmdPushConstants(commands, this.layout.handle, this.layout.stages, 0, constants.words);
   }
 }
 
@@ -68,16 +77,22 @@ const ALL_CHANNELS =
   VK.COLOR_COMPONENT_B_BIT |
   VK.COLOR_COMPONENT_A_BIT;
 
-interface PipelineDescription {
-  readonly label: string;
-  readonly layout: Layout;
-  /** Values for the shaders' specialization constants, by constant_id. */
-  readonly constants?: readonly number[];
+type ConstantName<Of> = Of extends Shader ? keyof Of['constants'] & string : never;
+
+interface PipelineDescription<Of extends Shader, Name extends string> {
+  /** For pipelines that share descriptor sets. By default, that of its own shaders. */
+  readonly layout?: Layout<Name>;
+  /** Values for the shaders' specialization constants. */
+  readonly constants?: { readonly [Constant in ConstantName<Of>]?: number | boolean };
 }
 
-export interface GraphicsDescription extends PipelineDescription {
-  readonly vertex: VkShaderModule;
-  readonly fragment: VkShaderModule;
+export interface GraphicsDescription<
+  Vertex extends Shader,
+  Fragment extends Shader,
+  Name extends string,
+> extends PipelineDescription<NoInfer<Vertex | Fragment>, Name> {
+  readonly vertex: Vertex;
+  readonly fragment: Fragment;
   readonly pass: PassFormat;
   readonly blend: Blend;
   /** Left out, the pipeline neither tests nor writes depth. */
@@ -88,30 +103,83 @@ export interface GraphicsDescription extends PipelineDescription {
   readonly culls?: boolean;
 }
 
-export interface ComputeDescription extends PipelineDescription {
-  readonly shader: VkShaderModule;
+export interface ComputeDescription<
+  Of extends Shader,
+  Name extends string,
+> extends PipelineDescription<NoInfer<Of>, Name> {
+  readonly shader: Of;
   /** Promises the shader that its subgroups are all full, and of the device's stated size. */
   readonly fullSubgroups?: boolean;
 }
 
-function shaderStage(
-  stage: number,
-  module: VkShaderModule,
-  constants: readonly number[] = [],
+type Constants = Partial<Record<string, number | boolean>>;
+
+export function shaderStage(
+  gpu: Gpu,
+  shader: Shader,
+  constants: Constants = {},
 ): VkPipelineShaderStageCreateInfo {
+  const given = Object.entries(shader.constants).filter(([name]) => constants[name] !== undefined);
   const pSpecializationInfo = {
-    pMapEntries: constants.map((_, id) => ({ constantID: id, offset: id * 4, size: 4 })),
-    pData: new Uint8Array(Uint32Array.from(constants).buffer),
+    pMapEntries: given.map(([, constantID], index) => ({ constantID, offset: 4 * index, size: 4 })),
+    pData: new Uint8Array(Uint32Array.from(given, ([name]) => Number(constants[name])).buffer),
   };
-  return { stage, module, pName: 'main', pSpecializationInfo };
+  return {
+    stage: stageOf(shader),
+    module: moduleOf(gpu, shader),
+    pName: 'main',
+    pSpecializationInfo,
+  };
 }
 
-export function createGraphicsPipeline(
+/** `create` is called only if the device has no pipeline of this description. */
+export function cachedPipeline<Name extends string>(
   gpu: Gpu,
-  scope: Scope,
-  description: GraphicsDescription,
-): Pipeline {
-  const { label, layout, constants, pass, blend, depth, vertexInput = {} } = description;
+  shader: Shader,
+  layout: Layout<Name>,
+  description: object,
+  create: () => VkPipeline,
+): Pipeline<Name> {
+  const key = JSON.stringify({ ...description, layout: layout.label });
+  const isCompute = stageOf(shader) === VK.SHADER_STAGE_COMPUTE_BIT;
+  const bindPoint = isCompute ? VK.PIPELINE_BIND_POINT_COMPUTE : VK.PIPELINE_BIND_POINT_GRAPHICS;
+  return gpu.cached(
+    key,
+    (scope) => new Pipeline(gpu.own(scope, 'VkPipeline', shader.path, create()), layout, bindPoint),
+  );
+}
+
+export function graphicsPipeline<
+  Vertex extends Shader,
+  Fragment extends Shader,
+  Name extends string = BindingName<Vertex | Fragment>,
+>(gpu: Gpu, description: GraphicsDescription<Vertex, Fragment, Name>): Pipeline<Name> {
+  const { vertex, fragment } = description;
+  const layout = description.layout ?? (layoutOf(gpu, vertex, fragment) as Layout as Layout<Name>);
+  return cachedPipeline(gpu, fragment, layout, description, () =>
+    createGraphics(gpu, layout, description),
+  );
+}
+
+export function computePipeline<Of extends Shader, Name extends string = BindingName<Of>>(
+  gpu: Gpu,
+  description: ComputeDescription<Of, Name>,
+): Pipeline<Name> {
+  const { shader, constants, fullSubgroups } = description;
+  const layout = description.layout ?? (layoutOf(gpu, shader) as Layout as Layout<Name>);
+  return cachedPipeline(gpu, shader, layout, description, () => {
+    const flags = fullSubgroups ? VK.PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0;
+    const stage = { ...shaderStage(gpu, shader, constants), flags };
+    return vkCreateComputePipelines(gpu.device, null, [{ stage, layout: layout.handle }])[0];
+  });
+}
+
+function createGraphics(
+  gpu: Gpu,
+  layout: Layout,
+  description: GraphicsDescription<Shader, Shader, string>,
+): VkPipeline {
+  const { vertex, fragment, constants, pass, blend, depth, vertexInput = {} } = description;
   const pDynamicStates = [VK.DYNAMIC_STATE_VIEWPORT, VK.DYNAMIC_STATE_SCISSOR];
   if (description.culls)
     pDynamicStates.push(VK.DYNAMIC_STATE_CULL_MODE, VK.DYNAMIC_STATE_FRONT_FACE);
@@ -125,10 +193,7 @@ export function createGraphicsPipeline(
           depthAttachmentFormat: pass.depth,
         },
       },
-      pStages: [
-        shaderStage(VK.SHADER_STAGE_VERTEX_BIT, description.vertex, constants),
-        shaderStage(VK.SHADER_STAGE_FRAGMENT_BIT, description.fragment, constants),
-      ],
+      pStages: [vertex, fragment].map((shader) => shaderStage(gpu, shader, constants)),
       pVertexInputState: vertexInput,
       pInputAssemblyState: { topology: VK.PRIMITIVE_TOPOLOGY_TRIANGLE_LIST },
       // The viewport is set while recording, so that a resized window needs no new pipeline.
@@ -146,36 +211,21 @@ export function createGraphicsPipeline(
       layout: layout.handle,
     },
   ]);
-  gpu.own(scope, 'VkPipeline', label, handle);
-  return new Pipeline(handle, layout, VK.PIPELINE_BIND_POINT_GRAPHICS);
-}
-
-export function createComputePipeline(
-  gpu: Gpu,
-  scope: Scope,
-  { label, layout, constants, shader, fullSubgroups }: ComputeDescription,
-): Pipeline {
-  const stage = {
-    ...shaderStage(VK.SHADER_STAGE_COMPUTE_BIT, shader, constants),
-    flags: fullSubgroups ? VK.PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0,
-  };
-  const [handle] = vkCreateComputePipelines(gpu.device, null, [{ stage, layout: layout.handle }]);
-  gpu.own(scope, 'VkPipeline', label, handle);
-  return new Pipeline(handle, layout, VK.PIPELINE_BIND_POINT_COMPUTE);
+  return handle;
 }
 
 /**
  * Runs at least `groups` workgroups, folded into rows where there are more than a device allows
  * along one axis. Shaders find their place with groupIndex(), from common/dispatch.glsl.
  */
-export function dispatch(gpu: Gpu, commands: VkCommandBuffer, groups: number): void {
+export function dispatch(gpu: Gpu, { commands }: Frame, groups: number): void {
   if (groups === 0) return;
   const rows = Math.ceil(groups / gpu.facts.limits.maxComputeWorkGroupCount[0]);
   vkCmdDispatch(commands, Math.ceil(groups / rows), rows, 1);
 }
 
 /** Draws output/cover.vert, which fills the viewport. */
-export const drawCover = (commands: VkCommandBuffer): void => vkCmdDraw(commands, 6, 1, 0, 0);
+export const drawCover = ({ commands }: Frame): void => vkCmdDraw(commands, 6, 1, 0, 0);
 
 /**
  * How many instances a draw of one needs. Lavapipe 22.3 draws views one after another, and holds
@@ -184,4 +234,4 @@ export const drawCover = (commands: VkCommandBuffer): void => vkCmdDraw(commands
  * point that needs no clipping, makes it finish each view.
  */
 export const instancesFor = (gpu: Gpu, layers: number): number =>
-  gpu.facts.isCpu && layers > 1 ? 2 : 1;
+  gpu.facts.quirks.clipsIntoWrongLayer && layers > 1 ? 2 : 1;

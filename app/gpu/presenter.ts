@@ -1,97 +1,104 @@
+import type { Size } from '../core/geometry.ts';
+import type { Scope } from '../core/scope.ts';
 import {
   VK,
   vkAcquireNextImageKHR,
+  vkCreateSemaphore,
   vkQueuePresentKHR,
   VulkanError,
+  type VkFormat,
+  type VkImage,
   type VkPresentInfoKHR,
   type VkSemaphore,
   type VkSubmitInfo2,
   type VkSwapchainKHR,
 } from '../native/vulkan.ts';
-import { TrackedImage, Uses } from './barriers.ts';
-import type { Frame } from './frame.ts';
-import { WAIT_NANOSECONDS, type Gpu } from './gpu.ts';
-import type { Image } from './image.ts';
-import { Pass } from './pass.ts';
+import { Uses } from './barriers.ts';
+import { framesOf, type Frame } from './frame.ts';
+import type { Gpu } from './gpu.ts';
+import { Output } from './output.ts';
+import { WAIT_NANOSECONDS } from './queue.ts';
 
-export interface PresentSemaphores {
-  /** One a frame. The swapchain signals it when an image is free; the frame's submit waits. */
-  readonly imageAcquired: readonly VkSemaphore[];
-  /**
-   * The frame's submit signals it; presentation waits. There is one an image, not one a frame,
-   * because only getting that image back shows that presentation has finished with it.
-   */
-  readonly imageDrawn: readonly VkSemaphore[];
+export interface Swapchain {
+  readonly handle: VkSwapchainKHR;
+  readonly images: readonly VkImage[];
+  readonly format: VkFormat;
+  readonly extent: Size;
 }
 
-/** One of the swapchain's images, ready to draw in. */
-export interface WindowImage {
-  readonly pass: Pass;
-  /** By frame slot. */
-  readonly submits: readonly (readonly VkSubmitInfo2[])[];
-  readonly present: VkPresentInfoKHR;
-}
+export const isOutOfDate = (error: unknown): boolean =>
+  error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DATE_KHR;
 
-/** Borrows images from the swapchain, and hands them back to be shown. */
+/** Borrows images from a swapchain, and hands them back. stages/15-sync.ts explains its semaphores. */
 export class Presenter {
   /** The swapchain no longer suits the window, and must be made again. */
   stale = false;
-  private readonly images: readonly WindowImage[];
+  readonly output: Output;
+  /** By frame slot. */
+  private readonly imageAcquired: readonly VkSemaphore[];
+  /** By image. Its submits are by frame slot. */
+  private readonly handOvers: readonly {
+    readonly submits: readonly (readonly VkSubmitInfo2[])[];
+    readonly present: VkPresentInfoKHR;
+  }[];
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly swapchain: VkSwapchainKHR,
-    images: readonly Image[],
-    frames: readonly Frame[],
-    private readonly semaphores: PresentSemaphores,
+    scope: Scope,
+    private readonly swapchain: Swapchain,
   ) {
-    const { imageAcquired, imageDrawn } = semaphores;
-    const stageMask = Uses.presentation.stages;
-    this.images = images.map((image, index) => ({
-      pass: new Pass(new TrackedImage(image, Uses.presentation)),
-      submits: frames.map(({ commands, slot }) => [
-        {
-          pWaitSemaphoreInfos: [{ semaphore: imageAcquired[slot], stageMask }],
-          pCommandBufferInfos: [{ commandBuffer: commands }],
-          pSignalSemaphoreInfos: [{ semaphore: imageDrawn[index], stageMask }],
-        },
-      ]),
-      present: {
-        pWaitSemaphores: [imageDrawn[index]],
-        pSwapchains: [swapchain],
-        pImageIndices: [index],
-      },
-    }));
+    const { handle, images, format, extent: size } = swapchain;
+    const use = Uses.presentation;
+    this.output = new Output(gpu, scope, { label: 'window', handles: images, format, size, use });
+    const createSemaphore = (label: string): VkSemaphore =>
+      gpu.own(scope, 'VkSemaphore', label, vkCreateSemaphore(gpu.device, {}));
+    const frames = framesOf(gpu).all;
+    this.imageAcquired = frames.map(() => createSemaphore('image acquired'));
+    this.handOvers = images.map((_, index) => {
+      const imageDrawn = createSemaphore('image drawn');
+      return {
+        submits: frames.map(({ commands, slot }) => [
+          {
+            pWaitSemaphoreInfos: [{ semaphore: this.imageAcquired[slot], stageMask: use.stages }],
+            pCommandBufferInfos: [{ commandBuffer: commands }],
+            pSignalSemaphoreInfos: [{ semaphore: imageDrawn, stageMask: use.stages }],
+          },
+        ]),
+        present: { pWaitSemaphores: [imageDrawn], pSwapchains: [handle], pImageIndices: [index] },
+      };
+    });
+    scope.defer('images being shown', () => gpu.queue.waitForDevice());
   }
 
   /** For a frame that has begun, and so is done with its semaphore. Undefined means: skip it. */
-  acquire(frame: Frame): WindowImage | undefined {
-    const { gpu, swapchain } = this;
-    const semaphore = this.semaphores.imageAcquired[frame.slot];
+  acquire({ slot }: Frame): number | undefined {
+    const { gpu, swapchain, imageAcquired } = this;
     try {
-      const next = vkAcquireNextImageKHR(gpu.device, swapchain, WAIT_NANOSECONDS, semaphore, null);
-      if (next.result === VK.SUBOPTIMAL_KHR) this.stale = true;
-      else if (next.result !== VK.SUCCESS) return undefined;
-      this.images[next.value].pass.colour.discard();
-      return this.images[next.value];
+      const { result, value } = vkAcquireNextImageKHR(
+        gpu.device,
+        swapchain.handle,
+        WAIT_NANOSECONDS,
+        imageAcquired[slot],
+        null,
+      );
+      this.stale ||= result === VK.SUBOPTIMAL_KHR;
+      return result === VK.SUCCESS || result === VK.SUBOPTIMAL_KHR ? value : undefined;
     } catch (error) {
-      this.noteOutOfDate(error);
+      if (!isOutOfDate(error)) throw error;
+      this.stale = true;
       return undefined;
     }
   }
 
-  present(frame: Frame, image: WindowImage): void {
-    image.pass.colour.useAs(frame.commands, Uses.presentation);
-    frame.submit(image.submits[frame.slot]);
+  present(frame: Frame, image: number): void {
+    const { submits, present } = this.handOvers[image];
+    frame.submit(submits[frame.slot]);
     try {
-      if (vkQueuePresentKHR(this.gpu.queue, image.present) === VK.SUBOPTIMAL_KHR) this.stale = true;
+      if (vkQueuePresentKHR(this.gpu.queue.handle, present) === VK.SUBOPTIMAL_KHR)
+        this.stale = true;
     } catch (error) {
-      this.noteOutOfDate(error);
+      if (!isOutOfDate(error)) throw error;
+      this.stale = true;
     }
-  }
-
-  private noteOutOfDate(error: unknown): void {
-    if (!(error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DATE_KHR)) throw error;
-    this.stale = true;
   }
 }

@@ -9,14 +9,12 @@ import {
   vkCmdPipelineBarrier2,
   type VkCommandBuffer,
 } from '../native/vulkan.ts';
-import { memoryBarrier, TrackedImage, Uses } from './barriers.ts';
+import { memoryBarrier, Uses } from './barriers.ts';
 import { createMappedBuffer, type MappedBuffer } from './buffer.ts';
-import { createRecorder } from './commands.ts';
-import { Encoder } from './encoder.ts';
-import type { Frame } from './frame.ts';
+import { framesOf, type Frame } from './frame.ts';
 import type { Gpu } from './gpu.ts';
-import { createImage, texelBytes } from './image.ts';
-import { Pass } from './pass.ts';
+import { createImage, texelBytes, type Image } from './image.ts';
+import { Output } from './output.ts';
 import type { Target } from './target.ts';
 import { colourLevel } from './upload.ts';
 
@@ -30,55 +28,48 @@ const createReadBuffer = (gpu: Gpu, scope: Scope, size: number): MappedBuffer =>
     'readback',
   );
 
+/** From an image that is ready to be copied. */
 function copyOut(
   commands: VkCommandBuffer,
-  from: TrackedImage,
+  from: Image,
   to: MappedBuffer,
   part: { x: number; y: number; layer: number } & Size,
 ): void {
   const { x, y, layer, width, height } = part;
   const region = {
-    imageSubresource: { ...colourLevel(), baseArrayLayer: from.image.range.baseArrayLayer + layer },
+    imageSubresource: { ...colourLevel(), baseArrayLayer: from.range.baseArrayLayer + layer },
     imageOffset: { x, y },
     imageExtent: { width, height, depth: 1 },
   };
-  from.useAs(commands, Uses.copySource);
   vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, Uses.copyTarget));
-  vkCmdCopyImageToBuffer(commands, from.image.handle, Uses.copySource.layout, to.handle, [region]);
+  vkCmdCopyImageToBuffer(commands, from.handle, Uses.copySource.layout, to.handle, [region]);
   vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, Uses.hostRead));
 }
 
 /** Encodes layers of one size as a window would show them, and reads those bytes. */
 export class Capturer {
-  private readonly encoder: Encoder;
-  private readonly pass: Pass;
+  private readonly image: Image;
+  private readonly output: Output;
   private readonly buffer: MappedBuffer;
 
-  constructor(
-    gpu: Gpu,
-    scope: Scope,
-    readonly size: Size,
-  ) {
+  constructor(gpu: Gpu, scope: Scope, size: Size) {
     const format = VK.FORMAT_R8G8B8A8_UNORM;
     const usage = VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK.IMAGE_USAGE_TRANSFER_SRC_BIT;
-    this.pass = new Pass(
-      new TrackedImage(createImage(gpu, scope, { label, format, size, usage }), Uses.copySource),
-    );
+    this.image = createImage(gpu, scope, { label, format, size, usage });
     this.buffer = createReadBuffer(gpu, scope, size.width * size.height * 4);
-    this.encoder = new Encoder(gpu, scope, format, 'file');
+    const images = { label, handles: [this.image.handle], format, size };
+    this.output = new Output(gpu, scope, { ...images, use: Uses.copySource, keepsAlpha: true });
   }
 
+  /** Submits the frame, and waits for it. */
   capture(frame: Frame, target: Target, layer: number): Bitmap {
-    const { pass, buffer } = this;
-    const { width, height } = this.size;
-    const whole = { x: 0, y: 0, width, height };
-    frame.run((commands) => {
-      pass.colour.discard();
-      pass.begin(commands);
-      this.encoder.draw(frame, target, layer, whole);
-      pass.end(commands);
-      copyOut(commands, pass.colour, buffer, { ...whole, layer: 0 });
-    });
+    const { image, buffer } = this;
+    const { width, height } = image.size;
+    this.output.draw(frame, target, 0, layer);
+    frame.pass(label);
+    copyOut(frame.commands, image, buffer, { x: 0, y: 0, width, height, layer: 0 });
+    frame.submit();
+    frame.wait();
     return {
       width,
       height,
@@ -95,10 +86,13 @@ export function readTexel(
   at: { x: number; y: number; layer: number },
 ): number[] {
   const buffer = createReadBuffer(gpu, scope, 16);
-  createRecorder(gpu, scope, label).run((commands) => {
-    copyOut(commands, target.colour, buffer, { ...at, width: 1, height: 1 });
-    target.finish(commands);
-  });
+  const frame = framesOf(gpu).begin();
+  frame.pass(label);
+  target.colour.useAs(frame.commands, Uses.copySource);
+  copyOut(frame.commands, target.colour.image, buffer, { ...at, width: 1, height: 1 });
+  target.finish(frame.commands);
+  frame.submit();
+  frame.wait();
   const isFull = texelBytes(target.format.colour) === 16;
   return isFull
     ? [...new Float32Array(buffer.contents)]

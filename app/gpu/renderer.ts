@@ -1,97 +1,112 @@
-import { TRANSPARENT, type BlendSpace } from '../core/colour.ts';
+import type { Bitmap } from '../core/colour.ts';
+import { sameSize, type Size } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
+import { Slot } from '../core/slot.ts';
 import type { Scope } from '../core/scope.ts';
 import type { View } from '../core/view.ts';
-import type { VkFilter, VkSamplerAddressMode } from '../native/vulkan.ts';
-import type { Frame } from './frame.ts';
+import type { VkFormat } from '../native/vulkan.ts';
+import { recordScene, type Drawable, type Loader, type SceneChoices } from './drawable.ts';
+import { framesOf, type Frame, type Frames } from './frame.ts';
 import type { Gpu } from './gpu.ts';
-import type { Blend, PassFormat } from './pipeline.ts';
-import { loadShaders, type Shaders } from './shaders.ts';
-import type { Target } from './target.ts';
+import { Capturer, readTexel } from './read-back.ts';
+import { createTarget, viewMaskFor, type Target } from './target.ts';
 
-/** A scene that is on the device. */
-export interface Drawable {
-  readonly blendSpace: BlendSpace;
-  /** Records all of its work: uniforms, compute, and passes over the target. */
-  draw(frame: Frame, view: View, target: Target): void;
+export interface RendererChoices extends SceneChoices {
+  readonly targetFormat?: VkFormat;
 }
 
-/** What the stepper lets a reader change. Left out, each renderer does what is right for it. */
-export interface SceneChoices {
-  readonly blend?: Blend;
-  readonly filter?: VkFilter;
-  readonly addressing?: VkSamplerAddressMode;
-}
+/** Less coverage than this is a haze, not a surface. */
+const LEAST_COVERAGE = 0.3;
 
-export interface StepContext {
-  readonly gpu: Gpu;
-  /** Owns what the step makes. */
-  readonly scope: Scope;
-  readonly job: Job;
-  readonly pass: PassFormat;
-  readonly layers: number;
-  readonly choices: SceneChoices;
-}
+const NOTHING: Drawable = { blendSpace: 'encoded', draw() {} };
 
-/**
- * Puts one scene on a device, in the five steps that the stages `shaders` to `descriptors` run.
- * A step with nothing to do returns undefined.
- */
-export interface Renderer<Pipelines = unknown, Buffers = unknown, Textures = unknown> {
-  /** Renderers with the same key can share shaders and pipelines, as a sequence's frames do. */
-  readonly pipelineKey?: string;
-  /** The choices that change what it draws. */
-  readonly obeys?: readonly (keyof SceneChoices)[];
-  /** Paths under native-shaders/. */
-  shaders(gpu: Gpu, pass: PassFormat): readonly string[];
-  pipeline(context: StepContext, shaders: Shaders): Pipelines;
-  buffers(context: StepContext): Buffers | Promise<Buffers>;
-  texture(context: StepContext): Textures | Promise<Textures>;
-  descriptors(
-    context: StepContext,
-    made: { pipelines: Pipelines; buffers: Buffers; textures: Textures },
-  ): Drawable;
-}
+/** One scene on a device, and the target that it is drawn into. Either can be replaced. */
+export class Renderer {
+  readonly frames: Frames;
+  target!: Target;
+  drawable = NOTHING;
+  loader: Loader = () => Promise.resolve(NOTHING);
+  private targetScope?: Scope;
+  private sceneScope?: Scope;
+  private readonly capturer: Slot<Capturer>;
 
-/** Lets TypeScript infer what each step hands to the last. */
-export const defineRenderer = <P, B, T>(renderer: Renderer<P, B, T>): Renderer => renderer;
+  constructor(
+    readonly gpu: Gpu,
+    readonly scope: Scope,
+    size: Size,
+    layers = 1,
+    private readonly choices: RendererChoices = {},
+  ) {
+    this.frames = framesOf(gpu);
+    this.capturer = new Slot(scope, 'capturer');
+    this.resize(size, layers);
+  }
 
-/** Draws only the background: what a window shows until its first scene has loaded. */
-export const EMPTY_RENDERER: Renderer = {
-  shaders: () => [],
-  pipeline: () => undefined,
-  buffers: () => undefined,
-  texture: () => undefined,
-  descriptors: () => ({ blendSpace: 'encoded', draw() {} }),
-};
+  /** If that fails, the last target stays. */
+  resize(size: Size, layers = this.target.layers): void {
+    if (this.targetScope && sameSize(size, this.target.size) && layers === this.target.layers)
+      return;
+    const { gpu, choices, targetScope: before } = this;
+    this.scope.buildNow('target', (scope) => {
+      this.target = createTarget(gpu, scope, size, layers, choices.targetFormat);
+      this.targetScope = scope;
+    });
+    before?.close();
+  }
 
-/** Runs a renderer's steps at once, for a second copy of a scene beside the one that stages made. */
-export async function loadDrawable(renderer: Renderer, context: StepContext): Promise<Drawable> {
-  const { gpu, scope, pass } = context;
-  const pipelines = renderer.pipeline(
-    context,
-    loadShaders(gpu, scope, renderer.shaders(gpu, pass)),
-  );
-  const buffers = await renderer.buffers(context);
-  return renderer.descriptors(context, {
-    pipelines,
-    buffers,
-    textures: await renderer.texture(context),
-  });
-}
+  /** Replaces the scene. If that fails, the last one stays. A pipeline is made for one view mask. */
+  async load(loader: Loader, job: Job = {}, layers = this.target.layers): Promise<void> {
+    await this.scope.build('scene', async (scope) => {
+      const drawable = await this.loadBeside(loader, scope, job, layers);
+      this.resize(this.target.size, layers);
+      this.sceneScope?.close();
+      Object.assign(this, { loader, drawable, sceneScope: scope });
+    });
+  }
 
-export const holdsColour = ({ contents }: Target): boolean =>
-  contents === 'encoded' || contents === 'linear';
+  /** Another scene, for targets of this one's formats. */
+  loadBeside(loader: Loader, scope: Scope, job: Job, layers: number): Promise<Drawable> {
+    const { gpu, choices, target } = this;
+    const pass = { ...target.format, viewMask: viewMaskFor(gpu, layers) };
+    return loader({ gpu, scope, job, pass, layers, choices });
+  }
 
-/** Records one picture of a scene into every layer of the target. */
-export function recordScene(frame: Frame, drawable: Drawable, view: View, target: Target): void {
-  const { mode, background, depthRange } = view;
-  frame.timer.start();
-  if (mode === 'depth' || mode === 'overdraw') target.start(TRANSPARENT, mode);
-  else target.start(background, drawable.blendSpace);
-  target.depthRange[0] = depthRange[0];
-  target.depthRange[1] = depthRange[1];
-  drawable.draw(frame, view, target);
-  target.finish(frame.commands);
-  frame.timer.mark('draw');
+  /** Records and submits a frame that no window shows, and does not wait for it. */
+  submit(record: (frame: Frame) => void): Frame {
+    const frame = this.frames.begin();
+    record(frame);
+    frame.submit();
+    return frame;
+  }
+
+  render(view: View, target = this.target, drawable = this.drawable): Frame {
+    const frame = this.frames.begin();
+    recordScene(frame, drawable, view, target);
+    frame.submit();
+    return frame;
+  }
+
+  /** Every layer of the last picture drawn. */
+  capture(target = this.target): Bitmap[] {
+    const capturer = this.capturer.sized(
+      target.size,
+      (scope) => new Capturer(this.gpu, scope, target.size),
+    );
+    return Array.from({ length: target.layers }, (_, layer) =>
+      capturer.capture(this.frames.begin(), target, layer),
+    );
+  }
+
+  /** From a target drawn in the `depth` mode: 1 / z at a pixel, unless nothing is there. */
+  async inverseDepthAt(
+    target: Target,
+    x: number,
+    y: number,
+    layer = 0,
+  ): Promise<number | undefined> {
+    const [sum, , , coverage] = await this.scope.during('depth', (scope) =>
+      readTexel(this.gpu, scope, target, { x, y, layer }),
+    );
+    return coverage >= LEAST_COVERAGE ? sum / coverage : undefined;
+  }
 }

@@ -1,21 +1,30 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { Scope } from '../core/scope.ts';
 import { vkCreateShaderModule, type VkShaderModule } from '../native/vulkan.ts';
 import type { Gpu } from './gpu.ts';
 
-/** Loads the SPIR-V that the build made from `native-shaders/<path>`. */
-export function loadShader(gpu: Gpu, scope: Scope, path: string): VkShaderModule {
+/** An `array` is one of arrays.ts, whose type of descriptor depends on the device. */
+export type BindingType = 'uniforms' | 'storageBuffer' | 'storageImage' | 'texture' | 'array';
+
+/** What a shader asks of the host. Each module under generated/ is one, imported whole. */
+export interface Shader {
+  /** Under native-shaders/. */
+  readonly path: string;
+  readonly bindings: Record<string, { readonly binding: number; readonly type: BindingType }>;
+  /** The id of each specialization constant. */
+  readonly constants: Record<string, number>;
+  readonly pushConstantBytes: number;
+}
+
+export function readSpirv({ path }: Shader, prefersTexels = false): Uint8Array {
   const [plain, overTexels] = ['spv', 'texels.spv'].map(
     (ending) => new URL(`../../dist/shaders/${path}.${ending}`, import.meta.url),
   );
-  const pCode = readFileSync(
-    gpu.facts.prefersTexels && existsSync(overTexels) ? overTexels : plain,
-  );
-  return gpu.own(scope, 'VkShaderModule', path, vkCreateShaderModule(gpu.device, { pCode }));
+  return readFileSync(prefersTexels && existsSync(overTexels) ? overTexels : plain);
 }
 
-/** Modules by their path under native-shaders/. */
-export type Shaders = Readonly<Record<string, VkShaderModule>>;
-
-export const loadShaders = (gpu: Gpu, scope: Scope, paths: readonly string[]): Shaders =>
-  Object.fromEntries(paths.map((path) => [path, loadShader(gpu, scope, path)]));
+export const moduleOf = (gpu: Gpu, shader: Shader): VkShaderModule =>
+  gpu.cached(shader, (scope) => {
+    const pCode = readSpirv(shader, gpu.facts.quirks.prefersTexels);
+    const module = vkCreateShaderModule(gpu.device, { pCode });
+    return gpu.own(scope, 'VkShaderModule', shader.path, module);
+  });

@@ -45,6 +45,10 @@ export class Target extends Pass {
     this.format = { colour: colour.format, depth: depth.format, viewMask };
   }
 
+  get holdsColour(): boolean {
+    return this.contents === 'encoded' || this.contents === 'linear';
+  }
+
   /** Starts a new picture, on an sRGB-encoded background. */
   start(background: Rgba, contents: Contents): void {
     this.contents = contents;
@@ -81,37 +85,42 @@ export class Target extends Pass {
 
 /**
  * Eight bits cannot hold a sum of hundreds of faint splats. GPUs blend half floats fastest, and
- * all can. Lavapipe truncates when it blends them, which darkens the picture, and is quicker with
- * full floats anyway.
+ * all can.
  */
 function chooseColourFormat(gpu: Gpu): VkFormat {
   const full = VK.FORMAT_R32G32B32A32_SFLOAT;
   const useFull =
-    gpu.facts.isCpu && supportsFormat(gpu, full, VK.FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+    gpu.facts.quirks.truncatesHalfFloats &&
+    supportsFormat(gpu, full, VK.FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
   return useFull ? full : VK.FORMAT_R16G16B16A16_SFLOAT;
 }
 
 /** Vulkan promises one of these two. */
-const chooseDepthFormat = (gpu: Gpu): VkFormat =>
+export const chooseDepthFormat = (gpu: Pick<Gpu, 'facts'>): VkFormat =>
   supportsFormat(gpu, VK.FORMAT_D32_SFLOAT, VK.FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)
     ? VK.FORMAT_D32_SFLOAT
     : VK.FORMAT_X8_D24_UNORM_PACK32;
 
-export const mostViews = ({ facts }: Gpu): number =>
+export const mostViews = ({ facts }: Pick<Gpu, 'facts'>): number =>
   Math.min(facts.limits.maxMultiviewViewCount, MOST_VIEWS);
+
+/** A bit for each layer. */
+export function viewMaskFor(gpu: Gpu, layers: number): number {
+  if (layers <= mostViews(gpu)) return 2 ** layers - 1;
+  throw new UsageError(
+    `${layers} views were asked for, and ${gpu.facts.name} allows ${mostViews(gpu)}`,
+  );
+}
 
 export function createTarget(
   gpu: Gpu,
   scope: Scope,
-  size: Size,
+  { width, height }: Size,
   layers: number,
   format = chooseColourFormat(gpu),
 ): Target {
-  if (layers > mostViews(gpu)) {
-    throw new UsageError(
-      `${layers} views were asked for, and ${gpu.facts.name} allows ${mostViews(gpu)}`,
-    );
-  }
+  viewMaskFor(gpu, layers);
+  const size = { width, height };
   const colour = createImage(gpu, scope, {
     label: 'picture',
     format,

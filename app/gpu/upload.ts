@@ -1,5 +1,5 @@
-// Often the host cannot write to a GPU's own memory. Data goes through a small staging buffer that
-// both can see, a piece at a time, so that a large scene never needs twice its size.
+// Fills buffers and images through the staging ring, a run at a time, so that a large scene never
+// needs twice its size.
 import type { Bitmap } from '../core/colour.ts';
 import type { Size } from '../core/geometry.ts';
 import { checkpoint, type Job } from '../core/job.ts';
@@ -10,17 +10,14 @@ import {
   vkCmdCopyBuffer,
   vkCmdCopyBufferToImage,
   vkCmdPipelineBarrier2,
-  type VkBuffer,
   type VkCommandBuffer,
   type VkFormat,
 } from '../native/vulkan.ts';
-import { imageBarrier, memoryBarrier, Uses, type Use } from './barriers.ts';
-import { createBuffer, createMappedBuffer, type GpuBuffer } from './buffer.ts';
-import { createRecorder } from './commands.ts';
+import { either, imageBarrier, memoryBarrier, Uses, type Use } from './barriers.ts';
+import { createBuffer, type GpuBuffer } from './buffer.ts';
 import type { Gpu } from './gpu.ts';
 import { createImage, type Image } from './image.ts';
-
-const STAGING_BYTES = 4 * 2 ** 20;
+import { SEGMENT_BYTES, stagingRingOf, type Staged } from './staging.ts';
 
 /** Items of one size, which `write` puts at the start of `staging`, a run at a time. */
 export interface Items {
@@ -40,23 +37,39 @@ export function bytesOf(array: ArrayBufferView, stride = 1): Items {
   };
 }
 
-type CopyRun = (commands: VkCommandBuffer, staging: VkBuffer, first: number, count: number) => void;
+type CopyRun = (from: Staged, first: number, count: number) => void;
 
-async function stage(gpu: Gpu, scope: Scope, items: Items, job: Job, copy: CopyRun): Promise<void> {
-  const perRun = Math.min(items.count, Math.ceil(STAGING_BYTES / items.stride));
-  await scope.during('staging', async (brief) => {
-    const usage = VK.BUFFER_USAGE_TRANSFER_SRC_BIT;
-    const description = { label: 'staging buffer', size: perRun * items.stride, usage };
-    const staging = createMappedBuffer(gpu, brief, description, 'upload');
-    const recorder = createRecorder(gpu, brief, 'upload');
-    for (let first = 0; first < items.count; first += perRun) {
-      const count = Math.min(perRun, items.count - first);
-      items.write(staging.contents, first, count);
-      recorder.run((commands) => copy(commands, staging.handle, first, count));
-      await checkpoint(job, 'Uploading', (first + count) / items.count);
-    }
-  });
+/** Yields the share that is done, after each run. */
+function* stage(
+  gpu: Gpu,
+  items: Items,
+  copy: CopyRun,
+  start = 0,
+  end = items.count,
+): Generator<number> {
+  const perRun = Math.floor(SEGMENT_BYTES / items.stride);
+  for (let first = start; first < end; first += perRun) {
+    const count = Math.min(perRun, end - first);
+    const staged = stagingRingOf(gpu).take(count * items.stride);
+    items.write(staged.memory, first, count);
+    copy(staged, first, count);
+    yield (first + count) / end;
+  }
 }
+
+async function inSteps(runs: Iterable<number>, job: Job): Promise<void> {
+  for (const share of runs) await checkpoint(job, 'Uploading', share);
+}
+
+/** Frames that were submitted before still see the old contents. */
+const copyInto =
+  (to: GpuBuffer, { stride }: Items, use: Use): CopyRun =>
+  ({ commands, buffer, offset }, first, count) => {
+    const region = { srcOffset: offset, dstOffset: first * stride, size: count * stride };
+    vkCmdPipelineBarrier2(commands, memoryBarrier(either(use, Uses.copyTarget), Uses.copyTarget));
+    vkCmdCopyBuffer(commands, buffer, to.handle, [region]);
+    vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, use));
+  };
 
 export interface BufferUpload {
   readonly label: string;
@@ -72,18 +85,25 @@ export async function uploadBuffer(
   { label, usage, use, items }: BufferUpload,
   job: Job,
 ): Promise<GpuBuffer> {
-  const { stride } = items;
   const buffer = createBuffer(gpu, scope, {
     label,
-    size: items.count * stride,
+    size: items.count * items.stride,
     usage: usage | VK.BUFFER_USAGE_TRANSFER_DST_BIT,
   });
-  await stage(gpu, scope, items, job, (commands, staging, first, count) => {
-    const region = { srcOffset: 0, dstOffset: first * stride, size: count * stride };
-    vkCmdCopyBuffer(commands, staging, buffer.handle, [region]);
-    vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, use));
-  });
+  await inSteps(stage(gpu, items, copyInto(buffer, items, use)), job);
   return buffer;
+}
+
+/** Rewrites the items from `first` up to `end` of an uploaded buffer, for the next submission. */
+export function patchBuffer(
+  gpu: Gpu,
+  buffer: GpuBuffer,
+  { use, items }: Pick<BufferUpload, 'use' | 'items'>,
+  first: number,
+  end: number,
+): void {
+  const runs = stage(gpu, items, copyInto(buffer, items, use), first, end);
+  while (!runs.next().done);
 }
 
 export const colourLevel = (mipLevel = 0) => ({
@@ -157,17 +177,19 @@ export async function uploadTexture(
       VK.IMAGE_USAGE_TRANSFER_DST_BIT |
       VK.IMAGE_USAGE_TRANSFER_SRC_BIT,
   });
-  await stage(gpu, scope, rows, job, (commands, staging, first, count) => {
+  const runs = stage(gpu, rows, ({ commands, buffer, offset }, first, count) => {
     if (first === 0) {
       vkCmdPipelineBarrier2(commands, imageBarrier(image, Uses.nothing, Uses.copyTarget));
     }
     const region = {
+      bufferOffset: offset,
       imageSubresource: colourLevel(),
       imageOffset: { y: first },
       imageExtent: { width, height: count, depth: 1 },
     };
-    vkCmdCopyBufferToImage(commands, staging, image.handle, Uses.copyTarget.layout, [region]);
+    vkCmdCopyBufferToImage(commands, buffer, image.handle, Uses.copyTarget.layout, [region]);
     if (first + count === height) finishLevels(commands, image);
   });
+  await inSteps(runs, job);
   return image;
 }

@@ -22,7 +22,7 @@ export const rounded = (value: number): number => Number(value.toFixed(2));
 
 export interface Timings {
   readonly frameMs: { median: number; p95: number; p99: number };
-  /** Medians, by the device's own clock. */
+  /** Medians: of each pass by the device's clock, and of each of the host's steps. */
   readonly passes: Record<string, number>;
   /** The median time that JavaScript took to record and submit a frame, with any waits in it. */
   readonly hostMs: number;
@@ -73,7 +73,7 @@ export class Benchmark {
       const host = performance.now() - start;
       frame.wait();
       const whole = performance.now() - start;
-      if (frames >= 0) this.samples[way].push({ whole, host, passes: frame.timer.read() });
+      if (frames >= 0) this.samples[way].push({ whole, host, passes: frame.times() });
     });
     this.frames++;
   }

@@ -1,17 +1,17 @@
-// An engine's layered target, with what it takes to check it: the same layers drawn a pass each,
+// A renderer's layered target, with what it takes to check it: the same layers drawn a pass each,
 // their depths, and a comparison. The window's Layers tab and `vitrail layers` both use it.
 import type { Camera } from '../core/camera.ts';
 import type { Job } from '../core/job.ts';
-import { Kept } from '../core/kept.ts';
+import { Slot } from '../core/slot.ts';
 import type { Scope } from '../core/scope.ts';
 import type { View } from '../core/view.ts';
 import type { Frame } from '../gpu/frame.ts';
-import { loadDrawable, type Drawable } from '../gpu/renderer.ts';
+import type { Drawable } from '../gpu/drawable.ts';
+import type { Renderer } from '../gpu/renderer.ts';
 import { createTarget, splitLayers, type Target } from '../gpu/target.ts';
 import { Comparer } from '../render/layers/comparer.ts';
 import type { Comparison, PassMode } from '../render/layers/comparison.ts';
 import { comfortScale, disparityAt, type Disparity } from '../scene/eyes.ts';
-import type { Engine } from '../stages/engine.ts';
 
 /** One moment, seen by the head and by each eye. */
 export interface Sight {
@@ -33,17 +33,17 @@ export const needsMultipass = ({ passMode, acrossModes }: Comparison): boolean =
 
 export class LayerBench {
   private readonly comparer: Comparer;
-  private readonly multipass: Kept<Twin>;
-  private readonly depths: Kept<Twin>;
+  private readonly multipass: Slot<Twin>;
+  private readonly depths: Slot<Twin>;
   private mono?: { for: Drawable; drawable: Drawable; scope: Scope };
 
   constructor(
-    private readonly engine: Engine,
+    private readonly renderer: Renderer,
     private readonly scope: Scope,
   ) {
-    this.comparer = new Comparer(engine.context.gpu, scope);
-    this.multipass = new Kept(scope, 'multipass layers');
-    this.depths = new Kept(scope, 'layer depths');
+    this.comparer = new Comparer(renderer.gpu, scope);
+    this.multipass = new Slot(scope, 'multipass layers');
+    this.depths = new Slot(scope, 'layer depths');
   }
 
   /** The one-layer targets that multipass draws through, once it has. */
@@ -56,40 +56,34 @@ export class LayerBench {
   }
 
   get canDrawMultipass(): boolean {
-    return this.mono?.for === this.engine.context.drawable;
+    return this.mono?.for === this.renderer.drawable;
   }
 
   /** A pipeline is made for one view mask, so a pass a layer needs the scene loaded once more. */
   async prepareMultipass(job: Job): Promise<void> {
     if (this.canDrawMultipass) return;
-    const { gpu, renderer, drawable, target, choices = {} } = this.engine.context;
+    const { loader, drawable } = this.renderer;
     this.mono?.scope.close();
     this.mono = undefined;
-    this.mono = await this.scope.build('multipass scene', async (scope) => {
-      const context = {
-        gpu,
-        scope,
-        job,
-        choices,
-        layers: 1,
-        pass: { ...target.format, viewMask: 1 },
-      };
-      return { for: drawable, scope, drawable: await loadDrawable(renderer, context) };
-    });
+    this.mono = await this.scope.build('multipass scene', async (scope) => ({
+      for: drawable,
+      scope,
+      drawable: await this.renderer.loadBeside(loader, scope, job, 1),
+    }));
   }
 
   targetFor(mode: PassMode): Target {
-    return mode === 'multiview' ? this.engine.context.target : this.twin(this.multipass).target;
+    return mode === 'multiview' ? this.renderer.target : this.twin(this.multipass).target;
   }
 
   /** Returns the last frame submitted. */
   render(mode: PassMode, view: View): Frame {
-    const { engine, mono } = this;
-    if (mode === 'multiview') return engine.render(view);
+    const { renderer, mono } = this;
+    if (mode === 'multiview') return renderer.render(view);
     if (!mono) throw new Error('prepareMultipass must come first');
     const { target, parts } = this.twin(this.multipass);
     const frames = view.cameras.map((camera, layer) =>
-      engine.render({ ...view, cameras: [camera] }, parts[layer], mono.drawable),
+      renderer.render({ ...view, cameras: [camera] }, parts[layer], mono.drawable),
     );
     target.adopt(parts[0]);
     return frames[frames.length - 1];
@@ -104,7 +98,7 @@ export class LayerBench {
   }
 
   renderDepths(view: View): void {
-    this.engine.render({ ...view, mode: 'depth' }, this.twin(this.depths).target);
+    this.renderer.render({ ...view, mode: 'depth' }, this.twin(this.depths).target);
   }
 
   compare(
@@ -133,7 +127,7 @@ export class LayerBench {
     y: number,
   ): Promise<Disparity | undefined> {
     const { target } = this.twin(this.depths);
-    const inverseDepth = await this.engine.inverseDepthAt(target, x, y, pair[0]);
+    const inverseDepth = await this.renderer.inverseDepthAt(target, x, y, pair[0]);
     if (inverseDepth === undefined) return undefined;
     return disparityAt(
       head,
@@ -144,9 +138,9 @@ export class LayerBench {
     );
   }
 
-  /** A target like the engine's, which follows its size and layers. */
-  private twin(kept: Kept<Twin>): Twin {
-    const { gpu, target: of } = this.engine.context;
+  /** A target like the renderer's, which follows its size and layers. */
+  private twin(kept: Slot<Twin>): Twin {
+    const { gpu, target: of } = this.renderer;
     if (kept.value?.of === of) return kept.value;
     return kept.replace((scope) => {
       const target = createTarget(gpu, scope, of.size, of.layers, of.format.colour);

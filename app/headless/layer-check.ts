@@ -10,7 +10,7 @@ import type { Scene } from '../scene/scene.ts';
 import { distanceOf, type Shot } from '../scene/shot.ts';
 import { Benchmark, type Timings } from './benchmark.ts';
 import { LayerBench, needsMultipass, type Sight } from './layer-bench.ts';
-import { withEngine, type DrawOptions } from './picture.ts';
+import { withRenderer, type DrawOptions } from './picture.ts';
 
 export type LayerOptions = Partial<Rig & Comparison>;
 
@@ -85,18 +85,20 @@ export function checkLayers(scene: Scene, shot: Shot, options: CheckOptions): Pr
     throw new UsageError(`there is no pixel ${pixel.join()} in a layer of ${sizeText(shot.size)}`);
   }
 
-  return withEngine(scene, { size: shot.size, layers: rig.views }, options, async (engine) => {
-    const bench = new LayerBench(engine, engine.scope);
+  return withRenderer(scene, { size: shot.size, layers: rig.views }, options, async (renderer) => {
+    const bench = new LayerBench(renderer, renderer.scope);
     if (frames || needsMultipass(comparison)) await bench.prepareMultipass(job);
     const timings = frames ? passBenchmark(bench, shot, sight).run(frames) : undefined;
 
     bench.renderFor({ ...comparison, acrossModes: comparison.acrossModes || !!frames }, sight);
-    let output = engine.context.target;
-    engine.submit((frame) => (output = bench.compare(frame, comparison, sight, shot.view.seconds)));
-    const [compared] = engine.capture(output);
-    const layers = engine.capture(bench.targetFor(comparison.passMode));
+    let output = renderer.target;
+    renderer.submit(
+      (frame) => (output = bench.compare(frame, comparison, sight, shot.view.seconds)),
+    );
+    const [compared] = renderer.capture(output);
+    const layers = renderer.capture(bench.targetFor(comparison.passMode));
     const others = frames
-      ? engine.capture(
+      ? renderer.capture(
           bench.targetFor(comparison.passMode === 'multiview' ? 'multipass' : 'multiview'),
         )
       : undefined;

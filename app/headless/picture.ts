@@ -1,32 +1,21 @@
 // Draws scenes with no window.
 import type { Bitmap } from '../core/colour.ts';
-import type { Size } from '../core/geometry.ts';
-import { checkpoint, type Job } from '../core/job.ts';
-import { rendererFor, type RenderOptions } from '../render/registry.ts';
+import { checkpoint } from '../core/job.ts';
+import type { Renderer } from '../gpu/renderer.ts';
+import { loaderFor, type RenderOptions } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from '../scene/shot.ts';
-import { Engine } from '../stages/engine.ts';
-import type { Choices } from '../stages/stage.ts';
-import { withVulkan, type DeviceOptions } from './session.ts';
+import { withLoaded, type LoadOptions, type TargetShape } from './session.ts';
 
-export interface DrawOptions extends DeviceOptions, RenderOptions {
-  readonly job?: Job;
-  readonly choices?: Choices;
-}
+export interface DrawOptions extends LoadOptions, RenderOptions {}
 
-/** Puts `scene` on a device, with a target of this size and number of layers, for `work` to use. */
-export function withEngine<T>(
+/** Puts `scene` on a device, with a target of this shape, for `work` to use. */
+export const withRenderer = <T>(
   scene: Scene,
-  { size, layers = 1 }: { size: Size; layers?: number },
+  shape: TargetShape,
   options: DrawOptions,
-  work: (engine: Engine) => T | Promise<T>,
-): Promise<T> {
-  return withVulkan(options, async (scope, request) => {
-    const renderer = await rendererFor(scene, options);
-    const { job = {}, choices } = options;
-    return work(await Engine.start(scope, { ...request, size, layers, renderer, job, choices }));
-  });
-}
+  work: (renderer: Renderer) => T | Promise<T>,
+): Promise<T> => withLoaded(loaderFor(scene, options), shape, options, work);
 
 /** Every device can make an image of this side, and it keeps a huge map's memory small. */
 const PIECE_SIDE = 2048;
@@ -44,9 +33,9 @@ function paste(from: Bitmap, to: Bitmap, left: number, top: number): void {
 /** Every layer of a shot: one for each of its cameras. */
 export function drawLayers(scene: Scene, shot: Shot, options: DrawOptions): Promise<Bitmap[]> {
   const { size, view } = shot;
-  return withEngine(scene, { size, layers: view.cameras.length }, options, (engine) => {
-    engine.render(view);
-    return engine.capture();
+  return withRenderer(scene, { size, layers: view.cameras.length }, options, (renderer) => {
+    renderer.render(view);
+    return renderer.capture();
   });
 }
 
@@ -60,7 +49,7 @@ export async function drawPicture(scene: Scene, shot: Shot, options: DrawOptions
   const whole = { ...size, pixels: new Uint8Array(4 * size.width * size.height) };
   const { x, y, width, height } = camera.region;
   const [stepX, stepY] = [width / size.width, height / size.height];
-  await withEngine(scene, { size: piece }, options, async (engine) => {
+  await withRenderer(scene, { size: piece }, options, async (renderer) => {
     for (let top = 0; top < size.height; top += piece.height) {
       for (let left = 0; left < size.width; left += piece.width) {
         const region = {
@@ -69,8 +58,8 @@ export async function drawPicture(scene: Scene, shot: Shot, options: DrawOptions
           width: piece.width * stepX,
           height: piece.height * stepY,
         };
-        engine.render({ ...view, cameras: [{ ...camera, region }] });
-        paste(engine.capture()[0], whole, left, top);
+        renderer.render({ ...view, cameras: [{ ...camera, region }] });
+        paste(renderer.capture()[0], whole, left, top);
         await checkpoint(options.job ?? {}, 'Drawing', top / size.height);
       }
     }

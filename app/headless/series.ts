@@ -3,10 +3,10 @@ import { asKind, orbited, type PerspectiveCamera } from '../core/camera.ts';
 import type { Bitmap } from '../core/colour.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
-import { rendererFor } from '../render/registry.ts';
+import { loaderFor } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from '../scene/shot.ts';
-import { withEngine, type DrawOptions } from './picture.ts';
+import { withRenderer, type DrawOptions } from './picture.ts';
 
 function headOf({ view, pose }: Shot) {
   if (!pose) throw new UsageError('--turntable and --cameras need a three-dimensional scene');
@@ -49,12 +49,12 @@ export function withDrawing(
   work: (draw: Draw) => Promise<void>,
 ): Promise<void> {
   let loaded = first;
-  return withEngine(first, { size }, options, (engine) =>
+  return withRenderer(first, { size }, options, (renderer) =>
     work(async (scene, shot) => {
-      if (scene !== loaded) await engine.load(await rendererFor((loaded = scene), options), {});
-      await engine.resizeTarget(shot.size);
-      engine.render(shot.view);
-      return engine.capture()[0];
+      if (scene !== loaded) await renderer.load(loaderFor((loaded = scene), options));
+      renderer.resize(shot.size);
+      renderer.render(shot.view);
+      return renderer.capture()[0];
     }),
   );
 }

@@ -1,7 +1,12 @@
 import { Exit, Failure } from '../core/errors.ts';
+import type { Size } from '../core/geometry.ts';
+import type { Job } from '../core/job.ts';
 import { withScope, type Scope } from '../core/scope.ts';
+import type { Loader } from '../gpu/drawable.ts';
+import { Renderer, type RendererChoices } from '../gpu/renderer.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
 import type { Request } from '../stages/stage.ts';
+import { startDevice } from '../stages/start-device.ts';
 
 export interface DeviceOptions {
   /** An index in the list of devices, or part of a name. */
@@ -9,7 +14,7 @@ export interface DeviceOptions {
   readonly validate?: boolean;
 }
 
-export type DeviceRequest = Pick<Request, 'device' | 'onMessage'>;
+export type DeviceRequest = Pick<Request, 'wantedDevice' | 'onMessage'>;
 
 /** Older layers put the id in the text, and newer ones do not. */
 export const inOneLine = ({ id, text }: DebugMessage): string =>
@@ -32,8 +37,33 @@ export async function withVulkan<T>(
 ): Promise<T> {
   const messages: DebugMessage[] = [];
   const onMessage = validate ? (message: DebugMessage) => void messages.push(message) : undefined;
-  const result = withScope('vitrail', (scope) => work(scope, { device, onMessage }));
+  const result = withScope('vitrail', (scope) => work(scope, { wantedDevice: device, onMessage }));
   await Promise.allSettled([result]);
   if (messages.length > 0) throw new ValidationFailure(messages);
   return result;
+}
+
+export interface LoadOptions extends DeviceOptions {
+  readonly job?: Job;
+  readonly choices?: RendererChoices;
+}
+
+export interface TargetShape {
+  readonly size: Size;
+  readonly layers?: number;
+}
+
+/** Starts a device with no window, and loads something on it for `work` to draw. */
+export function withLoaded<T>(
+  loader: Loader,
+  { size, layers }: TargetShape,
+  options: LoadOptions,
+  work: (renderer: Renderer) => T | Promise<T>,
+): Promise<T> {
+  return withVulkan(options, async (scope, request) => {
+    const { gpu } = startDevice(scope, request);
+    const renderer = new Renderer(gpu, scope, size, layers, options.choices);
+    await renderer.load(loader, options.job);
+    return work(renderer);
+  });
 }

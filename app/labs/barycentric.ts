@@ -1,6 +1,8 @@
 import { counted } from '../core/text.ts';
 import { linearToSrgb, type Rgba } from '../core/colour.ts';
 import type { Vec3 } from '../core/geometry.ts';
+import * as GAMMA_TWO from '../gpu/generated/labs/gamma-two.frag.ts';
+import * as RAYS from '../gpu/generated/labs/rays.frag.ts';
 import type { Vec2 } from '../reference/contribution.ts';
 import {
   barycentric,
@@ -77,8 +79,13 @@ const triangle = (corners: Triple<Vec2>): Float32Array =>
 
 const rays = ({ columns, rows }: Values, start: number): Draw => ({
   vertices: pack(quad((u, v) => ({ position: clipAt([u, v]) }))),
-  fragmentShader: 'rays',
-  uniforms: [...CORNERS.flatMap((corner) => [...inView(corner), 0]), columns, rows, start, start],
+  fragmentShader: RAYS,
+  fragmentUniforms: new RAYS.Rays().assign({
+    a: inView(CORNERS[0]),
+    b: inView(CORNERS[1]),
+    c: inView(CORNERS[2]),
+    sizeAndStart: [columns, rows, start, start],
+  }),
 });
 
 function coveragePanel(values: Values, draw: Draw) {
@@ -99,7 +106,7 @@ function coveragePanel(values: Values, draw: Draw) {
 
 const ENCODINGS = [
   { caption: 'Encoded values, mixed', verdict: 'wrong', curve: (value: number) => value },
-  { caption: 'Light, then gamma 2', fragmentShader: 'gamma-two', curve: Math.sqrt },
+  { caption: 'Light, then gamma 2', fragmentShader: GAMMA_TWO, curve: Math.sqrt },
   { caption: 'Light, then sRGB', verdict: 'right', space: 'linear', curve: linearToSrgb },
 ] as const;
 

@@ -1,4 +1,5 @@
 import { linearToSrgb, type BlendSpace, type Rgba } from '../core/colour.ts';
+import * as PREMULTIPLY from '../gpu/generated/labs/premultiply.frag.ts';
 import {
   blend,
   BLEND_FACTORS,
@@ -129,7 +130,7 @@ function panelFor(values: Values, way: Way): Panel<Values> {
       const sprite = {
         vertices: pack(corners),
         texture: isInTexture ? PREMULTIPLIED : STRAIGHT,
-        fragmentShader: premultiplied === 'shader' ? 'premultiply' : 'plain',
+        fragmentShader: premultiplied === 'shader' ? PREMULTIPLY : undefined,
         blend: state,
       };
       return { draws: [sprite], mark: [0.5, 0.5] };

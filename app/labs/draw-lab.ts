@@ -1,10 +1,9 @@
 import type { Bitmap } from '../core/colour.ts';
 import type { Size } from '../core/geometry.ts';
 import { defaultView } from '../core/view.ts';
-import { withVulkan, type DeviceOptions } from '../headless/session.ts';
-import { Engine } from '../stages/engine.ts';
+import { withLoaded, type DeviceOptions } from '../headless/session.ts';
 import type { Values } from './controls.ts';
-import { labRenderer } from './frame/renderer.ts';
+import { labLoader } from './frame/renderer.ts';
 import type { Lab } from './lab.ts';
 
 export interface LabPictureOptions extends DeviceOptions {
@@ -15,10 +14,13 @@ export interface LabPictureOptions extends DeviceOptions {
 /** Draws a lab with no window. */
 export function drawLab(lab: Lab, values: Values, options: LabPictureOptions): Promise<Bitmap> {
   const { size, seconds = 0 } = options;
-  const renderer = labRenderer(lab, () => values);
-  return withVulkan(options, async (scope, request) => {
-    const engine = await Engine.start(scope, { ...request, size, layers: 1, renderer, job: {} });
-    engine.render({ ...defaultView([]), seconds });
-    return engine.capture()[0];
-  });
+  return withLoaded(
+    labLoader(lab, () => values),
+    { size },
+    options,
+    (renderer) => {
+      renderer.render({ ...defaultView([]), seconds });
+      return renderer.capture()[0];
+    },
+  );
 }

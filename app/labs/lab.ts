@@ -1,6 +1,8 @@
 // What a lab is. It describes panels and their draws as data; frame/ turns that into Vulkan calls.
 import type { Bitmap, BlendSpace, Rgba } from '../core/colour.ts';
 import { clamp, type Size } from '../core/geometry.ts';
+import type { Block } from '../gpu/block.ts';
+import type { Shader } from '../gpu/shaders.ts';
 import type { BlendState } from '../reference/blend.ts';
 import type { Vec2 } from '../reference/contribution.ts';
 import type { AddressMode } from '../reference/sampler.ts';
@@ -21,11 +23,11 @@ export interface LabTexture {
 export interface Draw {
   /** From `pack`, in frame/shapes.ts. */
   readonly vertices: Float32Array;
-  /** Names under native-shaders/labs/. Both are `plain` by default. */
-  readonly vertexShader?: string;
-  readonly fragmentShader?: string;
-  /** The shaders' uniform block, as std140 lays it out. */
-  readonly uniforms?: readonly number[];
+  /** From native-shaders/labs/. Both are `plain` by default. */
+  readonly vertexShader?: Shader;
+  readonly fragmentShader?: Shader;
+  readonly vertexUniforms?: Block;
+  readonly fragmentUniforms?: Block;
   /** One of the lab's `textures`. */
   readonly texture?: LabTexture;
   readonly filter?: Filter;

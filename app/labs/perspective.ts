@@ -1,3 +1,6 @@
+import * as AFFINE_FRAGMENT from '../gpu/generated/labs/affine.frag.ts';
+import * as AFFINE_VERTEX from '../gpu/generated/labs/affine.vert.ts';
+import * as CHECKERED from '../gpu/generated/labs/checker.frag.ts';
 import type { Vec2 } from '../reference/contribution.ts';
 import { correctForPerspective } from '../reference/triangles.ts';
 import { fixed } from '../reference/wording.ts';
@@ -37,12 +40,18 @@ function wall(values: Values, method: Method, squares: number, cornerAt = wallCo
     position: clipAt(cornerAt(values, u, v), wAt(values, u)),
     extra: [u, v],
   }));
-  const colours = [values.first, values.second].flatMap((each) => inLinearLight(hex(each)));
+  const [firstColour, secondColour] = [values.first, values.second].map((each) =>
+    inLinearLight(hex(each)),
+  );
   return {
     vertices: pack(corners),
-    vertexShader: method === 'affine' ? 'affine' : 'plain',
-    fragmentShader: method === 'affine' ? 'affine' : 'checker',
-    uniforms: [...colours, squares, squares],
+    vertexShader: method === 'affine' ? AFFINE_VERTEX : undefined,
+    fragmentShader: method === 'affine' ? AFFINE_FRAGMENT : CHECKERED,
+    fragmentUniforms: new CHECKERED.Checker().assign({
+      firstColour,
+      secondColour,
+      squares: [squares, squares],
+    }),
     texture: CHECKER,
     addressing: 'repeat',
   };

@@ -1,5 +1,7 @@
 import type { Rgba } from '../core/colour.ts';
 import { grouped } from '../core/text.ts';
+import * as FAR_PLANES from '../gpu/generated/labs/far-planes.vert.ts';
+import * as FAR_TILES from '../gpu/generated/labs/far-tiles.vert.ts';
 import { fixed } from '../reference/wording.ts';
 import { slider, toggle, type ValuesOf } from './controls.ts';
 import type { Room } from './frame/layout.ts';
@@ -93,9 +95,13 @@ function tiles(values: Values, seconds: number, { width, height }: Room): Pictur
   );
   const viewWidth = TILES_ACROSS * values.tile * Math.min(width / height, 1);
   const halfView = [viewWidth / 2, (viewWidth / 2) * (height / width)];
-  const uniforms = [offsetHigh, offsetHigh, offsetLow, offsetLow, ...halfView];
+  const vertexUniforms = new FAR_TILES.Camera().assign({
+    offsetHigh: [offsetHigh, offsetHigh],
+    offsetLow: [offsetLow, offsetLow],
+    halfView,
+  });
   return {
-    draws: [{ vertices: pack(vertices), vertexShader: 'far-tiles', uniforms, texture: ATLAS }],
+    draws: [{ vertices: pack(vertices), vertexShader: FAR_TILES, vertexUniforms, texture: ATLAS }],
     annotate(pen) {
       for (const x of INDICES.map((index) => 0.5 + exact(index) / viewWidth)) {
         for (const y of [0, 0.94])
@@ -129,8 +135,10 @@ function planes(values: Values): Draw[] {
     });
     return {
       vertices: pack(corners),
-      vertexShader: 'far-planes',
-      uniforms: reversedZ ? [0, NEAR] : [1, -NEAR],
+      vertexShader: FAR_PLANES,
+      vertexUniforms: new FAR_PLANES.Depth().assign(
+        reversedZ ? { slope: 0, offset: NEAR } : { slope: 1, offset: -NEAR },
+      ),
       depthTest: reversedZ ? 'GREATER' : 'LESS',
     };
   };

@@ -1,4 +1,6 @@
 import { radians } from '../core/geometry.ts';
+import * as CHECKERED from '../gpu/generated/labs/checker.frag.ts';
+import * as MATRIX from '../gpu/generated/labs/matrix.vert.ts';
 import type { Vec2 } from '../reference/contribution.ts';
 import { clipPolygon } from '../reference/triangles.ts';
 import { fixed, listed } from '../reference/wording.ts';
@@ -59,7 +61,7 @@ const depthAt = (projection: Projection, distance: number): number =>
   divide(toClip(projection, [0, 0, -distance]))[2];
 
 function strip({ scaleX, scaleY, slope, offset, clips }: Projection): Draw {
-  const colours = [hex('#2d3f76'), PALETTE.accent].flatMap(inLinearLight);
+  const [firstColour, secondColour] = [hex('#2d3f76'), PALETTE.accent].map(inLinearLight);
   const columns = [
     [scaleX, 0, 0, 0],
     [0, scaleY, 0, 0],
@@ -68,9 +70,17 @@ function strip({ scaleX, scaleY, slope, offset, clips }: Projection): Draw {
   ];
   return {
     vertices: pack(quad((u, v) => ({ position: stripAt(u, v), extra: [u, v] }))),
-    vertexShader: 'matrix',
-    fragmentShader: 'checker',
-    uniforms: [...colours, 24, 4, 0, 0, ...columns.flat(), Number(clips)],
+    vertexShader: MATRIX,
+    fragmentShader: CHECKERED,
+    vertexUniforms: new MATRIX.Projection().assign({
+      projection: columns.flat(),
+      clipsByDepth: Number(clips),
+    }),
+    fragmentUniforms: new CHECKERED.Checker().assign({
+      firstColour,
+      secondColour,
+      squares: [24, 4],
+    }),
     texture: CHECKER,
     addressing: 'repeat',
   };

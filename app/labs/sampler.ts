@@ -1,4 +1,5 @@
 import { linearToSrgb } from '../core/colour.ts';
+import * as LOOKUP from '../gpu/generated/labs/lookup.frag.ts';
 import type { Vec2 } from '../reference/contribution.ts';
 import { sample, type AddressMode } from '../reference/sampler.ts';
 import { toByte } from '../reference/surface.ts';
@@ -67,7 +68,7 @@ function panelFor(values: Values, addressing: AddressMode, filter: Filter): Pane
     extra: [mix(...RANGE, x), mix(...RANGE, y)],
   }));
   const swatch = quad((x, y) => ({ position: clipAt([x, mix(FIELD + 0.025, 1, y)]) }));
-  const uniforms = [values.u, values.v];
+  const fragmentUniforms = new LOOKUP.Lookup().assign({ uv: [values.u, values.v] });
   const verdict = VERDICTS[values.purpose][addressing];
   const reason = verdict ? `: ${verdict === 'right' ? 'suits' : 'spoils'} a ${values.purpose}` : '';
   return {
@@ -80,7 +81,7 @@ function panelFor(values: Values, addressing: AddressMode, filter: Filter): Pane
     picture: () => ({
       draws: [
         { ...sampling, vertices: pack(field) },
-        { ...sampling, vertices: pack(swatch), fragmentShader: 'lookup', uniforms },
+        { ...sampling, vertices: pack(swatch), fragmentShader: LOOKUP, fragmentUniforms },
       ],
       mark: placeOf(values.u, values.v),
       annotate(pen) {

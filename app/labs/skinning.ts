@@ -1,6 +1,9 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import type { Rgba } from '../core/colour.ts';
 import { radians, vector, type Vec3 } from '../core/geometry.ts';
+import * as LIT from '../gpu/generated/labs/lit.frag.ts';
+import * as NORMALS from '../gpu/generated/labs/normals.vert.ts';
+import * as SKIN from '../gpu/generated/labs/skin.vert.ts';
 import type { Vec2 } from '../reference/contribution.ts';
 import { saturate } from '../reference/surface.ts';
 import { blendMatrices, carryNormal, unit } from '../reference/vertices.ts';
@@ -96,11 +99,15 @@ function armPicture(values: Values, vertices: Float32Array, blendsRotations: boo
     space: 'linear',
     picture(room) {
       const { halfView, placeOf } = viewOf(room, [1.12, Math.abs(tip[1]) + 1.3 * RADIUS]);
-      const uniforms = [...turn, ...halfView, Number(blendsRotations)];
-      const shaders = { vertexShader: 'skin', fragmentShader: 'lit' };
+      const vertexUniforms = new SKIN.Skin().assign({
+        turn,
+        halfView,
+        blendsRotations: Number(blendsRotations),
+      });
+      const shaders = { vertexShader: SKIN, fragmentShader: LIT };
       const bones = [[-1, 0], [0, 0], tip].map(placeOf);
       return {
-        draws: [{ ...shaders, vertices, uniforms, depthTest: 'GREATER' }],
+        draws: [{ ...shaders, vertices, vertexUniforms, depthTest: 'GREATER' }],
         annotate(pen) {
           pen.line(bones, PALETTE.text, { isDashed: true });
           for (const end of bones) pen.ring(end);
@@ -135,9 +142,13 @@ function ballPanel(values: Values, vertices: Float32Array, isRight: boolean): Pa
     space: 'linear',
     picture(room) {
       const { halfView, placeOf } = viewOf(room, [1.35, values.squash + 0.3]);
-      const uniforms = [...modelOf(values), ...halfView, Number(isRight)];
+      const vertexUniforms = new NORMALS.Model().assign({
+        model: modelOf(values),
+        halfView,
+        usesInverseTranspose: Number(isRight),
+      });
       return {
-        draws: [{ vertices, vertexShader: 'normals', fragmentShader: 'lit', uniforms }],
+        draws: [{ vertices, vertexShader: NORMALS, fragmentShader: LIT, vertexUniforms }],
         annotate(pen) {
           for (const stored of steps(32).map((share) => onBall(2 * Math.PI * share))) {
             const foot = moved(values, stored);

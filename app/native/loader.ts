@@ -10,6 +10,7 @@ import {
 
 interface Command extends Signature {
   bound?: NativeFunction;
+  address?: bigint;
 }
 
 export const signature = (name: string, returns: string, parameters: string[]): Command => ({
@@ -39,12 +40,14 @@ const INSTANCE_PROC_ADDR = procAddr('vkGetInstanceProcAddr');
 export const loaderEntry = (): bigint | null =>
   exported(INSTANCE_PROC_ADDR)(0, INSTANCE_PROC_ADDR.name) as bigint | null;
 
-/** An extension's command is valid only for the handle that it was asked of, so none is cached. */
+/** An extension's command is valid only for the handle that it was asked of, so each call asks. */
 function lookUpWith(lookUp: Command): (command: Command, owner: bigint) => NativeFunction {
   return (command, owner) => {
     const address = exported(lookUp)(owner, command.name) as bigint | null;
     if (!address) throw new UnavailableError(`the Vulkan driver has no ${command.name}`);
-    return functionAt(address, command);
+    if (address !== command.address)
+      command.bound = functionAt((command.address = address), command);
+    return command.bound!;
   };
 }
 

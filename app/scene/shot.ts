@@ -8,6 +8,7 @@ import { isTooLarge } from '../core/values.ts';
 import { defaultView, VIEW_MODES, type View } from '../core/view.ts';
 import type { Scene, SpatialScene } from './scene.ts';
 import { defaultNear, depthRangeOf, findSubject, framePose } from './subject.ts';
+import { changeOfAxes } from './transform.ts';
 import { chooseLayers } from './tiles/layer-choice.ts';
 import type { TileMapScene } from './tiles/tile-map.ts';
 
@@ -73,6 +74,10 @@ function perspectiveShot(scene: SpatialScene, options: ShotOptions): Shot {
     view: {
       ...defaultView([camera]),
       background: BLACK,
+      objects:
+        scene.kind === 'group'
+          ? scene.parts.map(({ axes }) => ({ transform: changeOfAxes(axes, scene.axes) }))
+          : [],
       depthRange: depthRangeOf(subject, camera),
     },
   };

@@ -1,6 +1,6 @@
 // Moves whole scenes without changing their shape.
 import { mat3, quat, vec3 } from 'gl-matrix';
-import { radians, vector, type Vec3 } from '../core/geometry.ts';
+import { IDENTITY, radians, vector, type Transform, type Vec3 } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
 import { turnBetween, upOf, type Axes } from './axes.ts';
 import { inBatches } from './batches.ts';
@@ -8,14 +8,6 @@ import { harmonicTurner } from './harmonic-turn.ts';
 import type { Placed } from './placed.ts';
 import type { PointScene } from './points.ts';
 import { splatsBetween, type SplatScene } from './splats.ts';
-
-/** Takes a point p to scale * turn * p + shift. */
-export interface Transform {
-  /** Column-major: a rotation, or a mirror. */
-  readonly turn: number[];
-  readonly scale: number;
-  readonly shift: Vec3;
-}
 
 /** As the command line gives it. It scales, then rotates about the origin, then translates. */
 export interface Placement {
@@ -25,7 +17,7 @@ export interface Placement {
   readonly scale?: number;
 }
 
-const NO_TURN = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+const NO_TURN = IDENTITY.turn;
 
 const isNoTurn = (turn: readonly number[]): boolean =>
   turn.every((value, i) => value === NO_TURN[i]);

@@ -2,14 +2,14 @@ import { sizeText } from '../core/geometry.ts';
 import { vkDestroySurfaceKHR, type VkSurfaceKHR } from '../native/vulkan.ts';
 import { Window } from '../native/window.ts';
 import type { HasInstance } from './01-instance.ts';
-import type { Stage } from './stage.ts';
+import type { HasSize, Stage } from './stage.ts';
 
 export interface HasSurface {
   readonly window: Window;
   readonly surface: VkSurfaceKHR;
 }
 
-export const surfaceStage: Stage<HasInstance, HasSurface> = {
+export const surfaceStage: Stage<HasInstance & HasSize, HasSurface> = {
   name: 'surface',
   needsWindow: true,
   chapter: 'Window surface',

@@ -1,5 +1,6 @@
 import { queueFamilyOf } from '../gpu/choose-device.ts';
-import { Gpu } from '../gpu/gpu.ts';
+import { FEATURES, type DeviceHandles } from '../gpu/gpu.ts';
+import { Objects } from '../gpu/objects.ts';
 import {
   VK,
   vkCreateDevice,
@@ -12,20 +13,11 @@ import type { HasSurface } from './03-surface.ts';
 import type { HasPhysicalDevice } from './04-physical-device.ts';
 import type { Stage } from './stage.ts';
 
-export interface HasDevice {
-  readonly gpu: Gpu;
+export interface HasDevice extends DeviceHandles {
+  /** Its `own` gives an object a debug name, and calls its vkDestroy command when a scope closes. */
+  readonly objects: Objects;
   readonly deviceExtensions: readonly string[];
 }
-
-/** Vulkan 1.3 makes all of these mandatory, but a program must still ask for each. */
-const FEATURES = {
-  VkPhysicalDeviceVulkan11Features: { multiview: true },
-  VkPhysicalDeviceVulkan13Features: {
-    dynamicRendering: true,
-    synchronization2: true,
-    computeFullSubgroups: true,
-  },
-};
 
 const SUBSET = 'VK_KHR_portability_subset';
 
@@ -39,41 +31,38 @@ export const deviceStage: Stage<Needs, HasDevice> = {
     'later object belongs to it. Features are off unless they are named here. Its queues are ' +
     'made with it; one queue takes all of our drawing, compute, copies and presenting.',
 
-  run({ facts, surface, instanceExtensions }, scope) {
-    const queueFamilyIndex = queueFamilyOf(facts);
+  run({ chosen, surface, instanceExtensions }, scope) {
+    const physicalDevice = chosen.handle;
+    const queueFamily = queueFamilyOf(chosen);
     // A driver built on Metal offers this extension, and then requires it. Its features are
     // ordinary Vulkan elsewhere, such as a vertex stride of 0, so we take all that it has.
-    const isSubset = facts.extensions.includes(SUBSET);
+    const isSubset = chosen.extensions.includes(SUBSET);
     const subset = isSubset && {
-      VkPhysicalDevicePortabilitySubsetFeaturesKHR: vkGetPhysicalDeviceFeatures2(facts.handle).pNext
-        .VkPhysicalDevicePortabilitySubsetFeaturesKHR,
+      VkPhysicalDevicePortabilitySubsetFeaturesKHR:
+        vkGetPhysicalDeviceFeatures2(physicalDevice).pNext
+          .VkPhysicalDevicePortabilitySubsetFeaturesKHR,
     };
     const deviceExtensions = [
       ...(surface ? ['VK_KHR_swapchain'] : []),
       ...(isSubset ? [SUBSET] : []),
     ];
-    const device = vkCreateDevice(facts.handle, {
+    const device = vkCreateDevice(physicalDevice, {
       pNext: { ...FEATURES, ...subset },
-      pQueueCreateInfos: [{ queueFamilyIndex, pQueuePriorities: [1] }],
+      pQueueCreateInfos: [{ queueFamilyIndex: queueFamily, pQueuePriorities: [1] }],
       ppEnabledExtensionNames: deviceExtensions,
     });
-    scope.defer(`VkDevice ${facts.name}`, () => vkDestroyDevice(device));
+    scope.defer(`VkDevice ${chosen.name}`, () => vkDestroyDevice(device));
 
-    const queue = vkGetDeviceQueue(device, queueFamilyIndex, 0);
-    const gpu = new Gpu(
-      device,
-      queue,
-      queueFamilyIndex,
-      facts,
-      instanceExtensions.includes(DEBUG_UTILS),
-    );
-    gpu.name(VK.OBJECT_TYPE_DEVICE, device, facts.name);
-    gpu.list(scope, 'VkQueue', 'main queue', queue);
-    return { gpu, deviceExtensions };
+    const queue = vkGetDeviceQueue(device, queueFamily, 0);
+    const hasDebugUtils = instanceExtensions.includes(DEBUG_UTILS);
+    const objects = new Objects(device, hasDebugUtils);
+    objects.name(VK.OBJECT_TYPE_DEVICE, device, chosen.name);
+    objects.list(scope, 'VkQueue', 'main queue', queue);
+    return { physicalDevice, device, queue, queueFamily, hasDebugUtils, objects, deviceExtensions };
   },
 
-  describe: ({ gpu, deviceExtensions }) => ({
-    'queue family': `${gpu.queueFamily} (the device has ${gpu.facts.queueFamilies.length})`,
+  describe: ({ chosen, queueFamily, deviceExtensions }) => ({
+    'queue family': `${queueFamily} (the device has ${chosen.queueFamilies.length})`,
     features: Object.values(FEATURES).flatMap((group) => Object.keys(group)),
     extensions: deviceExtensions,
   }),

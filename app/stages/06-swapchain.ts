@@ -52,8 +52,9 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
     "one, draw in it and give it back. Its extent is in pixels and must lie in the surface's " +
     'range. It cannot be resized, so a resized window needs a new one.',
 
-  run({ gpu, window, surface, swapchain: previous, choices = {} }, scope) {
-    const physical = gpu.facts.handle;
+  run(input, scope) {
+    const { physicalDevice: physical, device, objects, window, surface } = input;
+    const { swapchain: previous, choices = {}, copiesToWindow } = input;
     const framebuffer = window.framebufferSize;
     const capabilities = vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface);
     const extent = chooseExtent(capabilities, framebuffer);
@@ -67,24 +68,25 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
     const offeredModes = vkGetPhysicalDeviceSurfacePresentModesKHR(physical, surface);
     // FIFO is the only mode that every driver must have. It waits for the screen, and never tears.
     const presentMode = chooseFrom(offeredModes, choices.presentMode, VK.PRESENT_MODE_FIFO_KHR);
+    const copies = copiesToWindow ? VK.IMAGE_USAGE_TRANSFER_DST_BIT : 0;
 
-    const handle = vkCreateSwapchainKHR(gpu.device, {
+    const handle = vkCreateSwapchainKHR(device, {
       surface,
       minImageCount: chooseImageCount(capabilities, choices.imageCount),
       imageFormat: format,
       imageColorSpace: VK.COLOR_SPACE_SRGB_NONLINEAR_KHR,
       imageExtent: extent,
       imageArrayLayers: 1,
-      imageUsage: VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+      imageUsage: VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT | (copies & capabilities.supportedUsageFlags),
       preTransform: capabilities.currentTransform,
       compositeAlpha: chooseCompositeAlpha(capabilities),
       presentMode,
       clipped: true,
       oldSwapchain: previous?.handle,
     });
-    gpu.own(scope, 'VkSwapchainKHR', 'window', handle);
-    const images = vkGetSwapchainImagesKHR(gpu.device, handle);
-    images.forEach((image, i) => gpu.name(VK.OBJECT_TYPE_IMAGE, image, `window image ${i}`));
+    objects.own(scope, 'VkSwapchainKHR', 'window', handle);
+    const images = vkGetSwapchainImagesKHR(device, handle);
+    images.forEach((image, i) => objects.name(VK.OBJECT_TYPE_IMAGE, image, `window image ${i}`));
     return {
       swapchain: {
         handle,

@@ -1,10 +1,10 @@
-import { createImageView, wholeImage, type Image } from '../gpu/image.ts';
+import { VK, vkCreateImageView, type VkImageView } from '../native/vulkan.ts';
 import type { HasDevice } from './05-device.ts';
 import type { HasSwapchain } from './06-swapchain.ts';
 import type { Stage } from './stage.ts';
 
 export interface HasImageViews {
-  readonly windowImages: readonly Image[];
+  readonly windowViews: readonly VkImageView[];
 }
 
 export const imageViewsStage: Stage<HasDevice & HasSwapchain, HasImageViews> = {
@@ -16,12 +16,19 @@ export const imageViewsStage: Stage<HasDevice & HasSwapchain, HasImageViews> = {
     'which of its layers and mip levels are meant, and in what format. Each image of the ' +
     'swapchain gets a plain 2D view of its one layer.',
 
-  run: ({ gpu, swapchain: { images, format, extent } }, scope) => ({
-    windowImages: images.map((handle, index) => {
-      const image = { handle, format, size: extent, range: wholeImage() };
-      return { ...image, view: createImageView(gpu, scope, `window image ${index}`, image) };
-    }),
-  }),
+  run({ device, objects, swapchain }, scope) {
+    const windowViews = swapchain.images.map((image, index) => {
+      const view = vkCreateImageView(device, {
+        image,
+        viewType: VK.IMAGE_VIEW_TYPE_2D,
+        format: swapchain.format,
+        // Whatever is left out is 0, here and in every struct: the first level, and the first layer.
+        subresourceRange: { aspectMask: VK.IMAGE_ASPECT_COLOR_BIT, levelCount: 1, layerCount: 1 },
+      });
+      return objects.own(scope, 'VkImageView', `window image ${index}`, view);
+    });
+    return { windowViews };
+  },
 
-  describe: ({ windowImages }) => ({ views: windowImages.length }),
+  describe: ({ windowViews }) => ({ views: windowViews.length }),
 };

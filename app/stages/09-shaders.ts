@@ -1,23 +1,35 @@
-import { loadShaders, type Shaders } from '../gpu/shaders.ts';
+import * as FRAGMENT from '../gpu/generated/triangle/triangle.frag.ts';
+import * as VERTEX from '../gpu/generated/triangle/triangle.vert.ts';
+import { readSpirv } from '../gpu/shaders.ts';
+import { vkCreateShaderModule, type VkShaderModule } from '../native/vulkan.ts';
 import type { HasDevice } from './05-device.ts';
-import type { HasTarget } from './08-attachments.ts';
 import type { Stage } from './stage.ts';
 
+// The build reads each shader's names, numbers and offsets into these, so that none is typed twice.
+export { FRAGMENT, VERTEX };
+
+export const MOST_LAYERS = new VERTEX.Eyes().toClip.length;
+
 export interface HasShaders {
-  readonly shaders: Shaders;
+  readonly vertexShader: VkShaderModule;
+  readonly fragmentShader: VkShaderModule;
 }
 
-export const shadersStage: Stage<HasDevice & HasTarget, HasShaders> = {
+export const shadersStage: Stage<HasDevice, HasShaders> = {
   name: 'shaders',
   chapter: 'Shader modules',
   explanation:
     'Vulkan takes shaders as SPIR-V, a binary form that our build compiles from the GLSL in ' +
-    'native-shaders/. A shader module only holds those bytes. The driver turns them into ' +
+    'native-shaders/triangle/. A shader module only holds those bytes. The driver turns them into ' +
     'machine code later, when it knows the rest of the pipeline.',
 
-  run: ({ gpu, renderer, target }, scope) => ({
-    shaders: loadShaders(gpu, scope, renderer.shaders(gpu, target.format)),
-  }),
+  run({ device, objects }, scope) {
+    const [vertexShader, fragmentShader] = [VERTEX, FRAGMENT].map((shader) => {
+      const module = vkCreateShaderModule(device, { pCode: readSpirv(shader) });
+      return objects.own(scope, 'VkShaderModule', shader.path, module);
+    });
+    return { vertexShader, fragmentShader };
+  },
 
-  describe: ({ shaders }) => ({ shaders: Object.keys(shaders) }),
+  describe: () => ({ shaders: [VERTEX.path, FRAGMENT.path] }),
 };

@@ -1,13 +1,9 @@
 // Each stage's classic mistake. Most are the stage's own code, with one call changed on its way.
 import type { Scope } from '../core/scope.ts';
-import { createRecorder } from '../gpu/commands.ts';
-import { COMPUTE, createDescriptorSet, createLayout } from '../gpu/descriptors.ts';
-import { createFrameUniforms } from '../gpu/frame.ts';
-import { rowsOf, uploadTexture } from '../gpu/upload.ts';
 import { messengerInfo } from '../gpu/validation-layer.ts';
 import * as vulkan from '../native/vulkan.ts';
 import { VK, type CallHook } from '../native/vulkan.ts';
-import type { Context } from '../stages/start-up.ts';
+import type { Made } from './stages.ts';
 
 export interface Mistake {
   readonly title: string;
@@ -16,7 +12,7 @@ export interface Mistake {
   /** Sees each call on its way to the layer, and may change it or drop it. */
   readonly tamper?: CallHook;
   /** Runs after the stage, for a mistake that shows only when what the stage made is used. */
-  readonly use?: (context: Context, scope: Scope) => unknown;
+  readonly use?: (made: Made, scope: Scope) => unknown;
 }
 
 /** Changes some members of one argument of every call to `command`. */
@@ -42,8 +38,6 @@ const droppingTransitionTo =
       ?.pImageMemoryBarriers;
     return barriers?.[0].newLayout === layout ? undefined : proceed();
   };
-
-const ONE_TEXEL = { width: 1, height: 1, pixels: new Uint8Array(4) };
 
 export const MISTAKES: Partial<Record<string, Mistake>> = {
   instance: {
@@ -151,7 +145,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
   pipeline: {
     title: 'A shader that reads what the layout lacks',
     explanation:
-      'We left binding 0, the cameras, out of the descriptor set layout. The shader still reads it.',
+      'We left binding 0, the uniforms, out of the descriptor set layout. The shader still reads it.',
     fix: 'Whenever a shader gains a binding, add it to the layout too.',
     tamper: changing<vulkan.VkDescriptorSetLayoutCreateInfo>(
       'vkCreateDescriptorSetLayout',
@@ -162,7 +156,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
   buffers: {
     title: 'A buffer bound at an offset that is not aligned',
     explanation:
-      'We bound the buffer a byte further on in its memory, as packing buffers end to end would. Each must start at a multiple of the alignment that the driver asks for. If it had its memory to itself, it now overruns that too.',
+      'We bound the buffer a byte further on in its memory, as packing buffers end to end would. Each must start at a multiple of the alignment that the driver asks for. It now overruns its memory, too.',
     fix: 'Round the offset up to the alignment that vkGetBufferMemoryRequirements returns.',
     tamper: ({ name, args }, proceed) => {
       if (name === 'vkBindBufferMemory') args.memoryOffset = Number(args.memoryOffset) + 1;
@@ -185,19 +179,6 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
         })),
       }),
     ),
-    // For a scene that has no texture of its own.
-    use: ({ gpu }, scope) =>
-      uploadTexture(
-        gpu,
-        scope,
-        {
-          label: 'one texel',
-          format: VK.FORMAT_R8G8B8A8_UNORM,
-          ...rowsOf(ONE_TEXEL),
-          mipmapped: false,
-        },
-        {},
-      ),
   },
   descriptors: {
     title: 'A descriptor written to the wrong binding',
@@ -209,16 +190,6 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       'pDescriptorWrites',
       ({ dstBinding = 0 }) => ({ dstBinding: dstBinding + 1 }),
     ),
-    // For a scene whose sets wait for its first frame.
-    use({ gpu }, scope) {
-      const label = 'one buffer';
-      const layout = createLayout(gpu, scope, {
-        label,
-        stages: COMPUTE,
-        bindings: ['frameUniforms'],
-      });
-      createDescriptorSet(gpu, scope, layout, [createFrameUniforms(gpu, scope, label, 16)]);
-    },
   },
   commands: {
     title: 'Recording into a command buffer that was never begun',
@@ -226,7 +197,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       'We recorded a command without calling vkBeginCommandBuffer. A new command buffer is not yet in the recording state.',
     fix: 'Put every vkCmd call between vkBeginCommandBuffer and vkEndCommandBuffer.',
     use: ({ commandBuffers }) =>
-      vulkan.vkCmdSetScissor(commandBuffers[0].commands, 0, [{ extent: { width: 1, height: 1 } }]),
+      vulkan.vkCmdSetScissor(commandBuffers[0], 0, [{ extent: { width: 1, height: 1 } }]),
   },
   sync: {
     title: 'A fence that was not reset',
@@ -234,7 +205,10 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       'We submitted with a fence that was still signalled. The next wait would have returned at once, with the device still at work.',
     fix: 'Call vkResetFences after waiting, just before the submit.',
     tamper: dropping('vkResetFences'),
-    use: ({ gpu }, scope) => createRecorder(gpu, scope, 'one frame').run(() => undefined),
+    use({ device, queue, frameFinished: [fence] }) {
+      vulkan.vkResetFences(device, [fence]);
+      vulkan.vkQueueSubmit2(queue, [], fence);
+    },
   },
   present: {
     title: 'Presenting an image in the wrong layout',

@@ -1,18 +1,30 @@
-// Runs the very stages of normal start-up one at a time, on an instance of its own.
+// Runs the stages one at a time, on an instance of its own, and records their calls.
 import { UnavailableError } from '../core/errors.ts';
 import { isEmpty, sameSize } from '../core/geometry.ts';
 import type { InputEvent } from '../core/input.ts';
 import type { Scope } from '../core/scope.ts';
 import { installAdvice, LAYER, lookFor } from '../gpu/requirements.ts';
 import { deliverMessages, stopFaultyCalls, type DebugMessage } from '../native/debug-callback.ts';
-import type { CallHook } from '../native/vulkan.ts';
-import { presentStage } from '../stages/16-present.ts';
-import { Engine } from '../stages/engine.ts';
-import type { Facts, Request } from '../stages/stage.ts';
-import { SIZE_STAGES, STAGES, StartUp, type AnyStage } from '../stages/start-up.ts';
+import { vkDeviceWaitIdle, type CallHook } from '../native/vulkan.ts';
+import { descriptorsStage } from '../stages/13-descriptors.ts';
+import type { Outcome } from '../stages/16-present.ts';
+import type { Facts, HasSize, Request } from '../stages/stage.ts';
+import { loadGuest, type Guest } from './guest.ts';
 import { MISTAKES } from './mistakes.ts';
 import { record, type RecordedCall } from './recording.ts';
-import { showSpecimen, type ViewFor } from './specimen.ts';
+import {
+  indexOfStage,
+  SIZE_STAGES,
+  STAGES,
+  type AnyStage,
+  type Context,
+  type Made,
+} from './stages.ts';
+
+/** The scene that stands for the stages' own. */
+export const TRIANGLE = 'demo:triangle';
+
+export const SPECIMEN = { title: 'vitrail specimen', size: { width: 360, height: 240 } };
 
 export interface StageRecord {
   readonly name: string;
@@ -24,9 +36,6 @@ export interface StageRecord {
   readonly messages?: readonly { readonly vuid: string; readonly text: string }[];
 }
 
-export const indexOfStage = (name: string): number =>
-  STAGES.findIndex((stage) => stage.name === name);
-
 /** Ends a mistake's run at the call that the layer refused. */
 class Refused extends Error {}
 
@@ -37,29 +46,36 @@ export class Stepper {
   undone: RecordedCall[] = [];
   readonly hasLayer = lookFor(LAYER) !== undefined;
 
-  private readonly startUp: StartUp;
-  private readonly engine: Engine;
+  private request: Request & HasSize;
+  private readonly results = new Map<AnyStage, { scope: Scope; output: Partial<Made> }>();
   /** Set while a mistake is being made. */
   private caught?: DebugMessage[];
-  private needsFrame = false;
+  private lastFrame: Outcome = 'shown';
 
   /** `request.onMessage` hears only of faults that nobody asked for. */
   constructor(
-    scope: Scope,
-    request: Request,
-    private readonly viewFor: ViewFor,
+    private readonly scope: Scope,
+    request: Request & HasSize,
+    readonly guest?: Guest,
   ) {
     const onMessage = (message: DebugMessage): void =>
       this.caught ? void this.caught.push(message) : request.onMessage?.(message);
-    this.startUp = new StartUp(scope, {
+    this.request = {
       ...request,
       onMessage: this.hasLayer || request.onMessage ? onMessage : undefined,
-    });
-    this.engine = new Engine(scope, this.startUp);
+      copiesToWindow: true,
+      showsScene: !!guest,
+    };
   }
 
-  get context(): StartUp['context'] {
-    return this.startUp.context;
+  get context(): Context {
+    const outputs = [...this.results.values()].map(({ output }) => output);
+    return Object.assign({}, this.request, ...outputs) as Context;
+  }
+
+  /** For a stage whose forerunners have all run, which is all that its own type asks. */
+  private get input(): Context & Made {
+    return this.context as Context & Made;
   }
 
   /** How many stages have run. */
@@ -73,24 +89,23 @@ export class Stepper {
 
   /** The labels of what each stage that has run now owns. */
   objects(): string[][] {
-    return this.records.map((_, index) => this.startUp.scopeOf(STAGES[index])?.labels() ?? []);
+    return this.records.map((_, index) => this.results.get(STAGES[index])?.scope.labels() ?? []);
   }
 
   async forward(): Promise<void> {
     const stage = STAGES[this.position];
     const calls: RecordedCall[] = [];
-    if (this.startUp.skips(stage))
-      this.records.push({ name: stage.name, skipped: true, calls, facts: {} });
+    if (this.skips(stage)) this.records.push({ name: stage.name, skipped: true, calls, facts: {} });
     else {
       await record(calls, () => this.run(stage));
-      this.records.push({ name: stage.name, calls, facts: stage.describe(this.context) });
+      this.records.push({ name: stage.name, calls, facts: this.factsOf(stage) });
     }
     this.undone = [];
   }
 
   private async back(): Promise<void> {
     this.records.pop();
-    await record(this.undone, () => this.startUp.undo(STAGES[this.position]));
+    await record(this.undone, () => this.undo(STAGES[this.position]));
   }
 
   async goTo(position: number): Promise<void> {
@@ -103,7 +118,7 @@ export class Stepper {
   async change(stageName: string, changes: Partial<Request>): Promise<void> {
     const { position } = this;
     await this.goTo(Math.min(position, indexOfStage(stageName)));
-    await this.startUp.run([], changes);
+    this.request = { ...this.request, ...changes };
     await this.goTo(position);
   }
 
@@ -115,7 +130,7 @@ export class Stepper {
       throw new UnavailableError(
         `a mistake needs the validation layer: ${installAdvice([LAYER]).join()}`,
       );
-    if (this.startUp.skips(stage))
+    if (this.skips(stage))
       throw new UnavailableError(`the ${name} stage needs a display, and there is none`);
     const { position } = this;
     await this.goTo(index);
@@ -144,7 +159,7 @@ export class Stepper {
         calls,
         async () => {
           await this.run(stage);
-          await this.engine.scope.during('mistake', (scope) => mistake?.use?.(this.context, scope));
+          await this.scope.during('mistake', (scope) => mistake?.use?.(this.input, scope));
         },
         tamper,
       );
@@ -152,7 +167,7 @@ export class Stepper {
       if (!(error instanceof Refused)) throw error;
     } finally {
       this.caught = undefined;
-      this.startUp.undo(stage);
+      this.undo(stage);
     }
     // An image that could not be presented is still borrowed, so its swapchain must go.
     if (name === 'present') await this.goTo(indexOfStage('swapchain'));
@@ -168,48 +183,71 @@ export class Stepper {
 
   /** Follows the stepper's window, and passes its input on. Returns whether any record changed. */
   async tend(onInput: (event: InputEvent) => void, onClosed: () => void): Promise<boolean> {
-    if (!this.hasRun('surface')) return false;
-    const { window, swapchain } = this.context;
+    const { window, swapchain, drawFrame } = this.context;
+    if (!window) return false;
     const events = window.events.splice(0);
     for (const event of events) {
-      if (event.type === 'exposed') this.needsFrame = true;
-      else onInput(event);
+      if (event.type !== 'exposed') onInput(event);
+      else if (this.lastFrame === 'shown') this.lastFrame = 'skipped';
     }
     if (events.some(({ type }) => type === 'close')) {
       await this.goTo(indexOfStage('surface'));
       onClosed();
       return true;
     }
-    if (!this.hasRun('swapchain') || window.minimised || isEmpty(window.framebufferSize))
-      return false;
+    if (!swapchain || window.minimised || isEmpty(window.framebufferSize)) return false;
 
-    const isComplete = this.hasRun('present');
     const hasResized = !sameSize(window.framebufferSize, swapchain.framebuffer);
-    const refits = hasResized || (isComplete && !this.engine.fitsWindow);
+    const refits = hasResized || (!!drawFrame && this.lastFrame === 'stale');
     if (refits) await this.refit();
-    else if (isComplete && this.needsFrame) this.show();
+    else if (drawFrame && this.lastFrame === 'skipped') this.lastFrame = drawFrame();
     return refits;
   }
 
-  private async run(stage: AnyStage): Promise<void> {
-    await this.startUp.run([stage]);
-    if (stage === presentStage) this.show();
+  private skips(stage: AnyStage): boolean {
+    return stage.needsWindow === true && !this.request.display;
   }
 
-  private show(): void {
-    this.needsFrame = !showSpecimen(this.engine, this.viewFor);
+  private run(stage: AnyStage): Promise<void> {
+    return this.scope.build(stage.name, async (scope) => {
+      const output = stage.run(this.input, scope);
+      // The triangle is now complete, and a file's scene is loaded beside it.
+      const guest =
+        stage === descriptorsStage &&
+        this.guest &&
+        (await loadGuest(this.guest, this.input, scope));
+      this.results.set(stage, { scope, output: { ...output, ...guest } });
+      this.lastFrame = output.firstFrame ?? this.lastFrame;
+    });
   }
 
-  /** As a resized window does in the viewer, but only for the stages that have run. */
+  private factsOf(stage: AnyStage): Facts {
+    const loadsGuest = stage === descriptorsStage && this.guest;
+    return {
+      ...stage.describe(this.input),
+      ...(loadsGuest && {
+        "the file's scene":
+          "loaded by the viewer's renderer, in the calls that follow the triangle's",
+      }),
+    };
+  }
+
+  /** Destroys what a stage made. Those after it must have been undone first. */
+  private undo(stage: AnyStage): void {
+    this.results.get(stage)?.scope.close();
+    this.results.delete(stage);
+  }
+
+  /** Runs again the stages that depend on the window's size. The new swapchain needs the old. */
   private async refit(): Promise<void> {
     const stages = SIZE_STAGES.filter(({ name }) => this.hasRun(name));
-    this.context.gpu.waitIdle();
-    const calls = new Map(stages.map((stage) => [stage, [] as RecordedCall[]]));
-    await this.startUp.run(stages, {}, (stage, work) => record(calls.get(stage)!, work));
-    this.needsFrame = true;
-    for (const [stage, made] of calls) {
-      const facts = stage.describe(this.context);
-      this.records[STAGES.indexOf(stage)] = { name: stage.name, calls: made, facts };
+    const before = stages.map((stage) => this.results.get(stage)?.scope);
+    vkDeviceWaitIdle(this.input.device);
+    for (const stage of stages) {
+      const calls: RecordedCall[] = [];
+      await record(calls, () => this.run(stage));
+      this.records[STAGES.indexOf(stage)] = { name: stage.name, calls, facts: this.factsOf(stage) };
     }
+    for (const scope of before.reverse()) scope?.close();
   }
 }

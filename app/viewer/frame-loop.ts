@@ -2,9 +2,10 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { isEmpty, sameSize } from '../core/geometry.ts';
 import type { Frame } from '../gpu/frame.ts';
+import type { Output } from '../gpu/output.ts';
 import type { Display } from '../native/window.ts';
-import type { Screen } from '../stages/engine.ts';
 import type { Viewer } from './viewer.ts';
+import type { Screen } from './window-output.ts';
 
 /** The longest that Node's own events, such as a saved file, wait on the window system's. */
 const IDLE_SECONDS = 0.05;
@@ -21,7 +22,6 @@ export class FrameLoop implements Screen {
   private isWindowStale = true;
   private lastTime = performance.now();
   private lastTick = 0;
-  private frame?: Frame;
 
   constructor(
     private readonly display: Display,
@@ -30,7 +30,7 @@ export class FrameLoop implements Screen {
 
   async run(): Promise<void> {
     const { workspace } = this.viewer;
-    const { window } = workspace.engine.context;
+    const { window, gpu } = workspace.screen;
     while (!this.viewer.hasQuit) {
       const start = performance.now();
       const hasShown = await this.turn();
@@ -46,6 +46,8 @@ export class FrameLoop implements Screen {
       const isIdle = !isBusy && !hasShown && !workspace.isUiStale;
       this.display.pumpEvents(isIdle || window.minimised ? IDLE_SECONDS : 0);
       if (isIdle) this.lastTime = performance.now() - BUSY_MS;
+      // With no frame to come, nothing else would free what the last one was using.
+      if (isIdle) gpu.queue.collect();
     }
   }
 
@@ -53,8 +55,8 @@ export class FrameLoop implements Screen {
   private async turn(): Promise<boolean> {
     const { viewer } = this;
     const { workspace } = viewer;
-    const { engine } = workspace;
-    const { window } = engine.context;
+    const { screen } = workspace;
+    const { window } = screen;
     for (let event = window.events.shift(); event; event = window.events.shift()) {
       this.isWindowStale ||= event.type === 'exposed';
       viewer.handle(event);
@@ -72,8 +74,9 @@ export class FrameLoop implements Screen {
     if (workspace.isUiStale) this.layOut();
     else if (this.isPictureStale) this.decorate();
     const isWanted = this.isWindowStale || this.isPictureStale || viewer.wantsScreenshot;
-    if (!isWanted || !engine.present(this, PAGE_COLOUR)) return false;
-    if (this.isPictureStale && this.frame) viewer.tab.drawn?.(this.frame);
+    const frame = isWanted && screen.present(this, PAGE_COLOUR);
+    if (!frame) return false;
+    if (this.isPictureStale) viewer.tab.drawn?.(frame);
     if (viewer.wantsScreenshot) viewer.saveScreenshot();
     this.isWindowStale = this.isPictureStale = false;
     return true;
@@ -83,17 +86,17 @@ export class FrameLoop implements Screen {
   private async fit(): Promise<boolean> {
     const { viewer } = this;
     const { workspace } = viewer;
-    const { engine } = workspace;
-    let hasChanged = !engine.fitsWindow;
-    if (hasChanged && !(await engine.refitWindow())) return false;
+    const { screen } = workspace;
+    let hasChanged = !screen.fits;
+    if (hasChanged && !screen.refit()) return false;
     if (viewer.wantedTab !== viewer.tabName) {
       await viewer.tab.leave?.();
       viewer.tabName = viewer.wantedTab;
       viewer.card = undefined;
       hasChanged = true;
     }
-    const scale = engine.context.window.contentScale;
-    const viewport = viewer.hud.viewportIn(engine.context.swapchain.extent, scale);
+    const scale = screen.window.contentScale;
+    const viewport = viewer.hud.viewportIn(screen.swapchain.extent, scale);
     if (hasChanged || scale !== workspace.scale || !sameSize(viewport, workspace.viewport)) {
       Object.assign(workspace, { viewport, scale, isUiStale: true });
       this.isPictureStale = true;
@@ -128,20 +131,13 @@ export class FrameLoop implements Screen {
 
   prepare(frame: Frame): void {
     const { viewer } = this;
-    this.frame = frame;
     viewer.shown = viewer.tab.draw(frame, this.isPictureStale);
     viewer.hud.prepare(frame);
   }
 
-  draw(frame: Frame): void {
+  draw(frame: Frame, output: Output): void {
     const { shown, tab, hud, workspace } = this.viewer;
-    if (shown)
-      workspace.engine.context.encoder.draw(
-        frame,
-        shown,
-        0,
-        tab.place?.(shown) ?? workspace.viewport,
-      );
+    if (shown) output.show(frame, shown, 0, tab.place?.(shown) ?? workspace.viewport);
     hud.draw(frame);
   }
 }

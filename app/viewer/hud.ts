@@ -1,8 +1,8 @@
 // Places the panel, the pages and the cards in the window, and shows them.
 import type { Rectangle, Size } from '../core/geometry.ts';
+import type { Scope } from '../core/scope.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { OPAQUE, PREMULTIPLIED } from '../gpu/pipeline.ts';
-import type { Engine } from '../stages/engine.ts';
 import { layOut } from '../ui/layout.ts';
 import { Panes } from '../ui/panes.ts';
 import { box, COLOURS, type Shape } from '../ui/shapes.ts';
@@ -11,6 +11,7 @@ import type { Widgets } from '../ui/widgets.ts';
 import { Overlay } from './overlay.ts';
 import { measureText } from './paint.ts';
 import type { Page } from './tab.ts';
+import type { WindowOutput } from './window-output.ts';
 
 const PANEL_WIDTH = 320;
 const HEADER_HEIGHT = 80;
@@ -45,9 +46,9 @@ export class Hud {
   private readonly over: Overlay;
   private floating: Shape[] = [];
 
-  constructor(engine: Engine) {
-    this.panel = new Overlay(engine, OPAQUE);
-    this.over = new Overlay(engine, PREMULTIPLIED);
+  constructor(screen: WindowOutput, scope: Scope) {
+    this.panel = new Overlay(screen, scope, OPAQUE);
+    this.over = new Overlay(screen, scope, PREMULTIPLIED);
   }
 
   /** In pixels. A window too narrow for both keeps the picture. */

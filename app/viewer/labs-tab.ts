@@ -1,14 +1,12 @@
 import { capitalised } from '../core/text.ts';
-import { sameSize } from '../core/geometry.ts';
 import type { InputEvent } from '../core/input.ts';
-import { Kept } from '../core/kept.ts';
-import type { Scope } from '../core/scope.ts';
 import { defaultView } from '../core/view.ts';
 import type { Frame } from '../gpu/frame.ts';
-import { loadDrawable, recordScene, type Drawable } from '../gpu/renderer.ts';
-import { createTarget, type Target } from '../gpu/target.ts';
+import { recordScene } from '../gpu/drawable.ts';
+import { Renderer } from '../gpu/renderer.ts';
+import type { Target } from '../gpu/target.ts';
 import { initialValues, type Control, type Value, type Values } from '../labs/controls.ts';
-import { labRenderer } from '../labs/frame/renderer.ts';
+import { labLoader } from '../labs/frame/renderer.ts';
 import type { Lab } from '../labs/lab.ts';
 import { findLab, LABS } from '../labs/labs.ts';
 import {
@@ -68,14 +66,14 @@ function widgetFor(control: Control, value: Value, set: (value: Value) => void):
   }
 }
 
-/** A lab has a target and a drawable of its own, so the open scene stays on the device meanwhile. */
+/** A lab has a renderer of its own, so the open scene stays on the device meanwhile. */
 export class LabsTab implements Tab {
   private lab: Lab;
   private values: Values;
-  private loaded?: { lab: Lab; drawable: Drawable; scope: Scope };
+  private renderer?: Renderer;
+  private loaded?: Lab;
   private drawnValues?: Values;
   private isDragging = false;
-  private readonly target: Kept<Target>;
   private readonly view = defaultView([]);
 
   constructor(
@@ -85,7 +83,6 @@ export class LabsTab implements Tab {
   ) {
     this.lab = findLab(name);
     this.values = values ?? initialValues(this.lab.controls);
-    this.target = new Kept(workspace.engine.scope, 'lab picture');
   }
 
   get isBusy(): boolean {
@@ -94,38 +91,21 @@ export class LabsTab implements Tab {
 
   async update(elapsed: number): Promise<boolean> {
     const { lab, workspace } = this;
-    const { engine, viewport } = workspace;
-    const { gpu } = engine.context;
-    let target = this.target.value;
-    if (!target || !sameSize(target.size, viewport)) {
-      target = this.target.replace((scope) =>
-        createTarget(gpu, scope, { width: viewport.width, height: viewport.height }, 1),
-      );
-    }
-    if (this.loaded?.lab !== lab) {
-      this.loaded?.scope.close();
-      const scope = engine.scope.child('lab');
-      const context = { gpu, scope, job: {}, choices: {}, layers: 1, pass: target.format };
-      this.loaded = {
-        lab,
-        scope,
-        drawable: await loadDrawable(
-          labRenderer(lab, () => this.values),
-          context,
-        ),
-      };
-    }
+    const { gpu, scope } = workspace.renderer;
+    const renderer = (this.renderer ??= new Renderer(gpu, scope, workspace.viewport));
+    renderer.resize(workspace.viewport);
+    if (this.loaded !== lab) await renderer.load(labLoader(lab, () => this.values));
+    this.loaded = lab;
     this.view.seconds += elapsed;
     workspace.gestures.takeClick();
     return this.isBusy || this.values !== this.drawnValues;
   }
 
   draw(frame: Frame, isStale: boolean): Target | undefined {
-    const target = this.target.value;
-    if (isStale && target && this.loaded)
-      recordScene(frame, this.loaded.drawable, this.view, target);
+    const { renderer } = this;
+    if (isStale && renderer) recordScene(frame, renderer.drawable, this.view, renderer.target);
     this.drawnValues = this.values;
-    return target;
+    return renderer?.target;
   }
 
   handle(event: InputEvent): boolean {

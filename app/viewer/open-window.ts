@@ -1,11 +1,12 @@
 import { inOneLine, withVulkan, type DeviceOptions } from '../headless/session.ts';
-import { EMPTY_RENDERER } from '../gpu/renderer.ts';
+import { Renderer } from '../gpu/renderer.ts';
 import type { Values } from '../labs/controls.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
 import { returnLargeBlocks } from '../native/heap.ts';
 import { Display } from '../native/window.ts';
 import { DEFAULT_SIZE } from '../scene/shot.ts';
-import { Engine } from '../stages/engine.ts';
+import { surfaceStage } from '../stages/03-surface.ts';
+import { startDevice, startInstance } from '../stages/start-device.ts';
 import { DEMO_NAMES } from './cards.ts';
 import type { DocumentOptions } from './document.ts';
 import { FrameLoop } from './frame-loop.ts';
@@ -16,6 +17,7 @@ import { StagesTab } from './stages/stages-tab.ts';
 import type { TabName } from './tab.ts';
 import { ViewTab } from './view/view-tab.ts';
 import { Viewer } from './viewer.ts';
+import { WindowOutput } from './window-output.ts';
 import { Workspace } from './workspace.ts';
 
 export interface WindowOptions extends DocumentOptions, DeviceOptions {
@@ -54,28 +56,25 @@ export function openWindow(
       say?.(inOneLine(message));
       onMessage?.(message);
     };
-    const device = { ...chosen, onMessage: onMessage && showAndNote };
     const display = new Display(scope);
-    const engine = await Engine.start(scope, {
-      ...device,
-      display,
-      size,
-      layers: 1,
-      renderer: EMPTY_RENDERER,
-      job: {},
-    });
-    const workspace = new Workspace(engine, { splatPath, fps });
+    const request = { ...chosen, display, onMessage: onMessage && showAndNote };
+    const instance = startInstance(scope, request);
+    const surface = surfaceStage.run({ ...request, ...instance, size }, scope);
+    const { gpu, ...device } = startDevice(scope, request, { ...instance, ...surface });
+    const screen = new WindowOutput(gpu, scope, { ...surface, ...device });
+    const renderer = new Renderer(gpu, scope, screen.swapchain.extent);
+    const workspace = new Workspace(renderer, screen, { splatPath, fps });
     say = (text) => workspace.say(text, true);
     const tabs = {
       View: new ViewTab(workspace),
-      Stages: new StagesTab(workspace, { ...device, display }, options),
+      Stages: new StagesTab(workspace, request, options),
       Layers: new LayersTab(workspace, options.layers ?? {}),
       Labs: new LabsTab(workspace, lab, options.labValues),
     };
     const viewer = new Viewer(workspace, tabs, tab);
     viewer.hud.showsPanel = options.panel ?? true;
-    workspace.scale = engine.context.window.contentScale;
-    workspace.viewport = viewer.hud.viewportIn(engine.context.swapchain.extent, workspace.scale);
+    workspace.scale = screen.window.contentScale;
+    workspace.viewport = viewer.hud.viewportIn(screen.swapchain.extent, workspace.scale);
     if (files.length === 0 && !lab) viewer.card = 'welcome';
     workspace.open(files.length ? files : [DEMO_NAMES[0]], { options, cameras });
     onOpen?.(viewer);

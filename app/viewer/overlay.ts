@@ -1,15 +1,18 @@
 // Shows a display list over one rectangle of the window, painting it only when it has changed.
-import { isEmpty, sameSize, type Rectangle } from '../core/geometry.ts';
-import { Kept } from '../core/kept.ts';
+import { isEmpty, type Rectangle } from '../core/geometry.ts';
+import { Slot } from '../core/slot.ts';
+import type { Scope } from '../core/scope.ts';
 import type { Frame } from '../gpu/frame.ts';
+import type { Gpu } from '../gpu/gpu.ts';
 import type { Blend } from '../gpu/pipeline.ts';
-import { createSheetPipeline, Sheet } from '../render/overlay/sheet.ts';
-import type { Engine } from '../stages/engine.ts';
+import { Sheet, sheetPipeline } from '../render/overlay/sheet.ts';
 import type { Shape } from '../ui/shapes.ts';
 import { paintShapes } from './paint.ts';
+import { WINDOW_PASS, type WindowOutput } from './window-output.ts';
 
 export class Overlay {
-  private readonly sheet: Kept<Sheet>;
+  private readonly sheet: Slot<Sheet>;
+  private readonly gpu: Gpu;
   private readonly pipeline;
   private shapes: readonly Shape[] = [];
   private area: Rectangle = { x: 0, y: 0, width: 0, height: 0 };
@@ -17,21 +20,10 @@ export class Overlay {
   private signature = '';
   private isPainted = false;
 
-  constructor(
-    private readonly engine: Engine,
-    blend: Blend,
-  ) {
-    const { gpu, swapchain } = engine.context;
-    this.pipeline = createSheetPipeline(
-      gpu,
-      engine.scope,
-      {
-        colour: swapchain.format,
-        viewMask: 0,
-      },
-      blend,
-    );
-    this.sheet = new Kept(engine.scope, 'overlay');
+  constructor({ gpu, swapchain }: WindowOutput, scope: Scope, blend: Blend) {
+    this.gpu = gpu;
+    this.pipeline = sheetPipeline(gpu, { colour: swapchain.format, viewMask: 0 }, blend);
+    this.sheet = new Slot(scope, 'overlay');
   }
 
   /** `area` is in pixels, and the shapes in points. Returns whether anything differs from before. */
@@ -48,12 +40,10 @@ export class Overlay {
 
   prepare(frame: Frame): void {
     if (this.isPainted || this.isBlank) return;
-    const { area, scale, shapes, engine, pipeline } = this;
-    let sheet = this.sheet.value;
-    if (!sheet || !sameSize(sheet.size, area)) {
-      const size = { width: area.width, height: area.height };
-      sheet = this.sheet.replace((scope) => new Sheet(engine.context.gpu, scope, pipeline, size));
-    }
+    const { area, scale, shapes, gpu, pipeline } = this;
+    const size = { width: area.width, height: area.height };
+    const sheet = this.sheet.sized(size, (scope) => new Sheet(gpu, scope, pipeline, size));
+    frame.pass(WINDOW_PASS);
     sheet.paint(frame, (context) => {
       context.setTransform(scale, 0, 0, scale, -area.x, -area.y);
       paintShapes(context, shapes);

@@ -15,18 +15,18 @@ export class SceneFollower {
   constructor(private readonly workspace: Workspace) {}
 
   /** Returns whether the picture differs from the one at the last call. */
-  async advance(elapsed: number, layers: number, size: Size, framing = size): Promise<boolean> {
+  advance(elapsed: number, layers: number, size: Size, framing = size): boolean {
     const { workspace } = this;
-    const { document, gestures, viewport, engine } = workspace;
+    const { document, gestures, viewport, renderer } = workspace;
     // Until the user moves, the subject stays framed as the picture changes shape.
     const framedFor = document?.navigation.framedFor;
     if (framedFor && !sameSize(framedFor, framing)) document.navigation.frame(framing);
     if (document) gestures.applyKeys(document.navigation, elapsed, viewport);
     if (document?.advance(elapsed)) this.movedAt = performance.now();
     const ready = workspace.follow(layers) ? document : undefined;
-    if (ready) await engine.resizeTarget(size);
+    if (ready) renderer.resize(size);
 
-    const { target } = engine.context;
+    const { target } = renderer;
     const hasChanged =
       ready !== this.ready ||
       (!!ready && (ready.version !== this.version || target !== this.target));

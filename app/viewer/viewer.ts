@@ -44,7 +44,7 @@ export class Viewer {
     readonly tabs: Readonly<Record<TabName, Tab>>,
     public tabName: TabName,
   ) {
-    this.hud = new Hud(workspace.engine);
+    this.hud = new Hud(workspace.screen, workspace.renderer.scope);
     this.wantedTab = tabName;
   }
 
@@ -154,7 +154,7 @@ export class Viewer {
     };
     this.question = { ...question, proceed };
     this.hud.panes.forget('question');
-    this.workspace.engine.context.window.restore();
+    this.workspace.screen.window.restore();
     this.workspace.refresh();
   }
 
@@ -243,7 +243,7 @@ export class Viewer {
     const { workspace, shown, tabName } = this;
     this.wantsScreenshot = false;
     if (!shown) return workspace.say('There is no picture here to save.');
-    const [picture] = workspace.engine.capture(shown);
+    const [picture] = workspace.renderer.capture(shown);
     const subject = tabName === 'Labs' ? 'lab' : parse(workspace.document?.opened.name ?? '').name;
     const path = resolve(unusedName(`vitrail-${subject.replace(/[^\p{L}\p{N}]+/gu, '-')}`, '.png'));
     writePng(path, picture).then(

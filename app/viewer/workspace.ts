@@ -1,4 +1,4 @@
-// What all tabs share: the engine, the open document, and ways to tell the user things.
+// What all tabs share: the renderer, the open document, and ways to tell the user things.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { blame, Exit, Failure, FileError } from '../core/errors.ts';
@@ -6,14 +6,15 @@ import type { Rectangle } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { openerUntil } from '../formats/thread/open.ts';
-import { rendererFor } from '../render/registry.ts';
+import type { Renderer } from '../gpu/renderer.ts';
+import { loaderFor } from '../render/registry.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Engine } from '../stages/engine.ts';
 import type { Point } from '../ui/shapes.ts';
 import { Document, type DocumentOptions } from './document.ts';
 import { Gestures } from './navigation/gestures.ts';
 import { TaskSlot } from './tasks.ts';
 import { watchFiles } from './watch.ts';
+import type { WindowOutput } from './window-output.ts';
 
 export interface Notice {
   readonly text: string;
@@ -59,7 +60,8 @@ export class Workspace {
   private lifetime = new AbortController();
 
   constructor(
-    readonly engine: Engine,
+    readonly renderer: Renderer,
+    readonly screen: WindowOutput,
     /** Those that apply to every file, and not only to the ones on the command line. */
     private readonly lasting: DocumentOptions,
   ) {}
@@ -90,7 +92,7 @@ export class Workspace {
   }
 
   copy(command: string): void {
-    this.engine.context.window.copyToClipboard(command);
+    this.screen.window.copyToClipboard(command);
     this.say('The command is on the clipboard.');
   }
 
@@ -114,9 +116,9 @@ export class Workspace {
 
   /** Brings the device up to date with the timeline and the tab. Returns whether it can be drawn. */
   follow(layers: number): boolean {
-    const { document, engine, loading } = this;
+    const { document, renderer, loading } = this;
     if (!document) return false;
-    const hasLayers = engine.context.layers === layers;
+    const hasLayers = renderer.target.layers === layers;
     const { frameKey } = document;
     if (
       !loading.progress &&
@@ -158,8 +160,8 @@ export class Workspace {
   }
 
   private async upload(document: Document, scene: Scene, job: Job, layers?: number): Promise<void> {
-    const renderer = await rendererFor(scene, document.options);
-    await blame(document.opened.path, () => this.engine.load(renderer, job, layers));
+    const loader = loaderFor(scene, document.options);
+    await blame(document.opened.path, () => this.renderer.load(loader, job, layers));
     document.scene = scene;
     document.version++;
     this.refused = '';
@@ -191,7 +193,7 @@ export class Workspace {
     this.lifetime = lifetime;
     this.document = document;
     this.notice = undefined;
-    this.engine.context.window.setTitle(`${name} - vitrail`);
+    this.screen.window.setTitle(`${name} - vitrail`);
     if (scene.kind === 'tiles' && format !== 'demo') this.reloadOnSave(document, lifetime.signal);
   }
 

@@ -1,4 +1,4 @@
-layout(binding = 0) uniform Checker {
+layout(binding = 2) uniform Checker {
   vec4 firstColour;
   vec4 secondColour;
   // How many squares there are along u and along v. With none, u is shown as a grey.

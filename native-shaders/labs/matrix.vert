@@ -2,8 +2,7 @@
 #include "vertex.glsl"
 
 layout(binding = 0) uniform Projection {
-  // Those of checker.glsl come first.
-  layout(offset = 48) mat4 projection;
+  mat4 projection;
   float clipsByDepth;
 };
 

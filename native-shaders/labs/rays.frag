@@ -2,7 +2,7 @@
 // Finds a triangle with no rasterizer: each pixel follows a ray from the eye, at the origin.
 #include "fragment.glsl"
 
-layout(binding = 0) uniform Rays {
+layout(binding = 2) uniform Rays {
   vec3 a;
   vec3 b;
   vec3 c;

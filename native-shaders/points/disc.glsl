@@ -8,17 +8,15 @@ const float MOST_PIXEL_RADIUS = 64.0;
 
 // Written by app/render/points/constants.ts.
 layout(push_constant) uniform Constants {
-  // The box to keep, as offsets from the scene's origin.
-  vec3 cropMin;
-  float radius;
-  vec3 cropMax;
-  int colouring;
   // dot(heightPlane, vec4(position, 1)) runs from 0 to 1 over the cloud's heights.
   vec4 heightPlane;
   // This page's place in the cloud. Points are numbered from 1, so that 0 can mean none.
   uint firstNumber;
   uint count;
   bool findsOwners;
+  bool hasStates;
+  float radius;
+  int colouring;
   int layer;
   float ramp[3 * RAMP_STOPS];
 };

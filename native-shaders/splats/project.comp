@@ -3,6 +3,8 @@
 // Results go in slots: the clusters in view, packed together in the order of the file.
 #include "../common/arrays.glsl"
 #include "../common/cameras.glsl"
+#include "../common/colour.glsl"
+#include "../common/cut.glsl"
 #include "../common/dispatch.glsl"
 #include "bins.glsl"
 #include "footprint.glsl"
@@ -18,16 +20,21 @@ layout(constant_id = 2) const bool SORTS_BY_DISTANCE = false;
 // Were these uniforms, lavapipe 22.3 would compile the shader again for each dispatch, and leak it.
 layout(constant_id = 3) const uint MODE = 0;
 layout(constant_id = 4) const uint SHOWN_DEGREE = 0;
+layout(constant_id = 5) const bool HAS_STATES = false;
+// For an object whose colours are not in the space in which the picture is blended.
+layout(constant_id = 6) const bool TO_LINEAR = false;
+layout(constant_id = 7) const bool TO_ENCODED = false;
 
 layout(binding = 1) uniform Settings {
   // A point inside the scene, from which depth keys are measured.
   vec3 pivot;
   // Added to every footprint's variance, in pixels squared, so that none falls between pixels.
   float filterVariance;
-  vec3 cropMin;
+  Crop crop;
   float minOpacity;
-  vec3 cropMax;
   float maxSize;
+  // The length, in the project, of one of the object's units.
+  float unit;
   // Whether to dim a splat by as much as the filter spreads it.
   bool compensate;
   uint slotsAView;
@@ -40,6 +47,7 @@ layout(binding = 5) writeonly buffer Keys { uint keys[]; };
 QUADS(6, writeonly, footprints);
 // The first column and row of bins that each footprint reaches, and those after its last.
 PAIRS(7, writeonly, binRanges);
+WORDS(8, readonly, states);
 
 layout(push_constant) uniform Page {
   uint listStart;
@@ -111,14 +119,13 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
 
 bool survivesCut(Splat splat) {
   return splat.opacity > 0.0 && splat.opacity >= minOpacity &&
-    all(lessThanEqual(splat.scale, vec3(maxSize))) &&
-    all(greaterThanEqual(splat.position, cropMin)) && all(lessThanEqual(splat.position, cropMax));
+    all(lessThanEqual(splat.scale, vec3(maxSize))) && isInCrop(crop, splat.position);
 }
 
 // Measured from the pivot, so that parallel eyes round alike, and one sort is exact for them all.
 uint keyFor(uint view, vec3 position) {
   float depth = (cameras[view].toView * (position - pivot)).z + pivotDepths[view].x;
-  if (SORTS_BY_DISTANCE) depth = length(fromEye(cameras[view], position));
+  if (SORTS_BY_DISTANCE) depth = unit * length(fromEye(cameras[view], position));
   return depth > 0.0 ? floatBitsToUint(depth) : 0;
 }
 
@@ -130,11 +137,13 @@ uvec4 binsUnder(vec2 centre, vec2 extent, vec2 size) {
 }
 
 // Returns whether the view sees the splat.
-bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored) {
+bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool isKept) {
   Footprint footprint;
   vec2 extent;
-  bool isVisible = project(cameras[view], splat, footprint, extent) && survivesCut(splat);
+  bool isVisible = project(cameras[view], splat, footprint, extent) && isKept;
   footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
+  if (TO_LINEAR) footprint.colour = srgbToLinear(footprint.colour);
+  if (TO_ENCODED) footprint.colour = linearToSrgb(footprint.colour);
   uvec4 first, second;
   packFootprint(footprint, first, second);
   // A peak of 0 covers nothing: another eye may see this splat, and so have it drawn.
@@ -157,12 +166,16 @@ void main() {
   uint inPage = loadWord(clustersInView, listStart + cluster);
   int index = int(inPage * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
   Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
+  bool isKept = survivesCut(splat);
+  if (HAS_STATES && isDeleted(loadWord(states, index >> 2), index)) isKept = false;
   Harmonics stored = loadHarmonics(index);
 
   // The first two views are spelt out: with a constant index, a camera is read once, not per splat.
-  bool isSeen = storeFootprint(0, slot, splat, stored);
-  if (VIEWS > 1) isSeen = storeFootprint(1, slot, splat, stored) || isSeen;
-  for (uint view = 2; view < VIEWS; view++) isSeen = storeFootprint(view, slot, splat, stored) || isSeen;
+  bool isSeen = storeFootprint(0, slot, splat, stored, isKept);
+  if (VIEWS > 1) isSeen = storeFootprint(1, slot, splat, stored, isKept) || isSeen;
+  for (uint view = 2; view < VIEWS; view++) {
+    isSeen = storeFootprint(view, slot, splat, stored, isKept) || isSeen;
+  }
 
   keys[slot] = isSeen ? keyFor(0, splat.position) : CULLED;
   for (uint view = 1; view < VIEWS && !sharesOrder; view++) {

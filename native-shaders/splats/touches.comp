@@ -5,7 +5,7 @@
 
 layout(local_size_x = 8) in;
 
-QUADS(3, writeonly, touches);
+QUADS(3, writeonly, touchQuads);
 
 // A byte for each row of tiles, and in it a bit for each column. `corner` is the centre of the
 // bin's first pixel.
@@ -55,8 +55,8 @@ void markRun(Bin bin, int first) {
   } while (shift < count);
 
   for (int row = 0; row < 4; row++) {
-    storeQuad(touches, first / 4 + 2 * row, left[row]);
-    storeQuad(touches, first / 4 + 2 * row + 1, right[row]);
+    storeQuad(touchQuads, first / 4 + 2 * row, left[row]);
+    storeQuad(touchQuads, first / 4 + 2 * row + 1, right[row]);
   }
 }
 

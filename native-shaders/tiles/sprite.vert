@@ -7,9 +7,14 @@
 
 const int MOST_VIEWS = 32;
 
+// In pixels.
+struct View {
+  vec2 size;
+  float eyeOffset;
+};
+
 layout(binding = 0) uniform Views {
-  // The picture's width and height, and the eye's offset in pixels.
-  vec4 views[MOST_VIEWS];
+  View views[MOST_VIEWS];
 };
 // Four quads a sprite, as AT in app/render/tiles/sprite-list.ts lays them out.
 QUADS(1, readonly, sprites);
@@ -33,19 +38,19 @@ void main() {
   art = floatsAt(first + 2);
   repeatsAndOpacity = floatsAt(first + 3).xyz;
 
-  vec4 view = views[gl_ViewIndex];
+  View view = views[gl_ViewIndex];
   vec4 side = isFar.y ? bottom : top;
-  vec2 corner = (isFar.x ? side.zw : side.xy) - vec2(view.z * nearness, 0.0);
+  vec2 corner = (isFar.x ? side.zw : side.xy) - vec2(view.eyeOffset * nearness, 0.0);
   // An upright sprite is moved out or in to the edges of the pixels whose centres it holds. Which
   // pixels those are is then the same on every device, and the host can tell what it hides.
   vec2 across = top.zw - top.xy, down = bottom.xy - top.xy;
   bool isUpright = (across.y == 0.0 && down.x == 0.0) || (across.x == 0.0 && down.y == 0.0);
-  vec2 pixel = isUpright ? clamp(ceil(corner - 0.5), vec2(0.0), view.xy) : corner;
+  vec2 pixel = isUpright ? clamp(ceil(corner - 0.5), vec2(0.0), view.size) : corner;
 
   mat2 toShares = inverse(mat2(across, down));
   uv = (vec2(isFar) + toShares * (pixel - corner)) * repeatsAndOpacity.xy;
   radii = 0.5 * sqrt(toShares[0] * toShares[0] + toShares[1] * toShares[1]) * repeatsAndOpacity.xy;
-  gl_Position = vec4(2.0 * pixel / view.xy - 1.0, 0.0, 1.0);
+  gl_Position = vec4(2.0 * pixel / view.size - 1.0, 0.0, 1.0);
   // Only lavapipe is ever asked for a second instance; instancesFor in pipeline.ts says why.
   if (gl_InstanceIndex > 0) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
 }

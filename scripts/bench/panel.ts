@@ -1,6 +1,7 @@
 // Measures what an unchanged panel adds to a frame, in a real window.
 import { setTimeout } from 'node:timers/promises';
 import type { Frame } from '../../app/gpu/frame.ts';
+import type { Output } from '../../app/gpu/output.ts';
 import { quantile } from '../../app/scene/positions.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import type { Viewer } from '../../app/viewer/viewer.ts';
@@ -9,19 +10,18 @@ const FRAMES = 200;
 
 async function measure(viewer: Viewer): Promise<number[]> {
   const { hud, workspace } = viewer;
-  const { engine, viewport } = workspace;
+  const { screen, viewport } = workspace;
   while (!viewer.shown) await setTimeout(50);
   const { shown } = viewer;
   const samples: number[][] = [[], []];
   for (let i = 0; i < 2 * FRAMES; i++) {
     const withPanel = i % 2;
-    const draw = (frame: Frame): void => {
-      engine.context.encoder.draw(frame, shown, 0, viewport);
+    const draw = (frame: Frame, output: Output): void => {
+      output.show(frame, shown, 0, viewport);
       if (withPanel) hud.draw(frame);
     };
     const start = performance.now();
-    engine.present({ prepare: (frame) => withPanel && hud.prepare(frame), draw });
-    engine.context.gpu.waitIdle();
+    screen.present({ prepare: (frame) => withPanel && hud.prepare(frame), draw })?.wait();
     samples[withPanel].push(performance.now() - start);
   }
   viewer.quit();

@@ -8,7 +8,7 @@ import { openScene } from '../../app/formats/open.ts';
 import { Benchmark } from '../../app/headless/benchmark.ts';
 import { LayerBench } from '../../app/headless/layer-bench.ts';
 import { settleLayers, sightOf } from '../../app/headless/layer-check.ts';
-import { withEngine } from '../../app/headless/picture.ts';
+import { withRenderer } from '../../app/headless/picture.ts';
 import { composeShot } from '../../app/scene/shot.ts';
 import { bench, bestOfEach, secondsOf, vitrail, type BenchResult } from './measure.ts';
 
@@ -156,12 +156,12 @@ export async function benchScaling({ corpus }: Inputs): Promise<string[][]> {
   const { scene } = await openScene(file);
   const shot = composeShot(scene, PLAYBOT);
   const { view } = sightOf(shot, settleLayers(shot, {}).rig);
-  const [mono, multiview, multipass] = await withEngine(
+  const [mono, multiview, multipass] = await withRenderer(
     scene,
     { ...shot, layers: 2 },
     {},
-    async (engine) => {
-      const layers = new LayerBench(engine, engine.scope);
+    async (renderer) => {
+      const layers = new LayerBench(renderer, renderer.scope);
       await layers.prepareMultipass({});
       return new Benchmark({ ...shot, view }, [
         (moved) => layers.render('multipass', { ...moved, cameras: [moved.cameras[0]] }),
@@ -170,11 +170,11 @@ export async function benchScaling({ corpus }: Inputs): Promise<string[][]> {
       ]).run(20);
     },
   );
-  const [forGpus] = await withEngine(
+  const [forGpus] = await withRenderer(
     scene,
     shot,
     { splatPath: 'blend', sortOn: 'device' },
-    (engine) => new Benchmark(shot, [(moved) => engine.render(moved)]).run(12),
+    (renderer) => new Benchmark(shot, [(moved) => renderer.render(moved)]).run(12),
   );
 
   const row = (name: string, ms: number, against: number, note = '') => [

@@ -8,6 +8,7 @@ export const COMMANDS = words(`
   vkEnumerateInstanceLayerProperties vkCreateInstance vkDestroyInstance
 
   vkCreateDebugUtilsMessengerEXT vkDestroyDebugUtilsMessengerEXT vkSetDebugUtilsObjectNameEXT
+  vkCmdBeginDebugUtilsLabelEXT vkCmdEndDebugUtilsLabelEXT
 
   vkEnumeratePhysicalDevices vkEnumerateDeviceExtensionProperties vkGetPhysicalDeviceProperties
   vkGetPhysicalDeviceProperties2 vkGetPhysicalDeviceFeatures2 vkGetPhysicalDeviceMemoryProperties

@@ -65,7 +65,12 @@ function emitCommand(model: Model, command: Command): string {
   const hasResult = command.returns === 'VkResult';
   // The loader exports core and window-system commands. Others are looked up on a handle.
   const isExported = !command.extension?.startsWith('VK_EXT');
-  const owner = command.parameters[0];
+  let owner: Pick<Declaration, 'type' | 'name'> = command.parameters[0];
+  // A command buffer cannot be asked, so its device is one more argument, after C's own.
+  if (!isExported && owner.type === 'VkCommandBuffer') {
+    owner = { type: 'VkDevice', name: 'device' };
+    parameters.push({ name: 'device', type: 'T.VkDevice' });
+  }
   const entry = isExported
     ? `exported(${name}Signature)`
     : `lookUpOn${owner.type.slice('Vk'.length)}(${name}Signature, ${owner.name})`;

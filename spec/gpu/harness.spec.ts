@@ -1,36 +1,33 @@
 // Proves that the checks which every other test relies on can fail.
 import { defaultView } from '../../app/core/view.ts';
 import { createBuffer } from '../../app/gpu/buffer.ts';
-import { createRecorder } from '../../app/gpu/commands.ts';
-import { EMPTY_RENDERER } from '../../app/gpu/renderer.ts';
+import { Recorder } from '../../app/gpu/commands.ts';
+import { Renderer } from '../../app/gpu/renderer.ts';
 import { isAboutOtherDrivers } from '../../app/gpu/validation-layer.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK, vkCmdCopyBuffer, vkCreateFence } from '../../app/native/vulkan.ts';
-import { Engine } from '../../app/stages/engine.ts';
+import { startDevice } from '../../app/stages/start-device.ts';
 import { audit } from '../support/audit.ts';
 import { draw } from '../support/draw.ts';
 import { randomSplats } from '../support/splats.ts';
 
 const size = { width: 8, height: 8 };
-const withEmptyEngine = (work) =>
+const withEmptyRenderer = (work) =>
   withVulkan({ validate: true }, async (scope, request) =>
-    work(
-      await Engine.start(scope, { ...request, size, layers: 1, renderer: EMPTY_RENDERER, job: {} }),
-      scope,
-    ),
+    work(new Renderer(startDevice(scope, request).gpu, scope, size), scope),
   );
 
 test('a clean start-up and frame pass', async () => {
-  const pictures = await withEmptyEngine((engine) => {
-    engine.render({ ...defaultView([]), background: [1, 0, 0.2, 1] });
-    return engine.capture();
+  const pictures = await withEmptyRenderer((renderer) => {
+    renderer.render({ ...defaultView([]), background: [1, 0, 0.2, 1] });
+    return renderer.capture();
   });
   expect([...pictures[0].pixels.subarray(0, 4)]).toEqual([255, 0, 51, 255]);
 });
 
 test('an invalid call fails', async () => {
-  const run = withEmptyEngine(({ context }, scope) =>
-    createBuffer(context.gpu, scope, { label: 'no usage', size: 16, usage: 0 }),
+  const run = withEmptyRenderer(({ gpu }, scope) =>
+    createBuffer(gpu, scope, { label: 'no usage', size: 16, usage: 0 }),
   );
   await expect(run).rejects.toMatchObject({
     exitStatus: 4,
@@ -39,12 +36,12 @@ test('an invalid call fails', async () => {
 });
 
 test('a hazard between two submits fails', async () => {
-  const run = withEmptyEngine(({ context: { gpu } }, scope) => {
+  const run = withEmptyRenderer(({ gpu }, scope) => {
     const usage = VK.BUFFER_USAGE_TRANSFER_SRC_BIT | VK.BUFFER_USAGE_TRANSFER_DST_BIT;
     const [from, to] = ['from', 'to'].map((label) =>
       createBuffer(gpu, scope, { label, size: 16, usage }),
     );
-    for (const recorder of ['first', 'second'].map((label) => createRecorder(gpu, scope, label))) {
+    for (const recorder of ['first', 'second'].map((label) => new Recorder(gpu, scope, label))) {
       recorder.begin();
       vkCmdCopyBuffer(recorder.commands, from.handle, to.handle, [{ size: 16 }]);
       recorder.submit();
@@ -70,7 +67,7 @@ test("a hazard between two shaders' accesses fails", async () => {
 });
 
 test('a leaked object fails, in the layer and in the audit', async () => {
-  const run = withEmptyEngine(({ context }) => vkCreateFence(context.gpu.device, {}));
+  const run = withEmptyRenderer(({ gpu }) => vkCreateFence(gpu.device, {}));
   await expect(run).rejects.toThrow(/VUID-vkDestroyDevice-device/);
   expect(audit.takeFindings()).toEqual([expect.stringMatching(/^leaked Fence/)]);
 });
@@ -89,12 +86,12 @@ test('an instance without the layer is found', () => {
 describe("the audit covers the layer's blind spots", () => {
   /** Records passes that are never submitted, with each call first shown to `tamper`. */
   const findingsWith = async (tamper) => {
-    await withEmptyEngine(({ context: { target, frames } }) => {
+    await withEmptyRenderer(({ target, frames }) => {
       const stop = traceCalls(tamper);
-      frames[0].begin();
+      const { commands } = frames.begin();
       for (let pass = 0; pass < 2; pass++) {
-        target.begin(frames[0].commands);
-        target.end(frames[0].commands);
+        target.begin(commands);
+        target.end(commands);
       }
       stop();
     }).catch(() => 'a newer layer may see it too');

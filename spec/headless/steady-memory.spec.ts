@@ -3,7 +3,7 @@ import koffi from 'koffi';
 import { openScene } from '../../app/formats/open.ts';
 import { LayerBench } from '../../app/headless/layer-bench.ts';
 import { settleLayers, sightOf } from '../../app/headless/layer-check.ts';
-import { withEngine } from '../../app/headless/picture.ts';
+import { withRenderer } from '../../app/headless/picture.ts';
 import { COMPARE_MODES } from '../../app/render/layers/comparison.ts';
 import { combineScenes } from '../../app/scene/group.ts';
 import { composeShot, modesFor } from '../../app/scene/shot.ts';
@@ -61,23 +61,28 @@ describe.each([1, 3])('in %i views', (views) => {
     const scene = await given;
     const shot = composeShot(scene, { ...options, size });
     const { view } = sightOf(shot, settleLayers(shot, { views, cant: 2 }).rig);
-    await withEngine(scene, { size, layers: views }, { ...options, validate: true }, (engine) => {
-      for (const mode of modesFor(scene))
-        expect(growthAFrame(() => engine.render({ ...view, mode }).wait())).toBeLessThan(MOST);
-    });
+    await withRenderer(
+      scene,
+      { size, layers: views },
+      { ...options, validate: true },
+      (renderer) => {
+        for (const mode of modesFor(scene))
+          expect(growthAFrame(() => renderer.render({ ...view, mode }).wait())).toBeLessThan(MOST);
+      },
+    );
   });
 });
 
 test('nor does any comparison', () =>
-  withEngine(splats, { size, layers: 2 }, { validate: true }, (engine) => {
+  withRenderer(splats, { size, layers: 2 }, { validate: true }, (renderer) => {
     const shot = composeShot(splats, { size });
-    const bench = new LayerBench(engine, engine.scope);
+    const bench = new LayerBench(renderer, renderer.scope);
     for (const compare of COMPARE_MODES) {
       const { rig, comparison } = settleLayers(shot, { compare });
       const sight = sightOf(shot, rig);
       bench.renderFor(comparison, sight);
       const drawFrame = () =>
-        engine.submit((frame) => bench.compare(frame, comparison, sight, 0)).wait();
+        renderer.submit((frame) => bench.compare(frame, comparison, sight, 0)).wait();
       expect(growthAFrame(drawFrame)).toBeLessThan(MOST);
     }
   }));

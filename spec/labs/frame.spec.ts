@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { defaultView } from '../../app/core/view.ts';
-import { recordScene } from '../../app/gpu/renderer.ts';
 import { createTarget } from '../../app/gpu/target.ts';
 import { valuesFrom } from '../../app/labs/controls.ts';
 import { drawLab } from '../../app/labs/draw-lab.ts';
@@ -47,17 +46,15 @@ describe.each(LABS.map((lab) => [lab.name, lab]))('%s', (name, lab) => {
 test('one loaded lab draws at any size, with frames in flight, as a fresh one does', async () => {
   const size = { width: 500, height: 333 };
   const fresh = await drawLab(findLab('easing'), valuesOf('easing'), { size, validate: true });
-  await withLab('easing', async (_show, { engine, scope }) => {
-    const { gpu, drawable, frames } = engine.context;
+  await withLab('easing', async (_show, renderer) => {
+    const { gpu, scope } = renderer;
     const sizes = [{ width: 1, height: 1 }, { width: 40, height: 700 }, size, size, size];
-    const targets = sizes.map((each, i) => {
-      const [frame, target] = [frames[i % frames.length], createTarget(gpu, scope, each, 1)];
-      frame.begin();
-      recordScene(frame, drawable, defaultView([]), target);
-      frame.submit();
+    const targets = sizes.map((each) => {
+      const target = createTarget(gpu, scope, each, 1);
+      renderer.render(defaultView([]), target);
       return target;
     });
-    expect(maxDifference(engine.capture(targets.at(-1))[0], fresh)).toBe(0);
+    expect(maxDifference(renderer.capture(targets.at(-1))[0], fresh)).toBe(0);
   });
 });
 

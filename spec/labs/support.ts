@@ -1,11 +1,10 @@
 import { pixelAt } from '../../app/core/difference.ts';
 import { defaultView } from '../../app/core/view.ts';
-import { withVulkan } from '../../app/headless/session.ts';
+import { withLoaded } from '../../app/headless/session.ts';
 import { initialValues } from '../../app/labs/controls.ts';
 import { layOut, pixelOf } from '../../app/labs/frame/layout.ts';
-import { labRenderer } from '../../app/labs/frame/renderer.ts';
+import { labLoader } from '../../app/labs/frame/renderer.ts';
 import { findLab } from '../../app/labs/labs.ts';
-import { Engine } from '../../app/stages/engine.ts';
 
 export const SIZE = { width: 960, height: 580 };
 
@@ -43,17 +42,20 @@ function panelIn(bitmap, { panel, picture, area }) {
 export function withLab(name, work, size = SIZE) {
   const lab = findLab(name);
   let values = valuesOf(name);
-  return withVulkan({ validate: true }, async (scope, request) => {
-    const renderer = labRenderer(lab, () => values);
-    const engine = await Engine.start(scope, { ...request, size, layers: 1, renderer, job: {} });
-    const show = async (changes = {}, seconds = 0) => {
-      values = valuesOf(name, changes);
-      engine.render({ ...defaultView([]), seconds });
-      const [bitmap] = engine.capture();
-      return layOut(lab, values, seconds, size).map((placed) => panelIn(bitmap, placed));
-    };
-    await work(show, { engine, scope });
-  });
+  return withLoaded(
+    labLoader(lab, () => values),
+    { size },
+    { validate: true },
+    async (renderer) => {
+      const show = async (changes = {}, seconds = 0) => {
+        values = valuesOf(name, changes);
+        renderer.render({ ...defaultView([]), seconds });
+        const [bitmap] = renderer.capture();
+        return layOut(lab, values, seconds, size).map((placed) => panelIn(bitmap, placed));
+      };
+      await work(show, renderer);
+    },
+  );
 }
 
 export const isNear = (actual, expected, tolerance = 1) =>

@@ -1,6 +1,6 @@
 // What must hold at every zoom and place, whichever way a layer is drawn.
 import fc from 'fast-check';
-import { withEngine } from '../../app/headless/picture.ts';
+import { withRenderer } from '../../app/headless/picture.ts';
 import { buildAtlas } from '../../app/render/tiles/atlas.ts';
 import { SpriteBatch } from '../../app/render/tiles/sprite-batch.ts';
 import { composeShot } from '../../app/scene/shot.ts';
@@ -24,10 +24,10 @@ const between = (least, most) => fc.nat(9973).map((n) => least + ((most - least)
 
 /** Gives `work` a function that draws any region, all on one device. */
 const withMap = (scene, work) =>
-  withEngine(scene, { size }, { validate: true }, (engine) =>
+  withRenderer(scene, { size }, { validate: true }, (renderer) =>
     work((region) => {
-      engine.render(composeShot(scene, { size, region }).view);
-      return engine.capture()[0];
+      renderer.render(composeShot(scene, { size, region }).view);
+      return renderer.capture()[0];
     }),
   );
 
@@ -157,11 +157,11 @@ test.each([
     for (const region of regions)
       expect((await runsFor(scene, region))[0].source).toBe('cell table');
     const background = [0.5, 0.5, 0.5, 1];
-    await withEngine(scene, { size }, { validate: true }, (engine) => {
+    await withRenderer(scene, { size }, { validate: true }, (renderer) => {
       for (const region of regions) {
         const options = { size, region, background };
-        engine.render(composeShot(scene, options).view);
-        expect(maxDifference(engine.capture()[0], reference(scene, options))).toBeLessThanOrEqual(
+        renderer.render(composeShot(scene, options).view);
+        expect(maxDifference(renderer.capture()[0], reference(scene, options))).toBeLessThanOrEqual(
           3,
         );
       }

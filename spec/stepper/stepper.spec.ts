@@ -1,28 +1,20 @@
-import { triangle } from '../../app/demos/triangle.ts';
+import { readFileSync } from 'node:fs';
 import { openScene } from '../../app/formats/open.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
-import { rendererFor } from '../../app/render/registry.ts';
-import { STAGES } from '../../app/stages/start-up.ts';
-import { specimenView } from '../../app/stepper/scene-view.ts';
+import { loaderFor } from '../../app/render/registry.ts';
+import { sourceOf, STAGES } from '../../app/stepper/stages.ts';
 import { Stepper } from '../../app/stepper/stepper.ts';
 import { objectTree } from '../../app/viewer/stages/object-tree.ts';
 import { audit } from '../support/audit.ts';
 import { randomSplats } from '../support/splats.ts';
 
-const withStepper = (work, scene = triangle()) =>
+const withStepper = (work, scene = undefined) =>
   withVulkan({ validate: true }, async (scope, device) => {
     const size = { width: 64, height: 48 };
-    const request = {
-      ...device,
-      display: new Display(scope),
-      size,
-      layers: 1,
-      renderer: await rendererFor(scene),
-      job: {},
-    };
-    return work(new Stepper(scope, request, specimenView(scene)));
+    const request = { ...device, display: new Display(scope), size };
+    return work(new Stepper(scope, request, scene && { scene, loader: loaderFor(scene) }));
   });
 
 const argsOf = ({ records }, stage, command) =>
@@ -52,12 +44,40 @@ test(
   180_000,
 );
 
+test('each stage makes its own calls, and all draw the triangle in at most 180', () =>
+  withStepper(async (stepper) => {
+    await stepper.goTo(16);
+    const made = stepper.records.map(({ calls }) =>
+      calls.map(({ name }) => name).filter((name) => name !== 'vkSetDebugUtilsObjectNameEXT'),
+    );
+    expect(made.flat().length).toBeLessThanOrEqual(180);
+    const count = (command) => made.flat().filter((name) => name === command).length;
+    expect(
+      ['vkCreateShaderModule', 'vkCreateGraphicsPipelines', 'vkCreateSampler', 'vkCmdDraw'].map(
+        count,
+      ),
+    ).toEqual([2, 1, 1, 1]);
+
+    const sources = STAGES.map((stage) =>
+      readFileSync(new URL(`../../${sourceOf(stage)}`, import.meta.url), 'utf8'),
+    );
+    for (const source of sources) expect(source).toMatch(/\bvk[A-Z]\w+\(/);
+    // Whatever makes an object, or is recorded or submitted, is called in one of the sixteen files.
+    const hidden = made
+      .flat()
+      .filter(
+        (name) =>
+          /^vk(Create|Allocate|Bind|Cmd|Queue)/.test(name) && !sources.join().includes(`${name}(`),
+      );
+    expect(hidden).toEqual([]);
+  }));
+
 test('calls are recorded with the names of their enums and flags, and back records its own', () =>
   withStepper(async (stepper) => {
     await stepper.goTo(8);
     expect(argsOf(stepper, 'swapchain', 'vkCreateSwapchainKHR').pCreateInfo).toMatchObject({
       presentMode: 'VK_PRESENT_MODE_FIFO_KHR',
-      imageUsage: 'VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT',
+      imageUsage: 'VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT',
       imageExtent: { width: 64, height: 48 },
     });
     const instance = objectTree(stepper.objects(), 5).children.find(
@@ -80,10 +100,11 @@ test('a changed choice runs the later stages again', () =>
     const choices = {
       surfaceFormat: VK.FORMAT_B8G8R8A8_SRGB,
       imageCount: 5,
+      layers: 2,
       filter: VK.FILTER_NEAREST,
       addressing: VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
     };
-    await stepper.change('swapchain', { choices, layers: 2 });
+    await stepper.change('swapchain', { choices });
     expect(stepper.context.instance).toBe(instance);
     expect(argsOf(stepper, 'swapchain', 'vkCreateSwapchainKHR').pCreateInfo).toMatchObject({
       imageFormat: 'VK_FORMAT_B8G8R8A8_SRGB',
@@ -118,7 +139,7 @@ const IDS = {
 };
 
 describe.each([
-  ['the triangle', triangle()],
+  ['the triangle', undefined],
   ['splats', randomSplats(10)],
   ['a map', (await openScene('demo:tiles')).scene],
 ])('with %s', (_, scene) => {

@@ -1,15 +1,14 @@
-// Runs the radix sort on seeded keys. Lavapipe fixes its subgroup size when it loads, so each size
+// Runs the radix sort on seeded keys. Lavapipe fixes its subgroup size when it loads, so frame size
 // needs a process of its own.
 import { seededRandom } from '../../dist/core/random.js';
 import { memoryBarrier, Uses } from '../../dist/gpu/barriers.js';
 import { createMappedBuffer } from '../../dist/gpu/buffer.js';
-import { EMPTY_RENDERER } from '../../dist/gpu/renderer.js';
-import { loadShaders } from '../../dist/gpu/shaders.js';
+import { framesOf } from '../../dist/gpu/frame.js';
 import { withVulkan } from '../../dist/headless/session.js';
 import { VK, vkCmdCopyBuffer, vkCmdPipelineBarrier2 } from '../../dist/native/vulkan.js';
-import { deviceSort } from '../../dist/render/splats/device-sorter.js';
+import { createDeviceSorter } from '../../dist/render/splats/device-sorter.js';
 import { CULLED } from '../../dist/render/splats/host/radix-sort.js';
-import { Engine } from '../../dist/stages/engine.js';
+import { startDevice } from '../../dist/stages/start-device.js';
 
 const COUNT = 100_000;
 const random = seededRandom(5);
@@ -22,20 +21,8 @@ const expected = [...keys.keys()]
   .sort((a, b) => keys[a] - keys[b]);
 
 await withVulkan({ validate: true, device: 'llvmpipe' }, async (scope, request) => {
-  const size = { width: 1, height: 1 };
-  const engine = await Engine.start(scope, {
-    ...request,
-    size,
-    layers: 1,
-    renderer: EMPTY_RENDERER,
-    job: {},
-  });
-  const { gpu } = engine.context;
-  const sorter = deviceSort.pipelines(gpu, scope, loadShaders(gpu, scope, deviceSort.shaders))(
-    scope,
-    COUNT,
-    1,
-  );
+  const { gpu } = startDevice(scope, request);
+  const sorter = createDeviceSorter({ gpu, scope, layers: 1 }, COUNT);
   const usage = VK.BUFFER_USAGE_TRANSFER_SRC_BIT | VK.BUFFER_USAGE_TRANSFER_DST_BIT;
   const host = createMappedBuffer(
     gpu,
@@ -46,15 +33,15 @@ await withVulkan({ validate: true, device: 'llvmpipe' }, async (scope, request) 
   const words = new Uint32Array(host.contents);
   words.set(keys);
 
-  const frame = engine.submit((each) => {
-    const barrier = (from, to) => vkCmdPipelineBarrier2(each.commands, memoryBarrier(from, to));
-    vkCmdCopyBuffer(each.commands, host.handle, sorter.keys.handle, [{ size: 4 * COUNT }]);
-    barrier(Uses.copyTarget, Uses.compute);
-    sorter.sort(each, COUNT, 1);
-    barrier(Uses.compute, Uses.copySource);
-    vkCmdCopyBuffer(each.commands, sorter.order.handle, host.handle, [{ size: 4 * COUNT }]);
-    barrier(Uses.copyTarget, Uses.hostRead);
-  });
+  const frame = framesOf(gpu).begin();
+  const barrier = (from, to) => vkCmdPipelineBarrier2(frame.commands, memoryBarrier(from, to));
+  vkCmdCopyBuffer(frame.commands, host.handle, sorter.keys.handle, [{ size: 4 * COUNT }]);
+  barrier(Uses.copyTarget, Uses.compute);
+  sorter.sort(frame, COUNT, 1);
+  barrier(Uses.compute, Uses.copySource);
+  vkCmdCopyBuffer(frame.commands, sorter.order.handle, host.handle, [{ size: 4 * COUNT }]);
+  barrier(Uses.copyTarget, Uses.hostRead);
+  frame.submit();
   frame.wait();
   const misplaced = expected.filter((index, place) => words[place] !== index).length;
   console.log(JSON.stringify({ subgroup: gpu.facts.limits.subgroupSize, misplaced }));

@@ -57,6 +57,30 @@ export async function startDesktop(screen = '1600x1000x24') {
   };
 }
 
+/** Where a window's inside is on the screen. */
+export async function insideOf({ run }, id) {
+  const valuesIn = (text) => Object.fromEntries(text.split('\n').map((line) => line.split('=')));
+  const { WIDTH, HEIGHT } = valuesIn(await run('xdotool', 'getwindowgeometry', '--shell', id));
+  // Only the pointer says where a window's inside is, past the frame that the manager adds.
+  const before = valuesIn(await run('xdotool', 'getmouselocation', '--shell'));
+  const { X, Y } = valuesIn(
+    await run(
+      'xdotool',
+      'mousemove',
+      '--window',
+      id,
+      0,
+      0,
+      'getmouselocation',
+      '--shell',
+      'mousemove',
+      before.X,
+      before.Y,
+    ),
+  );
+  return { x: Number(X), y: Number(Y), width: Number(WIDTH), height: Number(HEIGHT) };
+}
+
 class Driver {
   constructor(desktop, viewer, id) {
     Object.assign(this, { desktop, viewer, id, workspace: viewer.workspace });
@@ -145,28 +169,9 @@ class Driver {
 
   /** The inside of a window, as it is on the screen. */
   async screenshot(id = this.id) {
-    const { run, screenshot } = this.desktop;
-    const valuesIn = (text) => Object.fromEntries(text.split('\n').map((line) => line.split('=')));
-    const { WIDTH, HEIGHT } = valuesIn(await run('xdotool', 'getwindowgeometry', '--shell', id));
-    // Only the pointer says where a window's inside is, past the frame that the manager adds.
-    const before = valuesIn(await run('xdotool', 'getmouselocation', '--shell'));
-    const { X, Y } = valuesIn(
-      await run(
-        'xdotool',
-        'mousemove',
-        '--window',
-        id,
-        0,
-        0,
-        'getmouselocation',
-        '--shell',
-        'mousemove',
-        before.X,
-        before.Y,
-      ),
-    );
+    const area = await insideOf(this.desktop, id);
     await this.settle();
-    return screenshot({ x: Number(X), y: Number(Y), width: Number(WIDTH), height: Number(HEIGHT) });
+    return this.desktop.screenshot(area);
   }
 
   async find(title) {

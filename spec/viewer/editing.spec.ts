@@ -95,7 +95,7 @@ test('undo has a redo, and the crop box comes back as it was', () =>
 test('no key, drop or closing of the window costs the edits without an answer', () =>
   drive({ files: [floorFile()] }, async (driver) => {
     const drop = async () => {
-      driver.workspace.engine.context.window.events.push({ type: 'drop', paths: ['demo:mesh'] });
+      driver.workspace.screen.window.events.push({ type: 'drop', paths: ['demo:mesh'] });
       await driver.settle();
     };
     await driver.keys('u');

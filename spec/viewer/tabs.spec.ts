@@ -54,7 +54,7 @@ test('the Layers tab compares, measures and points, and the Labs tab follows its
     await driver.press('Views: 3');
     await driver.press('Images');
     await driver.press('Images');
-    expect(driver.workspace.engine.context.target.format.viewMask).toBe(0b111);
+    expect(driver.workspace.renderer.target.format.viewMask).toBe(0b111);
     await driver.send(...driver.at(100, 300), 'key', 'Page_Down', 'Page_Down');
     expect(driver.text).toMatch(/Multiview [\d.]+ ms.*Multipass [\d.]+ ms.*View mask 0b111/);
 
@@ -74,7 +74,7 @@ test('the Layers tab keeps its eyes in every mode, and copies a command that dra
     const { eye } = structuredClone(driver.document.orbit.pose);
     await driver.press('Show: Anaglyph');
     expect(driver.document.orbit.pose.eye).toEqual(eye);
-    const [shown] = driver.workspace.engine.capture(driver.viewer.shown);
+    const [shown] = driver.workspace.renderer.capture(driver.viewer.shown);
     // The tangents of the angles add up to 2.180 across and 2.302 down.
     expect(shown.width / shown.height).toBeCloseTo(2.18 / 2.302, 2);
     await driver.keys('c');

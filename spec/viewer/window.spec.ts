@@ -51,12 +51,12 @@ test('it drags, resizes, minimises and closes, and is right on the screen throug
       [300, 500],
     ]) {
       await driver.send('windowsize', '--sync', driver.id, width, height);
-      expect(driver.workspace.engine.context.swapchain.extent).toEqual({ width, height });
+      expect(driver.workspace.screen.swapchain.extent).toEqual({ width, height });
       expect(await agreement(driver)).toBeGreaterThan(55);
     }
 
     await driver.send('windowminimize', '--sync', driver.id);
-    await until(() => driver.workspace.engine.context.window.minimised);
+    await until(() => driver.workspace.screen.window.minimised);
     await driver.send('windowactivate', '--sync', driver.id);
     expect(await agreement(driver)).toBeGreaterThan(55);
   }));
@@ -99,21 +99,21 @@ test('"Copy as command" gives a line that a shell runs to the same picture, what
     await driver.press('Copy as command');
     const cwd = await runCopiedCommand();
     expect(readdirSync(cwd)).toEqual(['view.png']);
-    const [shown] = driver.workspace.engine.capture(driver.viewer.shown);
+    const [shown] = driver.workspace.renderer.capture(driver.viewer.shown);
     expect(maxDifference(await readImage(join(cwd, 'view.png')), shown)).toBeLessThanOrEqual(1);
   });
 });
 
 test('a screenshot that is asked for just as a load replaces the target is of the new one', () =>
   drive({ files: [floorFile()] }, async (driver) => {
-    const { engine } = driver.workspace;
+    const { renderer, screen } = driver.workspace;
     const before = process.cwd();
     const folder = folderWith();
     process.chdir(folder);
     try {
-      await engine.load(engine.context.renderer, {}, 2);
-      await engine.load(engine.context.renderer, {}, 1);
-      engine.context.window.events.push({ type: 'character', text: 'p' });
+      await renderer.load(renderer.loader, {}, 2);
+      await renderer.load(renderer.loader, {}, 1);
+      screen.window.events.push({ type: 'character', text: 'p' });
       await until(() => driver.text.includes('Saved'));
     } finally {
       process.chdir(before);
@@ -138,7 +138,7 @@ test('a bad file shows its cause and leaves the scene, and a good one replaces i
     expect(await agreement(driver)).toBeGreaterThan(55);
 
     // xdotool cannot drop a file, so the event is queued as GLFW's callback would queue it.
-    driver.workspace.engine.context.window.events.push({
+    driver.workspace.screen.window.events.push({
       type: 'drop',
       paths: [join(folder, 'one.ply')],
     });
@@ -249,7 +249,7 @@ test('a bad frame pauses a sequence, which can be compared and played on', () =>
     await driver.press('Time', 0.4);
     expect(driver.text).toContain('2.ply: ');
     await driver.press('Tab: Layers');
-    await until(() => workspace.engine.context.layers === 2);
+    await until(() => workspace.renderer.target.layers === 2);
     document.timeline.loops = false;
     await driver.send('key', 'space');
     await until(() => document.scene.count > 1 && !workspace.notice);
@@ -315,11 +315,11 @@ describe('failures of the window system', () => {
 
   test('a swapchain that is out of date is made again', () =>
     drive({ files: [floorFile()] }, async (driver) => {
-      const { handle } = driver.workspace.engine.context.swapchain;
+      const { handle } = driver.workspace.screen.swapchain;
       const stop = failing('vkAcquireNextImageKHR', VK.ERROR_OUT_OF_DATE_KHR, 1);
       await driver.drag([500, 300], [540, 300]);
       stop();
-      expect(driver.workspace.engine.context.swapchain.handle).not.toBe(handle);
+      expect(driver.workspace.screen.swapchain.handle).not.toBe(handle);
       expect(await agreement(driver)).toBeGreaterThan(55);
     }));
 

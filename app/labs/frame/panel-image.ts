@@ -2,11 +2,13 @@ import type { BlendSpace } from '../../core/colour.ts';
 import type { Rectangle, Size } from '../../core/geometry.ts';
 import type { Scope } from '../../core/scope.ts';
 import { TrackedImage, Uses } from '../../gpu/barriers.ts';
-import { createDescriptorSet, type DescriptorSet } from '../../gpu/descriptors.ts';
+import { DescriptorSet } from '../../gpu/descriptors.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import { Panel as Placement } from '../../gpu/generated/labs/panel.vert.ts';
 import { createImage, createSampler, UNFILTERED } from '../../gpu/image.ts';
 import { Pass } from '../../gpu/pass.ts';
 import type { PassFormat, Pipeline } from '../../gpu/pipeline.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { VK, vkCmdDraw, type VkCommandBuffer } from '../../native/vulkan.ts';
 import type { Draw, Panel } from '../lab.ts';
 import { inLinearLight, PALETTE } from './palette.ts';
@@ -23,9 +25,9 @@ export class PanelImage {
   private readonly set: DescriptorSet;
 
   constructor(
-    { gpu, pass }: StepContext,
+    { gpu, pass }: LoadContext,
     scope: Scope,
-    private readonly presenter: Pipeline,
+    private readonly presenter: Pipeline<'panel'>,
     readonly size: Size,
     readonly space: BlendSpace,
   ) {
@@ -43,7 +45,9 @@ export class PanelImage {
       depth ? new TrackedImage(depth, Uses.depthAttachment) : undefined,
     );
     const sampler = createSampler(gpu, scope, label, UNFILTERED);
-    this.set = createDescriptorSet(gpu, scope, presenter.layout, [{ view: colour.view, sampler }]);
+    this.set = new DescriptorSet(gpu, scope, presenter.layout, {
+      panel: { view: colour.view, sampler },
+    });
   }
 
   /** Outside any other pass. */
@@ -68,12 +72,16 @@ export class PanelImage {
     pass.colour.useAs(commands, Uses.fragmentRead);
   }
 
-  /** Inside a pass over an image of the size `over`. The constants are those of labs/panel.frag. */
-  show(commands: VkCommandBuffer, { x, y, width, height }: Rectangle, over: Size): void {
-    const isSrgb = Number(this.space === 'linear');
-    const placement = Int32Array.of(x, y, width, height, over.width, over.height, isSrgb);
-    this.presenter.bind(commands, this.set);
-    this.presenter.push(commands, placement);
-    vkCmdDraw(commands, 6, 1, 0, 0);
+  /** Inside a pass over an image of the size `over`. */
+  show(frame: Frame, { x, y, width, height }: Rectangle, over: Size): void {
+    const placement = new Placement().assign({
+      topLeft: [x, y],
+      size: [width, height],
+      pictureSize: [over.width, over.height],
+      isSrgb: this.space === 'linear',
+    });
+    this.presenter.bind(frame, this.set);
+    this.presenter.push(frame, placement);
+    vkCmdDraw(frame.commands, 6, 1, 0, 0);
   }
 }

@@ -1,20 +1,17 @@
 // A lab changes state that a pipeline fixes, so each combination is made when it is first drawn.
-import type { Scope } from '../../core/scope.ts';
-import { createLayout, GRAPHICS, type Layout } from '../../gpu/descriptors.ts';
+import { layoutOf, type Layout } from '../../gpu/descriptors.ts';
+import * as PLAIN_FRAGMENT from '../../gpu/generated/labs/plain.frag.ts';
+import * as PLAIN_VERTEX from '../../gpu/generated/labs/plain.vert.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
-import { Pipeline, type PassFormat } from '../../gpu/pipeline.ts';
-import { loadShader } from '../../gpu/shaders.ts';
+import { cachedPipeline, shaderStage, type PassFormat, type Pipeline } from '../../gpu/pipeline.ts';
 import {
   VK,
   vkCreateGraphicsPipelines,
   type VkPipelineColorBlendStateCreateInfo,
-  type VkShaderModule,
 } from '../../native/vulkan.ts';
 import { OVER, type BlendState } from '../../reference/blend.ts';
 import type { Draw } from '../lab.ts';
 import { VERTEX_FLOATS } from './shapes.ts';
-
-const label = 'lab';
 
 const VERTEX_INPUT = {
   pVertexBindingDescriptions: [{ binding: 0, stride: 4 * VERTEX_FLOATS }],
@@ -43,45 +40,21 @@ function colourBlendState(state: BlendState | undefined): VkPipelineColorBlendSt
   return { pAttachments: [attachment], blendConstants: [...constant] };
 }
 
-export class LabPipelines {
-  readonly layout: Layout;
-  private readonly modules = new Map<string, VkShaderModule>();
-  private readonly made = new Map<string, Pipeline>();
+export const shadersOf = ({ vertexShader = PLAIN_VERTEX, fragmentShader = PLAIN_FRAGMENT }: Draw) =>
+  [vertexShader, fragmentShader] as const;
 
-  constructor(
-    private readonly gpu: Gpu,
-    private readonly scope: Scope,
-  ) {
-    const bindings = ['frameUniforms', 'texture'] as const;
-    this.layout = createLayout(gpu, scope, { label, stages: GRAPHICS, bindings });
-  }
-
-  pipelineFor(draw: Draw, pass: PassFormat): Pipeline {
-    const { vertexShader, fragmentShader, blend, depthTest } = draw;
-    const key = JSON.stringify([vertexShader, fragmentShader, blend, depthTest, pass]);
-    const pipeline = this.made.get(key) ?? this.create(draw, pass);
-    this.made.set(key, pipeline);
-    return pipeline;
-  }
-
-  private stage(stage: number, file: string) {
-    const module = this.modules.get(file) ?? loadShader(this.gpu, this.scope, `labs/${file}`);
-    this.modules.set(file, module);
-    return { stage, module, pName: 'main' };
-  }
-
-  private create(draw: Draw, pass: PassFormat): Pipeline {
-    const { vertexShader = 'plain', fragmentShader = 'plain', depthTest } = draw;
-    const formats = { pColorAttachmentFormats: [pass.colour], depthAttachmentFormat: pass.depth };
-    const [handle] = vkCreateGraphicsPipelines(this.gpu.device, null, [
+export function pipelineFor(gpu: Gpu, draw: Draw, pass: PassFormat): Pipeline {
+  const { blend, depthTest } = draw;
+  const shaders = shadersOf(draw);
+  const layout: Layout = layoutOf(gpu, ...shaders);
+  const formats = { pColorAttachmentFormats: [pass.colour], depthAttachmentFormat: pass.depth };
+  return cachedPipeline(gpu, shaders[1], layout, { blend, depthTest, pass }, () => {
+    const [handle] = vkCreateGraphicsPipelines(gpu.device, null, [
       {
         pNext: { VkPipelineRenderingCreateInfo: formats },
-        layout: this.layout.handle,
-        pStages: [
-          this.stage(VK.SHADER_STAGE_VERTEX_BIT, `${vertexShader}.vert`),
-          this.stage(VK.SHADER_STAGE_FRAGMENT_BIT, `${fragmentShader}.frag`),
-        ],
-        pColorBlendState: colourBlendState(draw.blend),
+        layout: layout.handle,
+        pStages: shaders.map((shader) => shaderStage(gpu, shader)),
+        pColorBlendState: colourBlendState(blend),
         pDepthStencilState: {
           depthTestEnable: depthTest !== undefined,
           depthWriteEnable: depthTest !== undefined,
@@ -95,7 +68,6 @@ export class LabPipelines {
         pDynamicState: { pDynamicStates: [VK.DYNAMIC_STATE_VIEWPORT, VK.DYNAMIC_STATE_SCISSOR] },
       },
     ]);
-    this.gpu.own(this.scope, 'VkPipeline', label, handle);
-    return new Pipeline(handle, this.layout, VK.PIPELINE_BIND_POINT_GRAPHICS);
-  }
+    return handle;
+  });
 }

@@ -1,5 +1,6 @@
 // Vertices for the labs' draws.
 import { WHITE, type Rgba } from '../../core/colour.ts';
+import * as INK from '../../gpu/generated/labs/ink.frag.ts';
 import { STRAIGHT_OVER } from '../../reference/blend.ts';
 import type { Vec2 } from '../../reference/contribution.ts';
 import type { Draw, LabTexture } from '../lab.ts';
@@ -93,7 +94,7 @@ export function stroke(room: Room, places: readonly Vec2[], width: number, colou
 /** Draws dots and strokes. */
 export const ink = (...shapes: Vertex[][]): Draw => ({
   vertices: pack(shapes.flat()),
-  fragmentShader: 'ink',
+  fragmentShader: INK,
   blend: STRAIGHT_OVER,
 });
 

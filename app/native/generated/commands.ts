@@ -141,6 +141,35 @@ export function vkSetDebugUtilsObjectNameEXT(
   );
 }
 
+const vkCmdBeginDebugUtilsLabelEXTSignature = signature('vkCmdBeginDebugUtilsLabelEXT', 'void', [
+  'uint64_t',
+  'uintptr_t',
+]);
+export function vkCmdBeginDebugUtilsLabelEXT(
+  commandBuffer: T.VkCommandBuffer,
+  pLabelInfo: T.VkDebugUtilsLabelEXT,
+  device: T.VkDevice,
+): void {
+  if (isTraced()) return trace(vkCmdBeginDebugUtilsLabelEXT, { commandBuffer, pLabelInfo, device });
+  c.resetArena();
+  lookUpOnDevice(vkCmdBeginDebugUtilsLabelEXTSignature, device)(
+    commandBuffer,
+    c.store(S.VkDebugUtilsLabelEXT, pLabelInfo),
+  );
+}
+
+const vkCmdEndDebugUtilsLabelEXTSignature = signature('vkCmdEndDebugUtilsLabelEXT', 'void', [
+  'uint64_t',
+]);
+export function vkCmdEndDebugUtilsLabelEXT(
+  commandBuffer: T.VkCommandBuffer,
+  device: T.VkDevice,
+): void {
+  if (isTraced()) return trace(vkCmdEndDebugUtilsLabelEXT, { commandBuffer, device });
+  c.resetArena();
+  lookUpOnDevice(vkCmdEndDebugUtilsLabelEXTSignature, device)(commandBuffer);
+}
+
 const vkEnumeratePhysicalDevicesSignature = signature('vkEnumeratePhysicalDevices', 'int32_t', [
   'uint64_t',
   'uintptr_t',

@@ -5,6 +5,7 @@ export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>
   vkCreateInstance: { pCreateInfo: 'VkInstanceCreateInfo' },
   vkCreateDebugUtilsMessengerEXT: { pCreateInfo: 'VkDebugUtilsMessengerCreateInfoEXT' },
   vkSetDebugUtilsObjectNameEXT: { pNameInfo: 'VkDebugUtilsObjectNameInfoEXT' },
+  vkCmdBeginDebugUtilsLabelEXT: { pLabelInfo: 'VkDebugUtilsLabelEXT' },
   vkEnumerateDeviceExtensionProperties: { pProperties: 'VkExtensionProperties' },
   vkGetPhysicalDeviceProperties: { pProperties: 'VkPhysicalDeviceProperties' },
   vkGetPhysicalDeviceProperties2: { pProperties: 'VkPhysicalDeviceProperties2' },

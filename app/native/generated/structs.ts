@@ -57,6 +57,13 @@ export const VkDebugUtilsObjectNameInfoEXT: c.Struct<T.VkDebugUtilsObjectNameInf
   },
 );
 
+export const VkDebugUtilsLabelEXT: c.Struct<T.VkDebugUtilsLabelEXT> = c.struct(40, {
+  sType: [0, c.structureType(1000128002)],
+  pNext: [8, c.uint64],
+  pLabelName: [16, c.string],
+  color: [24, c.fixedArray(c.float, 4)],
+});
+
 export const VkPhysicalDeviceLimits: c.Struct<T.VkPhysicalDeviceLimits> = c.struct(504, {
   maxImageDimension1D: [0, c.uint32],
   maxImageDimension2D: [4, c.uint32],
@@ -1044,13 +1051,6 @@ export const VkValidationFeaturesEXT: c.Struct<T.VkValidationFeaturesEXT> = c.st
   pEnabledValidationFeatures: [24, c.arrayOf(c.enumeration<T.VkValidationFeatureEnableEXT>())],
   disabledValidationFeatureCount: [32, c.lengthOf(c.uint32, 'pDisabledValidationFeatures')],
   pDisabledValidationFeatures: [40, c.arrayOf(c.enumeration<T.VkValidationFeatureDisableEXT>())],
-});
-
-export const VkDebugUtilsLabelEXT: c.Struct<T.VkDebugUtilsLabelEXT> = c.struct(40, {
-  sType: [0, c.structureType(1000128002)],
-  pNext: [8, c.uint64],
-  pLabelName: [16, c.string],
-  color: [24, c.fixedArray(c.float, 4)],
 });
 
 export const VkDebugUtilsMessengerCallbackDataEXT: c.Struct<T.VkDebugUtilsMessengerCallbackDataEXT> =

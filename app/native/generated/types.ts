@@ -72,6 +72,13 @@ export interface VkDebugUtilsObjectNameInfoEXT {
   pObjectName?: string;
 }
 
+export type VkCommandBuffer = Handle<'VkCommandBuffer'>;
+
+export interface VkDebugUtilsLabelEXT {
+  pLabelName: string;
+  color?: readonly number[];
+}
+
 export type VkPhysicalDevice = Handle<'VkPhysicalDevice'>;
 
 export type VkPhysicalDeviceType = Enum<'VkPhysicalDeviceType'>;
@@ -402,8 +409,6 @@ export interface VkSemaphoreSubmitInfo {
   stageMask?: VkPipelineStageFlags2;
   deviceIndex?: number;
 }
-
-export type VkCommandBuffer = Handle<'VkCommandBuffer'>;
 
 export interface VkCommandBufferSubmitInfo {
   commandBuffer: VkCommandBuffer;
@@ -1208,11 +1213,6 @@ export interface VkValidationFeaturesEXT {
 }
 
 export type VkDebugUtilsMessengerCallbackDataFlagsEXT = number;
-
-export interface VkDebugUtilsLabelEXT {
-  pLabelName: string;
-  color?: readonly number[];
-}
 
 export interface VkDebugUtilsMessengerCallbackDataEXT {
   flags?: VkDebugUtilsMessengerCallbackDataFlagsEXT;

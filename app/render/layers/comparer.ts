@@ -1,18 +1,19 @@
 // Draws a comparison of layers into a Target of its own. It only ever reads the layers.
-import { sameSize, type Rectangle } from '../../core/geometry.ts';
-import { Kept } from '../../core/kept.ts';
+import type { Rectangle } from '../../core/geometry.ts';
+import { Slot } from '../../core/slot.ts';
 import type { Scope } from '../../core/scope.ts';
-import { createLayout, GRAPHICS, type DescriptorSet, type Layout } from '../../gpu/descriptors.ts';
-import { FrameSets, type Frame } from '../../gpu/frame.ts';
+import { FrameSets, layoutOf, type DescriptorSet } from '../../gpu/descriptors.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import * as COMPARE from '../../gpu/generated/layers/compare.frag.ts';
+import * as COVER from '../../gpu/generated/output/cover.vert.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { createSampler, UNFILTERED } from '../../gpu/image.ts';
 import { limitTo } from '../../gpu/pass.ts';
-import { createGraphicsPipeline, drawCover, OPAQUE, type Pipeline } from '../../gpu/pipeline.ts';
-import { loadShader } from '../../gpu/shaders.ts';
+import { drawCover, graphicsPipeline, OPAQUE, type Pipeline } from '../../gpu/pipeline.ts';
 import { CONTENTS, createTarget, type Target } from '../../gpu/target.ts';
 import { type VkSampler } from '../../native/vulkan.ts';
 import { SANS, type Context2d } from '../overlay/canvas.ts';
-import { createSheetPipeline, Sheet } from '../overlay/sheet.ts';
+import { Sheet, sheetPipeline } from '../overlay/sheet.ts';
 import { cellsOf, comparisonSize, hasScale, SCALE_HEIGHT, type Comparison } from './comparison.ts';
 
 const label = 'comparison';
@@ -52,28 +53,19 @@ function paintScale(context: Context2d, bar: Rectangle, { compare, heatScale }: 
 }
 
 export class Comparer {
-  private readonly layout: Layout;
   private readonly sets: FrameSets;
   private readonly sampler: VkSampler;
   private readonly pipelines: Pipeline[] = [];
-  private readonly output: Kept<{ target: Target; scale: Sheet }>;
-  private readonly constants = new Float32Array(7);
-  private sheetPipeline?: Pipeline;
+  private readonly output: Slot<{ target: Target; scale: Sheet }>;
+  private readonly cell = new COMPARE.Cell();
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly scope: Scope,
+    scope: Scope,
   ) {
-    const pushConstantBytes = this.constants.byteLength;
-    this.layout = createLayout(gpu, scope, {
-      label,
-      stages: GRAPHICS,
-      bindings: ['texture', 'texture'],
-      pushConstantBytes,
-    });
-    this.sets = new FrameSets(gpu, scope, this.layout);
+    this.sets = new FrameSets(gpu, scope, layoutOf(gpu, COVER, COMPARE));
     this.sampler = createSampler(gpu, scope, label, UNFILTERED);
-    this.output = new Kept(scope, label);
+    this.output = new Slot(scope, label);
   }
 
   draw(
@@ -85,6 +77,7 @@ export class Comparer {
     const { compare, pair, acrossModes } = comparison;
     const [first, second] = targets;
     const { target, scale } = this.outputFor(comparison, first);
+    frame.pass('compare');
     const set = this.sets.showing(frame, this.sampler, first.colour.image, second.colour.image);
     const barWidth = Math.ceil(Math.min(420, 0.9 * target.size.width));
     const bar = {
@@ -101,14 +94,13 @@ export class Comparer {
       const isMixed = MIXES.includes(compare);
       const other = isMixed && !acrossModes && compare !== 'disparity' ? pair[1] : cell.layer;
       const amount = compare === 'wipe' ? comparison.wipe : comparison.heatScale;
-      this.constants.set([
-        ...first.depthRange,
-        cell.layer,
-        other,
+      this.cell.assign({
+        depths: first.depthRange,
+        layers: [cell.layer, other],
         amount,
         fixation,
         degreesPerUnit,
-      ]);
+      });
       this.fill(
         frame,
         cell,
@@ -125,50 +117,32 @@ export class Comparer {
     return target;
   }
 
-  private fill(
-    { commands }: Frame,
-    place: Rectangle,
-    pipeline: Pipeline,
-    set: DescriptorSet,
-  ): void {
-    limitTo(commands, place);
-    pipeline.bind(commands, set);
-    pipeline.push(commands, this.constants);
-    drawCover(commands);
+  private fill(frame: Frame, place: Rectangle, pipeline: Pipeline, set: DescriptorSet): void {
+    limitTo(frame.commands, place);
+    pipeline.bind(frame, set);
+    pipeline.push(frame, this.cell);
+    drawCover(frame);
   }
 
   private outputFor({ compare }: Comparison, { layers, size: eye }: Target) {
     const size = comparisonSize(compare, layers, eye);
-    const { gpu, output } = this;
-    if (output.value && sameSize(output.value.target.size, size)) return output.value;
-    return output.replace((scope) => {
+    const { gpu } = this;
+    return this.output.sized(size, (scope) => {
       const target = createTarget(gpu, scope, size, 1);
-      this.sheetPipeline ??= createSheetPipeline(gpu, this.scope, target.format);
-      return {
-        target,
-        scale: new Sheet(gpu, scope, this.sheetPipeline, {
-          width: size.width,
-          height: SCALE_HEIGHT,
-        }),
-      };
+      const strip = { width: size.width, height: SCALE_HEIGHT };
+      return { target, scale: new Sheet(gpu, scope, sheetPipeline(gpu, target.format), strip) };
     });
   }
 
-  private pipelineFor(mix: string, source: Target, target: Target): Pipeline {
-    const { gpu, scope, layout } = this;
-    const constants = [CONTENTS.indexOf(source.contents), MIXES.indexOf(mix)];
-    return (this.pipelines[constants[0] * MIXES.length + constants[1]] ??= createGraphicsPipeline(
-      gpu,
-      scope,
-      {
-        label: `${label}, ${mix}`,
-        layout,
-        vertex: loadShader(gpu, scope, 'output/cover.vert'),
-        fragment: loadShader(gpu, scope, 'layers/compare.frag'),
-        constants,
-        pass: target.format,
-        blend: OPAQUE,
-      },
-    ));
+  private pipelineFor(mix: string, source: Target, { format }: Target): Pipeline {
+    const constants = { CONTENTS: CONTENTS.indexOf(source.contents), MIX: MIXES.indexOf(mix) };
+    const index = constants.CONTENTS * MIXES.length + constants.MIX;
+    return (this.pipelines[index] ??= graphicsPipeline(this.gpu, {
+      vertex: COVER,
+      fragment: COMPARE,
+      constants,
+      pass: format,
+      blend: OPAQUE,
+    }));
   }
 }

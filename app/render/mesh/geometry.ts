@@ -2,21 +2,42 @@
 // its geometry by two offsets, and a scene of thousands of parts still needs few allocations.
 import { grouped } from '../../core/text.ts';
 import { Uses, type Use } from '../../gpu/barriers.ts';
+import { inputs } from '../../gpu/generated/mesh/mesh.vert.ts';
 import { tooLarge } from '../../gpu/memory.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { uploadBuffer, type Items } from '../../gpu/upload.ts';
 import { VK, type VkPipelineVertexInputStateCreateInfo } from '../../native/vulkan.ts';
 import { countVertices, type Geometry, type MeshScene } from '../../scene/mesh.ts';
 
-/** Each has the binding and the location of its place in this list. */
+/** Each has the binding of its place in this list. */
 const ATTRIBUTES = [
-  { name: 'positions', format: VK.FORMAT_R32G32B32_SFLOAT, stride: 12 },
-  { name: 'colours', format: VK.FORMAT_R32G32B32A32_SFLOAT, stride: 16 },
-  { name: 'uvs', format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
-  { name: 'emissiveUvs', format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
-  { name: 'normals', format: VK.FORMAT_R32G32B32_SFLOAT, stride: 12 },
-  { name: 'joints', format: VK.FORMAT_R16G16B16A16_UINT, stride: 8 },
-  { name: 'weights', format: VK.FORMAT_R32G32B32A32_SFLOAT, stride: 16 },
+  {
+    name: 'positions',
+    location: inputs.vertexPosition,
+    format: VK.FORMAT_R32G32B32_SFLOAT,
+    stride: 12,
+  },
+  {
+    name: 'colours',
+    location: inputs.vertexColour,
+    format: VK.FORMAT_R32G32B32A32_SFLOAT,
+    stride: 16,
+  },
+  { name: 'uvs', location: inputs.vertexUv, format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
+  {
+    name: 'emissiveUvs',
+    location: inputs.vertexEmissiveUv,
+    format: VK.FORMAT_R32G32_SFLOAT,
+    stride: 8,
+  },
+  {
+    name: 'normals',
+    location: inputs.vertexNormal,
+    format: VK.FORMAT_R32G32B32_SFLOAT,
+    stride: 12,
+  },
+  { name: 'joints', location: inputs.joints, format: VK.FORMAT_R16G16B16A16_UINT, stride: 8 },
+  { name: 'weights', location: inputs.weights, format: VK.FORMAT_R32G32B32A32_SFLOAT, stride: 16 },
 ] as const;
 
 type AttributeName = (typeof ATTRIBUTES)[number]['name'];
@@ -30,9 +51,9 @@ export const vertexInputFor = (scene: MeshScene): VkPipelineVertexInputStateCrea
     binding,
     stride: isUsed(scene, name) ? stride : 0,
   })),
-  pVertexAttributeDescriptions: ATTRIBUTES.map(({ format }, i) => ({
-    location: i,
-    binding: i,
+  pVertexAttributeDescriptions: ATTRIBUTES.map(({ location, format }, binding) => ({
+    location,
+    binding,
     format,
   })),
 });
@@ -105,7 +126,7 @@ function interleaveMorphs(geometry: Geometry): Run {
   return { count: countMorphs(geometry), data };
 }
 
-function checkLimits({ gpu }: StepContext, geometries: readonly Geometry[]): void {
+function checkLimits({ gpu }: LoadContext, geometries: readonly Geometry[]): void {
   const { maxDrawIndexedIndexValue, maxStorageBufferRange } = gpu.facts.limits;
   if (geometries.some((each) => countVertices(each) - 1 > maxDrawIndexedIndexValue)) {
     throw tooLarge(gpu, `a part has more than ${grouped(maxDrawIndexedIndexValue + 1)} vertices`);
@@ -116,7 +137,7 @@ function checkLimits({ gpu }: StepContext, geometries: readonly Geometry[]): voi
   }
 }
 
-export async function uploadGeometry(context: StepContext, scene: MeshScene) {
+export async function uploadGeometry(context: LoadContext, scene: MeshScene) {
   const { gpu, scope, job } = context;
   const geometries = [...new Set(scene.parts.map(({ geometry }) => geometry))];
   checkLimits(context, geometries);

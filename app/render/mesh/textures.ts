@@ -1,7 +1,7 @@
 // Gives every material its two textures. Images and samplers that are alike are made once.
 import type { Bitmap } from '../../core/colour.ts';
 import type { ImageBinding } from '../../gpu/descriptors.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { rowsOf, uploadTexture } from '../../gpu/upload.ts';
 import { VK, vkCreateSampler, type VkImageView, type VkSampler } from '../../native/vulkan.ts';
 import {
@@ -24,7 +24,7 @@ const ADDRESS_MODES = {
 const FIRST_LEVEL_ONLY = 0.25;
 const EVERY_LEVEL = 1000;
 
-function createMeshSampler({ gpu, scope, choices }: StepContext, sampler: Sampler): VkSampler {
+function createMeshSampler({ gpu, scope, choices }: LoadContext, sampler: Sampler): VkSampler {
   const blendsLevels = sampler.mipmaps === 'linear' && choices.filter !== VK.FILTER_NEAREST;
   const handle = vkCreateSampler(gpu.device, {
     magFilter: choices.filter ?? FILTERS[sampler.magnify],
@@ -43,12 +43,7 @@ const WHITE: Texture = {
   sampler: DEFAULT_SAMPLER,
 };
 
-const texturesOf = ({ texture = WHITE, emissiveTexture = WHITE }: Material): Texture[] => [
-  texture,
-  emissiveTexture,
-];
-
-export async function uploadTextures(context: StepContext, { parts }: MeshScene) {
+export async function uploadTextures(context: LoadContext, { parts }: MeshScene) {
   const { gpu, scope, job } = context;
   const materials = [...new Set(parts.map(({ material }) => material))];
   const views = new Map<Bitmap, VkImageView>();
@@ -69,10 +64,12 @@ export async function uploadTextures(context: StepContext, { parts }: MeshScene)
     return { view, sampler };
   }
 
-  const bindings = new Map<Material, ImageBinding[]>();
+  const bindings = new Map<Material, Record<'baseTexture' | 'emissiveTexture', ImageBinding>>();
   for (const material of materials) {
-    const [base, emissive] = texturesOf(material);
-    bindings.set(material, [await bindingFor(base), await bindingFor(emissive)]);
+    bindings.set(material, {
+      baseTexture: await bindingFor(material.texture ?? WHITE),
+      emissiveTexture: await bindingFor(material.emissiveTexture ?? WHITE),
+    });
   }
   return bindings;
 }

@@ -2,47 +2,35 @@ import type { Rectangle, Size } from '../../core/geometry.ts';
 import type { Scope } from '../../core/scope.ts';
 import { TrackedImage, Uses } from '../../gpu/barriers.ts';
 import { createMappedBuffer, type MappedBuffer } from '../../gpu/buffer.ts';
-import {
-  createDescriptorSet,
-  createLayout,
-  GRAPHICS,
-  type DescriptorSet,
-} from '../../gpu/descriptors.ts';
-import { isSrgb } from '../../gpu/encoder.ts';
+import { DescriptorSet } from '../../gpu/descriptors.ts';
 import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
+import * as COVER from '../../gpu/generated/output/cover.vert.ts';
+import * as SHEET from '../../gpu/generated/overlay/sheet.frag.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
-import { createImage, createSampler, UNFILTERED } from '../../gpu/image.ts';
+import { createImage, createSampler, isSrgb, UNFILTERED } from '../../gpu/image.ts';
 import { limitTo } from '../../gpu/pass.ts';
 import {
-  createGraphicsPipeline,
   drawCover,
+  graphicsPipeline,
   PREMULTIPLIED,
   type PassFormat,
   type Pipeline,
 } from '../../gpu/pipeline.ts';
-import { loadShader } from '../../gpu/shaders.ts';
 import { colourLevel } from '../../gpu/upload.ts';
 import { VK, vkCmdCopyBufferToImage } from '../../native/vulkan.ts';
 import { createContext, type Context2d } from './canvas.ts';
 
 const label = 'overlay';
 
-export const createSheetPipeline = (
+export const sheetPipeline = (
   gpu: Gpu,
-  scope: Scope,
   pass: PassFormat,
   blend = PREMULTIPLIED,
-): Pipeline =>
-  createGraphicsPipeline(gpu, scope, {
-    label,
-    layout: createLayout(gpu, scope, {
-      label,
-      stages: GRAPHICS,
-      bindings: ['texture'],
-    }),
-    vertex: loadShader(gpu, scope, 'output/cover.vert'),
-    fragment: loadShader(gpu, scope, 'overlay/sheet.frag'),
-    constants: [Number(isSrgb(pass.colour))],
+): Pipeline<'sheet'> =>
+  graphicsPipeline(gpu, {
+    vertex: COVER,
+    fragment: SHEET,
+    constants: { FORMAT_ENCODES: isSrgb(pass.colour) },
     pass,
     blend,
   });
@@ -58,7 +46,7 @@ export class Sheet {
   constructor(
     gpu: Gpu,
     scope: Scope,
-    private readonly pipeline: Pipeline,
+    private readonly pipeline: Pipeline<'sheet'>,
     readonly size: Size,
   ) {
     this.context = createContext(size);
@@ -75,7 +63,9 @@ export class Sheet {
       createMappedBuffer(gpu, scope, description, 'upload'),
     );
     const sampler = createSampler(gpu, scope, label, UNFILTERED);
-    this.set = createDescriptorSet(gpu, scope, pipeline.layout, [{ view: image.view, sampler }]);
+    this.set = new DescriptorSet(gpu, scope, pipeline.layout, {
+      sheet: { view: image.view, sampler },
+    });
   }
 
   /** Outside a pass. The texture keeps what was painted until this is called again. */
@@ -98,12 +88,12 @@ export class Sheet {
   }
 
   /** With its top left at `x` and `y`. It leaves the viewport on itself. */
-  draw({ commands }: Frame, x: number, y: number): void {
+  draw(frame: Frame, x: number, y: number): void {
     const { place } = this;
     place.x = x;
     place.y = y;
-    limitTo(commands, place);
-    this.pipeline.bind(commands, this.set);
-    drawCover(commands);
+    limitTo(frame.commands, place);
+    this.pipeline.bind(frame, this.set);
+    drawCover(frame);
   }
 }

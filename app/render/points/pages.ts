@@ -1,7 +1,7 @@
 // A shader can bind only so much of a buffer, so a large cloud goes to the device in pages.
 import { either, Uses } from '../../gpu/barriers.ts';
 import type { GpuBuffer } from '../../gpu/buffer.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { uploadBuffer, type Items } from '../../gpu/upload.ts';
 import { VK } from '../../native/vulkan.ts';
 import { partOf } from '../../scene/batches.ts';
@@ -36,7 +36,7 @@ function pointItems(scene: PointScene, style: PointStyle, start: number, count: 
 }
 
 export async function uploadPages(
-  { gpu, scope, job }: StepContext,
+  { gpu, scope, job }: LoadContext,
   scene: PointScene,
   style: PointStyle,
 ): Promise<Page[]> {

@@ -1,11 +1,13 @@
 // Runs of neighbouring splats in the file. One that no eye can see is skipped whole, which pays
 // where the file is in spatial order, as most compressed formats and many exports are.
+import { vec3 } from 'gl-matrix';
 import { asKind, type Camera } from '../../core/camera.ts';
 import type { Size } from '../../core/geometry.ts';
+import { workgroup } from '../../gpu/generated/splats/project.comp.ts';
 import type { SplatScene } from '../../scene/splats.ts';
 
-/** The workgroup size of splats/project.comp. */
-export const CLUSTER = 128;
+/** A workgroup projects one. */
+export const CLUSTER: number = workgroup[0];
 
 export const clustersIn = (splats: number): number => Math.ceil(splats / CLUSTER);
 
@@ -102,7 +104,8 @@ export class Clusters {
     const { planes, scene } = this;
     const at = index * PLANE;
     planes[at + 3] = 0;
-    planes[at + 4] = reach;
+    // The camera's axes are as long as the object's scale.
+    planes[at + 4] = reach * vec3.length(forward);
     for (let k = 0; k < 3; k++) {
       planes[at + k] = x * right[k] + y * down[k] + z * forward[k];
       planes[at + 3] -= planes[at + k] * (eye[k] - scene.origin[k]);

@@ -2,7 +2,7 @@
 import { toHalf } from '../../core/half.ts';
 import { Uses } from '../../gpu/barriers.ts';
 import { ARRAY_USAGE, asArray, mostElements, type ShaderArray } from '../../gpu/arrays.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { uploadBuffer, type Items } from '../../gpu/upload.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
 import { CLUSTER, clustersIn } from './clusters.ts';
@@ -15,8 +15,6 @@ export interface Page {
 }
 
 export const QUAD_BYTES = 16;
-
-export const drawnDegree = (scene: SplatScene): number => scene.shDegree;
 
 /** Writes the splats from `first` up to `end` at the start of `staging`. */
 type Packer = { stride: number; pack(staging: ArrayBuffer, first: number, end: number): void };
@@ -63,7 +61,7 @@ function harmonicPacker(scene: SplatScene): Packer {
 }
 
 export async function uploadPages(
-  { gpu, scope, job }: StepContext,
+  { gpu, scope, job }: LoadContext,
   scene: SplatScene,
 ): Promise<Page[]> {
   const [shapes, harmonics] = [shapePacker(scene), harmonicPacker(scene)];

@@ -1,10 +1,9 @@
 // The first pass of both rasterizers: splats/project.comp, over the clusters in view.
 import { vec3 } from 'gl-matrix';
 import { asKind, type Camera } from '../../core/camera.ts';
-import type { Size, Vec3 } from '../../core/geometry.ts';
+import type { Size } from '../../core/geometry.ts';
 import { grouped } from '../../core/text.ts';
-import { VIEW_MODES, type View } from '../../core/view.ts';
-import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
+import type { View } from '../../core/view.ts';
 import {
   ARRAY_USAGE,
   asArray,
@@ -12,45 +11,21 @@ import {
   type ElementWords,
   type ShaderArray,
 } from '../../gpu/arrays.ts';
+import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createBuffer, createMappedBuffer } from '../../gpu/buffer.ts';
-import {
-  COMPUTE,
-  createDescriptorSet,
-  createLayout,
-  type BufferRange,
-} from '../../gpu/descriptors.ts';
-import {
-  createFrameUniforms,
-  FRAMES_IN_FLIGHT,
-  type Frame,
-  type FrameUniforms,
-} from '../../gpu/frame.ts';
+import type { BufferRange } from '../../gpu/descriptors.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
+import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
+import * as PROJECT from '../../gpu/generated/splats/project.comp.ts';
 import { tooLarge } from '../../gpu/memory.ts';
-import { createComputePipeline, dispatch, type Pipeline } from '../../gpu/pipeline.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
-import type { Shaders } from '../../gpu/shaders.ts';
-import { MOST_VIEWS } from '../../gpu/target.ts';
+import { dispatch } from '../../gpu/pipeline.ts';
 import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
-import { quantilePoint, samplePoints } from '../../scene/positions.ts';
-import { CLASSIC_VARIANCE, type SplatScene } from '../../scene/splats.ts';
-import { createCameraUniforms, writeCameras } from '../cameras.ts';
-import { CLUSTER, Clusters, clustersIn } from './clusters.ts';
-import { drawnDegree, QUAD_BYTES, type Page } from './pages.ts';
-
-export const PROJECT = 'splats/project.comp';
-
-/** Offsets in words into the shader's Settings block. */
-const AT = {
-  pivot: 0,
-  variance: 3,
-  cropMin: 4,
-  minOpacity: 7,
-  cropMax: 8,
-  maxSize: 11,
-  compensate: 12,
-  slotsAView: 13,
-  pivotDepths: 16,
-};
+import type { Part } from '../../scene/part-view.ts';
+import type { SplatScene } from '../../scene/splats.ts';
+import type { CameraUniforms } from '../cameras.ts';
+import { CLUSTER, clustersIn } from './clusters.ts';
+import { SplatObject } from './object.ts';
+import { QUAD_BYTES, type Page } from './pages.ts';
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
 const AFTER_EARLIER_WORK = memoryBarrier(
@@ -58,53 +33,12 @@ const AFTER_EARLIER_WORK = memoryBarrier(
   Uses.compute,
 );
 
-const USUAL = { mode: 'colour', shDegree: 4 } as const;
-
-export type ProjectPipelines = (view: Pick<View, 'mode' | 'shDegree'>) => Pipeline;
-
-export function createProjectPipelines(
-  { gpu, scope, layers }: StepContext,
-  shaders: Shaders,
-  scene: SplatScene,
-): ProjectPipelines {
-  const label = 'project splats';
-  const layout = createLayout(gpu, scope, {
-    label,
-    stages: COMPUTE,
-    bindings: [
-      'frameUniforms',
-      'frameUniforms',
-      'array',
-      'array',
-      'array',
-      'storageBuffer',
-      'array',
-      'array',
-    ],
-    pushConstantBytes: 20,
-  });
-  const constants = [drawnDegree(scene), layers, Number(scene.sortsByDistance ?? 0)];
-  const made: Pipeline[][] = VIEW_MODES.map(() => []);
-  const pipelineFor: ProjectPipelines = ({ mode, shDegree }) => {
-    // Only these two change a splat's shape.
-    const shape = mode === 'centres' || mode === 'ellipsoids' ? VIEW_MODES.indexOf(mode) : 0;
-    const degree = Math.min(shDegree, drawnDegree(scene));
-    return (made[shape][degree] ??= createComputePipeline(gpu, scope, {
-      label,
-      layout,
-      shader: shaders[PROJECT],
-      constants: [...constants, shape, degree],
-    }));
-  };
-  // The others wait until they are wanted, as most never are.
-  pipelineFor(USUAL);
-  return pipelineFor;
-}
-
 /** Room for a result for every splat, for one view. */
-export function slotsFor({ gpu, layers }: StepContext, { count }: SplatScene): number {
+export function slotsFor({ gpu, layers }: LoadContext, scenes: readonly SplatScene[]): number {
+  const count = scenes.reduce((sum, scene) => sum + scene.count, 0);
+  const clusters = scenes.reduce((sum, scene) => sum + clustersIn(scene.count), 0);
   const { maxStorageBufferRange } = gpu.facts.limits;
-  const slots = Math.max(1, clustersIn(count)) * CLUSTER;
+  const slots = Math.max(1, clusters) * CLUSTER;
   const most = Math.floor(Math.min(maxStorageBufferRange / 4, mostElements(gpu, 4) / 2) / layers);
   if (slots <= most) return slots;
   throw tooLarge(
@@ -125,123 +59,84 @@ function areParallel(cameras: readonly Camera[]): boolean {
 }
 
 export class Projector {
-  readonly cameras: FrameUniforms;
+  /** Any object's will do for a rasterizer, which reads only their sizes and near distances. */
+  readonly cameras: CameraUniforms;
   readonly footprints: ShaderArray;
   /** After `project`: how many slots of each view were written. */
   slotsUsed = 0;
   /** After `project`: whether the first view's keys order every view exactly. */
   sharesOrder = true;
 
-  private readonly settings: FrameUniforms;
-  private readonly clusters: Clusters;
-  private readonly pivot: Vec3;
+  private readonly objects: readonly SplatObject[];
+  private readonly sortsByDistance: boolean;
   private readonly inView: Uint32Array;
-  private readonly sets;
-  private readonly offsets: readonly number[][];
-  private readonly constants = new Uint32Array(5);
+  private readonly constants = new PROJECT.Page();
 
   /** `outputs` are the rasterizer's, since it knows whether the host must read them. */
   constructor(
-    private readonly context: StepContext,
-    private readonly scene: SplatScene,
-    private readonly pipelineFor: ProjectPipelines,
-    private readonly pages: readonly Page[],
-    readonly slotsAView: number,
+    private readonly context: LoadContext,
+    parts: readonly (Part<SplatScene> & { pages: readonly Page[] })[],
+    private readonly slotsAView: number,
     outputs: { keys: BufferRange; binRanges?: ShaderArray },
   ) {
     const { gpu, scope, layers } = context;
     const usage = ARRAY_USAGE;
     const array = (label: string, size: number, words: ElementWords): ShaderArray =>
       asArray(gpu, scope, label, createBuffer(gpu, scope, { label, size, usage }), words);
-    this.footprints = array('splat footprints', layers * slotsAView * 2 * QUAD_BYTES, 4);
+    const footprints = array('splat footprints', layers * slotsAView * 2 * QUAD_BYTES, 4);
     // Something valid must be bound even where the shader never writes it.
     const { keys, binRanges = array('no bin ranges', 16, 2) } = outputs;
-
-    this.constants[3] = Number(outputs.binRanges !== undefined);
+    this.constants.writesBins = outputs.binRanges !== undefined;
 
     const label = 'clusters in view';
     const size = (4 * FRAMES_IN_FLIGHT * slotsAView) / CLUSTER;
     const list = createMappedBuffer(gpu, scope, { label, size, usage }, 'upload');
-    const listArray = asArray(gpu, scope, label, list, 1);
     this.inView = new Uint32Array(list.contents);
-    this.clusters = new Clusters(scene, layers);
-    this.pivot = quantilePoint(samplePoints(scene.positions), 0.5);
 
-    const cameras = (this.cameras = createCameraUniforms(context));
-    const settings = createFrameUniforms(
-      gpu,
-      scope,
-      'splat settings',
-      4 * (AT.pivotDepths + 4 * MOST_VIEWS),
+    const leader = parts[0].scene;
+    const resources = {
+      clustersInView: asArray(gpu, scope, label, list, 1),
+      keys,
+      footprints,
+      binRanges,
+    };
+    this.objects = parts.map(
+      (part) => new SplatObject(context, part, part.pages, { leader, slotsAView, resources }),
     );
-    this.settings = settings;
-    this.offsets = cameras.slots.map((each, slot) => [
-      ...each.dynamicOffsets,
-      ...settings.slots[slot].dynamicOffsets,
-    ]);
-    this.sets = pages.map(({ splats, harmonics }) =>
-      createDescriptorSet(gpu, scope, pipelineFor(USUAL).layout, [
-        cameras,
-        settings,
-        listArray,
-        splats,
-        harmonics,
-        keys,
-        this.footprints,
-        binRanges,
-      ]),
-    );
+    this.sortsByDistance = !!leader.sortsByDistance;
+    this.cameras = this.objects[0].cameras;
+    this.footprints = footprints;
   }
 
-  project({ commands, slot, timer }: Frame, view: View, size: Size): void {
-    const { scene, pages, constants, inView } = this;
-    const pipeline = this.pipelineFor(view);
-    writeCameras(this.cameras.slots[slot].floats, view.cameras, scene.origin, size);
-    this.writeSettings(slot, view);
-    this.clusters.aim(view.cameras, size, this.settings.slots[slot].floats[AT.variance]);
+  project(frame: Frame, view: View, size: Size): void {
+    const { constants, inView } = this;
+    const listStart = (frame.slot * this.slotsAView) / CLUSTER;
     this.sharesOrder =
-      view.cameras.length === 1 || (!scene.sortsByDistance && areParallel(view.cameras));
+      view.cameras.length === 1 || (!this.sortsByDistance && areParallel(view.cameras));
+    constants.sharesOrder = this.sharesOrder;
+    constants.listStart = listStart;
 
-    constants[4] = Number(this.sharesOrder);
-    const listStart = (slot * this.slotsAView) / CLUSTER;
+    frame.pass('project');
     let listed = 0;
-    for (let page = 0; page < pages.length; page++) {
-      const first = listed;
-      for (let cluster = 0; cluster < pages[page].clusters; cluster++) {
-        if (this.clusters.isInView(pages[page].firstCluster + cluster))
-          inView[listStart + listed++] = cluster;
+    for (const object of this.objects) {
+      const pipeline = object.aim(frame.slot, view, size);
+      if (!pipeline) continue;
+      for (const { firstCluster, clusters, set } of object.pages) {
+        const first = listed;
+        for (let cluster = 0; cluster < clusters; cluster++) {
+          if (object.clusters.isInView(firstCluster + cluster))
+            inView[listStart + listed++] = cluster;
+        }
+        constants.firstCluster = first;
+        constants.clusterCount = listed - first;
+        vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
+        pipeline.bind(frame, set);
+        pipeline.push(frame, constants);
+        dispatch(this.context.gpu, frame, listed - first);
       }
-      constants[0] = listStart;
-      constants[1] = first;
-      constants[2] = listed - first;
-      vkCmdPipelineBarrier2(commands, AFTER_EARLIER_WORK);
-      pipeline.bind(commands, this.sets[page], this.offsets[slot]);
-      pipeline.push(commands, constants);
-      dispatch(this.context.gpu, commands, listed - first);
     }
+    // With every object hidden, the sort must still wait for the last frame's draw.
+    if (listed === 0) vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
     this.slotsUsed = listed * CLUSTER;
-    timer.mark('project');
-  }
-
-  private writeSettings(slot: number, { cameras, antialias, cut }: View): void {
-    const { floats, integers } = this.settings.slots[slot];
-    const { scene, pivot } = this;
-    const variance = antialias === 'auto' ? (scene.antialiasVariance ?? 'off') : antialias;
-    floats.set(pivot, AT.pivot);
-    floats[AT.variance] = variance === 'off' ? CLASSIC_VARIANCE : variance;
-    floats[AT.minOpacity] = cut.minOpacity ?? 0;
-    floats[AT.maxSize] = cut.maxSize ?? Infinity;
-    integers[AT.compensate] = Number(variance !== 'off');
-    integers[AT.slotsAView] = this.slotsAView;
-    for (let k = 0; k < 3; k++) {
-      floats[AT.cropMin + k] = (cut.crop?.min[k] ?? -Infinity) - scene.origin[k];
-      floats[AT.cropMax + k] = (cut.crop?.max[k] ?? Infinity) - scene.origin[k];
-    }
-    for (let view = 0; view < cameras.length; view++) {
-      const { eye, forward } = asKind('perspective', cameras[view]);
-      let depth = 0;
-      for (let k = 0; k < 3; k++) depth += forward[k] * (scene.origin[k] - eye[k] + pivot[k]);
-      floats[AT.pivotDepths + 4 * view] = depth;
-    }
   }
 }

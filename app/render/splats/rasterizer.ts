@@ -2,9 +2,7 @@ import { VIEW_MODES, type View } from '../../core/view.ts';
 import type { ShaderArray } from '../../gpu/arrays.ts';
 import type { BufferRange } from '../../gpu/descriptors.ts';
 import type { Frame } from '../../gpu/frame.ts';
-import type { PassFormat, Pipeline } from '../../gpu/pipeline.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
-import type { Shaders } from '../../gpu/shaders.ts';
+import type { Pipeline } from '../../gpu/pipeline.ts';
 import type { Target } from '../../gpu/target.ts';
 import type { Projector } from './projector.ts';
 
@@ -17,11 +15,12 @@ export interface Rasterizer {
 
 export type PipelineFor = (mode: View['mode'], testsDepth: boolean) => Pipeline;
 
-/** One of the two ways to turn footprints into pixels. */
-export interface SplatPath<Pipelines = unknown> {
-  shaders(pass: PassFormat): string[];
-  pipelines(context: StepContext, shaders: Shaders, hasCores: boolean): Pipelines;
-  create(context: StepContext, pipelines: Pipelines, slotsAView: number): Rasterizer;
+/** What a rasterizer must know of the splats. */
+export interface Load {
+  /** Room for a result for every splat, in one view. */
+  readonly slotsAView: number;
+  /** Whether any is more than opaque. Drawing is faster if none is. */
+  readonly hasCores: boolean;
 }
 
 /** The usual pipeline is made now. The others wait until they are wanted, as most never are. */

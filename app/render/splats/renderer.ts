@@ -1,14 +1,15 @@
 // Each frame: cull, project and colour in a compute shader; sort by depth; rasterize.
-import type { Gpu } from '../../gpu/gpu.ts';
-import { defineRenderer, type Renderer } from '../../gpu/renderer.ts';
+import type { Drawable, LoadContext } from '../../gpu/drawable.ts';
+import { partOf } from '../../scene/batches.ts';
+import type { Part } from '../../scene/part-view.ts';
 import { hasSolidCores, type SplatScene } from '../../scene/splats.ts';
-import { blendPath } from './blend-path.ts';
-import { canSortOnDevice, deviceSort } from './device-sorter.ts';
-import { hostSort } from './host/sorter.ts';
-import { drawnDegree, uploadPages } from './pages.ts';
-import { createProjectPipelines, PROJECT, Projector, slotsFor } from './projector.ts';
-import type { SplatPath } from './rasterizer.ts';
-import { tilePath } from './tile-path.ts';
+import { createBlendPath } from './blend-path.ts';
+import { canSortOnDevice, createDeviceSorter } from './device-sorter.ts';
+import { createHostSorter } from './host/sorter.ts';
+import { uploadPages, type Page } from './pages.ts';
+import { Projector, slotsFor } from './projector.ts';
+import type { Load, Rasterizer } from './rasterizer.ts';
+import { TilePath } from './tile-path.ts';
 
 export interface SplatOptions {
   /** `auto` is tiles on a CPU device, and blending on a GPU. */
@@ -17,48 +18,46 @@ export interface SplatOptions {
   readonly sortOn?: 'host' | 'device';
 }
 
-function choosePath({ facts }: Gpu, { splatPath = 'auto', sortOn }: SplatOptions): SplatPath {
-  if (splatPath === 'tiles' || (splatPath === 'auto' && facts.isCpu)) return tilePath;
+function createRasterizer(
+  context: LoadContext,
+  load: Load,
+  { splatPath = 'auto', sortOn }: SplatOptions,
+): Rasterizer {
+  const { facts } = context.gpu;
+  if (splatPath === 'tiles' || (splatPath === 'auto' && facts.isCpu))
+    return new TilePath(context, load);
   const onDevice = (sortOn ? sortOn === 'device' : !facts.isCpu) && canSortOnDevice(facts);
-  return blendPath(onDevice ? deviceSort : hostSort);
+  return createBlendPath(context, load, onDevice ? createDeviceSorter : createHostSorter);
 }
 
-export const splatRenderer = (scene: SplatScene, options: SplatOptions = {}): Renderer =>
-  defineRenderer({
-    pipelineKey: [
-      'splats',
-      drawnDegree(scene),
-      scene.sortsByDistance,
-      hasSolidCores(scene),
-      options.splatPath,
-    ].join(),
+/** All the parts go through one sort. The first says by what key, and in which space they blend. */
+export async function loadSplats(
+  context: LoadContext,
+  parts: readonly Part<SplatScene>[],
+  options: SplatOptions,
+): Promise<Drawable> {
+  const scenes = parts.map(({ scene }) => scene);
+  const slotsAView = slotsFor(context, scenes);
+  // A file that is there twice is on the device once.
+  const distinct = [...new Set(scenes)];
+  const uploaded = new Map<SplatScene, Page[]>();
+  for (const [i, scene] of distinct.entries()) {
+    const job = partOf(context.job, i, distinct.length);
+    uploaded.set(scene, await uploadPages({ ...context, job }, scene));
+  }
 
-    obeys: ['blend'],
-
-    shaders: (gpu, pass) => [PROJECT, ...choosePath(gpu, options).shaders(pass)],
-
-    pipeline(context, shaders) {
-      const path = choosePath(context.gpu, options);
-      const project = createProjectPipelines(context, shaders, scene);
-      return { path, project, rasterize: path.pipelines(context, shaders, hasSolidCores(scene)) };
+  const rasterizer = createRasterizer(
+    context,
+    { slotsAView, hasCores: distinct.some(hasSolidCores) },
+    options,
+  );
+  const paged = parts.map((part) => ({ ...part, pages: uploaded.get(part.scene)! }));
+  const projector = new Projector(context, paged, slotsAView, rasterizer.inputs);
+  return {
+    blendSpace: scenes[0].isLinear ? 'linear' : 'encoded',
+    draw(frame, view, target) {
+      projector.project(frame, view, target.size);
+      rasterizer.draw(frame, view, target, projector);
     },
-
-    buffers: async (context) => ({
-      slots: slotsFor(context, scene),
-      pages: await uploadPages(context, scene),
-    }),
-
-    texture: () => undefined,
-
-    descriptors(context, { pipelines: { path, project, rasterize }, buffers: { slots, pages } }) {
-      const rasterizer = path.create(context, rasterize, slots);
-      const projector = new Projector(context, scene, project, pages, slots, rasterizer.inputs);
-      return {
-        blendSpace: scene.isLinear ? 'linear' : 'encoded',
-        draw(frame, view, target) {
-          projector.project(frame, view, target.size);
-          rasterizer.draw(frame, view, target, projector);
-        },
-      };
-    },
-  });
+  };
+}

@@ -1,15 +1,14 @@
-import type { Scope } from '../../core/scope.ts';
 import type { GpuBuffer } from '../../gpu/buffer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import type { Frame } from '../../gpu/frame.ts';
-import type { Gpu } from '../../gpu/gpu.ts';
-import type { Shaders } from '../../gpu/shaders.ts';
+import { DrawCommand } from '../../gpu/generated/splats/quad.vert.ts';
 import { VK } from '../../native/vulkan.ts';
 
-// These two mirror splats/draw-command.glsl.
+/** As in splats/draw-command.glsl. */
 export const QUADS_AN_INSTANCE = 256;
 export const DRAW_COMMAND = {
   label: 'splat draw command',
-  size: 24,
+  size: DrawCommand.bytes,
   usage: VK.BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK.BUFFER_USAGE_STORAGE_BUFFER_BIT,
 };
 
@@ -34,10 +33,7 @@ export interface Sorter {
   sort(frame: Frame, length: number, views: number): void;
 }
 
-export type CreateSorter = (scope: Scope, slots: number, views: number) => Sorter;
-
-/** Pipelines are made apart from buffers, so that the frames of a sequence can share them. */
-export interface SortMethod {
-  readonly shaders: readonly string[];
-  pipelines(gpu: Gpu, scope: Scope, shaders: Shaders): CreateSorter;
-}
+export type CreateSorter = (
+  context: Pick<LoadContext, 'gpu' | 'scope' | 'layers'>,
+  slots: number,
+) => Sorter;

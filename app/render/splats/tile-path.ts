@@ -1,7 +1,8 @@
 // The rasterizer for CPU devices: the host sorts and bins, and splats/tiles.glsl blends each tile
 // front to back, stopping when no light is left.
 import { asKind } from '../../core/camera.ts';
-import { Kept } from '../../core/kept.ts';
+import type { Size } from '../../core/geometry.ts';
+import { Slot } from '../../core/slot.ts';
 import type { Scope } from '../../core/scope.ts';
 import type { View } from '../../core/view.ts';
 import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
@@ -13,39 +14,22 @@ import {
   type ShaderArray,
 } from '../../gpu/arrays.ts';
 import { createBuffer, createMappedBuffer } from '../../gpu/buffer.ts';
-import {
-  COMPUTE,
-  createDescriptorSet,
-  createLayout,
-  writeDescriptorSet,
-  type DescriptorSet,
-} from '../../gpu/descriptors.ts';
+import { DescriptorSet, layoutOf, type BindingName } from '../../gpu/descriptors.ts';
 import type { Frame } from '../../gpu/frame.ts';
+import * as HALF_TILES from '../../gpu/generated/splats/tiles-rgba16f.comp.ts';
+import * as FULL_TILES from '../../gpu/generated/splats/tiles-rgba32f.comp.ts';
+import * as TOUCHES from '../../gpu/generated/splats/touches.comp.ts';
 import { createSampler, texelBytes, UNFILTERED } from '../../gpu/image.ts';
 import { tooLarge } from '../../gpu/memory.ts';
-import {
-  createComputePipeline,
-  dispatch,
-  type PassFormat,
-  type Pipeline,
-} from '../../gpu/pipeline.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import { computePipeline, dispatch, type Pipeline } from '../../gpu/pipeline.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import type { Target } from '../../gpu/target.ts';
 import { vkCmdPipelineBarrier2, type VkSampler } from '../../native/vulkan.ts';
 import { Bins } from './host/bins.ts';
-import { Crew } from './host/crew.ts';
 import { HostSorter } from './host/sorter.ts';
 import { QUAD_BYTES } from './pages.ts';
 import type { Projector } from './projector.ts';
-import {
-  pipelineVariants,
-  type PipelineFor,
-  type Rasterizer,
-  type SplatPath,
-} from './rasterizer.ts';
-
-const label = 'splat tiles';
-const TOUCHES = 'splats/touches.comp';
+import { pipelineVariants, type Load, type PipelineFor, type Rasterizer } from './rasterizer.ts';
 
 /** Lavapipe ends an invocation's loops after 65,535 turns in all, and a splat takes up to two. */
 const SPLATS_A_ROUND = 28 * 1024;
@@ -54,33 +38,39 @@ const MOST_ENTRIES = 2 ** 25;
 
 const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
 
-interface Pipelines {
-  readonly touches: Pipeline;
-  readonly tiles: PipelineFor;
-  /** It is kept with them, so that the frames of a sequence share its threads. */
-  readonly crew: Crew;
-}
-
-class TileRasterizer implements Rasterizer {
+export class TilePath implements Rasterizer {
   readonly inputs;
+  private readonly touches: Pipeline;
+  private readonly tiles: PipelineFor;
   private readonly sorter: HostSorter;
   private readonly splats;
-  private readonly lists: Kept<{ array: ShaderArray; entries: Int32Array; touches: ShaderArray[] }>;
-  private readonly bins: Kept<{ array: ShaderArray; layout: Bins; words: Uint32Array }>;
-  private readonly set: DescriptorSet;
+  private readonly lists: Slot<{
+    entries: Int32Array;
+    arrays: Record<'lists' | 'touches' | 'touchQuads', ShaderArray>;
+  }>;
+  private readonly bins: Slot<{ array: ShaderArray; layout: Bins; words: Uint32Array }>;
+  private readonly set: DescriptorSet<BindingName<typeof TOUCHES | typeof FULL_TILES>>;
   private readonly sampler: VkSampler;
-  private readonly words = Uint32Array.of(0, 0, SPLATS_A_ROUND, 0);
-  private readonly floats = new Float32Array(this.words.buffer);
+  private readonly round = new TOUCHES.Round().assign({ mostTaken: SPLATS_A_ROUND });
   /** The target that `set` points at. Undefined once any of its other resources has changed. */
   private boundTo?: Target;
 
   constructor(
-    private readonly context: StepContext,
-    private readonly pipelines: Pipelines,
-    slots: number,
+    private readonly context: LoadContext,
+    { slotsAView: slots, hasCores }: Load,
   ) {
-    const { gpu, scope, layers } = context;
-    this.sorter = new HostSorter(gpu, scope, pipelines.crew, slots, layers);
+    const { gpu, scope, layers, pass } = context;
+    const shader = texelBytes(pass.colour) === 16 ? FULL_TILES : HALF_TILES;
+    const layout = layoutOf(gpu, TOUCHES, shader);
+    this.touches = computePipeline(gpu, { layout, shader: TOUCHES });
+    this.tiles = pipelineVariants((MODE, TESTS_DEPTH) =>
+      computePipeline(gpu, {
+        layout,
+        shader,
+        constants: { MODE, TESTS_DEPTH, HAS_CORES: hasCores },
+      }),
+    );
+    this.sorter = new HostSorter(context, slots);
     const binRanges = this.hostArray(scope, 'bin ranges', 8 * slots * layers, 2);
     this.inputs = { keys: this.sorter.keys, binRanges: binRanges.array };
     this.splats = {
@@ -89,22 +79,23 @@ class TileRasterizer implements Rasterizer {
       slots,
       views: layers,
     };
-    this.lists = new Kept(scope, 'bin lists');
-    this.bins = new Kept(scope, 'bins');
-    this.set = createDescriptorSet(gpu, scope, pipelines.touches.layout, []);
-    this.sampler = createSampler(gpu, scope, label, UNFILTERED);
+    this.lists = new Slot(scope, 'bin lists');
+    this.bins = new Slot(scope, 'bins');
+    this.set = new DescriptorSet(gpu, scope, layout);
+    this.sampler = createSampler(gpu, scope, 'depths', UNFILTERED);
   }
 
   draw(frame: Frame, view: View, target: Target, projector: Projector): void {
-    const pipeline = this.pipelines.tiles(view.mode, !target.depth.isBlank);
-    this.floats[3] = asKind('perspective', view.cameras[0]).near;
+    const pipeline = this.tiles(view.mode, !target.depth.isBlank);
+    this.round.near = asKind('perspective', view.cameras[0]).near;
+    frame.pass('clear');
     target.clearIfBlank(frame.commands);
     target.depth.useAs(frame.commands, Uses.computeRead);
     this.sorter.sort(frame, projector.slotsUsed, projector.sharesOrder ? 1 : target.layers);
     this.drawSlice(frame, pipeline, target, projector, 0, this.sorter.visible);
   }
 
-  /** Draws the splats from `first` up to `end` in order over the target. The device must be idle. */
+  /** Draws the splats from `first` up to `end` in order over the target. No pass may be pending. */
   private drawSlice(
     frame: Frame,
     pipeline: Pipeline,
@@ -114,7 +105,8 @@ class TileRasterizer implements Rasterizer {
     end: number,
   ): void {
     const { gpu } = this.context;
-    const bins = this.binsFor(target);
+    frame.step('bin');
+    const bins = this.bins.sized(target.size, this.createBins);
     const entries = bins.layout.measure(first, end, projector.sharesOrder);
     const most = Math.min(MOST_ENTRIES, mostElements(gpu, 1));
     if (entries > most) {
@@ -122,7 +114,7 @@ class TileRasterizer implements Rasterizer {
         throw tooLarge(gpu, 'the picture has too many tiles; use --splat-path blend');
       const middle = Math.floor((first + end) / 2);
       this.drawSlice(frame, pipeline, target, projector, middle, end);
-      frame.flush();
+      frame.waitForPasses();
       return this.drawSlice(frame, pipeline, target, projector, first, middle);
     }
 
@@ -130,34 +122,35 @@ class TileRasterizer implements Rasterizer {
     bins.layout.fill(lists.entries);
     if (this.boundTo !== target) {
       const depths = { view: target.depth.image.view, sampler: this.sampler };
-      writeDescriptorSet(gpu, pipeline.layout, this.set, [
-        bins.array,
-        lists.array,
-        projector.footprints,
-        ...lists.touches,
-        target.colour.image,
+      const { footprints } = projector;
+      this.set.write({
+        ...lists.arrays,
+        bins: bins.array,
+        footprints,
+        picture: target.colour.image,
         depths,
-      ]);
+      });
       this.boundTo = target;
     }
-    frame.timer.mark('sort');
 
     for (let round = Math.ceil(bins.layout.longest / SPLATS_A_ROUND) - 1; round >= 0; round--) {
-      this.words[1] = round * SPLATS_A_ROUND;
-      this.words[0] = bins.layout.describe(bins.words, this.words[1]);
-      this.dispatchBins(frame, this.pipelines.touches);
-      frame.timer.mark('touch');
+      const binCount = bins.layout.describe(bins.words, round * SPLATS_A_ROUND);
+      this.round.skipped = round * SPLATS_A_ROUND;
+      this.round.binCount = binCount;
+      frame.pass('touch');
+      this.dispatchBins(frame, this.touches, binCount);
+      frame.pass('draw');
       target.colour.useAs(frame.commands, Uses.compute);
-      this.dispatchBins(frame, pipeline);
-      if (round > 0) frame.flush();
+      this.dispatchBins(frame, pipeline, binCount);
+      if (round > 0) frame.waitForPasses();
     }
   }
 
-  private dispatchBins({ commands }: Frame, pipeline: Pipeline): void {
-    vkCmdPipelineBarrier2(commands, BETWEEN_SHADERS);
-    pipeline.bind(commands, this.set);
-    pipeline.push(commands, this.words);
-    dispatch(this.context.gpu, commands, this.words[0]);
+  private dispatchBins(frame: Frame, pipeline: Pipeline, binCount: number): void {
+    vkCmdPipelineBarrier2(frame.commands, BETWEEN_SHADERS);
+    pipeline.bind(frame, this.set);
+    pipeline.push(frame, this.round);
+    dispatch(this.context.gpu, frame, binCount);
   }
 
   private hostArray(scope: Scope, label: string, size: number, words: ElementWords) {
@@ -167,14 +160,11 @@ class TileRasterizer implements Rasterizer {
     return { array: asArray(gpu, scope, label, buffer, words), contents: buffer.contents };
   }
 
-  private binsFor({ size }: Target) {
-    if (this.bins.value?.layout.size === size) return this.bins.value;
-    return this.bins.replace((scope) => {
-      const layout = new Bins(this.pipelines.crew, size, this.splats);
-      const { array, contents } = this.hostArray(scope, 'bins', layout.count * QUAD_BYTES, 4);
-      return { array, layout, words: new Uint32Array(contents) };
-    });
-  }
+  private readonly createBins = (scope: Scope, size: Size) => {
+    const layout = new Bins(this.sorter.pool, size, this.splats);
+    const { array, contents } = this.hostArray(scope, 'bins', layout.count * QUAD_BYTES, 4);
+    return { array, layout, words: new Uint32Array(contents) };
+  };
 
   private listsFor(entries: number, most: number) {
     if (this.lists.value && this.lists.value.entries.length >= entries) return this.lists.value;
@@ -185,54 +175,10 @@ class TileRasterizer implements Rasterizer {
       const { array, contents } = this.hostArray(scope, 'bin lists', size, 1);
       const buffer = createBuffer(gpu, scope, { label: 'touches', size, usage: ARRAY_USAGE });
       // It is written four words at a time, and read one word at a time.
-      const touches = ([4, 1] as const).map((words) =>
+      const [touchQuads, touches] = ([4, 1] as const).map((words) =>
         asArray(gpu, scope, 'touches', buffer, words),
       );
-      return { array, entries: new Int32Array(contents), touches };
+      return { entries: new Int32Array(contents), arrays: { lists: array, touches, touchQuads } };
     });
   }
 }
-
-const shaderFor = ({ colour }: PassFormat): string =>
-  `splats/tiles-rgba${2 * texelBytes(colour)}f.comp`;
-
-export const tilePath: SplatPath<Pipelines> = {
-  shaders: (pass) => [TOUCHES, shaderFor(pass)],
-
-  pipelines({ gpu, scope, pass }, shaders, hasCores) {
-    const bindings = [
-      'array',
-      'array',
-      'array',
-      'array',
-      'array',
-      'storageImage',
-      'texture',
-    ] as const;
-    const layout = createLayout(gpu, scope, {
-      label,
-      stages: COMPUTE,
-      bindings,
-      pushConstantBytes: 16,
-    });
-    const shader = shaders[shaderFor(pass)];
-    return {
-      crew: new Crew(scope),
-      touches: createComputePipeline(gpu, scope, {
-        label: 'splat touches',
-        layout,
-        shader: shaders[TOUCHES],
-      }),
-      tiles: pipelineVariants((mode, testsDepth) =>
-        createComputePipeline(gpu, scope, {
-          label,
-          layout,
-          shader,
-          constants: [mode, Number(testsDepth), Number(hasCores)],
-        }),
-      ),
-    };
-  },
-
-  create: (context, pipelines, slots) => new TileRasterizer(context, pipelines, slots),
-};

@@ -3,7 +3,7 @@ import type { Bitmap } from '../../core/colour.ts';
 import type { Rectangle, Size } from '../../core/geometry.ts';
 import { checkpoint } from '../../core/job.ts';
 import { tooLarge } from '../../gpu/memory.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { artLevels, levelSizes } from '../../scene/tiles/art-levels.ts';
 import type { Art } from '../../scene/tiles/tile-map.ts';
 
@@ -44,7 +44,7 @@ function pack(rectangles: readonly Rectangle[], width: number): number {
 
 const TEXELS_BETWEEN_CHECKPOINTS = 2 ** 20;
 
-export async function buildAtlas({ gpu, job }: StepContext, arts: readonly Art[]): Promise<Atlas> {
+export async function buildAtlas({ gpu, job }: LoadContext, arts: readonly Art[]): Promise<Atlas> {
   const places = arts.map((art) => levelSizes(art).map((size) => ({ x: 0, y: 0, ...size })));
   const all = places.flat();
   const area = all.reduce((sum, each) => sum + each.width * each.height, 0);

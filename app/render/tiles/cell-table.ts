@@ -26,7 +26,8 @@ const PLACE_BITS = 14;
 
 export class CellTable {
   /** For the shader: how far odd lines are shifted, and a tile's width and height, in steps. */
-  readonly constants: readonly number[];
+  readonly lineShift: number;
+  readonly tileSteps: readonly number[];
 
   /** Where the tile of line 0 and column 0 has its top left. */
   private readonly originX: number;
@@ -61,7 +62,8 @@ export class CellTable {
     private readonly list: SpriteList,
   ) {
     const { grid, cells, reach } = layer;
-    this.constants = [lines.shift, box.width / lines.pitch, box.height / lines.step];
+    this.lineShift = lines.shift;
+    this.tileSteps = [box.width / lines.pitch, box.height / lines.step];
     this.originX = grid.anchorX(0, 0) + box.x;
     this.originY = grid.anchorY(0, 0) + box.y;
     const { x, y, width, height } = grid.boundsOf(cells.extent);

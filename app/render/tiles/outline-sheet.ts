@@ -1,10 +1,10 @@
 // Shapes, text and the grid are painted on the host, once for each view, and laid over the map.
 import { asKind } from '../../core/camera.ts';
-import { Kept } from '../../core/kept.ts';
+import { Slot } from '../../core/slot.ts';
 import type { View } from '../../core/view.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import type { Pipeline } from '../../gpu/pipeline.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import type { Target } from '../../gpu/target.ts';
 import { hasOutlines } from '../../scene/tiles/layer-choice.ts';
 import type { TileMapScene } from '../../scene/tiles/tile-map.ts';
@@ -12,14 +12,14 @@ import { Sheet } from '../overlay/sheet.ts';
 import { paintOutlines } from './outlines.ts';
 
 export class OutlineSheet {
-  private readonly sheet: Kept<Sheet>;
+  private readonly sheet: Slot<Sheet>;
 
   constructor(
-    private readonly context: StepContext,
+    private readonly context: LoadContext,
     private readonly scene: TileMapScene,
-    private readonly pipeline: Pipeline,
+    private readonly pipeline: Pipeline<'sheet'>,
   ) {
-    this.sheet = new Kept(context.scope, 'outlines');
+    this.sheet = new Slot(context.scope, 'outlines');
   }
 
   /** Outside a pass. Returns the sheet to draw, if the view has anything on it. */
@@ -30,13 +30,11 @@ export class OutlineSheet {
   /** The views lie one below the other, as tiles/outlines.frag reads them. */
   private paint(frame: Frame, view: View, { size, layers }: Target): Sheet {
     const { width, height } = size;
-    let sheet = this.sheet.value;
-    if (sheet?.size.width !== width || sheet.size.height !== height * layers) {
-      const whole = { width, height: height * layers };
-      sheet = this.sheet.replace(
-        (scope) => new Sheet(this.context.gpu, scope, this.pipeline, whole),
-      );
-    }
+    const whole = { width, height: height * layers };
+    const sheet = this.sheet.sized(
+      whole,
+      (scope) => new Sheet(this.context.gpu, scope, this.pipeline, whole),
+    );
     sheet.paint(frame, (canvas) =>
       view.cameras.forEach((camera, index) => {
         const part = { x: 0, y: index * height, width, height };

@@ -1,6 +1,6 @@
 // Zoomed far out, a large layer has many cells to a pixel. It is then drawn from pictures with a
 // texel for each cell, so that a frame's cost still follows the screen and not the map.
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { uploadTexture, type Items } from '../../gpu/upload.ts';
 import { VK, type VkImageView } from '../../native/vulkan.ts';
 import { BLOCK, type CellBlocks, type CellRange } from '../../scene/tiles/cell-blocks.ts';
@@ -66,7 +66,7 @@ function choosePages(cells: CellBlocks): CellRange[] | undefined {
 }
 
 async function uploadPage(
-  { gpu, scope, job }: StepContext,
+  { gpu, scope, job }: LoadContext,
   layer: TileLayer,
   range: CellRange,
   colours: Uint32Array,
@@ -104,7 +104,7 @@ async function uploadPage(
 }
 
 export async function uploadOverview(
-  context: StepContext,
+  context: LoadContext,
   scene: TileMapScene,
   layer: MapLayer,
   atlas: Atlas,

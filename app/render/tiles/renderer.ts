@@ -1,20 +1,17 @@
 // Each frame the host lists the sprites on the screen, and one draw a layer blends them in order.
 import { asKind } from '../../core/camera.ts';
-import { Kept } from '../../core/kept.ts';
+import { Slot } from '../../core/slot.ts';
 import type { View } from '../../core/view.ts';
-import { createFrameUniforms, type Frame } from '../../gpu/frame.ts';
+import type { Drawable, LoadContext } from '../../gpu/drawable.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import { Layer, Views } from '../../gpu/generated/tiles/sprite.vert.ts';
 import { instancesFor } from '../../gpu/pipeline.ts';
-import {
-  defineRenderer,
-  type Drawable,
-  type Renderer,
-  type StepContext,
-} from '../../gpu/renderer.ts';
-import { MOST_VIEWS, type Target } from '../../gpu/target.ts';
+import type { Target } from '../../gpu/target.ts';
+import { createFrameUniforms } from '../../gpu/uniforms.ts';
 import { VK, vkCmdBindIndexBuffer, vkCmdDrawIndexed } from '../../native/vulkan.ts';
 import { BLEND_MODES, type TileMapScene } from '../../scene/tiles/tile-map.ts';
 import { OutlineSheet } from './outline-sheet.ts';
-import { createPipelines, LAYER_FLOATS, shadersFor } from './pipelines.ts';
+import { createPipelines } from './pipelines.ts';
 import { SpriteBatch, type LayerRun } from './sprite-batch.ts';
 import { SpriteBuffers, type MapResources } from './sprite-buffers.ts';
 import { AT } from './sprite-list.ts';
@@ -23,19 +20,18 @@ import { uploadTextures } from './textures.ts';
 class MapDrawable implements Drawable {
   readonly blendSpace = 'encoded';
   private readonly batch: SpriteBatch;
-  private readonly buffers: Kept<SpriteBuffers>;
+  private readonly buffers: Slot<SpriteBuffers>;
   private readonly outlines: OutlineSheet;
-  private readonly floats = new Float32Array(LAYER_FLOATS);
-  private readonly integers = new Int32Array(this.floats.buffer);
+  private readonly constants = new Layer();
 
   constructor(
-    private readonly context: StepContext,
+    private readonly context: LoadContext,
     scene: TileMapScene,
     private readonly resources: MapResources,
   ) {
     const { index, overviews } = resources.textures;
     this.batch = new SpriteBatch(scene, index, overviews, !context.choices.blend);
-    this.buffers = new Kept(context.scope, 'sprites');
+    this.buffers = new Slot(context.scope, 'sprites');
     this.outlines = new OutlineSheet(context, scene, resources.pipelines.outlines);
     // A backdrop has the picture's size, which only a frame knows.
     if (!resources.pipelines.readsBackdrop) this.grow();
@@ -44,13 +40,15 @@ class MapDrawable implements Drawable {
   draw(frame: Frame, view: View, target: Target): void {
     const { commands, slot } = frame;
     const { list, runs } = this.batch;
+    frame.step('list');
     this.batch.gather(view, target.size);
     const buffers = this.buffers.value?.fit(list, target) ? this.buffers.value : this.grow(target);
     buffers.write(slot, list);
-    const dynamicOffsets = this.writeViews(slot, view, target);
+    this.writeViews(slot, view, target);
+
+    frame.pass('draw');
     const sheet = this.outlines.prepare(frame, view, target);
     const instances = instancesFor(this.context.gpu, target.layers);
-
     target.begin(commands);
     vkCmdBindIndexBuffer(commands, buffers.indices.handle, 0, VK.INDEX_TYPE_UINT32);
     for (let index = 0; index < runs.length; index++) {
@@ -63,13 +61,13 @@ class MapDrawable implements Drawable {
         target.begin(commands);
       }
       const pipeline = this.resources.pipelines.forRun(run, blends);
-      pipeline.push(commands, this.constantsFor(run, view));
+      pipeline.push(frame, this.constantsFor(run, view));
       // Each page of an overview is a texture, and so a draw, of its own.
       const isPaged = run.source === 'overview';
       const count = isPaged ? 1 : run.count;
       for (let first = run.first; first < run.first + run.count; first += count) {
         const page = isPaged ? list.floats[first * AT.end + AT.page] : 0;
-        pipeline.bind(commands, buffers.slots[slot].sets[index][page], dynamicOffsets);
+        pipeline.bind(frame, buffers.slots[slot].sets[index][page]);
         vkCmdDrawIndexed(commands, 6 * count, instances, 6 * first, 0, 0);
       }
     }
@@ -84,38 +82,33 @@ class MapDrawable implements Drawable {
     );
   }
 
-  /** As the Views block in tiles/sprite.vert. Returns where this frame's copy of it is. */
-  private writeViews(slot: number, { cameras }: View, { size }: Target): readonly number[] {
-    const { floats, dynamicOffsets } = this.resources.uniforms.slots[slot];
+  private writeViews(slot: number, { cameras }: View, { size }: Target): void {
+    const { views } = this.resources.views.slots[slot];
     for (let i = 0; i < cameras.length; i++) {
-      floats[4 * i] = size.width;
-      floats[4 * i + 1] = size.height;
-      floats[4 * i + 2] = asKind('flat', cameras[i]).eyeOffset;
+      views[i].size[0] = size.width;
+      views[i].size[1] = size.height;
+      views[i].eyeOffset = asKind('flat', cameras[i]).eyeOffset;
     }
-    return dynamicOffsets;
   }
 
-  /** As the Layer block in tiles/layer.glsl. */
-  private constantsFor({ layer, nearness, table }: LayerRun, view: View): Float32Array {
-    const { floats, integers } = this;
+  private constantsFor({ layer, nearness, table }: LayerRun, view: View): Layer {
+    const { constants } = this;
     const { colour, blendMode } = layer;
-    for (let k = 0; k < 3; k++) floats[k] = colour[k] * colour[3];
-    floats[3] = colour[3];
-    floats[4] = nearness;
-    integers[5] = BLEND_MODES.indexOf(blendMode);
-    integers[6] = Number(view.mode === 'depth');
-    if (table) floats.set(table.constants, 7);
-    return floats;
+    for (let k = 0; k < 3; k++) constants.tint[k] = colour[k] * colour[3];
+    constants.tint[3] = colour[3];
+    constants.nearness = nearness;
+    constants.blendMode = BLEND_MODES.indexOf(blendMode);
+    constants.showsDepth = view.mode === 'depth';
+    if (!table) return constants;
+    constants.lineShift = table.lineShift;
+    constants.tileSteps.set(table.tileSteps);
+    return constants;
   }
 }
 
-export const tileRenderer = (scene: TileMapScene): Renderer =>
-  defineRenderer({
-    obeys: ['blend'],
-    shaders: () => shadersFor(scene),
-    pipeline: (context, shaders) => createPipelines(context, shaders, scene),
-    buffers: ({ gpu, scope }) => createFrameUniforms(gpu, scope, 'views', 16 * MOST_VIEWS),
-    texture: (context) => uploadTextures(context, scene),
-    descriptors: (context, { pipelines, buffers, textures }) =>
-      new MapDrawable(context, scene, { pipelines, uniforms: buffers, textures }),
+export const loadMap = async (context: LoadContext, scene: TileMapScene): Promise<Drawable> =>
+  new MapDrawable(context, scene, {
+    pipelines: createPipelines(context, scene),
+    views: createFrameUniforms(context.gpu, context.scope, 'views', Views),
+    textures: await uploadTextures(context, scene),
   });

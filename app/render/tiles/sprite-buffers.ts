@@ -4,11 +4,13 @@ import type { Scope } from '../../core/scope.ts';
 import { ARRAY_USAGE, asArray, mostElements } from '../../gpu/arrays.ts';
 import { Backdrop } from '../../gpu/backdrop.ts';
 import { createMappedBuffer, type GpuBuffer } from '../../gpu/buffer.ts';
-import { createDescriptorSet, type DescriptorSet } from '../../gpu/descriptors.ts';
-import { FRAMES_IN_FLIGHT, type FrameUniforms } from '../../gpu/frame.ts';
+import { DescriptorSet } from '../../gpu/descriptors.ts';
+import { FRAMES_IN_FLIGHT } from '../../gpu/frame.ts';
+import type { Views } from '../../gpu/generated/tiles/sprite.vert.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { tooLarge } from '../../gpu/memory.ts';
 import type { Target } from '../../gpu/target.ts';
+import type { FrameUniforms } from '../../gpu/uniforms.ts';
 import { VK, type VkImageView } from '../../native/vulkan.ts';
 import type { MapPipelines } from './pipelines.ts';
 import { AT, type SpriteList } from './sprite-list.ts';
@@ -19,7 +21,7 @@ const TWO_TRIANGLES = [0, 1, 2, 2, 1, 3];
 /** What a map keeps on the device for its whole life. */
 export interface MapResources {
   readonly pipelines: MapPipelines;
-  readonly uniforms: FrameUniforms;
+  readonly views: FrameUniforms<Views>;
   readonly textures: MapTextures;
 }
 
@@ -43,7 +45,7 @@ export class SpriteBuffers {
   private readonly capacity: number;
 
   constructor(gpu: Gpu, scope: Scope, resources: MapResources, list: SpriteList, target?: Target) {
-    const { pipelines, uniforms, textures } = resources;
+    const { pipelines, views, textures } = resources;
     const { atlas, overviews, overviewSampler } = textures;
     const most = Math.floor(mostElements(gpu, 1) / AT.end);
     if (list.count > most) throw tooLarge(gpu, 'too many tiles are in view; show a smaller region');
@@ -59,17 +61,17 @@ export class SpriteBuffers {
     this.slots = Array.from({ length: FRAMES_IN_FLIGHT }, () => {
       const buffer = createMappedBuffer(gpu, scope, description, 'upload');
       const sprites = asArray(gpu, scope, 'sprites', buffer, 4);
-      const tables = asArray(gpu, scope, 'cell tables', buffer, 1);
+      const cellTables = asArray(gpu, scope, 'cell tables', buffer, 1);
       const setWith = (overview: VkImageView): DescriptorSet =>
-        createDescriptorSet(gpu, scope, pipelines.layout, [
-          uniforms,
+        new DescriptorSet(gpu, scope, pipelines.layout, {
+          views,
           sprites,
           atlas,
-          { view: overview, sampler: overviewSampler },
-          tables,
-          ...(this.backdrop ? [this.backdrop.binding] : []),
-        ]);
-      // A layer with no overview never reads that binding, but something valid must be there.
+          overview: { view: overview, sampler: overviewSampler },
+          cellTables,
+          backdrop: this.backdrop?.binding ?? atlas,
+        });
+      // Where there is no overview or backdrop, none is read, but something valid must be bound.
       const common = setWith(atlas.view);
       return {
         contents: new Uint32Array(buffer.contents),

@@ -1,6 +1,6 @@
 import type { ImageBinding } from '../../gpu/descriptors.ts';
 import { createSampler } from '../../gpu/image.ts';
-import type { StepContext } from '../../gpu/renderer.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { rowsOf, uploadTexture } from '../../gpu/upload.ts';
 import { VK, type VkSampler } from '../../native/vulkan.ts';
 import type { TileMapScene } from '../../scene/tiles/tile-map.ts';
@@ -16,7 +16,7 @@ export interface MapTextures {
 }
 
 export async function uploadTextures(
-  context: StepContext,
+  context: LoadContext,
   scene: TileMapScene,
 ): Promise<MapTextures> {
   const { gpu, scope, job } = context;

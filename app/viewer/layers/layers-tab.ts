@@ -104,10 +104,10 @@ export class LayersTab implements Tab {
     // Framed for the narrowest picture, so that the eyes stay where they are in every mode.
     const framing = workspace.document?.orbit ? this.eyeSizeIn() : size;
     const bench = (this.bench ??= new LayerBench(
-      workspace.engine,
-      workspace.engine.scope.child('layers'),
+      workspace.renderer,
+      workspace.renderer.scope.child('layers'),
     ));
-    const hasChanged = await follower.advance(elapsed, layers, size, framing);
+    const hasChanged = follower.advance(elapsed, layers, size, framing);
     const document = follower.ready;
     workspace.gestures.takeClick();
     if (!document) {
@@ -231,7 +231,7 @@ export class LayersTab implements Tab {
       fold('Under the cursor', true, () => pointedWidgets(pointed.rows, now.rig)),
       fold('Eyes', true, () => eyeWidgets(now.rig, this.settings, usual, change)),
       fold('Multiview against multipass', true, () => this.stopwatch.widgets(timeline.isPlaying)),
-      fold('Images', true, () => imageWidgets(workspace.engine.context.target, bench.layerViews)),
+      fold('Images', true, () => imageWidgets(workspace.renderer.target, bench.layerViews)),
     ];
   }
 
@@ -256,7 +256,7 @@ export class LayersTab implements Tab {
   }
 
   private adopt(document: Document): void {
-    const { viewport, engine } = this.workspace;
+    const { viewport, renderer } = this.workspace;
     const { path } = document.opened;
     // Another file has other units.
     if ((this.eyesAreFor ?? path) !== path) this.change({ ipd: undefined, convergence: undefined });
@@ -266,7 +266,7 @@ export class LayersTab implements Tab {
       for: document,
       ipd,
       distance: document.orbit?.distance,
-      mostViews: mostViews(engine.context.gpu),
+      mostViews: mostViews(renderer.gpu),
       eyeSize: this.givenEyeSize,
     };
   }

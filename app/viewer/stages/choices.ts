@@ -1,14 +1,15 @@
 // What a reader may change at each stage. The stepper then runs the later stages again.
 import { OPAQUE, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
-import type { SceneChoices } from '../../gpu/renderer.ts';
+import type { SceneChoices } from '../../gpu/drawable.ts';
 import { mostViews } from '../../gpu/target.ts';
 import { enumName, VK, type VkFilter, type VkSamplerAddressMode } from '../../native/vulkan.ts';
+import { MOST_LAYERS } from '../../stages/09-shaders.ts';
 import type { Choices, Request } from '../../stages/stage.ts';
-import type { Context } from '../../stages/start-up.ts';
+import type { Stepper } from '../../stepper/stepper.ts';
 import { choice, type Widgets } from '../../ui/widgets.ts';
 
 const BLENDS = new Map<Blend | undefined, string>([
-  [undefined, "Scene's own"],
+  [undefined, 'Its own'],
   [OPAQUE, 'Off'],
   [PREMULTIPLIED, 'Over'],
   [{ ...PREMULTIPLIED, dstColorBlendFactor: VK.BLEND_FACTOR_ONE }, 'Add'],
@@ -24,18 +25,26 @@ const BLENDS = new Map<Blend | undefined, string>([
 ]);
 
 const FILTERS = new Map<VkFilter | undefined, string>([
-  [undefined, "Scene's own"],
+  [undefined, 'Its own'],
   [VK.FILTER_NEAREST, 'Nearest'],
   [VK.FILTER_LINEAR, 'Linear'],
 ]);
 
 const ADDRESSINGS = new Map<VkSamplerAddressMode | undefined, string>([
-  [undefined, "Scene's own"],
+  [undefined, 'Its own'],
   [VK.SAMPLER_ADDRESS_MODE_REPEAT, 'Repeat'],
   [VK.SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, 'Mirror'],
   [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, 'Clamp'],
   [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, 'Border'],
 ]);
+
+const OBEYS = {
+  mesh: ['blend', 'filter', 'addressing'],
+  group: ['blend', 'filter', 'addressing'],
+  splats: ['blend'],
+  tiles: ['blend'],
+  points: [''],
+};
 
 const from = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -44,17 +53,18 @@ const shortName = (name: string): string => name.replace(/^VK_(FORMAT|PRESENT_MO
 /** For a stage that has run, so that what the device offers is known. */
 export function choicesAt(
   stage: string,
-  context: Context,
+  { context, guest }: Stepper,
   change: (changes: Partial<Request>) => void,
 ): Widgets {
-  const { choices = {}, verdicts, swapchain, renderer } = context;
+  const { choices = {}, verdicts, swapchain, facts } = context;
+  if (!verdicts || !facts) return [];
   const choose = (changes: Choices): void => change({ choices: { ...choices, ...changes } });
   const named = <Name extends keyof SceneChoices>(
     label: string,
     name: Name,
     names: Map<Choices[Name], string>,
   ) =>
-    renderer.obeys?.includes(name) &&
+    (!guest || OBEYS[guest.scene.kind].includes(name)) &&
     choice(
       label,
       [...names.keys()],
@@ -70,11 +80,12 @@ export function choicesAt(
           'Device',
           from(0, verdicts.length - 1),
           verdicts.findIndex(({ chosen }) => chosen),
-          (index) => change({ device: String(index) }),
+          (index) => change({ wantedDevice: String(index) }),
           (index) => `${index}: ${verdicts[index].candidate.name}`,
         ),
       ];
     case 'swapchain': {
+      if (!swapchain) return [];
       const { minImageCount, maxImageCount } = swapchain.capabilities;
       return [
         choice(
@@ -103,9 +114,9 @@ export function choicesAt(
       return [
         choice(
           'Number of layers',
-          from(1, Math.min(mostViews(context.gpu), 6)),
-          context.layers,
-          (layers) => change({ layers }),
+          from(1, Math.min(mostViews({ facts }), MOST_LAYERS)),
+          choices.layers ?? 1,
+          (layers) => choose({ layers }),
         ),
       ];
     case 'pipeline':

@@ -1,7 +1,7 @@
 // What one stage is for, and what it did on this machine.
 import { counted } from '../../core/text.ts';
 import { describedLines } from '../../native/describe-call.ts';
-import { sourceOf, STAGES } from '../../stages/start-up.ts';
+import { sourceOf, STAGES } from '../../stepper/stages.ts';
 import { MISTAKES } from '../../stepper/mistakes.ts';
 import type { RecordedCall } from '../../stepper/recording.ts';
 import type { StageRecord } from '../../stepper/stepper.ts';
@@ -86,11 +86,7 @@ export function stagePage(
   undone: readonly RecordedCall[],
 ): Widgets {
   const stage = STAGES[index];
-  const frameStart =
-    stage.name === 'present'
-      ? record.calls.findIndex(({ name }) => name === 'vkWaitForFences')
-      : Infinity;
-  const [setUp, frame] = [record.calls.slice(0, frameStart), record.calls.slice(frameStart)];
+  const count = record.calls.filter(({ name }) => name !== NAMING).length;
   const rows = Object.entries(record.facts).map(
     ([name, value]) =>
       [name, typeof value === 'object' ? value.join('\n') || 'none' : String(value)] as const,
@@ -109,24 +105,22 @@ export function stagePage(
       fold(`Going back made ${counted(undone.length, 'call')}`, false, () =>
         callList(undone, 'undone'),
       ),
-    frame.length > 0 &&
-      fold(`One frame: ${counted(frame.length, 'call')}`, true, () => callList(frame, 'frame')),
-    fold(
-      `${frame.length ? 'Before it, once:' : 'Its'} ${counted(setUp.length, 'call')}`,
-      frame.length === 0,
-      () => (setUp.length ? callList(setUp, stage.name) : [hint('For this scene it makes none.')]),
+    fold(`${stage.name === 'present' ? 'One frame:' : 'Its'} ${counted(count, 'call')}`, true, () =>
+      callList(record.calls, stage.name),
     ),
   ];
 }
 
-export const introduction = (scene: string): Widgets => [
+export const introduction = (scene?: string): Widgets => [
   gap(4),
   text("Vulkan's set-up, a stage at a time", 'text', 'title'),
   text(
-    `Forward makes a stage's real calls, on a second instance and window, with the same code that started this one. Back destroys what the stage made. The scene is ${scene}.`,
+    "Forward makes a stage's real calls, on a second instance and window. Together the sixteen draw the tutorial's textured triangle, and the first six also started this window. Back destroys what a stage made.",
   ),
+  scene !== undefined &&
+    text(`${scene} is loaded at descriptors, and shown in the triangle's place.`),
   text(
-    'The second window opens at surface, stays empty for a long while, and shows the scene at present.',
+    'The second window opens at surface, stays empty for a long while, and shows its picture at present.',
     'muted',
   ),
   hint('Press ] and [, or click a stage.'),

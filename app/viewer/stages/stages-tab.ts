@@ -2,14 +2,12 @@ import { Failure } from '../../core/errors.ts';
 import type { Rectangle } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
 import type { Scope } from '../../core/scope.ts';
-import { openScene } from '../../formats/open.ts';
 import { installAdvice, LAYER } from '../../gpu/requirements.ts';
-import { rendererFor } from '../../render/registry.ts';
+import { loaderFor } from '../../render/registry.ts';
 import type { Request } from '../../stages/stage.ts';
-import { STAGES } from '../../stages/start-up.ts';
 import { MISTAKES } from '../../stepper/mistakes.ts';
-import { SPECIMEN, specimenView } from '../../stepper/scene-view.ts';
-import { indexOfStage, Stepper, type StageRecord } from '../../stepper/stepper.ts';
+import { indexOfStage, STAGES } from '../../stepper/stages.ts';
+import { SPECIMEN, Stepper, TRIANGLE, type StageRecord } from '../../stepper/stepper.ts';
 import { COLOURS } from '../../ui/shapes.ts';
 import { buttons, gap, hint, row, text, type Widgets } from '../../ui/widgets.ts';
 import { DEMO_NAMES } from '../cards.ts';
@@ -29,14 +27,14 @@ export class StagesTab implements Tab {
   private reading = -1;
   private mistake?: StageRecord;
   private scope?: Scope;
-  private sceneName = '';
+  private sceneName?: string;
   private readonly named: readonly string[];
   /** Steps are taken between frames, in the order in which they were asked for. */
   private readonly requests: ((stepper: Stepper) => Promise<unknown>)[] = [];
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly base: Pick<Request, 'display' | 'device' | 'onMessage'>,
+    private readonly base: Pick<Request, 'display' | 'wantedDevice' | 'onMessage'>,
     { stage, mistake, files = [] }: { stage?: string; mistake?: string; files?: readonly string[] },
   ) {
     this.named = files;
@@ -47,7 +45,7 @@ export class StagesTab implements Tab {
   async update(): Promise<boolean> {
     const { workspace } = this;
     if (!this.stepper && workspace.loading.progress) return false;
-    const stepper = (this.stepper ??= await this.start());
+    const stepper = (this.stepper ??= this.start());
     const before = stepper.position;
     for (const request of this.requests.splice(0)) {
       try {
@@ -62,7 +60,7 @@ export class StagesTab implements Tab {
       (event) => this.passOn(event),
       () => workspace.say('The second window was closed, so its stages were undone.'),
     );
-    const hasKeys = workspace.engine.context.window.events.length > 0;
+    const hasKeys = workspace.screen.window.events.length > 0;
     if (hasChanged || hasKeys || stepper.position !== before) workspace.refresh();
     this.reading = Math.min(this.reading, stepper.position - 1);
     workspace.gestures.takeClick();
@@ -82,7 +80,7 @@ export class StagesTab implements Tab {
   /** A compositor may give the second window the keyboard, though nobody asked it to. */
   private passOn(event: InputEvent): void {
     if (event.type === 'key' || event.type === 'character')
-      this.workspace.engine.context.window.events.push(event);
+      this.workspace.screen.window.events.push(event);
   }
 
   leave(): void {
@@ -90,9 +88,9 @@ export class StagesTab implements Tab {
     if (!stepper) return;
     // Its window and device go, and are made again, as they were, when the reader comes back.
     const { position } = stepper;
-    const { device, layers, choices } = stepper.context;
+    const { wantedDevice, choices } = stepper.context;
     this.requests.unshift(async (next) => {
-      await next.change('instance', { device, layers, choices });
+      await next.change('instance', { wantedDevice, choices });
       await next.goTo(position);
       this.reading = reading;
     });
@@ -103,7 +101,7 @@ export class StagesTab implements Tab {
   widgets(): Widgets {
     const { stepper, reading } = this;
     if (!stepper) return [];
-    const { position, records, context } = stepper;
+    const { position, records } = stepper;
     const name = STAGES[reading]?.name;
     const change = (changes: Partial<Request>): void =>
       void this.requests.push((each) => each.change(name, changes));
@@ -135,7 +133,7 @@ export class StagesTab implements Tab {
         });
       }),
       gap(6),
-      reading >= 0 && reading < position && choicesAt(name, context, change),
+      reading >= 0 && reading < position && choicesAt(name, stepper, change),
       !stepper.hasLayer
         ? text(
             `"Break it" needs the validation layer:\n${installAdvice([LAYER]).join('\n')}`,
@@ -178,27 +176,20 @@ export class StagesTab implements Tab {
     ];
   }
 
-  private async start(): Promise<Stepper> {
-    const { engine, document } = this.workspace;
-    // In place of the scene behind the welcome, the stages build the tutorial's triangle.
-    const isOwn = document && (document.opened.path !== DEMO_NAMES[0] || this.named.length > 0);
-    const { scene, name } = isOwn
-      ? { scene: document.scene, name: document.opened.name }
-      : await openScene('demo:triangle');
-    this.sceneName = name;
-    this.scope = engine.scope.child('stepper');
-    this.workspace.refresh();
+  private start(): Stepper {
+    const { renderer, screen, document } = this.workspace;
+    // The scene behind the welcome is not one that the reader asked for.
+    const path = document?.opened.path;
+    const isOwn =
+      document && path !== TRIANGLE && (path !== DEMO_NAMES[0] || this.named.length > 0);
     // Only the blending rasterizer has a blend state to change.
-    const renderer = await rendererFor(scene, { splatPath: 'blend' });
-    const request = {
-      ...this.base,
-      ...SPECIMEN,
-      floatsOver: engine.context.window,
-      layers: 1,
-      renderer,
-      job: {},
-    };
-    return new Stepper(this.scope, request, specimenView(scene));
+    const guest = isOwn
+      ? { scene: document.scene, loader: loaderFor(document.scene, { splatPath: 'blend' }) }
+      : undefined;
+    this.sceneName = isOwn ? document.opened.name : undefined;
+    this.scope = renderer.scope.child('stepper');
+    this.workspace.refresh();
+    return new Stepper(this.scope, { ...this.base, ...SPECIMEN, floatsOver: screen.window }, guest);
   }
 
   private step(by: number): void {

@@ -1,8 +1,8 @@
 // Keeps a slow device responsive: while the camera moves, it draws fewer pixels.
-import { sameSize, type Size } from '../../core/geometry.ts';
-import { Kept } from '../../core/kept.ts';
+import type { Size } from '../../core/geometry.ts';
+import { Slot } from '../../core/slot.ts';
+import type { Renderer } from '../../gpu/renderer.ts';
 import { createTarget, type Target } from '../../gpu/target.ts';
-import type { Engine } from '../../stages/engine.ts';
 
 /** Around the 67 ms of 15 frames a second. They are far enough apart that a level settles. */
 const TOO_SLOW_MS = 75;
@@ -22,22 +22,19 @@ export class Pacer {
   /** Of the last picture drawn. 0 is exact. */
   drawnAt = 0;
   private level = 0;
-  private readonly draft: Kept<Target>;
+  private readonly draft: Slot<Target>;
 
-  constructor(private readonly engine: Engine) {
-    this.draft = new Kept(engine.scope, 'draft');
+  constructor(private readonly renderer: Renderer) {
+    this.draft = new Slot(renderer.scope, 'draft');
   }
 
   targetFor(isMoving: boolean): Target {
-    const { gpu, target } = this.engine.context;
+    const { gpu, target } = this.renderer;
     this.drawnAt = isMoving && this.isEnabled ? this.level : 0;
     if (this.drawnAt === 0) return target;
     const shrink = (side: number): number => Math.ceil(side / Math.SQRT2 ** this.drawnAt);
     const size: Size = { width: shrink(target.size.width), height: shrink(target.size.height) };
-    const { draft } = this;
-    return draft.value && sameSize(draft.value.size, size)
-      ? draft.value
-      : draft.replace((scope) => createTarget(gpu, scope, size, 1));
+    return this.draft.sized(size, (scope) => createTarget(gpu, scope, size, 1));
   }
 
   took(milliseconds: number): void {

@@ -3,7 +3,7 @@ import { contains, sizeText, type Vec3 } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
 import { capitalised } from '../../core/text.ts';
 import type { Frame } from '../../gpu/frame.ts';
-import { recordScene } from '../../gpu/renderer.ts';
+import { recordScene } from '../../gpu/drawable.ts';
 import type { Target } from '../../gpu/target.ts';
 import { apiVersionText } from '../../native/vulkan.ts';
 import { modesFor } from '../../scene/shot.ts';
@@ -13,6 +13,7 @@ import type { Document } from '../document.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
 import { nextOf, type Tab } from '../tab.ts';
+import { WINDOW_PASS } from '../window-output.ts';
 import type { Workspace } from '../workspace.ts';
 import { Editor } from './editor.ts';
 import { mapSections } from './map-section.ts';
@@ -36,7 +37,7 @@ export class ViewTab implements Tab {
 
   constructor(private readonly workspace: Workspace) {
     this.follower = new SceneFollower(workspace);
-    this.pacer = new Pacer(workspace.engine);
+    this.pacer = new Pacer(workspace.renderer);
   }
 
   get isBusy(): boolean {
@@ -50,7 +51,7 @@ export class ViewTab implements Tab {
   async update(elapsed: number): Promise<boolean> {
     const { workspace, follower } = this;
     const { width, height } = workspace.viewport;
-    const hasChanged = await follower.advance(elapsed, 1, { width, height });
+    const hasChanged = follower.advance(elapsed, 1, { width, height });
     const document = follower.ready;
     if (this.editor?.document !== document)
       this.editor = document && new Editor(workspace, document);
@@ -64,20 +65,21 @@ export class ViewTab implements Tab {
   }
 
   draw(frame: Frame, isStale: boolean): Target | undefined {
-    const { engine, viewport } = this.workspace;
+    const { renderer, viewport } = this.workspace;
     const document = this.follower.ready;
     if (!document || !isStale) return document && this.target;
     this.target = this.pacer.targetFor(this.isMoving);
-    recordScene(frame, engine.context.drawable, document.viewAt(viewport), this.target);
+    recordScene(frame, renderer.drawable, document.viewAt(viewport), this.target);
     return this.target;
   }
 
-  drawn({ timer }: Frame): void {
+  drawn(frame: Frame): void {
     const { workspace, pacer, target } = this;
     const now = performance.now();
     const isDue = now - this.timings.at > TIMING_MS || !this.isBusy;
-    if (!this.follower.ready || !target || !(isDue || workspace.engine.context.facts.isCpu)) return;
-    const passes = timer.read();
+    if (!this.follower.ready || !target || !(isDue || workspace.renderer.gpu.facts.isCpu)) return;
+    const passes = frame.times();
+    delete passes[WINDOW_PASS];
     pacer.took(Object.values(passes).reduce((sum, each) => sum + each, 0));
     if (!isDue) return;
     this.timings = { at: now, size: sizeText(target.size), passes };
@@ -148,7 +150,7 @@ export class ViewTab implements Tab {
   }
 
   private deviceWidgets(): Widgets {
-    const { name, driver, apiVersion } = this.workspace.engine.context.facts;
+    const { name, driver, apiVersion } = this.workspace.renderer.gpu.facts;
     return [
       facts([
         ['Name', name],
@@ -161,7 +163,7 @@ export class ViewTab implements Tab {
   /** Returns whether it drew over the picture. */
   private async onClick(click: Click, document: Document): Promise<boolean> {
     const { workspace, editor } = this;
-    const { engine, viewport } = workspace;
+    const { renderer, viewport } = workspace;
     const [x, y] = [Math.floor(click.x), Math.floor(click.y)];
     if (!contains({ ...viewport, x: 0 }, x, y)) return false;
     workspace.refresh();
@@ -175,16 +177,16 @@ export class ViewTab implements Tab {
     // While cropping, it is a miss of a handle, and the probe would push the sliders away.
     if (document.edit.cut.crop && document.canUndo) return false;
     document.timeline.isPlaying = false;
-    engine.render(document.viewAt(viewport));
-    this.probe = probePixel(document, engine.capture()[0], x, y, () => (this.probe = undefined));
+    renderer.render(document.viewAt(viewport));
+    this.probe = probePixel(document, renderer.capture()[0], x, y, () => (this.probe = undefined));
     return false;
   }
 
   private async surfaceAt(document: Document, x: number, y: number): Promise<Vec3 | undefined> {
-    const { engine, viewport } = this.workspace;
+    const { renderer, viewport } = this.workspace;
     const view = document.viewAt(viewport);
-    engine.render({ ...view, mode: 'depth' });
-    const inverseDepth = await engine.inverseDepthAt(engine.context.target, x, y);
+    renderer.render({ ...view, mode: 'depth' });
+    const inverseDepth = await renderer.inverseDepthAt(renderer.target, x, y);
     return inverseDepth
       ? pointAt(
           asKind('perspective', view.cameras[0]),

@@ -1,12 +1,6 @@
 import { vec3 } from 'gl-matrix';
-import { withScope } from '../../../app/core/scope.ts';
-import { fromHalf } from '../../../app/core/half.ts';
-import { memoryBarrier, Uses } from '../../../app/gpu/barriers.ts';
-import { createMappedBuffer } from '../../../app/gpu/buffer.ts';
-import { createRecorder } from '../../../app/gpu/commands.ts';
-import { colourLevel } from '../../../app/gpu/upload.ts';
-import { drawLayers, withEngine } from '../../../app/headless/picture.ts';
-import { VK, vkCmdCopyImageToBuffer, vkCmdPipelineBarrier2 } from '../../../app/native/vulkan.ts';
+import { readTexel } from '../../../app/gpu/read-back.ts';
+import { drawLayers, withRenderer } from '../../../app/headless/picture.ts';
 import { assembleMesh } from '../../../app/scene/mesh-assembly.ts';
 import { DEFAULT_NODE } from '../../../app/scene/mesh.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
@@ -108,12 +102,12 @@ describe('motion', () => {
       ],
       channels: [keys(2, 'translation', [1, 0, 0, 9, 0, 0])],
     });
-    const spans = await withEngine(scene, SHOT, { validate: true }, async (engine) => {
+    const spans = await withRenderer(scene, SHOT, { validate: true }, async (renderer) => {
       const found = [];
       for (const seconds of [0, 1, 7]) {
         for (const each of [2, 3, seconds])
-          engine.render(composeShot(scene, { ...SHOT, seconds: each }).view);
-        found.push(spanOf((await engine.capture())[0]));
+          renderer.render(composeShot(scene, { ...SHOT, seconds: each }).view);
+        found.push(spanOf((await renderer.capture())[0]));
       }
       return found;
     });
@@ -166,32 +160,15 @@ test('buffers larger than one staging run keep each part whole', async () => {
 });
 
 /** The target's own floats at a pixel, before the output pass has its say. */
-const targetPixel = ({ gpu, target }, x, y) =>
-  withScope('readback', (scope) => {
-    const description = { label: 'pixel', size: 16, usage: VK.BUFFER_USAGE_TRANSFER_DST_BIT };
-    const { handle, contents } = createMappedBuffer(gpu, scope, description, 'readback');
-    const { image } = target.colour;
-    const region = {
-      imageSubresource: colourLevel(),
-      imageOffset: { x, y },
-      imageExtent: { width: 1, height: 1, depth: 1 },
-    };
-    createRecorder(gpu, scope, 'pixel').run((commands) => {
-      target.colour.useAs(commands, Uses.copySource);
-      vkCmdCopyImageToBuffer(commands, image.handle, Uses.copySource.layout, handle, [region]);
-      vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, Uses.hostRead));
-    });
-    return image.format === VK.FORMAT_R32G32B32A32_SFLOAT
-      ? Array.from(new Float32Array(contents))
-      : Array.from(new Uint16Array(contents, 0, 4), fromHalf);
-  });
+const targetPixel = ({ gpu, scope, target }, x, y) =>
+  readTexel(gpu, scope, target, { x, y, layer: 0 });
 
 test('the depth mode draws 1 / z, blended by coverage', async () => {
   const glass = { colour: [...RED, 0.25], alphaMode: 'blend' };
   const scene = assembleMesh({ parts: [lit(quad(-1, 1, 0.75), glass), lit(quad(-1, 1, -1))] });
-  const pixel = await withEngine(scene, SHOT, { validate: true }, (engine) => {
-    engine.render(composeShot(scene, { ...SHOT, mode: 'depth' }).view);
-    return targetPixel(engine.context, 36, 12);
+  const pixel = await withRenderer(scene, SHOT, { validate: true }, (renderer) => {
+    renderer.render(composeShot(scene, { ...SHOT, mode: 'depth' }).view);
+    return targetPixel(renderer, 36, 12);
   });
   const inverseDepth = 0.25 / 0.25 + 0.75 / 2;
   expectNear(pixel, [inverseDepth, inverseDepth, inverseDepth, 1], 0.002);

@@ -1,8 +1,7 @@
 import { triangle } from '../../../app/demos/triangle.ts';
 import { PREMULTIPLIED } from '../../../app/gpu/pipeline.ts';
-import { withEngine } from '../../../app/headless/picture.ts';
+import { withRenderer } from '../../../app/headless/picture.ts';
 import { VK } from '../../../app/native/vulkan.ts';
-import { meshRenderer } from '../../../app/render/mesh/renderer.ts';
 import { assembleMesh } from '../../../app/scene/mesh-assembly.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
 import {
@@ -59,16 +58,9 @@ describe('textures', () => {
       addressing: VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
       blend: { ...PREMULTIPLIED, dstColorBlendFactor: VK.BLEND_FACTOR_ONE },
     };
-    const renderer = meshRenderer(scene);
-    const choosing = {
-      ...renderer,
-      pipeline: (context, shaders) => renderer.pipeline({ ...context, choices }, shaders),
-      texture: (context) => renderer.texture({ ...context, choices }),
-    };
-    const [picture] = await withEngine(scene, SHOT, { validate: true }, async (engine) => {
-      await engine.load(choosing, {});
-      engine.render(composeShot(scene, { ...SHOT, background: [...GREEN, 1] }).view);
-      return engine.capture();
+    const [picture] = await withRenderer(scene, SHOT, { validate: true, choices }, (renderer) => {
+      renderer.render(composeShot(scene, { ...SHOT, background: [...GREEN, 1] }).view);
+      return renderer.capture();
     });
     expectColour(picture, 15, 16, [1, 1, 0]);
     expectColour(picture, 50, 16, GREEN);

@@ -1,9 +1,7 @@
 import { lookAt } from '../../../app/core/camera.ts';
 import { seededRandom } from '../../../app/core/random.ts';
-import { loadDrawable } from '../../../app/gpu/renderer.ts';
-import { drawLayers, withEngine } from '../../../app/headless/picture.ts';
+import { drawLayers, withRenderer } from '../../../app/headless/picture.ts';
 import { drawReference } from '../../../app/reference/reference.ts';
-import { pointRenderer } from '../../../app/render/points/renderer.ts';
 import { combineScenes } from '../../../app/scene/group.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
 import { cloudOf } from '../../reference/support.ts';
@@ -73,28 +71,18 @@ test('each view lands in its own layer', async () => {
 });
 
 test('pages, frames in flight and a new size change nothing', () =>
-  withEngine(FAR_OFF, { size: { width: 8, height: 8 } }, { validate }, async (engine) => {
+  withRenderer(FAR_OFF, { size: { width: 8, height: 8 } }, { validate }, async (renderer) => {
     const { view } = shotOf({});
-    engine.render(view);
-    await engine.resizeTarget(size);
-    for (const pointSize of [9, 1, 3]) engine.render({ ...view, pointSize });
-    const [whole] = await engine.capture();
+    renderer.render(view);
+    await renderer.resize(size);
+    for (const pointSize of [9, 1, 3]) renderer.render({ ...view, pointSize });
+    const [whole] = await renderer.capture();
     expect(psnr(whole, referenceFor({ view }))).toBeGreaterThan(50);
 
-    const { gpu, target } = engine.context;
-    const facts = {
-      ...gpu.facts,
-      limits: { ...gpu.facts.limits, maxStorageBufferRange: 250 * 16 },
-    };
-    const context = {
-      gpu: Object.create(gpu, { facts: { value: facts } }),
-      scope: engine.scope,
-      job: {},
-      pass: target.format,
-      layers: 1,
-    };
-    engine.render(view, target, await loadDrawable(pointRenderer(FAR_OFF), context));
-    expect(maxDifference((await engine.capture())[0], whole)).toBe(0);
+    renderer.gpu.facts.limits.maxStorageBufferRange = 250 * 16;
+    await renderer.load(renderer.loader);
+    renderer.render(view);
+    expect(maxDifference((await renderer.capture())[0], whole)).toBe(0);
   }));
 
 test('points hide the splats behind them, and not those in front', async () => {

@@ -3,15 +3,15 @@ import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { Scope } from '../../../app/core/scope.ts';
 import { Bins } from '../../../app/render/splats/host/bins.ts';
-import { Crew } from '../../../app/render/splats/host/crew.ts';
+import { WorkerPool } from '../../../app/render/splats/host/worker-pool.ts';
 import { CULLED, RadixSort } from '../../../app/render/splats/host/radix-sort.ts';
 
 const MANY = 10_000_000;
 
 async function crewOf(scope, threads) {
-  const crew = new Crew(scope, threads);
-  for (crew.plan(MANY); crew.shares < threads; crew.plan(MANY)) await setTimeout(5);
-  return crew;
+  const pool = new WorkerPool(scope, threads);
+  for (pool.plan(MANY); pool.shares < threads; pool.plan(MANY)) await setTimeout(5);
+  return pool;
 }
 
 let scope;
@@ -20,12 +20,12 @@ afterEach(() => scope.close());
 
 describe.each([1, 2, 5])('on %i threads', (threads) => {
   test('the radix sort is a stable sort that drops culled keys', async () => {
-    const crew = await crewOf(scope, threads);
+    const pool = await crewOf(scope, threads);
     const key = fc.oneof(fc.nat(2 ** 31 - 1), fc.nat(3), fc.constant(CULLED));
     fc.assert(
       fc.property(fc.array(key, { maxLength: 300, size: 'max' }), (keys) => {
         const order = new Int32Array(keys.length);
-        const radix = new RadixSort(crew, keys.length);
+        const radix = new RadixSort(pool, keys.length);
         const count = radix.sort(Int32Array.from(keys), keys.length, order);
         const expected = [...keys.keys()]
           .filter((i) => keys[i] !== CULLED)
@@ -36,7 +36,7 @@ describe.each([1, 2, 5])('on %i threads', (threads) => {
   });
 
   test("each bin lists exactly the splats whose ranges hold it, in its view's order", async () => {
-    const crew = await crewOf(scope, threads);
+    const pool = await crewOf(scope, threads);
     const span = (most) =>
       fc
         .tuple(fc.nat(most - 1), fc.nat(most - 1))
@@ -52,7 +52,7 @@ describe.each([1, 2, 5])('on %i threads', (threads) => {
         );
         const orders = [[...splats.keys()].reverse(), [...splats.keys()]];
         const order = Int32Array.from(orders.flat());
-        const bins = new Bins(crew, { width: 97, height: 48 }, { order, ranges, slots, views: 2 });
+        const bins = new Bins(pool, { width: 97, height: 48 }, { order, ranges, slots, views: 2 });
         const lists = new Int32Array(bins.measure(0, slots, sharesOrder));
         bins.fill(lists);
         const texels = new Uint32Array(4 * bins.count);
@@ -78,13 +78,13 @@ describe.each([1, 2, 5])('on %i threads', (threads) => {
 });
 
 test('neither one frame nor a small scene starts a thread', async () => {
-  const [once, small] = [new Crew(scope, 4), new Crew(scope, 4)];
+  const [once, small] = [new WorkerPool(scope, 4), new WorkerPool(scope, 4)];
   once.plan(MANY);
   for (let frame = 0; frame < 3; frame++) small.plan(1000);
-  expect([once.helpers, small.helpers]).toEqual([[], []]);
+  expect([once.workers, small.workers]).toEqual([[], []]);
 });
 
-test('a failure on a helper is thrown, and does not hang', async () => {
-  const crew = await crewOf(scope, 2);
-  expect(() => crew.run(function unlisted() {}, {})).toThrow('unlisted failed on a thread');
+test('a failure on a worker is thrown, and does not hang', async () => {
+  const pool = await crewOf(scope, 2);
+  expect(() => pool.run(function unlisted() {}, {})).toThrow('unlisted failed on a thread');
 });

@@ -3,11 +3,11 @@ import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { jest } from '@jest/globals';
 import fc from 'fast-check';
-import { withEngine } from '../../../app/headless/picture.ts';
+import { withRenderer } from '../../../app/headless/picture.ts';
 import { traceCalls, VK } from '../../../app/native/vulkan.ts';
 import { drawReference } from '../../../app/reference/reference.ts';
-import { rendererFor } from '../../../app/render/registry.ts';
-import { Crew } from '../../../app/render/splats/host/crew.ts';
+import { loaderFor } from '../../../app/render/registry.ts';
+import { WorkerPool } from '../../../app/render/splats/host/worker-pool.ts';
 import { composeShot } from '../../../app/scene/shot.ts';
 import { draw, expectNear, maxDifference, pixelAt, psnr } from '../../support/draw.ts';
 import { randomSplats, splatsOf } from '../../support/splats.ts';
@@ -99,7 +99,7 @@ describe.each(PATHS)('%s', (_, path) => {
   test('any view of a dense scene agrees with the reference', async () => {
     const scene = randomSplats(3000, { degree: 3, size: 0.12 });
     const coordinate = fc.integer({ min: -25, max: 25 }).map((value) => value / 10 + 0.013);
-    await withEngine(scene, OBLIQUE, { ...path, validate: true }, (engine) =>
+    await withRenderer(scene, OBLIQUE, { ...path, validate: true }, (renderer) =>
       fc.assert(
         fc.property(
           fc.tuple(coordinate, coordinate, coordinate),
@@ -107,8 +107,8 @@ describe.each(PATHS)('%s', (_, path) => {
           fc.constantFrom('auto', 0.1),
           (eye, fov, antialias) => {
             const options = { ...OBLIQUE, eye, fov, antialias, near: 0.1 };
-            engine.render(composeShot(scene, options).view);
-            expect(psnr(engine.capture()[0], referenceFor(scene, options))).toBeGreaterThan(60);
+            renderer.render(composeShot(scene, options).view);
+            expect(psnr(renderer.capture()[0], referenceFor(scene, options))).toBeGreaterThan(60);
           },
         ),
         { numRuns: 8 },
@@ -141,6 +141,19 @@ describe.each(PATHS)('%s', (_, path) => {
     expect(
       Math.max(...calls('vkCmdDispatch').map(({ groupCountX }) => groupCountX)),
     ).toBeLessThanOrEqual(5);
+  });
+
+  test('every pass keeps its time when the scene is drawn in slices', async () => {
+    const scene = randomSplats(3000, { size: 0.5 });
+    const lower = { maxTexelBufferElements: 6500, maxStorageBufferRange: 16 * 6500 };
+    await withLimits(lower, () =>
+      withRenderer(scene, OBLIQUE, { ...path, validate: true }, (renderer) => {
+        const frame = renderer.render(composeShot(scene, OBLIQUE).view);
+        if (path.splatPath === 'tiles') expect(frame.waits).toBeGreaterThan(5);
+        const { project, sort, draw } = frame.times();
+        expect(Math.min(project, sort, draw)).toBeGreaterThan(0);
+      }),
+    );
   });
 
   test('over storage buffers, as on any driver but lavapipe', async () => {
@@ -230,10 +243,10 @@ describe.each(PATHS.slice(0, 2))('view modes, by %s', (_, path) => {
     );
 
   test('depth holds 1 / z', () =>
-    withEngine(discs(2), AHEAD, { ...path, validate: true }, async (engine) => {
-      engine.render(composeShot(discs(2), { ...AHEAD, mode: 'depth' }).view);
-      expect(await engine.inverseDepthAt(engine.context.target, 50, 50)).toBeCloseTo(1 / 5, 5);
-      expect(await engine.inverseDepthAt(engine.context.target, 0, 0)).toBeUndefined();
+    withRenderer(discs(2), AHEAD, { ...path, validate: true }, async (renderer) => {
+      renderer.render(composeShot(discs(2), { ...AHEAD, mode: 'depth' }).view);
+      expect(await renderer.inverseDepthAt(renderer.target, 50, 50)).toBeCloseTo(1 / 5, 5);
+      expect(await renderer.inverseDepthAt(renderer.target, 0, 0)).toBeUndefined();
     }));
 
   test('centres are dots, and ellipsoids are solid out to two deviations', async () => {
@@ -261,11 +274,11 @@ test.each([4, 8, 16])('the device sorts 100,000 keys stably with subgroups of %i
 });
 
 test.each(PATHS)("by %s, a sequence's next frame makes no pipeline", (_, options) =>
-  withEngine(randomSplats(10), AHEAD, { ...options, validate: true }, async (engine) => {
-    const renderer = await rendererFor(randomSplats(20), options);
+  withRenderer(randomSplats(10), AHEAD, { ...options, validate: true }, async (renderer) => {
+    const next = loaderFor(randomSplats(20), options);
     const names = new Set();
     const stop = traceCalls((call, proceed) => (names.add(call.name), proceed()));
-    await engine.load(renderer, {}).finally(stop);
+    await renderer.load(next).finally(stop);
     expect([...names].filter((name) => /Create.*(Pipeline|Shader|Buffer$)/.test(name))).toEqual([
       'vkCreateBuffer',
     ]);
@@ -277,17 +290,17 @@ test.each(PATHS.slice(0, 2))(
   async (_, path) => {
     const scene = randomSplats(80_000, { size: 0.01 });
     const { view } = composeShot(scene, OBLIQUE);
-    const run = jest.spyOn(Crew.prototype, 'run');
-    const [picture] = await withEngine(
+    const run = jest.spyOn(WorkerPool.prototype, 'run');
+    const [picture] = await withRenderer(
       scene,
       OBLIQUE,
       { ...path, validate: true },
-      async (engine) => {
+      async (renderer) => {
         do {
-          engine.render(view);
+          renderer.render(view);
           await setTimeout(10);
         } while (run.mock.contexts.at(-1).shares < Math.min(2, availableParallelism()));
-        return engine.capture();
+        return renderer.capture();
       },
     ).finally(() => run.mockRestore());
     expect(psnr(picture, referenceFor(scene, OBLIQUE))).toBeGreaterThan(60);

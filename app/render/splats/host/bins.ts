@@ -1,7 +1,7 @@
 // Lists, for each bin of the picture, the splats whose boxes reach it, nearest first.
 import type { Size } from '../../../core/geometry.ts';
 import { countBins, fillBins, type Binning } from './bin-tasks.ts';
-import type { Crew } from './crew.ts';
+import type { WorkerPool } from './worker-pool.ts';
 
 /** In pixels, as in splats/bins.glsl. */
 const BIN = { width: 32, height: 16 };
@@ -25,8 +25,8 @@ export class Bins {
   private readonly shuffled: Int32Array;
 
   constructor(
-    private readonly crew: Crew,
-    readonly size: Size,
+    private readonly pool: WorkerPool,
+    size: Size,
     splats: Pick<Binning, 'order' | 'ranges' | 'slots' | 'views'>,
   ) {
     const columns = Math.ceil(size.width / BIN.width);
@@ -43,7 +43,7 @@ export class Bins {
       cells,
       first: 0,
       end: 0,
-      next: new Int32Array(cells * splats.views * crew.threads),
+      next: new Int32Array(cells * splats.views * pool.threads),
       lists: NO_LISTS,
     };
     // A CPU device gives each thread one stretch of the workgroups. Mixed up, they weigh the same.
@@ -54,18 +54,18 @@ export class Bins {
 
   /** Lays out the lists for the splats from `first` up to `end` in order. Returns their total. */
   measure(first: number, end: number, sharesOrder: boolean): number {
-    const { crew, binning, starts, ends } = this;
+    const { pool, binning, starts, ends } = this;
     const { next } = binning;
     binning.first = first;
     binning.end = end;
     binning.ordersApart = sharesOrder ? 0 : binning.slots;
-    crew.run(countBins, binning);
+    pool.run(countBins, binning);
     let total = 0;
     this.longest = 0;
     for (let cell = 0; cell < starts.length; cell++) {
       starts[cell] = total;
       // Within a list, the nearer shares come first.
-      for (let at = cell; at < crew.shares * starts.length; at += starts.length) {
+      for (let at = cell; at < pool.shares * starts.length; at += starts.length) {
         const length = next[at];
         next[at] = total;
         total += length;
@@ -80,7 +80,7 @@ export class Bins {
   /** Fills the lists that `measure` laid out, with indices of footprints. */
   fill(lists: Int32Array): void {
     this.binning.lists = lists;
-    this.crew.run(fillBins, this.binning);
+    this.pool.run(fillBins, this.binning);
     // Their memory may be freed before the next frame.
     this.binning.lists = NO_LISTS;
   }

@@ -1,4 +1,4 @@
-// What a crew and its helpers agree on.
+// What a pool and its workers agree on.
 
 /** All that a task reads and writes. */
 export type Work<Given> = Record<keyof Given, number | Int32Array>;
@@ -23,7 +23,7 @@ export interface Order {
 
 /** Indices into the words that they share. */
 export const Signal = {
-  /** How many helpers have not finished. */
+  /** How many workers have not finished. */
   BUSY: 0,
   FAILED: 1,
   /** From here, a word for each share. */

@@ -1,6 +1,6 @@
 // A stable radix sort on the host. In each round, every share counts the digits in its stretch of
 // the keys, and then moves that stretch to its places.
-import type { Crew } from './crew.ts';
+import type { WorkerPool } from './worker-pool.ts';
 import { startOfShare } from './orders.ts';
 
 const BITS = 11;
@@ -63,12 +63,12 @@ export class RadixSort {
   private readonly round: Round;
 
   constructor(
-    private readonly crew: Crew,
+    private readonly pool: WorkerPool,
     capacity: number,
   ) {
     const keys = (this.spareKeys = new Int32Array(capacity));
     const values = (this.spareOrder = new Int32Array(capacity));
-    const counts = new Int32Array(crew.threads * DIGITS);
+    const counts = new Int32Array(pool.threads * DIGITS);
     this.round = {
       shift: 0,
       length: 0,
@@ -82,7 +82,7 @@ export class RadixSort {
 
   /** Orders the first `length` keys, and returns how many were not culled. It overwrites `keys`. */
   sort(keys: Int32Array, length: number, order: Int32Array): number {
-    const { crew, round, spareKeys, spareOrder } = this;
+    const { pool, round, spareKeys, spareOrder } = this;
     round.length = length;
     for (let turn = 0; turn < ROUNDS; turn++) {
       const isEven = turn % 2 === 0;
@@ -91,10 +91,10 @@ export class RadixSort {
       round.sortedKeys = isEven ? spareKeys : keys;
       round.values = isEven ? spareOrder : order;
       round.sortedValues = isEven ? order : spareOrder;
-      crew.run(countDigits, round);
-      crew.run(scatter, round);
+      pool.run(countDigits, round);
+      pool.run(scatter, round);
       round.length = 0;
-      for (let i = 0; i < crew.shares * DIGITS; i++) round.length += round.counts[i];
+      for (let i = 0; i < pool.shares * DIGITS; i++) round.length += round.counts[i];
     }
     return round.length;
   }

@@ -1,19 +1,18 @@
 // On a software device the "GPU" is this same CPU, and a plain loop sorts far faster than shaders
 // that imitate a GPU's way. Reading the keys back costs nothing there.
-import type { Scope } from '../../../core/scope.ts';
 import { memoryBarrier, Uses } from '../../../gpu/barriers.ts';
 import { createMappedBuffer } from '../../../gpu/buffer.ts';
 import type { Frame } from '../../../gpu/frame.ts';
-import type { Gpu } from '../../../gpu/gpu.ts';
+import { DrawCommand } from '../../../gpu/generated/splats/quad.vert.ts';
 import { vkCmdPipelineBarrier2 } from '../../../native/vulkan.ts';
-import { Crew } from './crew.ts';
+import { WorkerPool } from './worker-pool.ts';
 import { RadixSort } from './radix-sort.ts';
 import {
   DRAW_COMMAND,
   QUADS_AN_INSTANCE,
   wordBuffer,
   type Sorter,
-  type SortMethod,
+  type CreateSorter,
 } from '../sorter.ts';
 
 const TO_HOST = memoryBarrier(Uses.compute, Uses.hostRead);
@@ -22,20 +21,17 @@ export class HostSorter implements Sorter {
   readonly keys;
   readonly order;
   readonly drawCommand;
+  readonly pool: WorkerPool;
   visible = 0;
 
   private readonly orders: readonly Int32Array[];
   private readonly keyWords: readonly Int32Array[];
-  private readonly command: Uint32Array;
+  private readonly command: DrawCommand;
   private readonly radix: RadixSort;
 
-  constructor(
-    gpu: Gpu,
-    scope: Scope,
-    private readonly crew: Crew,
-    slots: number,
-    views: number,
-  ) {
+  constructor(...[{ gpu, scope, layers: views }, slots]: Parameters<CreateSorter>) {
+    // The device keeps it, so that the frames of a sequence share its threads.
+    this.pool = gpu.cached(WorkerPool, (lasting) => new WorkerPool(lasting));
     this.keys = createMappedBuffer(gpu, scope, wordBuffer('depth keys', slots * views), 'readback');
     this.order = createMappedBuffer(
       gpu,
@@ -48,28 +44,24 @@ export class HostSorter implements Sorter {
       Array.from({ length: views }, (_, view) => new Int32Array(contents, 4 * view * slots, slots));
     this.keyWords = byView(this.keys.contents);
     this.orders = byView(this.order.contents);
-    this.command = new Uint32Array(this.drawCommand.contents).fill(0);
-    this.radix = new RadixSort(crew, slots);
+    this.command = new DrawCommand(this.drawCommand.contents);
+    this.command.words.fill(0);
+    this.command.indexCount = QUADS_AN_INSTANCE * 6;
+    this.radix = new RadixSort(this.pool, slots);
   }
 
   sort(frame: Frame, length: number, views: number): void {
-    this.crew.plan(length);
+    this.pool.plan(length);
     vkCmdPipelineBarrier2(frame.commands, TO_HOST);
     // This also waits for the frame before, so nothing is still reading the old order.
-    frame.flush();
+    frame.waitForPasses();
+    frame.step('sort');
     for (let view = 0; view < views; view++) {
       this.visible = this.radix.sort(this.keyWords[view], length, this.orders[view]);
     }
-    this.command[0] = QUADS_AN_INSTANCE * 6;
-    this.command[1] = Math.ceil(this.visible / QUADS_AN_INSTANCE) + 1;
-    this.command[5] = this.visible;
+    this.command.instanceCount = Math.ceil(this.visible / QUADS_AN_INSTANCE) + 1;
+    this.command.visibleSplats = this.visible;
   }
 }
 
-export const hostSort: SortMethod = {
-  shaders: [],
-  pipelines(gpu, scope) {
-    const crew = new Crew(scope);
-    return (owner, slots, views) => new HostSorter(gpu, owner, crew, slots, views);
-  },
-};
+export const createHostSorter: CreateSorter = (context, slots) => new HostSorter(context, slots);

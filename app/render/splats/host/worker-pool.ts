@@ -6,18 +6,18 @@ import type { Scope } from '../../../core/scope.ts';
 import { addressOf } from '../../../native/ffi.ts';
 import { Signal, type Order, type Place, type Task, type Work } from './orders.ts';
 
-const HELPER = new URL('../../../../dist/render/splats/host/helper.js', import.meta.url);
+const WORKER = new URL('../../../../dist/render/splats/host/worker.js', import.meta.url);
 
 /** Each has a JavaScript heap of its own. */
 const MOST_SHARES = 8;
 /** Fewer take less time than waking a thread does. */
 const LEAST_ITEMS_A_SHARE = 2 ** 15;
 
-export class Crew {
+export class WorkerPool {
   /** Into how many parts `run` splits its work. This thread takes the first. */
   shares = 1;
 
-  private readonly helpers: Worker[] = [];
+  private readonly workers: Worker[] = [];
   private readonly signals = new Int32Array(
     new SharedArrayBuffer(4 * (Signal.FIRST_READY + MOST_SHARES)),
   );
@@ -29,21 +29,21 @@ export class Crew {
     scope: Scope,
     readonly threads = Math.min(availableParallelism(), MOST_SHARES),
   ) {
-    scope.defer('sorting threads', () => this.helpers.forEach((each) => void each.terminate()));
+    scope.defer('sorting threads', () => this.workers.forEach((each) => void each.terminate()));
   }
 
   /**
-   * Sets `shares` for a frame of this many items. Helpers start at the second frame, so that a
+   * Sets `shares` for a frame of this many items. Workers start at the second frame, so that a
    * single picture does not pay for them, and join in once they are ready.
    */
   plan(items: number): void {
-    const { helpers, signals } = this;
+    const { workers, signals } = this;
     const wanted = Math.min(this.threads, Math.floor(items / LEAST_ITEMS_A_SHARE));
-    while (this.hasWorked && helpers.length < wanted - 1) {
-      const helper = new Worker(HELPER, { workerData: { signals, share: helpers.length + 1 } });
+    while (this.hasWorked && workers.length < wanted - 1) {
+      const worker = new Worker(WORKER, { workerData: { signals, share: workers.length + 1 } });
       // One that cannot start is never ready, and the others take its share.
-      helper.on('error', () => {}).unref();
-      helpers.push(helper);
+      worker.on('error', () => {}).unref();
+      workers.push(worker);
     }
     this.hasWorked = true;
     this.shares = 1;
@@ -51,16 +51,16 @@ export class Crew {
       this.shares++;
   }
 
-  /** `task` must be one that helper.ts lists. */
+  /** `task` must be one that worker.ts lists. */
   run<Given extends Work<Given>>(task: Task<Given>, work: Given): void {
     const { shares, signals } = this;
     Atomics.store(signals, Signal.BUSY, shares - 1);
     const order = shares > 1 && this.orderFor(task.name, work);
-    for (let share = 1; share < shares; share++) this.helpers[share - 1].postMessage(order);
+    for (let share = 1; share < shares; share++) this.workers[share - 1].postMessage(order);
     try {
       task(work, 0, shares);
     } finally {
-      // No memory may be freed while a helper has its address.
+      // No memory may be freed while a worker has its address.
       for (let busy; (busy = Atomics.load(signals, Signal.BUSY));)
         Atomics.wait(signals, Signal.BUSY, busy);
     }

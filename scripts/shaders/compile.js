@@ -1,7 +1,9 @@
 // Compiles native-shaders/ to SPIR-V at build time: glslang takes half a second to start.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, extname, join, relative } from 'node:path';
+import { dirname, extname, join, relative, sep } from 'node:path';
 import createGlslang from '@webgpu/glslang';
+import { emit } from './emit.js';
+import { reflect } from './reflect.js';
 
 const STAGES = { '.vert': 'vertex', '.frag': 'fragment', '.comp': 'compute' };
 
@@ -19,7 +21,13 @@ function expand(file, files) {
   return expanded.join('\n');
 }
 
-export function compileShaders(from, to) {
+function save(path, contents) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, contents);
+}
+
+/** SPIR-V goes under `to`, and a module that describes each shader under `modules`. */
+export function compileShaders(from, to, modules) {
   // The factory's result is ready at once, and awaiting it hangs. Its listeners would swallow errors.
   const glslang = createGlslang();
   process.removeAllListeners('uncaughtException').removeAllListeners('unhandledRejection');
@@ -32,16 +40,19 @@ export function compileShaders(from, to) {
     const variants = { [`${path}.spv`]: source };
     if (source.includes('AS_TEXELS'))
       variants[`${path}.texels.spv`] = source.replace('\n', '\n#define AS_TEXELS\n#line 2\n');
-    mkdirSync(dirname(join(to, path)), { recursive: true });
+    let words;
     for (const [name, code] of Object.entries(variants)) {
-      let words;
       try {
         words = glslang.compileGLSL(code, stage, false, '1.3');
       } catch {
         const key = files.map((file, number) => `${number} is ${relative(from, file)}`).join(', ');
         throw new Error(`${path} does not compile. In the errors above, file ${key}.`);
       }
-      writeFileSync(join(to, name), words);
+      save(join(to, name), words);
     }
+    // From the variant over texels, if there is one: only that tells arrays from other buffers.
+    const parts = path.split(sep);
+    const module = emit(parts.join('/'), reflect(words), `${'../'.repeat(parts.length)}block.ts`);
+    save(join(modules, `${path}.ts`), module);
   }
 }

@@ -1,4 +1,4 @@
-// A thread of crew.ts.
+// A thread of worker-pool.ts.
 import { parentPort, workerData } from 'node:worker_threads';
 import { memoryAt } from '../../../native/ffi.ts';
 import { countBins, fillBins } from './bin-tasks.ts';

@@ -1,0 +1,56 @@
+// Draws several scenes in turn into one target, whose depth lets them hide each other.
+import type { BlendSpace } from '../core/colour.ts';
+import { Slot } from '../core/slot.ts';
+import { Backdrop } from '../gpu/backdrop.ts';
+import { FrameSets, layoutOf } from '../gpu/descriptors.ts';
+import type { Drawable, LoadContext } from '../gpu/drawable.ts';
+import type { Frame } from '../gpu/frame.ts';
+import * as CONVERT from '../gpu/generated/group/convert.frag.ts';
+import * as COVER from '../gpu/generated/output/cover.vert.ts';
+import { drawCover, graphicsPipeline, OPAQUE } from '../gpu/pipeline.ts';
+import type { Target } from '../gpu/target.ts';
+
+/** Meshes work in linear light and most splats on encoded values, so the picture must change over. */
+function createConverter({ gpu, scope, pass }: LoadContext) {
+  const [encoded, linear] = [false, true].map((TO_LINEAR) =>
+    graphicsPipeline(gpu, {
+      vertex: COVER,
+      fragment: CONVERT,
+      constants: { TO_LINEAR },
+      pass,
+      blend: OPAQUE,
+    }),
+  );
+  const sets = new FrameSets(gpu, scope, layoutOf(gpu, COVER, CONVERT));
+  const copy = new Slot<Backdrop>(scope, 'blend space');
+
+  return (frame: Frame, target: Target, to: BlendSpace): void => {
+    const { commands } = frame;
+    const backdrop = copy.sized(target.size, (inner) => new Backdrop(gpu, inner, target));
+    frame.pass('convert');
+    target.clearIfBlank(commands);
+    backdrop.take(commands, target);
+    target.begin(commands);
+    const pipeline = to === 'linear' ? linear : encoded;
+    pipeline.bind(frame, sets.showing(frame, backdrop.binding.sampler, backdrop.binding));
+    drawCover(frame);
+    target.end(commands);
+    target.contents = to;
+  };
+}
+
+export function drawInTurn(context: LoadContext, drawables: readonly Drawable[]): Drawable {
+  const [{ blendSpace }] = drawables;
+  const convert =
+    drawables.some((each) => each.blendSpace !== blendSpace) && createConverter(context);
+  return {
+    blendSpace,
+    draw(frame, view, target) {
+      for (const drawable of drawables) {
+        if (convert && target.holdsColour && target.contents !== drawable.blendSpace)
+          convert(frame, target, drawable.blendSpace);
+        drawable.draw(frame, view, target);
+      }
+    },
+  };
+}
