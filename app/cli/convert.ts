@@ -1,15 +1,15 @@
 import { Command, Option } from 'commander';
 import type { Cut } from '../core/view.ts';
-import { convert, type Edits } from '../formats/convert/convert.ts';
+import { convert, type ConvertOptions } from '../formats/convert/convert.ts';
 import { OUTPUT_ENDINGS } from '../formats/convert/targets.ts';
 import { SPZ_VERSIONS } from '../formats/writer.ts';
 import { positionAt } from '../scene/sequence.ts';
 import { MOST_DEGREE } from '../scene/splats.ts';
 import { examples, tell, withProgress } from './output.ts';
-import { addCutFlags, oneOf } from './picture-flags.ts';
+import { addCutFlags, columnsFlag, oneOf } from './picture-flags.ts';
 import * as values from './values.ts';
 
-interface Flags extends Omit<Edits, 'cut'>, Cut {
+interface Flags extends Omit<ConvertOptions, 'cut'>, Cut {
   readonly time?: number;
   readonly fps?: number;
 }
@@ -32,6 +32,7 @@ export const command = new Command('convert')
   .option('--time <seconds>', 'the moment of a sequence', values.notNegative)
   .option('--fps <n>', 'the rate of that sequence (default: 20)', values.positive)
   .option('--hide-background', 'keep only the foreground of a params.npz')
+  .addOption(columnsFlag())
   .optionsGroup("Edits, in this order and in the input's coordinates:");
 
 addCutFlags(command)
@@ -44,6 +45,7 @@ addCutFlags(command)
   .option('--rotate <x,y,z>', 'degrees about X, then Y, then Z', values.point)
   .option('--translate <x,y,z>', 'move', values.point)
   .optionsGroup('Writing:')
+  .option('--overwrite', 'replace <out> if it exists')
   .addOption(oneOf('--for <program>', 'the 62-property PLY, with Z up', ['blender']))
   .option('--spz-version <n>', '2 suits older readers (default: 3)', spzVersion)
   .optionsGroup('Options:')

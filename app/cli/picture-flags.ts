@@ -33,6 +33,9 @@ const antialias = (text: string) => (text === 'auto' || text === 'off' ? text : 
 export const oneOf = (flags: string, description: string, choices: readonly string[]): Option =>
   new Option(flags, description).choices(choices);
 
+export const columnsFlag = (): Option =>
+  new Option('--columns <names>', 'what the columns of a text cloud hold, such as id,y,x,z');
+
 export const addCutFlags = (command: Command): Command =>
   command
     .option('--crop <x0,y0,z0,x1,y1,z1>', 'keep centres inside this box', values.box)
@@ -74,6 +77,7 @@ export function addPictureFlags(command: Command): Command {
     )
     .option('--trails', 'params.npz: draw where splats have just been')
     .option('--hide-background', 'params.npz: draw the foreground only')
+    .addOption(columnsFlag())
     .addOption(oneOf('--point-colour <by>', 'what colours points', POINT_COLOURS))
     .option('--point-size <factor>', 'larger or smaller points (default: 1)', values.positive);
   return addCutFlags(command).optionsGroup('Options:');

@@ -3,6 +3,8 @@ import type { Scene } from '../scene/scene.ts';
 import type { Sequence } from '../scene/sequence.ts';
 import type { InputFile } from './input-file.ts';
 import type { Header } from './ply/header.ts';
+import type { LonLat } from './points/geographic.ts';
+import type { Survey } from './points/table.ts';
 
 /** What a reader finds in a file. */
 export interface Contents {
@@ -17,6 +19,10 @@ export interface Contents {
   readonly companions?: readonly string[];
   /** What a PLY holds besides the scene, so that an export can keep it. */
   readonly ply?: PlyOrigin;
+  /** The way back to a point cloud's rows, so that an export can keep all that they hold. */
+  readonly survey?: Survey;
+  /** For points in longitude and latitude: the place that x and y are now metres from. */
+  readonly anchor?: LonLat;
   /** In place of the format's own name, where the content says more than the extension. */
   readonly format?: string;
 }
@@ -30,6 +36,8 @@ export interface PlyOrigin {
 export interface OpenOptions {
   /** The level of detail to read from a lod-meta.json. 0, the default, is the finest. */
   readonly lod?: number;
+  /** What the columns of a text cloud hold, as a heading would name them: "id,y,x,z". */
+  readonly columns?: string | readonly string[];
 }
 
 export interface Format {

@@ -6,19 +6,35 @@ import { piecesOf, type Source } from './bytes.ts';
 /** COLMAP puts every feature of a photograph on one line. */
 const MOST_LINE_LENGTH = 2 ** 24;
 
-/** Streams UTF-8 text as runs of lines, with or without a byte-order mark, however lines end. */
-export async function* linesOf(source: Source, job: Job): AsyncGenerator<string[], void> {
+/**
+ * Streams UTF-8 text, with or without a byte-order mark, as blocks of whole lines. However the file
+ * ends them, they are parted by line feeds, with none after the last.
+ */
+export async function* blocksOf(source: Source, job: Job): AsyncGenerator<string, void> {
   const decoder = new TextDecoder();
-  let [unfinished, position] = ['', 0];
+  let [unfinished, position, endedInReturn] = ['', 0, false];
   for await (const piece of piecesOf(source)) {
-    // A carriage return at the very end waits, because its line feed may be in the next piece.
-    const lines = (unfinished + decoder.decode(piece, { stream: true })).split(/\r?\n|\r(?!$)/);
-    unfinished = lines.pop() ?? '';
+    const decoded = decoder.decode(piece, { stream: true });
+    const start = Number(endedInReturn && decoded.startsWith('\n'));
+    endedInReturn = decoded.endsWith('\r');
+    const text = decoded.slice(start).replace(/\r\n?/g, '\n');
+    const end = text.lastIndexOf('\n');
+    if (end >= 0) yield unfinished + text.slice(0, end);
+    unfinished = end >= 0 ? text.slice(end + 1) : unfinished + text;
     if (unfinished.length > MOST_LINE_LENGTH) {
       throw new FileError(`it has a line of more than ${grouped(MOST_LINE_LENGTH)} characters`);
     }
-    yield lines;
     await checkpoint(job, 'Reading', (position += piece.length) / source.size);
   }
-  if (unfinished) yield [unfinished.replace(/\r$/, '')];
+  if (unfinished) yield unfinished;
+}
+
+export async function* linesOf(source: Source, job: Job): AsyncGenerator<string[], void> {
+  for await (const block of blocksOf(source, job)) yield block.split('\n');
+}
+
+export function countLines(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }

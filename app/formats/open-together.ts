@@ -7,6 +7,7 @@ import type { Scene } from '../scene/scene.ts';
 import { positionAt, type FrameOptions, type Sequence } from '../scene/sequence.ts';
 import type { OpenOptions } from './format.ts';
 import { openScene, type Opened } from './open.ts';
+import { metresFrom, moveAnchor } from './points/geographic.ts';
 
 export interface Moment extends FrameOptions {
   readonly seconds?: number;
@@ -48,6 +49,14 @@ function framesOf(files: readonly Opened[]): OpenedFiles['sceneAt'] {
 
 const always = (scene: Scene) => () => Promise.resolve(scene);
 
+/** Tiles in longitude and latitude lie side by side only if they are measured from one place. */
+function besideEarlier(file: Opened, earlier: readonly Opened[]): Opened {
+  const anchor = earlier.find((each) => each.anchor)?.anchor;
+  if (!anchor || !file.anchor || file.scene.kind !== 'points') return file;
+  const notes = [...file.notes, `among the other files, it lies in ${metresFrom(anchor)}`];
+  return { ...file, scene: moveAnchor(file.scene, file.anchor, anchor), anchor, notes };
+}
+
 export async function openTogether(
   paths: readonly string[],
   job: Job = {},
@@ -55,8 +64,10 @@ export async function openTogether(
   open = openScene,
 ): Promise<OpenedFiles> {
   const files: Opened[] = [];
-  for (const path of paths)
-    files.push(files.find((each) => each.path === path) ?? (await open(path, job, options)));
+  for (const path of paths) {
+    const twin = files.find((each) => each.path === path);
+    files.push(twin ?? besideEarlier(await open(path, job, options), files));
+  }
   const [first] = files;
   const name = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
   const scene = await blame(name, () => combineScenes(files.map((each) => each.scene)));

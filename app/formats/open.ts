@@ -7,21 +7,26 @@ import { findFrames, readFrames } from './dynamic/frames.ts';
 import type { Contents, OpenOptions } from './format.ts';
 import { withInputFile } from './input-file.ts';
 import { formatOf } from './registry.ts';
+import { stampsOf, type Stamps } from './stamps.ts';
 
 export interface Opened extends Contents {
   /** As the user gave it. */
   readonly path: string;
   readonly name: string;
   readonly format: string;
+  /** Of the files that it came from, as they were then. */
+  readonly stamps: Stamps;
 }
 
-type Found = Contents & { readonly format: string };
+type Found = Omit<Opened, 'path' | 'name'>;
 
-const readFile = (path: string, job: Job, options: OpenOptions): Promise<Found> =>
-  withInputFile(path, async (file) => {
+async function readFile(path: string, job: Job, options: OpenOptions): Promise<Found> {
+  const stamps = await stampsOf([path]);
+  return withInputFile(path, async (file) => {
     const format = await formatOf(file);
-    return { format: format.name, ...(await format.read(file, job, options)) };
+    return { format: format.name, stamps, ...(await format.read(file, job, options)) };
   });
+}
 
 /** A folder that has one of these is the scene which that file describes. */
 const INDEX_FILES = ['lod-meta.json', 'meta.json', 'params.npz'];
@@ -51,9 +56,17 @@ export function openScene(path: string, job: Job = {}, options: OpenOptions = {}
     if (path.startsWith('demo:')) {
       const demo = DEMOS.get(path);
       if (!demo) throw new FileError(`no such demo; there are ${[...DEMOS.keys()].join(', ')}`);
-      return { path, name: path, format: 'demo', scene: await demo(), notes: [] };
+      return {
+        path,
+        name: path,
+        format: 'demo',
+        scene: await demo(),
+        notes: [],
+        stamps: new Map(),
+      };
     }
     const found = await ((await isFolder(path)) ? readFolder : readFile)(path, job, options);
-    return { path, name: basename(resolve(path)), ...found };
+    const stamps = new Map([...(await stampsOf(found.companions ?? [])), ...found.stamps]);
+    return { path, name: basename(resolve(path)), ...found, stamps };
   });
 }

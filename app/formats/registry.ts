@@ -6,6 +6,10 @@ import type { InputFile } from './input-file.ts';
 
 const refusal = (cause: string) => () => Promise.reject(new FileError(cause));
 
+const HOLDS_CAMERAS = refusal(
+  'it holds cameras, not a scene; open a scene, and give this file to --cameras',
+);
+
 /**
  * Readers are imported on first use, so that a splat file does not wait for an image library.
  * Where formats share an extension, the first whose signature matches is taken.
@@ -66,7 +70,7 @@ const FORMATS: readonly Format[] = [
     title: 'a scene in JSON',
     extensions: ['.json'],
     signature: /^\s*[{[][^]*"(img_name|transform_matrix|camera_angle_x|fl_x)"\s*:/,
-    read: refusal('it holds cameras, not a scene; open a scene, and give this file to --cameras'),
+    read: HOLDS_CAMERAS,
   },
   {
     name: 'npz',
@@ -83,11 +87,19 @@ const FORMATS: readonly Format[] = [
     read: async (file, job) => (await import('./points/las.ts')).readLas(file, job),
   },
   {
+    name: 'cameras',
+    title: 'a list of points',
+    extensions: ['.txt'],
+    signature: /^# (Camera|Image) list/,
+    read: HOLDS_CAMERAS,
+  },
+  {
     name: 'xyz',
     title: 'a list of points',
-    extensions: ['.xyz', '.pts', '.csv', '.asc'],
-    signature: /^(?!ply\s|\s*[<{[]|version https:|\xff\xfe|\xfe\xff)[^\0]*$/,
-    read: async (file, job) => (await import('./points/xyz.ts')).readXyz(file, job),
+    extensions: ['.xyz', '.pts', '.csv', '.tsv', '.txt', '.asc', '.xyzrgb', '.xyzn'],
+    signature: /^(?!ply\s|\s*[<{[]|\s*(ncols|NCOLS)\s|version https:|\xff\xfe|\xfe\xff)[^\0]*$/,
+    read: async (file, job, options) =>
+      (await import('./points/xyz.ts')).readXyz(file, job, options),
   },
   {
     name: 'tmx',
@@ -135,9 +147,11 @@ const FORMATS: readonly Format[] = [
   },
 ];
 
-/** Those worth listing in a folder. Tilesets and templates are known only so as to be explained. */
-export const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions).filter(
-  (each) => !/^\.ts?[xj]$/.test(each),
+/** Tilesets, templates and Postshot's projects are known only so as to be explained. */
+const NEVER_OPENED = /^\.(ts?[xj]|psht)$/;
+
+export const EXTENSIONS = [...new Set(FORMATS.flatMap(({ extensions }) => extensions))].filter(
+  (each) => !NEVER_OPENED.test(each),
 );
 
 /** What mislabelled files tend to be. */
@@ -155,6 +169,7 @@ const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
   [/^NGSP/, 'an SPZ file'],
   [/^LASF/, 'a LAS or LAZ file'],
   [/^glTF/, 'a GLB file'],
+  [/^\s*ncols\s/i, 'an Esri grid; "gdal_translate -of XYZ" makes points of it'],
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer; run "git lfs pull"'],
 ];
 
@@ -168,10 +183,9 @@ export async function formatOf(file: InputFile): Promise<Format> {
   if (match) return match;
 
   const lookalike = LOOKALIKES.find(([signature]) => signature.test(start))?.[1];
-  const known = [...new Set(FORMATS.map(({ extensions }) => extensions[0]))].join(', ');
   const format = candidates.at(-1);
   const cause = format
     ? `it is not ${format.title}`
-    : `its extension is not one that vitrail opens (${known})`;
+    : `its extension is not one that vitrail opens (${EXTENSIONS.join(', ')})`;
   throw new FileError(lookalike ? `${cause}: it looks like ${lookalike}` : cause);
 }

@@ -2,6 +2,7 @@
 import type { Box, Vec3 } from '../core/geometry.ts';
 import { counted, grouped } from '../core/text.ts';
 import { standingAxes } from '../scene/axes.ts';
+import { mapAxes } from '../scene/positions.ts';
 import { COUNTED_THING, countOf, sceneBounds, type Scene } from '../scene/scene.ts';
 import type { Opened } from './open.ts';
 
@@ -11,6 +12,8 @@ export interface Summary {
   readonly count: number;
   readonly bounds: Box;
   readonly axes?: string;
+  /** The unit vector that is taken as up. A map has none. */
+  readonly up?: Vec3;
   readonly shDegree?: number;
   readonly antialiasVariance?: number;
   readonly frames?: number;
@@ -27,7 +30,7 @@ export function summarise({ scene, format, notes, skipped, sequence }: Opened): 
     bounds: sceneBounds(scene),
     ...(scene.kind === 'tiles'
       ? { layers: scene.layers.map(({ name }) => name) }
-      : { axes: standingAxes(scene) }),
+      : { axes: standingAxes(scene), up: mapAxes((axis) => scene.up[axis] + 0) }),
     ...(scene.kind === 'splats' && {
       shDegree: scene.shDegree,
       antialiasVariance: scene.antialiasVariance,

@@ -6,24 +6,91 @@ export interface ScalarType {
   readonly name: string;
   readonly bytes: number;
   read(view: DataView, at: number, littleEndian: boolean): number;
+  /** Little-endian. */
+  write(view: DataView, at: number, value: number): void;
 }
 
-const scalar = (name: string, bytes: number, read: ScalarType['read']): ScalarType => ({
-  name,
-  bytes,
-  read,
-});
+const scalar = (
+  name: string,
+  bytes: number,
+  read: ScalarType['read'],
+  write: ScalarType['write'],
+): ScalarType => ({ name, bytes, read, write });
 
 /** Each type has two spellings. */
 const SCALARS: readonly [string, ScalarType][] = [
-  ['int8', scalar('char', 1, (view, at) => view.getInt8(at))],
-  ['uint8', scalar('uchar', 1, (view, at) => view.getUint8(at))],
-  ['int16', scalar('short', 2, (view, at, little) => view.getInt16(at, little))],
-  ['uint16', scalar('ushort', 2, (view, at, little) => view.getUint16(at, little))],
-  ['int32', scalar('int', 4, (view, at, little) => view.getInt32(at, little))],
-  ['uint32', scalar('uint', 4, (view, at, little) => view.getUint32(at, little))],
-  ['float32', scalar('float', 4, (view, at, little) => view.getFloat32(at, little))],
-  ['float64', scalar('double', 8, (view, at, little) => view.getFloat64(at, little))],
+  [
+    'int8',
+    scalar(
+      'char',
+      1,
+      (view, at) => view.getInt8(at),
+      (view, at, value) => view.setInt8(at, value),
+    ),
+  ],
+  [
+    'uint8',
+    scalar(
+      'uchar',
+      1,
+      (view, at) => view.getUint8(at),
+      (view, at, value) => view.setUint8(at, value),
+    ),
+  ],
+  [
+    'int16',
+    scalar(
+      'short',
+      2,
+      (view, at, little) => view.getInt16(at, little),
+      (view, at, value) => view.setInt16(at, value, true),
+    ),
+  ],
+  [
+    'uint16',
+    scalar(
+      'ushort',
+      2,
+      (view, at, little) => view.getUint16(at, little),
+      (view, at, value) => view.setUint16(at, value, true),
+    ),
+  ],
+  [
+    'int32',
+    scalar(
+      'int',
+      4,
+      (view, at, little) => view.getInt32(at, little),
+      (view, at, value) => view.setInt32(at, value, true),
+    ),
+  ],
+  [
+    'uint32',
+    scalar(
+      'uint',
+      4,
+      (view, at, little) => view.getUint32(at, little),
+      (view, at, value) => view.setUint32(at, value, true),
+    ),
+  ],
+  [
+    'float32',
+    scalar(
+      'float',
+      4,
+      (view, at, little) => view.getFloat32(at, little),
+      (view, at, value) => view.setFloat32(at, value, true),
+    ),
+  ],
+  [
+    'float64',
+    scalar(
+      'double',
+      8,
+      (view, at, little) => view.getFloat64(at, little),
+      (view, at, value) => view.setFloat64(at, value, true),
+    ),
+  ],
 ];
 
 export interface Property {
@@ -50,7 +117,7 @@ export interface Header {
   readonly hasCarriageReturns: boolean;
 }
 
-function scalarType(name: string): ScalarType {
+export function scalarType(name: string): ScalarType {
   const match = SCALARS.find(([alias, type]) => name === alias || name === type.name);
   if (!match) throw new FileError(`the header has an unknown property type, ${quoted(name)}`);
   return match[1];

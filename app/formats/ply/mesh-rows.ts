@@ -6,6 +6,7 @@ import { NumberList } from '../mesh/number-list.ts';
 import type { MeshReading } from '../mesh/reading.ts';
 import { checkVertex } from '../mesh/tidy.ts';
 import { cutPolygon, cutStrip } from '../mesh/triangulate.ts';
+import { White } from '../points/colours.ts';
 import type { Rows, RowSink } from './body.ts';
 import type { Element } from './header.ts';
 
@@ -55,16 +56,15 @@ function floatColumns(element: Element, spellings: readonly string[], width: num
 
 /** Turns stored sRGB into linear RGBA, in place. */
 function decodeColours({ properties }: Element, { places, values }: Columns<Float32Array>): void {
-  const fullScaleOf = (channel: number): number => {
-    const isSameKind = (i: number): boolean => (i % 4 === 3) === (channel === 3);
-    const reaches = (least: number) => values.some((value, i) => value >= least && isSameKind(i));
+  const fullScaleOf = (channel: number, channels: number): number => {
     const { name, bytes } = properties[places[channel]].type;
     if (bytes === 1) return 255;
-    if (name === 'float' || name === 'double') return reaches(2) ? 255 : 1;
-    return reaches(256) ? 65535 : 255;
+    const white = new White(name === 'float' || name === 'double' ? 1 : 255);
+    for (let at = channel; at < values.length; at += 4) white.weigh(values, at, channels);
+    return white.typical;
   };
-  const colourScale = fullScaleOf(0);
-  const alphaScale = places.length === 4 ? fullScaleOf(3) : undefined;
+  const colourScale = fullScaleOf(0, 3);
+  const alphaScale = places.length === 4 ? fullScaleOf(3, 1) : undefined;
   for (let i = 0; i < values.length; i++) {
     if (i % 4 < 3) values[i] = srgbToLinear(clamp(values[i] / colourScale, 0, 1));
     else values[i] = alphaScale ? clamp(values[i] / alphaScale, 0, 1) : 1;

@@ -1,145 +1,180 @@
-// Gathers rows of numbers, from any format, into a point cloud.
+// Gathers a table, from any format, into a point cloud.
 import { FileError } from '../../core/errors.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
+import type { Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { counted, grouped } from '../../core/text.ts';
-import { upOf, type Axes } from '../../scene/axes.ts';
+import { upOf } from '../../scene/axes.ts';
+import { keepPointsInPlace } from '../../scene/cut.ts';
 import type { PointScene } from '../../scene/points.ts';
 import { mapAxes, originAmong, sampleIndex } from '../../scene/positions.ts';
-import { toByte } from '../quantised.ts';
+import type { InputFile } from '../input-file.ts';
 import { FLOAT32_MAX, notesOf } from '../splat-contents.ts';
-
-/** Where each value is in a row. */
-export interface PointColumns {
-  readonly width: number;
-  readonly position: readonly number[];
-  readonly colour?: readonly number[];
-  readonly intensity?: number;
-}
-
-/** Finds columns by the names that scanners and editors give them. A missing position is -1. */
-export function columnsNamed(names: readonly string[]): PointColumns {
-  const find = (pattern: string): number =>
-    names.findIndex((name) => new RegExp(`^(${pattern})$`, 'i').test(name));
-  const colour = ['red', 'green', 'blue'].map((name) =>
-    find(`(diffuse_|scalar_)?${name}|${name[0]}f?`),
-  );
-  const intensity = find('(scalar_)?(intensity|reflectance)|i');
-  return {
-    width: names.length,
-    position: ['x|east(ing)?', 'y|north(ing)?', 'z|elev(ation)?|height|alt(itude)?'].map(find),
-    colour: colour.includes(-1) ? undefined : colour,
-    intensity: intensity < 0 ? undefined : intensity,
-  };
-}
+import { Colours } from './colours.ts';
+import { layOut, layoutNote } from './geographic.ts';
+import { areMissingReturns } from './missing-returns.ts';
+import { drawnColumns } from './roles.ts';
+import type { PointTable, Survey } from './table.ts';
 
 const ORIGIN_SAMPLE = 512;
 
-export class CloudBuilder {
-  readonly usableRows: Uint8Array;
-  private readonly positions: Float32Array;
-  private readonly colours?: Uint8Array;
-  private readonly intensities?: Float32Array;
-  private origin?: Vec3;
-  private rowsBefore = 0;
-  private kept = 0;
-  private hasColour = false;
-  private hasContrast = false;
+const magnitudeAt = (rows: Float64Array, at: number): number =>
+  Math.abs(rows[at]) + Math.abs(rows[at + 1]) + Math.abs(rows[at + 2]);
 
-  /**
-   * Files do not say whether white is 1, 255 or 65535, and many break their format's rule.
-   * `white` is the least that it may be; a brighter value moves it up.
-   */
+/** Any two such points are a float apart. */
+const isUsable = (magnitude: number): boolean => magnitude < FLOAT32_MAX / 2;
+
+const [UNUSABLE, USABLE, AT_ZERO] = [0, 1, 2];
+
+type Layout = ReturnType<typeof layOut> | undefined;
+
+/** Says what the position at `at` is, and lays it out. */
+function placeRow(rows: Float64Array, at: number, layout: Layout): number {
+  const isZero = magnitudeAt(rows, at) === 0;
+  layout?.(rows, at);
+  if (!isUsable(magnitudeAt(rows, at))) return UNUSABLE;
+  return isZero ? AT_ZERO : USABLE;
+}
+
+class CloudBuilder {
+  /** For each row, what `placeRow` said. */
+  readonly states: Uint8Array;
+  readonly colours?: Colours;
+  private readonly positions: Float32Array;
+  private readonly intensities?: Float32Array;
+  private readonly width: number;
+  private origin?: Vec3;
+  private kept = 0;
+  private zeros = 0;
+  rowsRead = 0;
+
   constructor(
-    mostRows: number,
-    private readonly columns: PointColumns,
-    private white: number,
+    { mostRows, roles, leastWhite }: PointTable,
+    private readonly layout: Layout,
+    white?: number,
   ) {
-    if (mostRows > LIMITS.points) {
-      throw new FileError(
-        `it has ${grouped(mostRows)} points, past the limit of ${grouped(LIMITS.points)}`,
-      );
-    }
-    this.usableRows = new Uint8Array(mostRows);
+    this.width = drawnColumns(roles).length;
+    this.states = new Uint8Array(mostRows);
     this.positions = new Float32Array(mostRows * 3);
-    if (columns.colour) this.colours = new Uint8Array(mostRows * 3);
-    if (columns.intensity !== undefined) this.intensities = new Float32Array(mostRows);
+    if (roles.colour) this.colours = new Colours(mostRows, leastWhite, white);
+    if (roles.intensity !== undefined) this.intensities = new Float32Array(mostRows);
   }
 
-  rows(rows: ArrayLike<number>, count: number): void {
-    const { width, position } = this.columns;
-    const origin = (this.origin ??= this.findOrigin(rows, count)) ?? vector();
+  add(rows: Float64Array, count: number): void {
+    const { width, positions, colours, intensities } = this;
+    const states = this.states.subarray(this.rowsRead, (this.rowsRead += count));
     for (let row = 0; row < count; row++) {
-      let magnitude = 0;
-      for (let axis = 0; axis < 3; axis++) {
-        const offset = rows[row * width + position[axis]] - origin[axis];
-        this.positions[this.kept * 3 + axis] = offset;
-        magnitude += Math.abs(offset);
-      }
-      if (!this.origin || !(magnitude < FLOAT32_MAX)) continue;
-      this.addLooks(rows, row * width);
-      this.usableRows[this.rowsBefore + row] = 1;
-      this.kept++;
+      states[row] = placeRow(rows, row * width, this.layout);
+      if (states[row] !== UNUSABLE) colours?.white.weigh(rows, row * width + 3);
     }
-    this.rowsBefore += count;
+    const origin = (this.origin ??= this.findOrigin(rows, states)) ?? vector();
+    for (let row = 0, at = 0; row < count; row++, at += width) {
+      if (states[row] === UNUSABLE) continue;
+      if (states[row] === AT_ZERO) this.zeros++;
+      const point = this.kept++;
+      for (let k = 0; k < 3; k++) positions[point * 3 + k] = rows[at + k] - origin[k];
+      colours?.store(rows, at + 3, point);
+      const intensity = rows[at + width - 1];
+      if (intensities) intensities[point] = Math.abs(intensity) < FLOAT32_MAX ? intensity : 0;
+    }
   }
 
   /** From the first rows, so that the cloud never has to be held in doubles. */
-  private findOrigin(rows: ArrayLike<number>, count: number): Vec3 | undefined {
-    const { width, position } = this.columns;
-    const usable = Array.from({ length: count }, (_, row) => row * width).filter((at) =>
-      position.every((column) => Math.abs(rows[at + column]) < FLOAT32_MAX),
-    );
+  private findOrigin(rows: Float64Array, states: Uint8Array): Vec3 | undefined {
+    const usable = [...states.keys()].filter((row) => states[row] === USABLE);
     const sample = Array.from({ length: Math.min(usable.length, ORIGIN_SAMPLE) }, (_, i) => {
-      const at = usable[sampleIndex(i, ORIGIN_SAMPLE, usable.length)];
-      return mapAxes((axis) => rows[at + position[axis]]);
+      const row = usable[sampleIndex(i, ORIGIN_SAMPLE, usable.length)];
+      return mapAxes((axis) => rows[row * this.width + axis]);
     });
     return sample.length > 0 ? originAmong(sample) : undefined;
   }
 
-  private addLooks(rows: ArrayLike<number>, at: number): void {
-    const { colours, intensities, columns, kept } = this;
-    if (intensities && columns.intensity !== undefined) {
-      const intensity = rows[at + columns.intensity];
-      intensities[kept] = Math.abs(intensity) < FLOAT32_MAX ? intensity : 0;
-      this.hasContrast ||= intensities[kept] !== intensities[0];
+  /** Gives the points at zero their place, unless they are missing returns, which it counts. */
+  private settleZeros(origin: Vec3, pointStates: Uint8Array): number {
+    const { positions, zeros } = this;
+    const zero = new Float64Array(3);
+    this.layout?.(zero, 0);
+    const offset = mapAxes((axis) => zero[axis] - origin[axis]);
+    const others = new Float32Array(3 * Math.min(this.kept - zeros, 2 ** 16));
+    for (let point = 0, filled = 0; point < pointStates.length; point++) {
+      if (pointStates[point] === AT_ZERO) positions.set(offset, point * 3);
+      else if (filled < others.length) {
+        for (let k = 0; k < 3; k++) others[filled++] = positions[point * 3 + k];
+      }
     }
-    if (!colours || !columns.colour) return;
-    for (let k = 0; k < 3; k++) {
-      const value = rows[at + columns.colour[k]];
-      // Colours from 0 to 1 may overshoot a little.
-      if (value >= this.white + 1 && this.white < 65535) this.raiseWhite(colours, value, k);
-      colours[kept * 3 + k] = toByte((value * 255) / this.white);
-      this.hasColour ||= value > 0;
-    }
+    // In degrees, zero is what a receiver gives before it has a fix.
+    const seenFromZero = mapAxes((axis) => -offset[axis]);
+    return areMissingReturns(zeros, others, seenFromZero) ? zeros : 0;
   }
 
-  private raiseWhite(colours: Uint8Array, value: number, channel: number): void {
-    const white = value < 256 ? 255 : 65535;
-    for (let at = 0; at < this.kept * 3 + channel; at++) {
-      colours[at] = toByte((colours[at] * this.white) / white);
+  async finish({ signal }: Job): Promise<{ scene: PointScene; missing: number }> {
+    const { kept: count, origin = vector(), colours } = this;
+    if (count === 0) {
+      throw new FileError(
+        this.rowsRead ? 'none of its points has usable numbers' : 'it holds no points',
+      );
     }
-    this.white = white;
-  }
-
-  finish(axes: Axes): { scene: PointScene; notes: string[]; skipped: number } {
-    const { kept: count, origin } = this;
-    const skipped = this.rowsBefore - count;
-    if (count === 0 || !origin) {
-      throw new FileError(skipped ? 'none of its points has usable numbers' : 'it holds no points');
-    }
-    // Scanners fill the fields that they do not measure with zeros.
-    const scene: PointScene = {
+    let scene: PointScene = {
       kind: 'points',
       count,
       origin,
-      axes,
-      up: upOf(axes),
+      axes: 'RFU',
+      up: upOf('RFU'),
       positions: this.positions.subarray(0, count * 3),
-      colours: this.hasColour ? this.colours?.subarray(0, count * 3) : undefined,
-      intensities: this.hasContrast ? this.intensities?.subarray(0, count) : undefined,
+      colours: colours?.white.isBlank ? undefined : colours?.bytes.subarray(0, count * 3),
+      intensities: this.intensities?.subarray(0, count),
     };
-    const note = `skipped ${counted(skipped, 'point')} with NaN or infinite coordinates`;
-    return { scene, notes: notesOf(skipped > 0 && note), skipped };
+    let missing = 0;
+    if (this.zeros > 0) {
+      const pointStates = new Uint8Array(count);
+      let point = 0;
+      for (const state of this.states) if (state !== UNUSABLE) pointStates[point++] = state;
+      missing = this.settleZeros(origin, pointStates);
+      const isReturn = (each: number): boolean => pointStates[each] === USABLE;
+      if (missing) scene = await keepPointsInPlace(scene, isReturn, { signal });
+    }
+    const hasContrast = scene.intensities?.some((value, _, all) => value !== all[0]);
+    return { scene: hasContrast ? scene : { ...scene, intensities: undefined }, missing };
   }
+}
+
+/** Outside `readCloud`, so that it does not keep the builder's arrays alive. */
+const placer =
+  (layout: Layout, keepsZeros: boolean): Survey['place'] =>
+  (rows, at) => {
+    const state = placeRow(rows, at, layout);
+    return state === USABLE || (state === AT_ZERO && keepsZeros);
+  };
+
+/** The scene has Z up. `usableRows` has a 1 for each row that is in it. */
+export async function readCloud(file: InputFile, table: PointTable, job: Job) {
+  const { mostRows, geography } = table;
+  if (mostRows > LIMITS.points) {
+    throw new FileError(
+      `it has ${grouped(mostRows)} points, past the limit of ${grouped(LIMITS.points)}`,
+    );
+  }
+  const layout = geography && layOut(geography);
+  const gather = async (white?: number): Promise<CloudBuilder> => {
+    const builder = new CloudBuilder(table, layout, white);
+    await table.read(file, drawnColumns(table.roles), builder.add.bind(builder), job);
+    return builder;
+  };
+  let cloud = await gather();
+  if (cloud.colours?.isMisjudged) cloud = await gather(cloud.colours.white.typical);
+
+  const { scene, missing } = await cloud.finish(job);
+  const skipped = cloud.rowsRead - scene.count;
+  const notes = notesOf(
+    skipped > missing &&
+      `skipped ${counted(skipped - missing, 'point')} with NaN, infinite or empty coordinates`,
+    missing > 0 && `skipped ${counted(missing, 'missing return')}, stored as 0,0,0`,
+    geography && layoutNote(geography),
+  );
+  const usableRows = cloud.states;
+  for (let row = 0; row < cloud.rowsRead; row++) {
+    if (usableRows[row] === AT_ZERO) usableRows[row] = Number(missing === 0);
+  }
+  const survey = { table, place: placer(layout, !missing), colourType: cloud.colours?.usualType };
+  return { contents: { scene, notes, skipped, survey, anchor: geography?.middle }, usableRows };
 }

@@ -1,61 +1,74 @@
-// Lidar stored as longitude, latitude and metres would draw as a needle. It is laid out in metres.
-import { radians, type Vec3 } from '../../core/geometry.ts';
-import { textOf, viewOf, type Source } from '../bytes.ts';
+// Points stored as longitude, latitude and height would draw as a needle. They are laid out in metres.
+import { radians, type Box } from '../../core/geometry.ts';
+import type { PointScene } from '../../scene/points.ts';
 
-const RECORD_HEADER_BYTES = 54;
-const MOST_RECORDS_BYTES = 2 ** 20;
-const [GEOTIFF_KEYS, WELL_KNOWN_TEXT] = [34735, 2112];
-const [MODEL_TYPE_KEY, GEOGRAPHIC_MODEL] = [1024, 2];
+export type LonLat = readonly [longitude: number, latitude: number];
 
-function keysSayGeographic(keys: DataView): boolean {
-  // A key is four shorts: its id, two that say where its value is, and the value.
-  for (let at = 8; at + 8 <= keys.byteLength; at += 8) {
-    if (keys.getUint16(at, true) !== MODEL_TYPE_KEY) continue;
-    return keys.getUint16(at + 6, true) === GEOGRAPHIC_MODEL;
-  }
-  return false;
+export interface Geography {
+  readonly middle: LonLat;
+  /** In metres. */
+  readonly heightUnit: number;
 }
 
-/** Looks in the records between a LAS file's header and its points for its coordinate system. */
-export async function isInDegrees(
-  file: Source,
-  { bytes, pointsAt, middle }: { bytes: number; pointsAt: number; middle: Vec3 },
-): Promise<boolean> {
-  if (!(Math.abs(middle[0]) <= 360 && Math.abs(middle[1]) < 90)) return false;
-  let records = await file.read(bytes, Math.min(pointsAt - bytes, MOST_RECORDS_BYTES));
-  while (records.length >= RECORD_HEADER_BYTES) {
-    const id = viewOf(records).getUint16(18, true);
-    const end = RECORD_HEADER_BYTES + viewOf(records).getUint16(20, true);
-    const payload = records.subarray(RECORD_HEADER_BYTES, end);
-    if (id === GEOTIFF_KEYS) return keysSayGeographic(viewOf(payload));
-    if (id === WELL_KNOWN_TEXT) {
-      return /GEOGC(S|RS)\[/.test(textOf(payload)) && !/PROJC(S|RS)\[/.test(textOf(payload));
-    }
-    records = records.subarray(end);
-  }
-  return false;
-}
+export const FOOT = 0.3048;
 
 /** Of WGS 84. */
 const EQUATOR_RADIUS = 6_378_137;
 const ECCENTRICITY_SQUARED = 0.00669437999014;
 
-/** The scale and offset that give metres east and north of the cloud's middle. */
-export function degreesToMetres({
-  scale,
-  offset,
-  middle,
-}: Record<'scale' | 'offset' | 'middle', Vec3>) {
-  const [longitude, latitude] = middle;
+function metresToADegree(latitude: number): [east: number, north: number] {
   const squeeze = 1 - ECCENTRICITY_SQUARED * Math.sin(radians(latitude)) ** 2;
   const alongEquator = radians(1) * EQUATOR_RADIUS;
-  const east = (alongEquator * Math.cos(radians(latitude))) / Math.sqrt(squeeze);
-  const north = (alongEquator * (1 - ECCENTRICITY_SQUARED)) / squeeze ** 1.5;
-  return {
-    scale: [scale[0] * east, scale[1] * north, scale[2]] as Vec3,
-    offset: [(offset[0] - longitude) * east, (offset[1] - latitude) * north, offset[2]] as Vec3,
-    note:
-      'its x and y are in degrees, and became metres east and north of ' +
-      `longitude ${longitude.toFixed(7)}, latitude ${latitude.toFixed(7)}`,
+  return [
+    (alongEquator * Math.cos(radians(latitude))) / Math.sqrt(squeeze),
+    (alongEquator * (1 - ECCENTRICITY_SQUARED)) / squeeze ** 1.5,
+  ];
+}
+
+/** A difference of longitudes, by the short way round. */
+export const wrapped = (degrees: number): number => degrees - 360 * Math.round(degrees / 360);
+
+export const isOnEarth = ([longitude, latitude]: readonly number[]): boolean =>
+  Math.abs(longitude) <= 360 && Math.abs(latitude) < 90;
+
+/** Ground that rises by 1 in 100 is a thousand times as tall, in metres, as it is wide in degrees. */
+const LEAST_NEEDLE_RATIO = 500;
+
+/** For a file that does not say what its x and y are. */
+export function looksLikeDegrees({ min, max }: Box): boolean {
+  const [x, y, z] = max.map((high, axis) => high - min[axis]);
+  const width = Math.max(x, y);
+  const isNeedle = width > 0 && width < 1 && z > LEAST_NEEDLE_RATIO * width;
+  // A plumb line stands at zero, where the Earth has only sea.
+  return isNeedle && isOnEarth(min) && Math.hypot(min[0], min[1]) > 1;
+}
+
+/** Gives a function that rewrites the position at `at` as metres east and north of the middle. */
+export function layOut({ middle, heightUnit }: Geography) {
+  const [east, north] = metresToADegree(middle[1]);
+  return (rows: Float64Array, at: number): void => {
+    rows[at] = wrapped(rows[at] - middle[0]) * east;
+    rows[at + 1] = (rows[at + 1] - middle[1]) * north;
+    rows[at + 2] *= heightUnit;
   };
+}
+
+export const metresFrom = ([longitude, latitude]: LonLat): string =>
+  `metres east and north of longitude ${longitude.toFixed(7)}, latitude ${latitude.toFixed(7)}`;
+
+export const layoutNote = ({ middle, heightUnit }: Geography): string =>
+  `its x and y are in degrees, and became ${metresFrom(middle)}` +
+  (heightUnit === 1 ? '' : '; its heights in feet became metres');
+
+/** Measures a cloud from another place, as if it had been laid out there. In place. */
+export function moveAnchor(scene: PointScene, from: LonLat, to: LonLat): PointScene {
+  const [before, after] = [metresToADegree(from[1]), metresToADegree(to[1])];
+  const [x, y] = [after[0] / before[0], after[1] / before[1]];
+  const { positions, origin } = scene;
+  for (let at = 0; at < positions.length; at += 3) {
+    positions[at] *= x;
+    positions[at + 1] *= y;
+  }
+  const [east, north] = [wrapped(from[0] - to[0]) * after[0], (from[1] - to[1]) * after[1]];
+  return { ...scene, origin: [origin[0] * x + east, origin[1] * y + north, origin[2]] };
 }

@@ -1,154 +1,153 @@
-// Points as text, a row each. There is no standard: columns go by a heading, or by their values.
+// Points as text, a row each. There is no standard.
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { grouped, quoted } from '../../core/text.ts';
+import { quoted } from '../../core/text.ts';
 import { partOf } from '../../scene/batches.ts';
-import type { Contents } from '../format.ts';
+import type { Contents, OpenOptions } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
-import { linesOf } from '../lines.ts';
-import { parseNumber } from '../ply/body.ts';
-import { CloudBuilder, columnsNamed, type PointColumns } from './cloud.ts';
+import { blocksOf, countLines } from '../lines.ts';
+import { scalarType, type ScalarType } from '../ply/header.ts';
+import { filledLength, runsOf } from './cells.ts';
+import { readCloud } from './cloud.ts';
+import { FOOT, isOnEarth, wrapped, type Geography } from './geographic.ts';
+import { isNumber, numberIn } from './numbers.ts';
+import { drawnColumns } from './roles.ts';
+import type { PointTable, TakeRows } from './table.ts';
+import { findLayout, isBlankOrCount, type Layout } from './text-layout.ts';
+import { isComment, OFFER } from './text-start.ts';
 
-const MOST_TITLE_LINES = 100;
-const MOST_COLUMNS = 256;
-const ROWS_TO_JUDGE_BY = 200;
+const ROWS_AT_A_TIME = 2 ** 12;
 
-type Splitter = (line: string) => string[];
+type Cells = readonly string[];
 
-/** Where something else parts the values, a comma is a decimal point. */
-function splitterFor(line: string): Splitter {
-  const withPoints = (text: string): string => text.replaceAll(',', '.');
-  if (line.includes(';')) return (text) => withPoints(text).split(';');
-  if (line.includes('|')) return (text) => withPoints(text).split('|');
-  const hasDecimalCommas = /^[^\s,]+(,\d[^\s,]*)?(\s+[^\s,]+(,\d[^\s,]*)?){2,}$/.test(line);
-  if (line.includes(',') && !hasDecimalCommas) return (text) => text.split(',');
-  return (text) => withPoints(text).split(/\s+/);
+/** A comment, unless "#" only starts a point's name; or the heading again, where files were joined. */
+function isAside(cells: Cells, { roles, heading, delimiter }: Layout): boolean {
+  if (
+    heading &&
+    cells
+      .join()
+      .trim()
+      .replace(/^[#/ ]+/, '') === heading.names.join()
+  )
+    return true;
+  if (!isComment(cells[0])) return false;
+  const isName = cells[0].trim().startsWith('#') && (delimiter !== ' ' || cells[0] !== '#');
+  return !isName || !roles.position.every((column) => isNumber(cells[column] ?? ''));
 }
 
-/** Spreadsheets quote cells, and pad rows with empty ones. */
-const tidy = (line: string): string =>
-  line
-    .replaceAll('"', '')
-    .replaceAll('−', '-')
-    .replace(/(?<![\s,;])[\s,;]+$/, '')
-    .trimStart();
+/** Text in a column that is drawn is a fault. In any other it is NaN, and `onText` hears of it. */
+async function readRows(
+  file: InputFile,
+  layout: Layout,
+  wanted: readonly number[],
+  { take, onText }: { take: TakeRows; onText?: (column: number) => void },
+  job: Job,
+): Promise<void> {
+  const { names, marks, roles, allowsMore, delimiter } = layout;
+  const drawn = drawnColumns(roles);
+  // With no mark between cells, an empty one cannot be told from a line that was cut short.
+  const needed = Math.max(...(delimiter === ' ' ? drawn : roles.position)) + 1;
+  const rows = new Float64Array(ROWS_AT_A_TIME * wanted.length);
 
-const isNumber = (word: string): boolean => /^\s*[+-]?(\.?\d[\d.e+-]*|nan|inf)\s*$/i.test(word);
-
-/**
- * A comment, a blank line, or the count that comes before each scan in a .pts file. A spreadsheet's
- * "#N/A" or "#REF!" is no comment, but a row that lacks its x.
- */
-const isAside = (line: string): boolean => /^(#(?!N\/A|[A-Z/0]+[!?][\s,;])|\/\/|\d*$)/.test(line);
-
-/** Without a heading: x, y, z, then perhaps an intensity, colours or a normal, in any order. */
-function guessColumns(rows: readonly number[][]): PointColumns {
-  const width = rows[0].length;
-  const triples = (first: number) => rows.map((row) => row.slice(first, first + 3));
-  const isNormal = (first: number): boolean =>
-    triples(first).every((triple) => Math.abs(Math.hypot(...triple) - 1) < 0.02);
-  const fitsColour = (first: number, fits: (value: number) => boolean): boolean =>
-    first + 3 <= width && !isNormal(first) && triples(first).flat().every(fits);
-  const isColour = (first: number): boolean =>
-    fitsColour(first, (value) => value >= 0 && value <= 1) ||
-    fitsColour(first, (value) => Number.isInteger(value) && value >= 0 && value <= 65535);
-  const endsInAlpha = rows.every((row) => row[6] === 255 || row[6] === 1);
-  const startsWithNormal = width >= 6 && isNormal(3);
-
-  const usualStarts = width === 7 && !endsInAlpha ? [4, 3] : [3, 4];
-  const start = (startsWithNormal ? [6] : usualStarts).find(isColour);
-  return {
-    width,
-    position: [0, 1, 2],
-    colour: start === undefined ? undefined : [start, start + 1, start + 2],
-    intensity: width > 3 && start !== 3 && !startsWithNormal ? 3 : undefined,
-  };
-}
-
-interface Layout {
-  readonly titleLines: number;
-  readonly split: Splitter;
-  readonly columns: PointColumns;
-  readonly notes: readonly string[];
-}
-
-function headedLayout(line: string, titleLines: number, next = ''): Layout | undefined {
-  const heading = line.replace(/^[#/\s]+/, '').replace(/\s*[([][^()[\]]*[)\]]/g, '');
-  const names = heading.split(/[,;|\t]/.test(heading) ? /[,;|\t]/ : /\s+/);
-  const columns = columnsNamed(names.slice(0, MOST_COLUMNS).map((name) => name.trim()));
-  if (columns.position.includes(-1)) return undefined;
-  return { titleLines, split: splitterFor(next), columns, notes: [] };
-}
-
-function findLayout(lines: readonly string[]): Layout {
-  for (const [index, line] of lines.slice(0, MOST_TITLE_LINES).entries()) {
-    // A heading may have a second line, of units.
-    const next = index + (/^\D+$/.test(lines[index + 1] ?? '') ? 2 : 1);
-    const rest = lines.slice(next).filter((each) => !isAside(each));
-    const headed = headedLayout(line, next, rest[0]);
-    if (headed) return headed;
-
-    const split = splitterFor(line);
-    const words = split(line);
-    if (words.length < 3 || words.length > MOST_COLUMNS || !words.every(isNumber)) continue;
-    const rows = [line, ...rest.slice(0, ROWS_TO_JUDGE_BY)].map((each) => split(each).map(Number));
-    const columns = guessColumns(rows);
-    const { colour, intensity } = columns;
-    const guesses = [
-      ...(intensity ? [`column ${intensity + 1} is taken as intensity`] : []),
-      ...(colour ? [`columns ${colour[0] + 1} to ${colour[2] + 1} are taken as RGB`] : []),
-    ];
-    const notes = guesses.length ? [`it has no heading, so ${guesses.join(', and ')}`] : [];
-    return { titleLines: index, split, columns, notes };
-  }
-  throw new FileError('it has no rows of x, y and z');
-}
-
-/** Only the `used` columns are parsed, so the others may hold labels. */
-function parseRow(
-  words: string[],
-  { columns }: Layout,
-  used: number[],
-  rows: Float64Array,
-  row: number,
-) {
-  if (words.length > columns.width) throw new FileError(`it has more than ${columns.width} values`);
-  for (const column of used) {
-    const word = words[column]?.trim();
-    if (!word) throw new FileError(`its value ${column + 1} is missing`);
-    rows[row * columns.width + column] = parseNumber(word);
-  }
-}
-
-export async function readXyz(file: InputFile, job: Job): Promise<Contents> {
-  // Counting the lines first lets the cloud be allocated once, at its true size.
-  const start: string[] = [];
-  let lineCount = 0;
-  for await (const lines of linesOf(file, partOf(job, 0, 2))) {
-    const wanted = Math.max(MOST_TITLE_LINES + ROWS_TO_JUDGE_BY - lineCount, 0);
-    start.push(...lines.slice(0, wanted).map(tidy));
-    lineCount += lines.length;
-  }
-  const layout = findLayout(start);
-  const { columns } = layout;
-  const used = [columns.position, columns.colour ?? [], columns.intensity ?? []].flat();
-  const cloud = new CloudBuilder(lineCount, columns, 1);
-
-  let lineNumber = 0;
-  for await (const lines of linesOf(file, partOf(job, 1, 2))) {
-    const rows = new Float64Array(lines.length * columns.width);
-    let count = 0;
-    for (const line of lines.map(tidy)) {
-      if (++lineNumber <= layout.titleLines || isAside(line)) continue;
-      try {
-        parseRow(layout.split(line), layout, used, rows, count++);
-      } catch (error) {
-        const { message } = error as FileError;
-        throw new FileError(`line ${grouped(lineNumber)}, ${quoted(line)}: ${message}`);
-      }
+  const faultIn = (cells: Cells, at: number): string | undefined => {
+    if (cells.length < needed) return `its value ${cells.length + 1} is missing`;
+    if (cells.length > names.length && !allowsMore && filledLength(cells) > names.length) {
+      return `it has more than ${names.length} values; ${OFFER}`;
     }
-    cloud.rows(rows, count);
+    for (let k = 0; k < wanted.length; k++) {
+      const column = wanted[k];
+      const value = numberIn(cells[column] ?? '', marks[column]);
+      rows[at + k] = value ?? NaN;
+      if (value !== undefined) continue;
+      if (drawn.includes(column)) return `${quoted(cells[column].trim())} is not a number`;
+      onText?.(column);
+    }
+    return undefined;
+  };
+
+  let count = 0;
+  for await (const run of runsOf(file, layout, job)) {
+    for (let row = 0; row < run.rows.length; row++) {
+      const cells = run.rows[row];
+      if (isBlankOrCount(cells)) continue;
+      const mayBeAside = !(cells[roles.position[0]] < 'A') || !(cells[0] >= '0');
+      if (mayBeAside && isAside(cells, layout)) continue;
+      const fault = faultIn(cells, count * wanted.length);
+      if (fault) throw run.errorAt(row, fault);
+      if (++count < ROWS_AT_A_TIME) continue;
+      await take(rows, count);
+      count = 0;
+    }
   }
-  const contents = cloud.finish('RFU');
+  await take(rows, count);
+}
+
+const WHOLE_TYPES = [
+  ['uchar', 0, 255],
+  ['ushort', 0, 65535],
+  ['int', -(2 ** 31), 2 ** 31 - 1],
+] as const;
+
+async function measureTypes(file: InputFile, layout: Layout, job: Job) {
+  const columns = layout.names.map(() => ({ least: 0, most: 0, isWhole: true, isText: false }));
+  const take: TakeRows = (rows, count) => {
+    for (let at = 0; at < count * columns.length; at++) {
+      const column = columns[at % columns.length];
+      column.least = Math.min(column.least, rows[at]);
+      column.most = Math.max(column.most, rows[at]);
+      column.isWhole &&= Number.isInteger(rows[at]);
+    }
+  };
+  const onText = (column: number): void => void (columns[column].isText = true);
+  await readRows(file, layout, [...columns.keys()], { take, onText }, job);
+  return columns.map(({ least, most, isWhole, isText }): ScalarType | undefined => {
+    const fitting = WHOLE_TYPES.find(([, low, high]) => isWhole && least >= low && most <= high);
+    return isText ? undefined : scalarType(fitting?.[0] ?? 'double');
+  });
+}
+
+/** The middle of the bounds, as a LAS file's header gives it. */
+async function geographyOf(file: InputFile, layout: Layout, job: Job): Promise<Geography> {
+  const { position } = layout.roles;
+  let first: number | undefined;
+  let [west, east, south, north] = [0, 0, 90, -90];
+  const take: TakeRows = (rows, count) => {
+    for (let at = 0; at < 2 * count; at += 2) {
+      const [longitude, latitude] = [rows[at], rows[at + 1]];
+      if (!Number.isFinite(longitude + latitude) || (longitude === 0 && latitude === 0)) continue;
+      if (!isOnEarth([longitude, latitude])) {
+        throw new FileError(`${longitude}, ${latitude} is no longitude and latitude; ${OFFER}`);
+      }
+      const eastOfFirst = wrapped(longitude - (first ??= longitude));
+      [west, east] = [Math.min(west, eastOfFirst), Math.max(east, eastOfFirst)];
+      [south, north] = [Math.min(south, latitude), Math.max(north, latitude)];
+    }
+  };
+  await readRows(file, layout, position.slice(0, 2), { take }, job);
+  const isInFeet = /(ft|feet)\W*$/i.test(layout.names[position[2]].slice(-20));
+  const middle = [(first ?? 0) + (west + east) / 2, (south + north) / 2] as const;
+  return { middle, heightUnit: isInFeet ? FOOT : 1 };
+}
+
+export async function readXyz(file: InputFile, job: Job, options: OpenOptions): Promise<Contents> {
+  const quietly = { signal: job.signal };
+  const layout = await findLayout(file, options, quietly);
+  // Counting the lines first lets the cloud be allocated once, at its true size.
+  let mostRows = -layout.skipped;
+  for await (const block of blocksOf(file, quietly)) mostRows += countLines(block);
+
+  const { names, roles, isInDegrees } = layout;
+  const table: PointTable = {
+    mostRows,
+    names,
+    roles,
+    leastWhite: 1,
+    geography: isInDegrees ? await geographyOf(file, layout, partOf(job, 0, 2)) : undefined,
+    comments: [],
+    rest: [],
+    read: (source, wanted, take, reading) => readRows(source, layout, wanted, { take }, reading),
+    types: (source, reading) => measureTypes(source, layout, reading),
+  };
+  const { contents } = await readCloud(file, table, isInDegrees ? partOf(job, 1, 2) : job);
   return { ...contents, notes: [...contents.notes, ...layout.notes] };
 }

@@ -2,8 +2,10 @@
 import { partsOf } from '../../scene/group.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { FrameOptions, Sequence } from '../../scene/sequence.ts';
+import type { SplatScene } from '../../scene/splats.ts';
 import { CellBlocks } from '../../scene/tiles/cell-blocks.ts';
 import { Grid } from '../../scene/tiles/grid.ts';
+import type { Extras } from '../convert/extras.ts';
 import type { OpenOptions } from '../format.ts';
 import type { Opened } from '../open.ts';
 
@@ -12,9 +14,23 @@ export type Question =
   | { readonly path: string; readonly options: OpenOptions }
   | { readonly position: number; readonly options: FrameOptions };
 
+/** What leads back to the file's rows cannot change threads. A list of what they held does. */
+export interface OpenedOnThread extends Opened {
+  readonly extras?: Extras;
+  /** Those with which it was opened. */
+  readonly options?: OpenOptions;
+}
+
+export interface FrameOnThread extends SplatScene {
+  /** Set if trails follow the splats that the file stores. */
+  readonly storedCount?: number;
+}
+
 /** The sequence itself stays on the thread. */
-export type OpenedAnswer = Omit<Opened, 'sequence'> & { sequence?: Omit<Sequence, 'frameAt'> };
-export type Answer = OpenedAnswer | { readonly scene: Scene };
+export type OpenedAnswer = Omit<OpenedOnThread, 'sequence'> & {
+  sequence?: Omit<Sequence, 'frameAt'>;
+};
+export type Answer = OpenedAnswer | { readonly scene: FrameOnThread };
 
 export type Reply =
   | { readonly progress: [activity: string, fraction: number] }

@@ -1,0 +1,110 @@
+// Writes a scene, with a conversion's edits, by the way that keeps the most of its source.
+import { FileError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { inBatches, partOf } from '../../scene/batches.ts';
+import { survivesCut } from '../../scene/cut.ts';
+import type { SplatScene } from '../../scene/splats.ts';
+import { findSubject, type Subject } from '../../scene/subject.ts';
+import { isIdentity, transformOf } from '../../scene/transform.ts';
+import type { Opened } from '../open.ts';
+import type { Write } from '../output-file.ts';
+import { hasLists } from '../ply/body.ts';
+import { copyPly } from '../ply/copy.ts';
+import { OutOfReach, type Destination } from '../writer.ts';
+import {
+  cutScene,
+  listed,
+  placeScene,
+  translationToZero,
+  type Cloud,
+  type Edits,
+} from './edits.ts';
+import { droppedNotes, type Extras } from './extras.ts';
+import { keptNotes } from './kept.ts';
+import { rowsInFile, rowsInMemory, writePoints } from './points.ts';
+import { BLENDER, PLY, type Target } from './targets.ts';
+
+export interface Conversion {
+  /** If it holds splats, its arrays are used up. */
+  readonly scene: Cloud;
+  /** Left out if the file no longer holds the scene. */
+  readonly source?: Opened;
+  readonly extras: Extras;
+  readonly edits: Edits;
+  readonly target: Target;
+}
+
+/** From PLY to PLY with nothing moved, rows are copied. Otherwise this returns undefined. */
+async function copyRows({ source, scene, edits, target }: Conversion, to: Destination) {
+  const { header, usableRows } = source?.ply ?? {};
+  const vertex = header?.elements.find(({ name }) => name === 'vertex');
+  if (!source || !header || !usableRows || !vertex || hasLists(vertex)) return undefined;
+  if (target !== PLY || !isIdentity(transformOf(edits))) return undefined;
+
+  const { cut = {}, shDegree = Infinity } = edits;
+  const rows = new Uint8Array(usableRows.length);
+  let [index, count] = [0, 0];
+  await inBatches(rows.length, partOf(to.job, 0, 2), 'Choosing', (first, end) => {
+    for (let row = first; row < end; row++) {
+      if (usableRows[row]) count += rows[row] = Number(survivesCut(scene, cut, index++));
+    }
+  });
+  const notes = keptNotes(scene, count);
+  const degree = scene.kind === 'splats' && shDegree < scene.shDegree ? shDegree : undefined;
+  const copying = { ...to, job: partOf(to.job, 1, 2) };
+  return [
+    ...notes,
+    ...(await copyPly(source.path, header, vertex, { rows, count, degree }, copying)),
+  ];
+}
+
+/** `subject` is in the input's coordinates, as the flags are. */
+function remedyFor({ culprit }: OutOfReach, { centre }: Subject, edits: Edits): string {
+  if (culprit === 'strays') return '--crop the far splats away, or write a plain .ply';
+  return `--translate ${listed(translationToZero(centre, edits))} brings it to zero`;
+}
+
+async function rewriteSplats(
+  scene: SplatScene,
+  { extras, edits, target }: Conversion,
+  to: Destination,
+): Promise<string[]> {
+  const losesComments = extras.comments.length > 0 && !target.keepsComments;
+  const notes = droppedNotes(extras.names, ...(losesComments ? ["the header's comments"] : []));
+  const editing = partOf(to.job, 0, 2);
+  const kept = await cutScene(scene, edits, target, notes, partOf(editing, 0, 2));
+  notes.unshift(...keptNotes(scene, kept.count));
+  const subject = findSubject(kept);
+  const placed = await placeScene(kept, edits, target, notes, partOf(editing, 1, 2));
+
+  const writing = { ...to, job: partOf(to.job, 1, 2) };
+  try {
+    return [...notes, ...(await target.writeSplats(placed as SplatScene, writing))];
+  } catch (error) {
+    if (!(error instanceof OutOfReach)) throw error;
+    throw new FileError(`${error.message}; ${remedyFor(error, subject, edits)}`);
+  }
+}
+
+/** Returns notes on what was lost. */
+export async function writeScene(
+  conversion: Conversion,
+  write: Write,
+  job: Job,
+): Promise<string[]> {
+  const { scene, source, extras, edits, target } = conversion;
+  const to = { write, job, comments: extras.comments, spzVersion: edits.spzVersion };
+  const copied = await copyRows(conversion, to);
+  if (copied) return copied;
+  if (scene.kind === 'splats') return rewriteSplats(scene, conversion, to);
+
+  if (target !== PLY && target !== BLENDER) {
+    throw new FileError('this format holds only splats; write points to a plain .ply');
+  }
+  if (!source?.survey) {
+    const notes = await writePoints(scene, rowsInMemory(scene), conversion, to);
+    return [...notes, ...droppedNotes(extras.names)];
+  }
+  const rows = await rowsInFile(source.path, source.survey, partOf(job, 0, 2));
+  return writePoints(scene, rows, conversion, { ...to, job: partOf(job, 1, 2) });
+}

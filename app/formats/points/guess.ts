@@ -1,0 +1,86 @@
+// What the columns of a list with no heading hold, judged by their values.
+import { boundsOf } from '../../scene/positions.ts';
+import { looksLikeDegrees } from './geographic.ts';
+import { MAP_DISTANCE } from './missing-returns.ts';
+import type { Roles } from './roles.ts';
+
+/** Text is NaN. */
+type Rows = readonly (readonly number[])[];
+
+const triples = (rows: Rows, first: number) => rows.map((row) => row.slice(first, first + 3));
+
+/** Some programs leave zeros or NaN where they could fit no normal. */
+function isNormal(rows: Rows, first: number): boolean {
+  const lengths = triples(rows, first).map(([x, y, z]) => Math.hypot(x, y, z));
+  const known = lengths.filter(Boolean);
+  return 2 * known.length > rows.length && known.every((each) => Math.abs(each - 1) < 0.02);
+}
+
+function isColour(rows: Rows, first: number): boolean {
+  if (first + 3 > rows[0].length || isNormal(rows, first)) return false;
+  const mostAre = (fits: (value: number) => boolean): boolean =>
+    triples(rows, first).filter((triple) => triple.every(fits)).length >= 0.9 * rows.length;
+  return (
+    mostAre((value) => value >= 0 && value <= 1) ||
+    mostAre((value) => Number.isInteger(value) && value >= 0 && value <= 65535)
+  );
+}
+
+/** Why the first three columns may not be x, y and z, if there is a reason. */
+export function doubtAbout(rows: Rows): string | undefined {
+  if (looksLikeDegrees(boundsOf(Float64Array.from(triples(rows, 0).flat())))) {
+    return 'it seems to be in degrees, and either of longitude and latitude may come first';
+  }
+  const hasFourth = rows.some((row) => Number.isFinite(row[3]));
+  if (!hasFourth) return undefined;
+  const isWhole = (column: number): boolean => rows.every((row) => !(row[column] % 1));
+  const isMapLike = (column: number): boolean => Math.abs(rows[0][column]) > 10 * MAP_DISTANCE;
+  const areDistinct = new Set(rows.map(([first]) => first)).size > 0.9 * rows.length;
+  const isCounter = rows.length > 2 && rows.every(([first], row) => first === rows[0][0] + row);
+  const looksFollow = isNormal(rows, 3) || isColour(rows, 3);
+  const isNumbered =
+    isWhole(0) &&
+    !looksFollow &&
+    (isWhole(1) && isWhole(2)
+      ? isCounter && Math.abs(rows[0][1]) >= 1000
+      : areDistinct || ![1, 2, 3].some(isWhole));
+  // Coordinates from the Earth's centre have a large z too, but then a large x.
+  const isShifted = isMapLike(1) && isMapLike(2) && !isMapLike(3) && (isWhole(0) || !isMapLike(0));
+  return isNumbered || isShifted
+    ? "its first column may be a point's number, and either of northing and easting may follow"
+    : undefined;
+}
+
+/** x, y, z, then perhaps an intensity, colours or a normal, in any order. */
+export function guessRoles(rows: Rows): Roles {
+  const width = rows[0].length;
+  const from = (first?: number) => (first ? [first, first + 1, first + 2] : undefined);
+  const endsInAlpha = rows.every((row) => row[6] === 255 || row[6] === 1);
+  const startsWithNormal = isNormal(rows, 3);
+  // An intensity comes first in a .pts file, with or without a normal at the end.
+  const usualStarts = (width === 7 && !endsInAlpha) || isNormal(rows, 7) ? [4, 3] : [3, 4];
+  const colour = (startsWithNormal ? [6] : usualStarts).find((first) => isColour(rows, first));
+  const normal = startsWithNormal
+    ? 3
+    : [colour ? colour + 3 : 4, width - 3].find(
+        (first) => first >= (colour ? colour + 3 : 4) && isNormal(rows, first),
+      );
+  const hasIntensity =
+    colour !== 3 && !startsWithNormal && rows.every((row) => !Number.isNaN(row[3] ?? NaN));
+  return {
+    position: [0, 1, 2],
+    colour: from(colour),
+    normal: from(normal),
+    intensity: hasIntensity ? 3 : undefined,
+  };
+}
+
+export function guessNotes({ intensity, colour, normal }: Roles): string[] {
+  const span = (columns: readonly number[]) => `columns ${columns[0] + 1} to ${columns[2] + 1}`;
+  const guesses = [
+    intensity && `column ${intensity + 1} is taken as intensity`,
+    colour && `${span(colour)} are taken as RGB`,
+    normal && `${span(normal)} as a normal`,
+  ].filter(Boolean);
+  return guesses.length ? [`no heading names its columns, so ${guesses.join(', and ')}`] : [];
+}
