@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { openScene } from '../../app/formats/open.ts';
 import { folderWith } from '../support/files.ts';
@@ -32,6 +32,30 @@ test('every edit has a flag, and none needs Vulkan', async () => {
   expect([status, stdout]).toEqual([0, '']);
   expect(stderr).toMatch(/^vitrail: OUT.SPZ: kept 1 of 3 splats\n/);
   expectClose(worldPositions((await openScene(join(cwd, 'OUT.SPZ'))).scene), [-1, 2, 0]);
+});
+
+test('an output that exists is refused before any reading, unless --overwrite is given', async () => {
+  const cwd = folderWith({ ...FILES, 'bad.ply': 'ply', 'old.ply': 'precious' });
+  expectFailure(run('bad.ply old.ply', cwd), 1, /old.ply: it exists; give --overwrite/);
+  expectFailure(run('bad.ply old.ply --overwrite', cwd), 1, /bad.ply: /);
+  expectFailure(run('in.ply in.ply --overwrite', cwd), 1, /one of the inputs/);
+  expect(readFileSync(join(cwd, 'old.ply'), 'utf8')).toBe('precious');
+  expect(run('in.ply old.ply --overwrite', cwd).status).toBe(0);
+  expect((await openScene(join(cwd, 'old.ply'))).scene.count).toBe(3);
+});
+
+test('--columns serves info, convert and the commands that draw', async () => {
+  const cwd = folderWith({ 'a.csv': '1,2.5,1.5,3.5,TREE\n' });
+  const flags = ['--columns', 'PNEZD'];
+  expectFailure(vitrail(['info', 'a.csv'], { cwd }), 1, /--columns/);
+  expect(JSON.parse(vitrail(['info', 'a.csv', '--json', ...flags], { cwd }).stdout)).toMatchObject({
+    bounds: { min: [1.5, 2.5, 3.5] },
+    up: [0, 0, 1],
+  });
+  const drawing = ['render', 'a.csv', '--reference', '--size', '8x8', '-o', 'a.png'];
+  expect(vitrail([...drawing, ...flags], { cwd }).status).toBe(0);
+  run('a.csv a.ply --columns PNEZD', cwd);
+  expect(worldPositions((await openScene(join(cwd, 'a.ply'))).scene)).toEqual([1.5, 2.5, 3.5]);
 });
 
 test('--time picks a moment of a sequence', async () => {

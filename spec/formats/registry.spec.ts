@@ -6,6 +6,7 @@ test.each([
   ['transforms.json', '{"camera_angle_x": 0.7, "frames": []}', /holds cameras/],
   ['meta.json', '{"version": 3, "means": {}}', /SOG version 3/],
   ['meta.json', '{"lodLevels": 0}', /"lodLevels" is wrong/],
+  ['images.txt', '# Image list with two lines\n1 1 0 0 0 0 0 0 1 a.png\n', /holds cameras/],
   ['a.spz', 'ply\nformat ascii 1.0\n', /not an SPZ file: it looks like a PLY file/],
   ['a.laz', 'version https://git-lfs.github.com/spec/v1\n', /Git LFS pointer/],
   ['a.xyz', Buffer.from('\ufeff1 2 3', 'utf16le'), /UTF-16/],
@@ -26,4 +27,12 @@ test("a Tiled map with a property called 'means' is still a map", async () => {
     properties,
   };
   expect((await openBytes('meta.json', JSON.stringify(map))).scene.kind).toBe('tiles');
+});
+
+test('an unknown extension is told all that open, and no others', async () => {
+  const { message } = await openBytes('a.doc', 'words').catch((error) => error);
+  const listed = message.match(/\((.*)\)$/)[1].split(', ');
+  expect(listed).toEqual(expect.arrayContaining(['.laz', '.glb', '.csv', '.txt', '.zip', '.tmj']));
+  expect(listed.filter((each) => ['.psht', '.tsx'].includes(each))).toEqual([]);
+  expect(new Set(listed).size).toBe(listed.length);
 });

@@ -66,3 +66,8 @@ test('a bad file is named once, and leaves no thread', async () => {
   await expect(open(path)).rejects.toMatchObject({ exitStatus: 1, message });
   await threadsSettleAt(0);
 });
+
+test('the columns of a text cloud reach the thread', async () => {
+  const { scene } = await open(fileWith('a.csv', 'P1,2,1,3\n'), {}, { columns: 'id,y,x,z' });
+  expect([...scene.positions]).toEqual([1, 2, 3]);
+});

@@ -16,7 +16,7 @@ import { targetFor } from './targets.ts';
 function copyOf(frame: FrameOnThread): FrameOnThread {
   const stored = firstSplats(frame, frame.storedCount ?? frame.count);
   const copies = Object.entries(stored).flatMap(([name, value]) =>
-    value instanceof Float32Array ? [[name, value.slice()] as const] : [],
+    ArrayBuffer.isView(value) ? [[name, (value as Float32Array).slice()] as const] : [],
   );
   return { ...stored, ...Object.fromEntries(copies) };
 }

@@ -10,16 +10,19 @@ import { blocksOf, countLines } from '../lines.ts';
 export const DELIMITERS = [';', '\t', '|', ',', ' '] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 
+/** Kept, because `Papa.parse` leaves garbage at each call that doubles the time of a large file. */
+const PARSERS = DELIMITERS.map(
+  (delimiter) => new Papa.Parser({ delimiter, newline: '\n', fastMode: false }),
+);
+
 /** A quote that is still open after this many characters is a stray one. */
 const MOST_QUOTED_LENGTH = 2 ** 20;
 
-/** A comment is no place for a quote to open, and CSV allows no space before one that does. */
-function tidyQuotes(text: string, delimiter: Delimiter): string {
-  const closed = text.replace(/^ *(#|\/\/).*/gm, (line) =>
-    line.split('"').length % 2 ? line : line.replaceAll('"', ''),
-  );
-  return closed.replace(new RegExp(`([${delimiter}]|^) +"`, 'gm'), '$1"');
-}
+/** A comment of words is no place for a quote to open, and CSV allows no space before one. */
+const tidyQuotes = (text: string, delimiter: Delimiter): string =>
+  delimiter === ' '
+    ? text.replace(/^(# |\/\/).*/gm, (line) => line.replaceAll('"', ''))
+    : text.replace(new RegExp(`([${delimiter}]|^) +"`, 'gm'), '$1"');
 
 function parse(text: string, delimiter: Delimiter) {
   if (delimiter === ' ' && /\t| {2}|^ | $/m.test(text)) {
@@ -27,7 +30,8 @@ function parse(text: string, delimiter: Delimiter) {
   }
   if (text.includes('"')) text = tidyQuotes(text, delimiter);
   // The line feed makes a row even of no text.
-  const { data, errors } = Papa.parse<string[]>(`${text}\n`, { delimiter, newline: '\n' });
+  const parser = PARSERS[DELIMITERS.indexOf(delimiter)];
+  const { data, errors } = parser.parse(`${text}\n`, 0, false) as Papa.ParseResult<string[]>;
   const error = errors.at(0);
   if (errors.at(-1)?.code !== 'MissingQuotes') data.pop();
   return { rows: data, error };

@@ -59,7 +59,12 @@ export function guessRoles(rows: Rows): Roles {
   const startsWithNormal = isNormal(rows, 3);
   // An intensity comes first in a .pts file, with or without a normal at the end.
   const usualStarts = (width === 7 && !endsInAlpha) || isNormal(rows, 7) ? [4, 3] : [3, 4];
-  const colour = (startsWithNormal ? [6] : usualStarts).find((first) => isColour(rows, first));
+  const starts = (startsWithNormal ? [6] : usualStarts).filter((first) => isColour(rows, first));
+  const isBytes = (first: number) =>
+    triples(rows, first)
+      .flat()
+      .every((value) => value <= 255);
+  const colour = starts.find(isBytes) ?? starts.at(0);
   const normal = startsWithNormal
     ? 3
     : [colour ? colour + 3 : 4, width - 3].find(

@@ -14,6 +14,8 @@ const MOST_RECORD_BYTES = 2048;
 /** The variable-length records that are read, by their owner and number. */
 const RECORD_NAMES = {
   'LASF_Projection 34735': 'geoKeys',
+  'LASF_Projection 34736': 'geoDoubles',
+  'LASF_Projection 34737': 'geoText',
   'LASF_Projection 2112': 'wellKnownText',
   'LASF_Spec 4': 'extraBytes',
   'laszip encoded 22204': 'compression',

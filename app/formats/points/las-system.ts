@@ -1,5 +1,5 @@
 // A LAS file's coordinate system, which it gives as GeoTIFF keys or as well-known text.
-import { viewOf } from '../bytes.ts';
+import { textOf, viewOf } from '../bytes.ts';
 import { FOOT, isOnEarth, looksLikeDegrees, type Geography } from './geographic.ts';
 import { systemComments } from './georeference.ts';
 import type { LasHeader } from './las-header.ts';
@@ -13,12 +13,25 @@ const FEET = new Map([
   [9003, 1200 / 3937],
 ]);
 
-/** A key is four shorts: its id, where its value is, how many there are, and the value. */
-function keysOf({ records: { geoKeys = new Uint8Array() } }: LasHeader): Map<number, number> {
-  const [view, keys] = [viewOf(geoKeys), new Map<number, number>()];
-  for (let at = 8; at + 8 <= view.byteLength; at += 8) {
-    const isInPlace = view.getUint16(at + 2, true) === 0;
-    if (isInPlace) keys.set(view.getUint16(at, true), view.getUint16(at + 6, true));
+const [IN_PLACE, AMONG_DOUBLES] = [0, 34736];
+const MOST_KEYS = 100;
+const MOST_VALUE_LENGTH = 1000;
+
+/** A key is four shorts: its id, where its value is, its length, and the value or its offset. */
+function keysOf({ records }: LasHeader): Map<number, number | string> {
+  const none = new Uint8Array();
+  const { geoKeys = none, geoDoubles = none, geoText = none } = records;
+  const keys = new Map<number, number | string>();
+  for (let at = 8; at + 8 <= geoKeys.length && keys.size < MOST_KEYS; at += 8) {
+    const [id, place, length, value] = [0, 2, 4, 6].map((k) =>
+      viewOf(geoKeys).getUint16(at + k, true),
+    );
+    if (place === IN_PLACE) keys.set(id, value);
+    else if (place !== AMONG_DOUBLES) {
+      keys.set(id, textOf(geoText.subarray(value, value + Math.min(length, MOST_VALUE_LENGTH))));
+    } else if (8 * value + 8 <= geoDoubles.length) {
+      keys.set(id, viewOf(geoDoubles).getFloat64(8 * value, true));
+    }
   }
   return keys;
 }
@@ -37,17 +50,17 @@ export function geographyOf(header: LasHeader): Geography | undefined {
   if (!isInDegrees || !isOnEarth(middle)) return undefined;
 
   const stated = /UNIT\["[^"]{0,40}",\s?(0\.3048\d*)/.exec(text)?.[1];
-  const heightUnit = stated ? Number(stated) : (FEET.get(keys.get(KEYS.heightUnit) ?? 0) ?? 1);
+  const heightUnit = stated ? Number(stated) : (FEET.get(Number(keys.get(KEYS.heightUnit))) ?? 1);
   return { middle, heightUnit };
 }
 
-/** Undefined if there is a system, but only as parameters that have no form as text. */
-export function systemCommentsOf(header: LasHeader): string[] | undefined {
+export function systemCommentsOf(header: LasHeader): string[] {
   const described = systemComments(wellKnownTextOf(header));
   const keys = keysOf(header);
   if (described.length > 0 || keys.size === 0) return described;
-  const isCode = (code = 0): boolean => code > 0 && code < USER_DEFINED;
+  const isCode = (code: unknown): boolean => Number(code) > 0 && Number(code) < USER_DEFINED;
   const isProjected = keys.has(KEYS.projected) || keys.get(KEYS.model) !== GEOGRAPHIC_MODEL;
   const codes = [keys.get(isProjected ? KEYS.projected : KEYS.geographic), keys.get(KEYS.vertical)];
-  return isCode(codes[0]) ? systemComments(`EPSG:${codes.filter(isCode).join('+')}`) : undefined;
+  if (isCode(codes[0])) return systemComments(`EPSG:${codes.filter(isCode).join('+')}`);
+  return systemComments(`GeoTIFF keys ${[...keys].map((key) => key.join('=')).join(', ')}`);
 }

@@ -48,7 +48,6 @@ function decodeRecords(
 function tableOf(header: LasHeader): PointTable {
   const fields = fieldsOf(header);
   const names = fields.map(({ name }) => name);
-  const system = systemCommentsOf(header);
   const clock = header.hasStandardTime ? 'standard, less 1e9 seconds' : 'seconds of the week';
   return {
     mostRows: header.count,
@@ -56,11 +55,11 @@ function tableOf(header: LasHeader): PointTable {
     roles: { position: [0, 1, 2], ...looksNamed(names) },
     leastWhite: 255,
     geography: geographyOf(header),
-    comments: notesOf(...(system ?? []), names.includes('gps_time') && `GPS time: ${clock}`),
-    rest: notesOf(
-      hasWaveforms(header) && 'the waveforms',
-      !system && 'the coordinate system, which has no EPSG code',
+    comments: notesOf(
+      ...systemCommentsOf(header),
+      names.includes('gps_time') && `GPS time: ${clock}`,
     ),
+    rest: hasWaveforms(header) ? ['the waveforms'] : [],
     types: () => Promise.resolve(fields.map(({ type, scaling }) => (scaling ? DOUBLE : type))),
     async read(file, wanted, take, job) {
       const nextRecords = header.isCompressed

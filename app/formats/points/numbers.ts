@@ -57,3 +57,7 @@ export function provenMark(cells: readonly string[]): DecimalMark | undefined {
 
 /** Such as "1,234". */
 export const isAmbiguous = (cell: string): boolean => /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
+
+/** Such as "1,234.5" or "1.234.567". */
+export const isInThousands = (cell: string): boolean =>
+  isNumber(cell) && /[.,]\d{3}[.,]/.test(cell);

@@ -11,6 +11,7 @@ import { looksLikeDegrees } from './geographic.ts';
 import { doubtAbout, guessNotes, guessRoles } from './guess.ts';
 import {
   isAmbiguous,
+  isInThousands,
   isNumber,
   isText,
   numberIn,
@@ -48,6 +49,12 @@ type Cells = readonly string[];
 export const isBlankOrCount = (cells: Cells): boolean =>
   !cells[1] && filledLength(cells) <= 1 && /^\s*\d*\s*$/.test(cells[0]);
 
+/** Such as "#1", which is no comment if a position follows it. */
+export const mayBeNamedPoint = (cells: Cells, { delimiter }: Start): boolean =>
+  cells[0].trim().startsWith('#') &&
+  (delimiter !== ' ' || cells[0] !== '#') &&
+  cells.filter(isNumber).length >= 3;
+
 /** "PNEZD", as Civil 3D names its formats, is a letter for each column. */
 function namesGiven(columns: NonNullable<OpenOptions['columns']>): string[] {
   const text = String(columns);
@@ -82,7 +89,8 @@ async function sampleRows(source: Source, start: Start, job: Job): Promise<Cells
         throw run.errorAt(row, `it has more than ${MOST_COLUMNS} values`);
       }
       if (isTelling && telling.push(cells) === ROWS_TO_JUDGE_BY) return telling;
-      const mayBeRow = !/^(#|\/\/)( |$)/.test(cells[0]) && cells.length <= MOST_COLUMNS;
+      const mayBeRow =
+        (!isComment(cells[0]) || mayBeNamedPoint(cells, start)) && cells.length <= MOST_COLUMNS;
       if (!isTelling && mayBeRow && others.length < ROWS_TO_JUDGE_BY) others.push(cells);
     }
   }
@@ -93,13 +101,15 @@ async function sampleRows(source: Source, start: Start, job: Job): Promise<Cells
 /** Undefined for a column whose numbers, such as "1,234", could be read either way. */
 function marksOf(columns: readonly Cells[], { delimiter }: Start): (DecimalMark | undefined)[] {
   const ofFile = provenMark(columns.flat());
+  const hasThousands = columns.some((cells) => cells.some(isInThousands));
   return columns.map((cells) => {
     const own = provenMark(cells);
     const example = cells.find(isAmbiguous);
     if (own || !example) return own ?? ofFile ?? '.';
     const mark = example.includes(',') ? ',' : '.';
     const isDecimal = ofFile ? mark === ofFile : mark !== delimiter;
-    return isDecimal ? mark : undefined;
+    if (isDecimal) return mark;
+    return hasThousands ? ofFile : undefined;
   });
 }
 
@@ -186,6 +196,6 @@ export async function findLayout(source: Source, options: OpenOptions, job: Job)
     namesLongitude(names[position[0]]) ||
     (!given && looksLikeDegrees(boundsOf(Float64Array.from(places.flat()))));
   const firstWords = columns.findIndex((_, column) => isWords(column));
-  const allowsMore = firstWords < 0 ? !!given : firstWords === width - 1;
+  const allowsMore = firstWords === width - 1;
   return { ...start, names, roles, marks, allowsMore, isInDegrees, notes };
 }

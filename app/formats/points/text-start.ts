@@ -76,8 +76,36 @@ function firstRow(lines: readonly string[]): { delimiter: Delimiter; line: numbe
   throw lineError(line, lines[line], 'neither this nor what follows is a row of x, y and z');
 }
 
+/** Past any line of units, or rule. */
+function afterHeading(lines: readonly string[], { line }: Heading): number {
+  const isAside = (text: string): boolean =>
+    !/\d|nan/i.test(text) && text.split('"').length % 2 > 0;
+  let skipped = line + 1;
+  while (skipped < lines.length && isAside(lines[skipped])) skipped++;
+  return skipped;
+}
+
+/** A spreadsheet's heading shows how its rows are parted, whatever their cells hold. */
+function tableStart(lines: readonly string[]): Start | undefined {
+  for (const [line, text] of lines.slice(0, MOST_TITLE_LINES).entries()) {
+    const heading = isComment(text) ? undefined : headingAt(lines, line, ' ');
+    if (!heading && delimiterOf(text)) return undefined;
+    if (!heading) continue;
+    const skipped = afterHeading(lines, heading);
+    const next = lines.slice(skipped, skipped + LINES_TO_COMPARE).join('');
+    const delimiter = DELIMITERS.find(
+      (each) => each !== ' ' && headingAt(lines, line, each)?.isExact,
+    );
+    if (!delimiter || (next && !next.includes(delimiter))) return undefined;
+    return { delimiter, skipped, heading: headingAt(lines, line, delimiter) };
+  }
+  return undefined;
+}
+
 /** `lines` are the file's first. */
-export function findStart(lines: readonly string[]): Start {
+export const findStart = (lines: readonly string[]): Start => tableStart(lines) ?? listStart(lines);
+
+function listStart(lines: readonly string[]): Start {
   const { delimiter, line: first } = firstRow(lines);
   const cellsAt = (line: number): string[] => cellsOf(lines[line] ?? '', delimiter);
   if (delimiter !== ' ' && isNumbering(cellsAt(first), cellsAt(first + 1))) {
@@ -94,11 +122,7 @@ export function findStart(lines: readonly string[]): Start {
   ];
   for (const line of candidates) {
     const heading = headingAt(lines, line, delimiter);
-    if (!heading) continue;
-    let skipped = line + 1;
-    // Such as a line of units, or a rule.
-    while (skipped < first && !cellsAt(skipped).some(isNumber)) skipped++;
-    return { delimiter, skipped, heading };
+    if (heading) return { delimiter, skipped: afterHeading(lines, heading), heading };
   }
 
   // A line above that is as wide as the rows is a row with a fault, or a heading that says too little.

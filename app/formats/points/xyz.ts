@@ -13,27 +13,22 @@ import { FOOT, isOnEarth, wrapped, type Geography } from './geographic.ts';
 import { isNumber, numberIn } from './numbers.ts';
 import { drawnColumns } from './roles.ts';
 import type { PointTable, TakeRows } from './table.ts';
-import { findLayout, isBlankOrCount, type Layout } from './text-layout.ts';
+import { findLayout, isBlankOrCount, mayBeNamedPoint, type Layout } from './text-layout.ts';
 import { isComment, OFFER } from './text-start.ts';
 
 const ROWS_AT_A_TIME = 2 ** 12;
 
+const SUMMARY = /^((grand )?total|sum|summe|average|mean)$/i;
+
 type Cells = readonly string[];
 
-/** A comment, unless "#" only starts a point's name; or the heading again, where files were joined. */
-function isAside(cells: Cells, { roles, heading, delimiter }: Layout): boolean {
-  if (
-    heading &&
-    cells
-      .join()
-      .trim()
-      .replace(/^[#/ ]+/, '') === heading.names.join()
-  )
-    return true;
-  if (!isComment(cells[0])) return false;
-  const isName = cells[0].trim().startsWith('#') && (delimiter !== ' ' || cells[0] !== '#');
-  return !isName || !roles.position.every((column) => isNumber(cells[column] ?? ''));
-}
+const isNamedPoint = (cells: Cells, layout: Layout): boolean =>
+  mayBeNamedPoint(cells, layout) &&
+  layout.roles.position.every((column) => isNumber(cells[column] ?? ''));
+
+/** As where files were joined. */
+const repeatsHeading = (cells: Cells, { heading }: Layout): boolean =>
+  !!heading?.names.every((name, column) => name === cells[column]?.trim());
 
 /** Text in a column that is drawn is a fault. In any other it is NaN, and `onText` hears of it. */
 async function readRows(
@@ -45,6 +40,7 @@ async function readRows(
 ): Promise<void> {
   const { names, marks, roles, allowsMore, delimiter } = layout;
   const drawn = drawnColumns(roles);
+  const isLabelled = !drawn.includes(0);
   // With no mark between cells, an empty one cannot be told from a line that was cut short.
   const needed = Math.max(...(delimiter === ' ' ? drawn : roles.position)) + 1;
   const rows = new Float64Array(ROWS_AT_A_TIME * wanted.length);
@@ -54,6 +50,7 @@ async function readRows(
     if (cells.length > names.length && !allowsMore && filledLength(cells) > names.length) {
       return `it has more than ${names.length} values; ${OFFER}`;
     }
+    if (isLabelled && SUMMARY.test(cells[0])) return 'it sums up the other rows, and is no point';
     for (let k = 0; k < wanted.length; k++) {
       const column = wanted[k];
       const value = numberIn(cells[column] ?? '', marks[column]);
@@ -70,9 +67,9 @@ async function readRows(
     for (let row = 0; row < run.rows.length; row++) {
       const cells = run.rows[row];
       if (isBlankOrCount(cells)) continue;
-      const mayBeAside = !(cells[roles.position[0]] < 'A') || !(cells[0] >= '0');
-      if (mayBeAside && isAside(cells, layout)) continue;
+      if (isComment(cells[0]) && !isNamedPoint(cells, layout)) continue;
       const fault = faultIn(cells, count * wanted.length);
+      if (fault && repeatsHeading(cells, layout)) continue;
       if (fault) throw run.errorAt(row, fault);
       if (++count < ROWS_AT_A_TIME) continue;
       await take(rows, count);
@@ -90,16 +87,18 @@ const WHOLE_TYPES = [
 
 async function measureTypes(file: InputFile, layout: Layout, job: Job) {
   const columns = layout.names.map(() => ({ least: 0, most: 0, isWhole: true, isText: false }));
+  // The position comes first, so that a heading is known for one before its names count as text.
+  const wanted = [...new Set([...layout.roles.position, ...columns.keys()])];
   const take: TakeRows = (rows, count) => {
     for (let at = 0; at < count * columns.length; at++) {
-      const column = columns[at % columns.length];
+      const column = columns[wanted[at % columns.length]];
       column.least = Math.min(column.least, rows[at]);
       column.most = Math.max(column.most, rows[at]);
       column.isWhole &&= Number.isInteger(rows[at]);
     }
   };
   const onText = (column: number): void => void (columns[column].isText = true);
-  await readRows(file, layout, [...columns.keys()], { take, onText }, job);
+  await readRows(file, layout, wanted, { take, onText }, job);
   return columns.map(({ least, most, isWhole, isText }): ScalarType | undefined => {
     const fitting = WHOLE_TYPES.find(([, low, high]) => isWhole && least >= low && most <= high);
     return isText ? undefined : scalarType(fitting?.[0] ?? 'double');

@@ -1,4 +1,4 @@
-import { linkSync, readdirSync, readFileSync } from 'node:fs';
+import { linkSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { convert } from '../../../app/formats/convert/convert.ts';
@@ -204,6 +204,19 @@ test('the input cannot be the output, under any name', async () => {
   );
 });
 
+test.each([
+  ['in.ply', (x) => ply([splatRow({ x })])],
+  ['in.csv', (x) => `x,y,z,class\n${x},2,3,${x}\n`],
+  ['in.csv', (x) => `x,y,z\n${x === 1 ? '1,2,3' : 'half!'}\n`],
+])('%s is refused if it is saved over between the passes: %#', async (name, version) => {
+  const input = fileWith(name, version(1));
+  const onProgress = (_, fraction) => fraction > 0.5 && writeFileSync(input, version(77));
+  await expect(convert(input, join(dirname(input), 'out.ply'), {}, { onProgress })).rejects.toThrow(
+    'it changed while it was being read',
+  );
+  expect(readdirSync(dirname(input))).toEqual([name]);
+});
+
 test.each(['a.ply', 'a.compressed.ply', 'a.spz', 'a.splat', 'a.glb'])(
   'cancelling while %s is written leaves nothing',
   async (name) => {
@@ -228,7 +241,7 @@ test.each(['b.ply', 'b.compressed.ply', 'b.spz', 'b.splat'])(
     const output = join(dirname(input), name);
     const rows = [splatRow({ x: 1.5 }), splatRow({ y: 2, opacity: 3 })];
     return fuzz(input, ply(rows, { encoding: 'ascii' }), {
-      open: (path) => convert(path, output),
+      open: (path) => convert(path, output, { overwrite: true }),
       use: () => expect(openScene(output)).resolves.toMatchObject({ skipped: 0 }),
       runs: 60,
     });

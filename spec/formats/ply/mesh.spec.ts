@@ -141,3 +141,16 @@ test('fuzzed text', () =>
     use: checkDrawable,
   }));
 test('fuzzed binary', () => fuzz(fileWith('a.ply', ''), bigEndian(), { use: checkDrawable }));
+
+test('one odd colour value does not darken a mesh', async () => {
+  const properties = ['x', 'y', 'z', 'red', 'green', 'blue'].map(
+    (name) => `property float ${name}`,
+  );
+  const lines = ['ply', 'format ascii 1.0', 'element vertex 3', ...properties, 'element face 1'];
+  const rows = ['0 0 0 1 0 0', '1 0 0 1 0 0', '0 1 0 9 0 0', '3 0 1 2'];
+  const text = [...lines, 'property list uchar int vertex_indices', 'end_header', ...rows].join(
+    '\n',
+  );
+  const { scene } = await openScene(fileWith('a.ply', text));
+  expect(atCorners(scene.parts[0].geometry, 'colours')[0]).toEqual([1, 0, 0, 1]);
+});
