@@ -31,14 +31,17 @@ export const wrapped = (degrees: number): number => degrees - 360 * Math.round(d
 export const isOnEarth = ([longitude, latitude]: readonly number[]): boolean =>
   Math.abs(longitude) <= 360 && Math.abs(latitude) < 90;
 
-/** Ground that rises by 1 in 100 is a thousand times as tall, in metres, as it is wide in degrees. */
+/** Ground that rises by 1 in 200 is 500 times as tall, in metres, as it is wide in degrees. */
 const LEAST_NEEDLE_RATIO = 500;
+/** A small site may be flatter. Read as metres, it would be thinner than a pencil. */
+const [SMALL_SITE_DEGREES, LEAST_SMALL_RATIO] = [0.005, 20];
 
 /** For a file that does not say what its x and y are. */
 export function looksLikeDegrees({ min, max }: Box): boolean {
   const [x, y, z] = max.map((high, axis) => high - min[axis]);
   const width = Math.max(x, y);
-  const isNeedle = width > 0 && width < 1 && z > LEAST_NEEDLE_RATIO * width;
+  const ratio = width < SMALL_SITE_DEGREES ? LEAST_SMALL_RATIO : LEAST_NEEDLE_RATIO;
+  const isNeedle = width > 0 && width < 1 && z > ratio * width;
   // A plumb line stands at zero, where the Earth has only sea.
   return isNeedle && isOnEarth(min) && Math.hypot(min[0], min[1]) > 1;
 }

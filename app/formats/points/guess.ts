@@ -26,28 +26,42 @@ function isColour(rows: Rows, first: number): boolean {
   );
 }
 
+/** Whole and all different, where coordinates would have fractions or be as large as the rest. */
+function startsWithNumbering(rows: Rows): boolean {
+  const isWhole = (column: number): boolean => rows.every((row) => !(row[column] % 1));
+  if (!isWhole(0) || isNormal(rows, 3) || isColour(rows, 3)) return false;
+  if (![1, 2, 3].some(isWhole)) return true;
+  const areDistinct = new Set(rows.map(([first]) => first)).size > 0.9 * rows.length;
+  const hasFractions = !isWhole(1) || !isWhole(2);
+  const hasCodes = rows.some((row) => Number.isNaN(row[4]));
+  // Site grids start at round thousands.
+  const isOnGrid = rows.every(
+    ([first, a, b], row) => Math.min(a, b) >= 1000 && (row === 0 || first > rows[row - 1][0]),
+  );
+  return areDistinct && (hasFractions || hasCodes || isOnGrid);
+}
+
+/** The least and most distance of the ground from the Earth's centre. */
+const EARTH_RADII = [6.3e6, 6.4e6];
+/** No map reaches this far, but a clock's seconds do. */
+const PAST_ANY_MAP = 1e9;
+
+/** A northing where z should be, or a time where x should. */
+function seemsShifted([x, y, z, next]: readonly number[]): boolean {
+  const isMapLike = (value: number): boolean => Math.abs(value) > 10 * MAP_DISTANCE;
+  const radius = Math.hypot(x, y, z);
+  const isGeocentric = radius > EARTH_RADII[0] && radius < EARTH_RADII[1];
+  return x > PAST_ANY_MAP || (isMapLike(y) && isMapLike(z) && !isMapLike(next) && !isGeocentric);
+}
+
 /** Why the first three columns may not be x, y and z, if there is a reason. */
 export function doubtAbout(rows: Rows): string | undefined {
-  if (looksLikeDegrees(boundsOf(Float64Array.from(triples(rows, 0).flat())))) {
-    return 'it seems to be in degrees, and either of longitude and latitude may come first';
-  }
   const hasFourth = rows.some((row) => Number.isFinite(row[3]));
-  if (!hasFourth) return undefined;
-  const isWhole = (column: number): boolean => rows.every((row) => !(row[column] % 1));
-  const isMapLike = (column: number): boolean => Math.abs(rows[0][column]) > 10 * MAP_DISTANCE;
-  const areDistinct = new Set(rows.map(([first]) => first)).size > 0.9 * rows.length;
-  const isCounter = rows.length > 2 && rows.every(([first], row) => first === rows[0][0] + row);
-  const looksFollow = isNormal(rows, 3) || isColour(rows, 3);
-  const isNumbered =
-    isWhole(0) &&
-    !looksFollow &&
-    (isWhole(1) && isWhole(2)
-      ? isCounter && Math.abs(rows[0][1]) >= 1000
-      : areDistinct || ![1, 2, 3].some(isWhole));
-  // Coordinates from the Earth's centre have a large z too, but then a large x.
-  const isShifted = isMapLike(1) && isMapLike(2) && !isMapLike(3) && (isWhole(0) || !isMapLike(0));
-  return isNumbered || isShifted
-    ? "its first column may be a point's number, and either of northing and easting may follow"
+  if (hasFourth && (startsWithNumbering(rows) || seemsShifted(rows[0]))) {
+    return "the first may be a point's number or time, before northing or easting";
+  }
+  return looksLikeDegrees(boundsOf(Float64Array.from(triples(rows, 0).flat())))
+    ? 'it seems to be in degrees, with either longitude or latitude first'
     : undefined;
 }
 

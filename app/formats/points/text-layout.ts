@@ -37,8 +37,12 @@ export interface Layout extends Start {
   readonly names: readonly string[];
   readonly roles: Roles;
   readonly marks: readonly DecimalMark[];
-  /** Set if cells past the last column cannot have pushed any value out of its own. */
-  readonly allowsMore: boolean;
+  /** With fewer cells than this, a row has lost one, and the rest may have moved up. */
+  readonly leastCells: number;
+  /** Set if the last column runs on: a description of several words, or a list. */
+  readonly runsOn: boolean;
+  /** Set if it was seen to. */
+  readonly hasMore: boolean;
   readonly isInDegrees: boolean;
   readonly notes: readonly string[];
 }
@@ -116,86 +120,132 @@ function marksOf(columns: readonly Cells[], { delimiter }: Start): (DecimalMark 
 /** Such as pandas, R and QGIS give to columns that had no names. */
 const PLACEHOLDER = /^((v|var|col|column|field)[_ ]?)?\d+$/i;
 
-const shifted = ({ position, colour, normal, intensity }: Roles, by: number): Roles => {
-  const [move, moveAll] = [
-    (column: number) => column + by,
-    (columns?: readonly number[]) => columns?.map((column) => column + by),
-  ];
+function shifted({ position, colour, normal, intensity }: Roles, by: number): Roles {
+  const move = (column: number): number => column + by;
   return {
     position: position.map(move),
-    colour: moveAll(colour),
-    normal: moveAll(normal),
+    colour: colour?.map(move),
+    normal: normal?.map(move),
     intensity: intensity && move(intensity),
   };
-};
+}
 
-export async function findLayout(source: Source, options: OpenOptions, job: Job): Promise<Layout> {
-  const given = options.columns === undefined ? undefined : namesGiven(options.columns);
-  const lines = await firstLines(source, job);
-  const start = findStart(lines);
-  const { heading } = start;
-  const sample = await sampleRows(source, start, job);
-  const refuse = (cause: string, line = heading?.line ?? start.skipped): never => {
+/** Tabs that only line the values up leave empty cells, and yet every row has as many values. */
+function isAlignedByTabs({ delimiter, heading }: Start, sample: readonly Cells[]): boolean {
+  const rows = heading ? [heading.names, ...sample] : sample;
+  const values = rows.map((cells) => cells.filter(Boolean).length);
+  const hasGaps = rows.some((cells, row) => cells.length > values[row]);
+  const hasSpaces = rows.some((cells) => cells.some((cell) => cell.includes(' ')));
+  // In a table, cells that are empty here and there leave the rows equally long.
+  const shapes = new Set(rows.map((cells) => cells.map(Boolean).join()));
+  const isTable = shapes.size > 1 && new Set(rows.map(({ length }) => length)).size === 1;
+  return delimiter === '\t' && hasGaps && !hasSpaces && !isTable && new Set(values).size === 1;
+}
+
+const partedBySpaces = ({ heading, skipped }: Start): Start => ({
+  delimiter: ' ',
+  skipped,
+  heading: heading && { ...heading, names: heading.names.filter(Boolean), isExact: false },
+});
+
+/** Throws an error that quotes a line. */
+type Refuse = (line: number, cause: string) => never;
+
+/** For a list with no heading, or one of placeholders. */
+function guessedRoles(
+  { heading, skipped }: Start,
+  [first]: readonly Cells[],
+  values: readonly number[][],
+  isScan: boolean,
+  refuse: Refuse,
+): Roles {
+  const index = Number(heading?.names[0] === '');
+  if (heading && !heading.names.slice(index).every((name) => PLACEHOLDER.test(name))) {
+    refuse(heading.line, `the heading does not say which columns are x, y and z; ${OFFER}`);
+  }
+  const rows = values.map((row) => row.slice(index));
+  const doubt = [0, 1, 2].every((k) => isNumber(first[index + k] ?? ''))
+    ? !isScan && doubtAbout(rows)
+    : 'it does not start with three numbers';
+  if (doubt) refuse(skipped, `no heading names its columns, and ${doubt}; ${OFFER}`);
+  return shifted(guessRoles(rows), index);
+}
+
+function seemsInDegrees(values: readonly number[][], { position }: Roles): boolean {
+  const places = values
+    .map((row) => position.map((column) => row[column]))
+    .filter((place) => place.some(Boolean) && place.every(Number.isFinite));
+  return looksLikeDegrees(boundsOf(Float64Array.from(places.flat())));
+}
+
+/** `lines` are the file's first, and `sample` is its first rows. */
+function layoutOf(
+  start: Start,
+  lines: readonly string[],
+  sample: readonly Cells[],
+  given?: string[],
+): Layout {
+  const { heading, skipped, delimiter } = start;
+  const refuse: Refuse = (line, cause) => {
     throw lineError(line, lines[line] ?? '', cause);
   };
-
-  const widest = Math.max(...sample.map(({ length }) => length));
+  const lengths = sample.map(({ length }) => length);
+  const [narrowest, widest] = [Math.min(...lengths), Math.max(...lengths)];
   const named = given ?? heading?.names;
-  const width = Math.max(named?.length ?? sample[0].length, given ? widest : 0);
+  const endsInList = !!given && narrowest < widest && widest > given.length && !heading?.isExact;
+  const width = Math.max(named?.length ?? lengths[0], given && !endsInList ? widest : 0);
   const columns = Array.from({ length: width }, (_, k) => sample.map((cells) => cells[k] ?? ''));
+  const areWords = columns.map((cells) => cells.some(isText));
   const provenMarks = marksOf(columns, start);
   const marks = provenMarks.map((mark) => mark ?? '.');
   const values = sample.map((cells) =>
     marks.map((mark, k) => numberIn(cells[k] ?? '', mark) ?? NaN),
   );
-  const isWords = (column: number): boolean => columns[column].some(isText);
 
-  let roles = named && rolesNamed(named);
-  let notes: string[] = [];
-  if (
-    roles &&
-    !given &&
-    !heading?.isExact &&
-    widest !== width &&
-    !(widest > width && isWords(width - 1))
-  ) {
-    refuse(`the heading has ${width} names, and the rows have ${widest} values; ${OFFER}`);
+  const namedRoles = named && rolesNamed(named);
+  const fitsRows = widest === width || (widest > width && areWords[width - 1]);
+  if (namedRoles && !given && heading && !heading.isExact && !fitsRows) {
+    refuse(heading.line, `it has ${width} names, and the rows have ${widest} values; ${OFFER}`);
   }
-  const isGuessed = !roles;
-  if (!roles) {
-    const index = Number(heading?.names[0] === '');
-    if (heading && !heading.names.slice(index).every((name) => PLACEHOLDER.test(name))) {
-      refuse(`the heading does not say which one column is each of x, y and z; ${OFFER}`);
-    }
-    const rows = values.map((row) => row.slice(index));
-    const isScan = lines.slice(0, start.skipped).some((line) => /^\s*\d+\s*$/.test(line));
-    const doubt = [0, 1, 2].every((k) => isNumber(sample[0][index + k] ?? ''))
-      ? !isScan && doubtAbout(rows)
-      : 'it does not start with three numbers';
-    if (doubt) refuse(`no heading names its columns, and ${doubt}; ${OFFER}`, start.skipped);
-    roles = shifted(guessRoles(rows), index);
-    notes = guessNotes(roles);
-  }
-
+  const isScan = lines.slice(0, skipped).some((line) => /^\d+$/.test(line.trim()));
+  const roles = namedRoles ?? guessedRoles(start, sample, values, isScan, refuse);
   const unclear = drawnColumns(roles).find((column) => !provenMarks[column]);
   if (unclear !== undefined) {
     const example = quoted(columns[unclear].find(isAmbiguous) ?? '');
     refuse(
+      skipped,
       `${example} may hold decimals or thousands; save it without thousands separators`,
-      start.skipped,
     );
   }
-  const { position } = roles;
-  const names = columns.map((_, k) =>
-    isGuessed ? '' : given?.[k] || (heading?.names.length === width ? heading.names[k] : ''),
-  );
-  const places = values
-    .map((row) => position.map((k) => row[k]))
-    .filter((row) => row.some(Boolean) && row.every(Number.isFinite));
-  const isInDegrees =
-    namesLongitude(names[position[0]]) ||
-    (!given && looksLikeDegrees(boundsOf(Float64Array.from(places.flat()))));
-  const firstWords = columns.findIndex((_, column) => isWords(column));
-  const allowsMore = firstWords === width - 1;
-  return { ...start, names, roles, marks, allowsMore, isInDegrees, notes };
+
+  const inHeading = namedRoles && heading?.names.length === width ? heading.names : [];
+  const names = columns.map((_, k) => given?.[k] || (inHeading[k] ?? ''));
+  // Between spaces an empty cell leaves no trace, so only a description may be left out.
+  const isDescribed =
+    areWords[width - 1] || /^(d|desc|description|code|note)$/i.test(names[width - 1]);
+  const lastNeeded =
+    delimiter === ' ' ? areWords.lastIndexOf(false, width - 1 - Number(isDescribed)) : 0;
+  return {
+    ...start,
+    names,
+    roles,
+    marks,
+    leastCells: Math.max(...roles.position, lastNeeded) + 1,
+    runsOn:
+      (isDescribed || endsInList) && (delimiter === ' ' || !areWords.slice(0, -1).includes(true)),
+    hasMore: widest > width,
+    isInDegrees:
+      namesLongitude(names[roles.position[0]]) || (!given && seemsInDegrees(values, roles)),
+    notes: namedRoles ? [] : guessNotes(roles),
+  };
+}
+
+export async function findLayout(source: Source, options: OpenOptions, job: Job): Promise<Layout> {
+  const given = options.columns === undefined ? undefined : namesGiven(options.columns);
+  const lines = await firstLines(source, job);
+  const start = findStart(lines);
+  const sample = await sampleRows(source, start, job);
+  if (given || !isAlignedByTabs(start, sample)) return layoutOf(start, lines, sample, given);
+  const closedUp = sample.map((cells) => cells.filter(Boolean));
+  return layoutOf(partedBySpaces(start), lines, closedUp);
 }

@@ -38,16 +38,14 @@ async function readRows(
   { take, onText }: { take: TakeRows; onText?: (column: number) => void },
   job: Job,
 ): Promise<void> {
-  const { names, marks, roles, allowsMore, delimiter } = layout;
+  const { names, marks, roles, leastCells, runsOn } = layout;
   const drawn = drawnColumns(roles);
   const isLabelled = !drawn.includes(0);
-  // With no mark between cells, an empty one cannot be told from a line that was cut short.
-  const needed = Math.max(...(delimiter === ' ' ? drawn : roles.position)) + 1;
   const rows = new Float64Array(ROWS_AT_A_TIME * wanted.length);
 
   const faultIn = (cells: Cells, at: number): string | undefined => {
-    if (cells.length < needed) return `its value ${cells.length + 1} is missing`;
-    if (cells.length > names.length && !allowsMore && filledLength(cells) > names.length) {
+    if (cells.length < leastCells) return `its value ${cells.length + 1} is missing`;
+    if (cells.length > names.length && !runsOn && filledLength(cells) > names.length) {
       return `it has more than ${names.length} values; ${OFFER}`;
     }
     if (isLabelled && SUMMARY.test(cells[0])) return 'it sums up the other rows, and is no point';
@@ -143,7 +141,7 @@ export async function readXyz(file: InputFile, job: Job, options: OpenOptions): 
     leastWhite: 1,
     geography: isInDegrees ? await geographyOf(file, layout, partOf(job, 0, 2)) : undefined,
     comments: [],
-    rest: [],
+    rest: layout.hasMore ? [`what follows column ${names.length}`] : [],
     read: (source, wanted, take, reading) => readRows(source, layout, wanted, { take }, reading),
     types: (source, reading) => measureTypes(source, layout, reading),
   };

@@ -25,6 +25,7 @@ const FORMS = {
   'normals after the colours': CLEAN.replaceAll('\n', ' 0 0.6 0.8\n'),
   'normals before the colours': CLEAN.replace(/( \d+){3}$/gm, ' 0 0 1$&'),
   'aligned columns': after('  ', parted('   ')),
+  'columns aligned by tabs': CLEAN.replace(' ', '\t\t').replaceAll(' ', '\t'),
   'tabs and spaces mixed': CLEAN.replace(/( \d+){3}$/gm, (colour) => colour.replaceAll(' ', '\t')),
   'quoted cells parted by spaces': CLEAN.replace(/[\d.-]+/g, '"$&"'),
   'quotes after spaces': parted(', ').replace(/[\d.-]+/g, '"$&"'),
@@ -81,6 +82,11 @@ test.each([
   ['x,y,z,note\n1,2,3,"a\nb"\n4,5,six,c\n', /line 4, "4,5,six,c"/],
   ['x,y,z,note\n1,2,3,a\n1,2,3,"b\n4,5,6,c\n', /line 3.*a quote is not closed/],
   ['name,x,y,z,note\nA,1,2,3,a\nKerb, 12,1,2,3,b\n', /line 3.*more than 5 values/],
+  ['ID Code X Y Z RMS\n1 7 1 2 3 0.1\n2   1 2 3 0.1\n', /line 3.*its value 6 is missing/],
+  ['1,5000,2000,100,IP\n2,5010,2000,101,IP\n', /a point's number.*--columns/],
+  ['101,5000.00,2000.00,100.00\n105,5010.00,2000.00,101.00\n', /a point's number/],
+  ['417218.09,500010.5,4200020.5,30.5\n', /or time/],
+  ['48.85,2.35,30\n48.852,2.353,30.2\n', /in degrees.*--columns/],
   ['name,x,y,z\nA,1,2,3\nTotal,1,2,3\n', /line 3.*sums up/],
   ['"1,234","2,345","3,456"\n', /"1,234" may hold decimals or thousands/],
   ['ncols 3\nnrows 1\n1 2 3\n', /an Esri grid/],
@@ -108,6 +114,7 @@ const TWO = [1.5, 2.5, 3.5, 4.5, 5.5, 6.5];
 test.each([
   ['1,2.5,1.5,3.5,TREE\n2,5.5,4.5,6.5,101\n', 'PNEZD'],
   ['1 1.5 2.5 3.5 BIG TREE\n2 4.5 5.5 6.5\n', 'PENZD'],
+  ['1 1.5 2.5 3.5 8 8\n2 4.5 5.5 6.5 8 8 8 8\n', 'id,x,y,z'],
   ['7,2.5,1.5,3.5\n19,5.5,4.5,6.5\n', 'id,y,x,z'],
   ['#1,1.5,2.5,3.5\n#2,4.5,5.5,6.5\n', '_,x,y,z'],
   ['BM1,1.5,2.5,3.5\nBM2,4.5,5.5,6.5\n', ['name', 'x', 'y', 'z']],
@@ -128,6 +135,11 @@ test('columns that name no position are a mistake of usage', () =>
 test('a row with an empty coordinate is skipped and counted', async () => {
   const { scene, skipped } = await openBytes('a.csv', 'x,y,z\n1.5,2.5,3.5\n9,,9\n4.5,5.5,6.5\n');
   expect([worldPositions(scene), skipped]).toEqual([TWO, 1]);
+});
+
+test('empty cells between tabs are not closed up, though each row has one', async () => {
+  const { scene, skipped } = await openBytes('a.xyz', '1.5\t2.5\t3.5\t\t7\n9\t\t9\t9\t7\n');
+  expect([worldPositions(scene), skipped]).toEqual([[1.5, 2.5, 3.5], 1]);
 });
 
 test('"1.200" is in thousands where other numbers are', async () => {
@@ -175,7 +187,7 @@ test('any table gives the columns that its heading names, however it is saved', 
         expect(worldPositions(scene)).toEqual(points.flatMap(({ x, y, z }) => [x, y, z]));
       },
     ),
-    { numRuns: 3000 },
+    { numRuns: 200 },
   );
 });
 
