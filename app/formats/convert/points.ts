@@ -156,8 +156,8 @@ export async function writePoints(
   const isMoved = !isIdentity(transform);
   const header = commentsFor({ ...scene, up }, isMoved ? afterMoving(comments) : comments);
   const writeRows = await startPointPly(write, header, count, properties);
-  const ofNormals = properties[3]?.name === 'nx' &&
-    properties[5]?.name === 'nz' && { ...transform, scale: 1, shift: vector() };
+  const hasNormals = ['nx', 'ny', 'nz'].every((name, k) => properties[3 + k]?.name === name);
+  const ofNormals = { ...transform, scale: 1, shift: vector() };
   const width = properties.length;
   let point = 0;
   const onProgress: Job['onProgress'] = (_, done) =>
@@ -168,7 +168,7 @@ export async function writePoints(
       for (let at = 0; at < length * width; at += width) {
         if (!survivesCut(scene, cut, point++)) continue;
         if (isMoved) move(values, at, transform);
-        if (isMoved && ofNormals) move(values, at + 3, ofNormals);
+        if (isMoved && hasNormals) move(values, at + 3, ofNormals);
         if (kept * width < at) values.copyWithin(kept * width, at, at + width);
         kept++;
       }

@@ -4,7 +4,7 @@ import { cellsOf, DELIMITERS, lineError, type Delimiter } from './cells.ts';
 import { isNumber, isText } from './numbers.ts';
 import { BRACKETED, namesCoordinate, rolesNamed } from './roles.ts';
 
-export const MOST_TITLE_LINES = 1000;
+export const MOST_TITLE_LINES = 200;
 export const MOST_COLUMNS = 1024;
 const LINES_TO_COMPARE = 20;
 

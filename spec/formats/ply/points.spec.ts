@@ -2,6 +2,7 @@ import { fileWith } from '../../support/files.ts';
 import { expectClose, openBytes, worldPositions } from '../../support/formats.ts';
 import { fuzz } from '../../support/fuzz.ts';
 import { ply } from '../../support/ply.ts';
+import { toPly } from '../points/support.ts';
 
 const typed = (type, ...names) => ({
   types: Object.fromEntries(names.map((name) => [name, type])),
@@ -61,6 +62,7 @@ test.each(['ascii', 'binary_little_endian'])('survives damage to %s', (encoding)
       ON_A_MAP.map((row) => ({ ...row, r: 1, g: 2, b: 300 })),
       { encoding },
     ),
+    { use: toPly, runs: 80 },
   ),
 );
 
