@@ -44,7 +44,8 @@ export function renderViews(
   options: RenderOptions = {},
 ): Promise<Bitmap[]> {
   return blame(opened.path, async () => {
-    if (!Array.isArray(views as unknown)) throw new UsageError('the views must be an array');
+    const isList: boolean = Array.isArray(views);
+    if (!isList) throw new UsageError('the views must be an array');
     [options, ...views].forEach(checkOptions);
     const shots = views.map((view) => composeShot(opened.scene, view));
     const pictures: Bitmap[] = [];

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { UnavailableError, UsageError } from '../core/errors.ts';
 import type { Scope } from '../core/scope.ts';
 import { wrapText } from '../core/text.ts';
+import type { OpenOptions } from '../formats/format.ts';
 import { openScene } from '../formats/open.ts';
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { describedLines } from '../native/describe-call.ts';
@@ -11,9 +12,9 @@ import { MISTAKES } from '../stepper/mistakes.ts';
 import { indexOfStage, sourceOf, STAGES } from '../stepper/stages.ts';
 import { SPECIMEN, Stepper, TRIANGLE, type StageRecord } from '../stepper/stepper.ts';
 import { examples, printJson, printLines } from './output.ts';
-import { oneOf } from './picture-flags.ts';
+import { columnsFlag, oneOf } from './picture-flags.ts';
 
-interface Flags extends DeviceOptions {
+interface Flags extends DeviceOptions, OpenOptions {
   readonly json?: boolean;
   readonly text?: boolean;
   readonly until?: string;
@@ -30,7 +31,7 @@ function displayIfAny(scope: Scope): Display | undefined {
 }
 
 async function runStages(file: string, flags: Flags): Promise<StageRecord[]> {
-  const scene = file === TRIANGLE ? undefined : (await openScene(file)).scene;
+  const scene = file === TRIANGLE ? undefined : (await openScene(file, {}, flags)).scene;
   return withVulkan(flags, async (scope, device) => {
     const request = { ...device, ...SPECIMEN, display: displayIfAny(scope) };
     const stepper = new Stepper(scope, request, scene && { scene, loader: loaderFor(scene) });
@@ -82,6 +83,7 @@ export const command: Command = new Command('stages')
   .argument('[file]', "a scene to show in the triangle's place", TRIANGLE)
   .option('--text', 'print each stage and its calls')
   .option('--json', 'print the same as JSON')
+  .addOption(columnsFlag())
   .addOption(oneOf('--until <stage>', 'stop after this stage', NAMES))
   .addOption(
     oneOf(

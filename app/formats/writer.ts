@@ -19,7 +19,7 @@ export interface Destination {
 }
 
 /** Takes a scene that is already in its format's axes, and returns notes on what it lost. */
-export type Writer<Cloud = SplatScene> = (scene: Cloud, to: Destination) => Promise<string[]>;
+export type Writer = (scene: SplatScene, to: Destination) => Promise<string[]>;
 
 /** Writes `count` records of `stride` bytes. `fill` puts a run of them at the start of `buffer`. */
 export async function writeRecords(

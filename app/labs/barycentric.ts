@@ -18,7 +18,8 @@ import { slider, type ValuesOf } from './controls.ts';
 import { faded, PALETTE } from './frame/palette.ts';
 import type { Pen } from './frame/pen.ts';
 import { clipAt, pack, quad, steps } from './frame/shapes.ts';
-import { defineLab, row, type Draw, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { Draw, Panel } from './panel.ts';
 
 const controls = {
   red: slider("The red corner's weight", 0.2, [-1, 2]),

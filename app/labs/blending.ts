@@ -12,7 +12,8 @@ import { premultiply, saturate, toByte } from '../reference/surface.ts';
 import { choice, colour, namesIn, slider, type ValuesOf } from './controls.ts';
 import { faded, hex, inLinearLight } from './frame/palette.ts';
 import { clipAt, pack, paintImage, quad } from './frame/shapes.ts';
-import { defineLab, row, type LabTexture, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { LabTexture, Panel } from './panel.ts';
 
 const controls = {
   source: choice('Source factor', 'DST_COLOR', namesIn(BLEND_FACTORS)),

@@ -11,10 +11,10 @@ import type { Vec2 } from '../reference/contribution.ts';
 import { saturate } from '../reference/surface.ts';
 import { fixed } from '../reference/wording.ts';
 import { choice, namesIn, slider, toggle, type ValuesOf } from './controls.ts';
-import type { Room } from './frame/layout.ts';
 import { faded, PALETTE } from './frame/palette.ts';
 import { dot, ink, mix, steps, stroke } from './frame/shapes.ts';
-import { defineLab, row, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { Panel, Room } from './panel.ts';
 
 const FORMS = { in: (easeIn: Easing) => easeIn, out: easeOut, 'in-out': easeInOut };
 

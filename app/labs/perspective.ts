@@ -7,7 +7,8 @@ import { fixed } from '../reference/wording.ts';
 import { colour, slider, type ValuesOf } from './controls.ts';
 import { hex, inLinearLight, PALETTE } from './frame/palette.ts';
 import { CHECKER, clipAt, mix, pack, quad } from './frame/shapes.ts';
-import { defineLab, row, type Draw, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { Draw, Panel } from './panel.ts';
 
 const controls = {
   leftW: slider('w at the left edge', 1, [1, 8]),

@@ -4,10 +4,10 @@ import * as FAR_PLANES from '../gpu/generated/labs/far-planes.vert.ts';
 import * as FAR_TILES from '../gpu/generated/labs/far-tiles.vert.ts';
 import { fixed } from '../reference/wording.ts';
 import { slider, toggle, type ValuesOf } from './controls.ts';
-import type { Room } from './frame/layout.ts';
 import { faded, hex, PALETTE } from './frame/palette.ts';
 import { clipAt, grid, mix, pack, paintImage, quad, steps } from './frame/shapes.ts';
-import { defineLab, row, type Draw, type LabTexture, type Panel, type Picture } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { Draw, LabTexture, Panel, Picture, Room } from './panel.ts';
 
 const controls = {
   km: slider('Distance from the origin, in km', 64, [0.001, 256], 0.001),

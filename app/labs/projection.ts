@@ -8,7 +8,8 @@ import { slider, toggle, type ValuesOf } from './controls.ts';
 import { faded, hex, inLinearLight, PALETTE } from './frame/palette.ts';
 import type { Pen } from './frame/pen.ts';
 import { CHECKER, ink, mix, pack, quad, steps, stroke } from './frame/shapes.ts';
-import { defineLab, row, type Draw, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { Draw, Panel } from './panel.ts';
 
 const controls = {
   fovX: slider('Field of view across, in degrees', 90, [30, 140]),

@@ -8,7 +8,8 @@ import type { Filter } from '../scene/mesh.ts';
 import { choice, namesIn, slider, type ValuesOf } from './controls.ts';
 import { hex, inLinearLight, PALETTE } from './frame/palette.ts';
 import { clipAt, mix, pack, paintImage, quad } from './frame/shapes.ts';
-import { defineLab, row, type LabTexture, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { LabTexture, Panel } from './panel.ts';
 
 const INKS: Record<string, string> = { b: '#3d6fe0', o: '#ffb454', w: '#e6e8ec', p: '#7b4fb8' };
 

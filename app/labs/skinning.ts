@@ -9,10 +9,10 @@ import { saturate } from '../reference/surface.ts';
 import { blendMatrices, carryNormal, unit } from '../reference/vertices.ts';
 import { fixed } from '../reference/wording.ts';
 import { slider, type ValuesOf } from './controls.ts';
-import type { Room } from './frame/layout.ts';
 import { inLinearLight, PALETTE } from './frame/palette.ts';
 import { grid, mix, pack, steps } from './frame/shapes.ts';
-import { defineLab, row, type Panel } from './lab.ts';
+import { defineLab, row } from './lab.ts';
+import type { Panel, Room } from './panel.ts';
 
 const controls = {
   twist: slider('Twist, in degrees', 150, [0, 180], 1),

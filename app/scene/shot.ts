@@ -12,8 +12,6 @@ import { changeOfAxes } from './transform.ts';
 import { chooseLayers } from './tiles/layer-choice.ts';
 import type { TileMapScene } from './tiles/tile-map.ts';
 
-export { isTooLarge };
-
 export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 
 /** A map's layers have inverse depths from 1, at the back, to 2 on the screen. */

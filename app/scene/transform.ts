@@ -6,7 +6,6 @@ import { turnBetween, upOf, type Axes } from './axes.ts';
 import { inBatches } from './batches.ts';
 import { harmonicTurner } from './harmonic-turn.ts';
 import type { Placed } from './placed.ts';
-import type { PointScene } from './points.ts';
 import { splatsBetween, type SplatScene } from './splats.ts';
 
 /** As the command line gives it. It scales, then rotates about the origin, then translates. */
@@ -131,27 +130,26 @@ const placeAfter = (transform: Transform, { origin, up }: Placed) => ({
 });
 
 /** Rewrites the scene's arrays, and returns the scene that they now belong to. */
-export async function transformInPlace<Cloud extends SplatScene | PointScene>(
-  scene: Cloud,
+export async function transformInPlace(
+  scene: SplatScene,
   transform: Transform,
   job: Job = {},
-): Promise<Cloud> {
+): Promise<SplatScene> {
   const ofOffsets = { ...transform, shift: vector() };
   if (!isIdentity(ofOffsets)) {
-    const moveSplats = splatMover(ofOffsets, scene.kind === 'splats' ? scene.shDegree : 0);
-    await inBatches(scene.count, job, 'Turning', (first, end) => {
-      if (scene.kind === 'splats') moveSplats(splatsBetween(scene, first, end));
-      else movePositions(scene.positions.subarray(first * 3, end * 3), ofOffsets);
-    });
+    const moveSplats = splatMover(ofOffsets, scene.shDegree);
+    await inBatches(scene.count, job, 'Turning', (first, end) =>
+      moveSplats(splatsBetween(scene, first, end)),
+    );
   }
   return { ...scene, ...placeAfter(transform, scene) };
 }
 
 /** The same scene, still upright, in the coordinates of another convention. In place. */
-export async function changeAxesInPlace<Cloud extends SplatScene | PointScene>(
-  scene: Cloud,
+export async function changeAxesInPlace(
+  scene: SplatScene,
   axes: Axes,
   job: Job = {},
-): Promise<Cloud> {
+): Promise<SplatScene> {
   return { ...(await transformInPlace(scene, changeOfAxes(scene.axes, axes), job)), axes };
 }

@@ -208,7 +208,7 @@ export function benchConversions({ corpus, folder }: Inputs, peer?: string): str
   const rows = ['.compressed.ply', '.spz'].map((ending) => {
     const output = join(folder, `converted${ending}`);
     const ways = [
-      () => vitrail('convert', file, output),
+      () => vitrail('convert', file, output, '--overwrite'),
       ...(peer ? [() => execFileSync(peer, ['-w', file, output], { stdio: 'pipe' })] : []),
     ];
     const [ours, theirs = undefined] = bestOfEach(...ways.map((way) => () => secondsOf(way)));

@@ -2,7 +2,8 @@ import { findLab } from '../../app/labs/labs.ts';
 import { closeTo } from '../reference/support.ts';
 import { expectNear } from '../support/draw.ts';
 import { CARD, isNear, numbersOf, SIZE, valuesOf, withLab } from './support.ts';
-import { layOut, pixelOf } from '../../app/labs/frame/layout.ts';
+import { layOut } from '../../app/labs/frame/layout.ts';
+import { pixelOf } from '../../app/labs/frame/pen.ts';
 
 const [MIXED, GAMMA_TWO, SRGB] = [
   [51, 77, 128],

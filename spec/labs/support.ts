@@ -2,7 +2,8 @@ import { pixelAt } from '../../app/core/difference.ts';
 import { defaultView } from '../../app/core/view.ts';
 import { withLoaded } from '../../app/headless/session.ts';
 import { initialValues } from '../../app/labs/controls.ts';
-import { layOut, pixelOf } from '../../app/labs/frame/layout.ts';
+import { layOut } from '../../app/labs/frame/layout.ts';
+import { pixelOf } from '../../app/labs/frame/pen.ts';
 import { labLoader } from '../../app/labs/frame/renderer.ts';
 import { findLab } from '../../app/labs/labs.ts';
 

@@ -65,8 +65,7 @@ test('a geo-referenced cloud is turned about itself, and can go to Blender', () 
     await driver.press('Export');
     const { scene, notes } = await openScene(file.replace('site.xyz', 'site-edited.ply'));
     const { min, max } = sceneBounds(scene);
-    // A PLY's axes are right, down, forward.
-    expectNear([...min, ...max], [636e3, -402, 849e3, 636e3 + 19, -400, 849e3 + 19], 0.01);
+    expectNear([...min, ...max], [636e3, 849e3, 400, 636e3 + 19, 849e3 + 19, 402], 0.01);
     expect(notes).toEqual([]);
     await driver.press('Export as: Blender');
     await driver.press('Export');

@@ -3,7 +3,7 @@ import type { PerspectiveCamera } from '../../core/camera.ts';
 import { FileError } from '../../core/errors.ts';
 import { sizeText, vector, type Size, type Vec3 } from '../../core/geometry.ts';
 import { quoted } from '../../core/text.ts';
-import { isTooLarge } from '../../scene/shot.ts';
+import { isTooLarge } from '../../core/values.ts';
 
 /** The INRIA rasterizer's. No camera file stores one. */
 const TRAINING_NEAR = 0.2;

@@ -7,7 +7,7 @@ import { counted } from '../../core/text.ts';
 import type { Cut } from '../../core/view.ts';
 import { standingAxes, upOf } from '../../scene/axes.ts';
 import { inBatches } from '../../scene/batches.ts';
-import { keepPointsInPlace, keepSplatsInPlace, survivesCut } from '../../scene/cut.ts';
+import { keepSplatsInPlace, survivesCut } from '../../scene/cut.ts';
 import type { PointScene } from '../../scene/points.ts';
 import { recolourInPlace } from '../../scene/recolour.ts';
 import type { FrameOptions } from '../../scene/sequence.ts';
@@ -55,16 +55,14 @@ function clampOpacities({ opacities }: SplatScene): number {
 }
 
 export async function cutScene(
-  scene: Cloud,
+  scene: SplatScene,
   edits: Edits,
   target: Target,
   notes: string[],
   job: Job,
-): Promise<Cloud> {
+): Promise<SplatScene> {
   const { cut = {}, shDegree = MOST_DEGREE } = edits;
   const keeps = (index: number): boolean => survivesCut(scene, cut, index);
-  if (scene.kind === 'points') return keepPointsInPlace(scene, keeps, job);
-
   if (Math.min(shDegree, scene.shDegree) > target.mostDegree) {
     notes.push(
       `dropped the harmonics above degree ${target.mostDegree}, which this format cannot hold`,
@@ -98,12 +96,12 @@ const fitsFloats = (values: Float32Array | Vec3): boolean =>
 
 /** Moves the scene as asked, and then into the target's axes. */
 export async function placeScene(
-  scene: Cloud,
+  scene: SplatScene,
   edits: Edits,
   target: Target,
   notes: string[],
   job: Job,
-): Promise<Cloud> {
+): Promise<SplatScene> {
   let { rotate } = edits;
   const standing = standingAxes(scene);
   const isTilted = !vec3.equals(scene.up, upOf(standing));
@@ -121,10 +119,7 @@ export async function placeScene(
   const up = rotate ? transformDirection(change, upOf(standing)) : moved.up;
   const placed = { ...moved, axes: target.axes, up };
 
-  const grown =
-    (edits.scale ?? 1) > 1
-      ? [placed.positions, ...(placed.kind === 'splats' ? [placed.scales] : [])]
-      : [];
+  const grown = (edits.scale ?? 1) > 1 ? [placed.positions, placed.scales] : [];
   if (![placed.origin, ...grown].every(fitsFloats)) {
     throw new FileError('its coordinates would be too large for a float');
   }

@@ -17,8 +17,8 @@ import {
   transformDirection,
   transformOf,
   transformPoint,
-  type Transform,
 } from '../../scene/transform.ts';
+import type { Transform } from '../../core/geometry.ts';
 import { withInputFile } from '../input-file.ts';
 import { commentsFor } from '../ply/comments.ts';
 import { scalarType, type Property } from '../ply/header.ts';

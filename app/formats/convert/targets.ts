@@ -1,11 +1,10 @@
 // The formats that can be written, and what each can hold.
 import { UsageError } from '../../core/errors.ts';
 import type { Axes } from '../../scene/axes.ts';
-import type { PointScene } from '../../scene/points.ts';
 import { MOST_DEGREE } from '../../scene/splats.ts';
 import { writeGlb } from '../gltf/write.ts';
 import { writeCompressedPly } from '../ply/write-compressed.ts';
-import { writeClassicPly, writePointPly, writeSplatPly } from '../ply/write.ts';
+import { writeClassicPly, writeSplatPly } from '../ply/write.ts';
 import { writeSplat } from '../splat/write.ts';
 import { writeSpz } from '../spz/write.ts';
 import type { Writer } from '../writer.ts';
@@ -21,7 +20,6 @@ export interface Target {
   /** Whether it holds opacities above 1. */
   readonly keepsSolidCores?: boolean;
   readonly writeSplats: Writer;
-  readonly writePoints?: Writer<PointScene>;
 }
 
 export const PLY: Target = {
@@ -32,7 +30,6 @@ export const PLY: Target = {
   keepsComments: true,
   keepsSolidCores: true,
   writeSplats: writeSplatPly,
-  writePoints: writePointPly,
 };
 
 export const BLENDER: Target = {
@@ -50,7 +47,6 @@ const TARGETS: readonly Target[] = [
     ending: '.compressed.ply',
     keepsSolidCores: false,
     writeSplats: writeCompressedPly,
-    writePoints: undefined,
   },
   PLY,
   { ending: '.spz', axes: 'RUB', mostDegree: MOST_DEGREE, writeSplats: writeSpz },

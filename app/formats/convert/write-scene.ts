@@ -79,7 +79,7 @@ async function rewriteSplats(
 
   const writing = { ...to, job: partOf(to.job, 1, 2) };
   try {
-    return [...notes, ...(await target.writeSplats(placed as SplatScene, writing))];
+    return [...notes, ...(await target.writeSplats(placed, writing))];
   } catch (error) {
     if (!(error instanceof OutOfReach)) throw error;
     throw new FileError(`${error.message}; ${remedyFor(error, subject, edits)}`);

@@ -1,7 +1,5 @@
 // Writes splats as trainers do, and point clouds, as binary PLY.
 import { clamp } from '../../core/geometry.ts';
-import type { Placed } from '../../scene/placed.ts';
-import type { PointScene } from '../../scene/points.ts';
 import { coefficientsOf, hasSolidCores, type SplatScene } from '../../scene/splats.ts';
 import { WXYZ } from '../quantised.ts';
 import { notesOf } from '../splat-contents.ts';
@@ -41,8 +39,8 @@ const logitOf = (opacity: number): number =>
   clamp(Math.log(opacity / Math.max(1 - opacity, 0)), -MOST_LOGIT, MOST_LOGIT);
 
 /** The first three properties of every row: floats, or doubles for a geo-referenced scene. */
-function positionColumns(scene: SplatScene | PointScene) {
-  const { positions, origin }: Placed = scene;
+function positionColumns(scene: SplatScene) {
+  const { positions, origin } = scene;
   const isWide = needsDoubles(scene);
   return {
     lines: propertyLines(isWide ? 'double' : 'float', ['x', 'y', 'z']),
@@ -98,27 +96,3 @@ export const writeSplatPly: Writer = (scene, to) => writeSplats(scene, to, scene
 
 /** The 62 properties of INRIA's trainer, in its order, which every importer accepts. */
 export const writeClassicPly: Writer = (scene, to) => writeSplats(scene, to, 3, 3);
-
-export const writePointPly: Writer<PointScene> = async (scene, to) => {
-  const { count, colours, intensities } = scene;
-  const position = positionColumns(scene);
-  const lines = [
-    `element vertex ${count}`,
-    ...position.lines,
-    ...propertyLines('uchar', colours ? ['red', 'green', 'blue'] : []),
-    ...propertyLines('float', intensities ? ['intensity'] : []),
-  ];
-  await to.write(headerBytes(commentsFor(scene, to.comments), lines));
-
-  const stride = position.bytes + (colours ? 3 : 0) + (intensities ? 4 : 0);
-  await writeRecords(to, count, stride, (buffer, first, end) => {
-    const view = new DataView(buffer);
-    for (let point = first, at = 0; point < end; point++, at += stride) {
-      position.set(view, at, point);
-      for (let k = 0; colours && k < 3; k++)
-        view.setUint8(at + position.bytes + k, colours[point * 3 + k]);
-      if (intensities) view.setFloat32(at + stride - 4, intensities[point], true);
-    }
-  });
-  return [];
-};

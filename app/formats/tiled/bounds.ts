@@ -1,7 +1,8 @@
 // The rectangle that Tiled 1.8's tmxrasterizer exports: the cells, and room for the layers' offsets.
 import { enclose, type Rectangle } from '../../core/geometry.ts';
 import type { CellRange } from '../../scene/tiles/cell-blocks.ts';
-import type { MapLayer, Point } from '../../scene/tiles/tile-map.ts';
+import type { MapLayer } from '../../scene/tiles/tile-map.ts';
+import type { Point } from '../../scene/tiles/grid.ts';
 import type { MapContext } from './map-context.ts';
 
 /** An infinite map is as large as the blocks that hold its tiles. With none, it is one cell. */

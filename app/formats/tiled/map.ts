@@ -5,15 +5,9 @@ import { clamp } from '../../core/geometry.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
-import { Grid } from '../../scene/tiles/grid.ts';
+import { Grid, type Point } from '../../scene/tiles/grid.ts';
 import { pathMaker } from '../../scene/tiles/layer-choice.ts';
-import type {
-  ImageLayer,
-  LayerStyle,
-  MapLayer,
-  Point,
-  TileMapScene,
-} from '../../scene/tiles/tile-map.ts';
+import type { ImageLayer, LayerStyle, MapLayer, TileMapScene } from '../../scene/tiles/tile-map.ts';
 import { conform } from '../text.ts';
 import { boundsOf } from './bounds.ts';
 import { readDocument } from './document.ts';

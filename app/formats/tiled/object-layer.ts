@@ -2,18 +2,16 @@ import { dirname } from 'node:path';
 import { mat2d, vec2 } from 'gl-matrix';
 import { BLACK, type Rgba } from '../../core/colour.ts';
 import { clamp, radians, sameSize, type Size } from '../../core/geometry.ts';
-import type { Grid } from '../../scene/tiles/grid.ts';
+import type { Grid, Affine, Point } from '../../scene/tiles/grid.ts';
 import { placeTile } from '../../scene/tiles/placement.ts';
 import {
-  Cell,
   tileOf,
-  type Affine,
   type LayerStyle,
   type ObjectLayer,
-  type Point,
   type Shape,
   type TileObject,
 } from '../../scene/tiles/tile-map.ts';
+import { Cell } from '../../scene/tiles/cell-blocks.ts';
 import { conform } from '../text.ts';
 import { locate } from './library.ts';
 import type { MapContext } from './map-context.ts';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { blame, FileError } from '../../core/errors.ts';
 import { quoted } from '../../core/text.ts';
-import { Cell } from '../../scene/tiles/tile-map.ts';
+import { Cell } from '../../scene/tiles/cell-blocks.ts';
 import { conform } from '../text.ts';
 import { locate, type Library } from './library.ts';
 import { Tileset, type TilesetReference } from './schema.ts';

@@ -8,7 +8,7 @@ import type { Gpu } from '../../gpu/gpu.ts';
 import { createSampler } from '../../gpu/image.ts';
 import type { PassFormat } from '../../gpu/pipeline.ts';
 import { VK, vkCmdBindVertexBuffers, vkCmdDraw, type VkImageView } from '../../native/vulkan.ts';
-import type { Draw, LabTexture } from '../lab.ts';
+import type { Draw, LabTexture } from '../panel.ts';
 import { pipelineFor, shadersOf } from './pipelines.ts';
 import { VERTEX_FLOATS } from './shapes.ts';
 

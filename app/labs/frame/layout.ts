@@ -1,13 +1,7 @@
 // Shares a picture out among a lab's panels.
 import type { Rectangle, Size } from '../../core/geometry.ts';
 import type { Values } from '../controls.ts';
-import type { Lab, Panel, Picture } from '../lab.ts';
-
-/** The pixels that a panel's picture has. */
-export interface Room extends Size {
-  /** Pixels to one point, the unit in which text and lines are sized. */
-  readonly point: number;
-}
+import type { Panel, Picture } from '../panel.ts';
 
 export interface PlacedPanel {
   readonly panel: Panel;
@@ -40,7 +34,7 @@ function fitAspect(card: Rectangle, aspect: number): Rectangle {
 const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
 export function layOut(
-  lab: Pick<Lab, 'panels' | 'rowHeights'>,
+  lab: { panels(values: Values, seconds: number): Panel[][]; rowHeights?: readonly number[] },
   values: Values,
   seconds: number,
   size: Size,
@@ -70,7 +64,3 @@ export function layOut(
     });
   });
 }
-
-/** The column and row of the pixel at a place on a panel, in the whole picture. */
-export const pixelOf = ({ x, y, width, height }: Rectangle, place: readonly number[]) =>
-  [x + Math.floor(place[0] * width), y + Math.floor(place[1] * height)] as const;

@@ -10,7 +10,7 @@ import { Pass } from '../../gpu/pass.ts';
 import type { PassFormat, Pipeline } from '../../gpu/pipeline.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
 import { VK, vkCmdDraw, type VkCommandBuffer } from '../../native/vulkan.ts';
-import type { Draw, Panel } from '../lab.ts';
+import type { Draw, Panel } from '../panel.ts';
 import { inLinearLight, PALETTE } from './palette.ts';
 
 /** Vulkan requires that every device can draw into both, blend them and sample them. */

@@ -2,7 +2,6 @@ import { cssColour, type Rgba } from '../../core/colour.ts';
 import type { Rectangle } from '../../core/geometry.ts';
 import type { Vec2 } from '../../reference/contribution.ts';
 import { SANS, type Context2d } from '../../render/overlay/canvas.ts';
-import { pixelOf } from './layout.ts';
 import { faded, PALETTE } from './palette.ts';
 
 export interface LineStyle {
@@ -11,6 +10,10 @@ export interface LineStyle {
   readonly isDashed?: boolean;
   readonly isClosed?: boolean;
 }
+
+/** The column and row of the pixel at a place on a panel, in the whole picture. */
+export const pixelOf = ({ x, y, width, height }: Rectangle, place: readonly number[]) =>
+  [x + Math.floor(place[0] * width), y + Math.floor(place[1] * height)] as const;
 
 /** Paints guides and labels over a panel. Places run from 0, 0 at its top left to 1, 1. */
 export class Pen {

@@ -10,7 +10,7 @@ import {
   type VkPipelineColorBlendStateCreateInfo,
 } from '../../native/vulkan.ts';
 import { OVER, type BlendState } from '../../reference/blend.ts';
-import type { Draw } from '../lab.ts';
+import type { Draw } from '../panel.ts';
 import { VERTEX_FLOATS } from './shapes.ts';
 
 const VERTEX_INPUT = {

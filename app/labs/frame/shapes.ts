@@ -3,8 +3,7 @@ import { WHITE, type Rgba } from '../../core/colour.ts';
 import * as INK from '../../gpu/generated/labs/ink.frag.ts';
 import { STRAIGHT_OVER } from '../../reference/blend.ts';
 import type { Vec2 } from '../../reference/contribution.ts';
-import type { Draw, LabTexture } from '../lab.ts';
-import type { Room } from './layout.ts';
+import type { Draw, LabTexture, Room } from '../panel.ts';
 
 /** As labs/vertex.glsl. Each attribute has up to four numbers; the rest are 0. */
 export interface Vertex {

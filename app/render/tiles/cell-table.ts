@@ -7,11 +7,11 @@ import type { Lines } from '../../scene/tiles/grid.ts';
 import { sharedBox, type SharedBox } from '../../scene/tiles/shared-box.ts';
 import {
   artAt,
-  Cell,
   type MapLayer,
   type TileLayer,
   type TileMapScene,
 } from '../../scene/tiles/tile-map.ts';
+import { Cell } from '../../scene/tiles/cell-blocks.ts';
 import type { AtlasIndex } from './atlas.ts';
 import { AT, type Run, type Screen, type SpriteList } from './sprite-list.ts';
 

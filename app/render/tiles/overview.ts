@@ -3,13 +3,8 @@
 import type { LoadContext } from '../../gpu/drawable.ts';
 import { uploadTexture, type Items } from '../../gpu/upload.ts';
 import { VK, type VkImageView } from '../../native/vulkan.ts';
-import { BLOCK, type CellBlocks, type CellRange } from '../../scene/tiles/cell-blocks.ts';
-import {
-  Cell,
-  type MapLayer,
-  type TileLayer,
-  type TileMapScene,
-} from '../../scene/tiles/tile-map.ts';
+import { BLOCK, Cell, type CellBlocks, type CellRange } from '../../scene/tiles/cell-blocks.ts';
+import type { MapLayer, TileLayer, TileMapScene } from '../../scene/tiles/tile-map.ts';
 import type { Atlas } from './atlas.ts';
 
 /** A layer with fewer tiles is always drawn tile by tile. */

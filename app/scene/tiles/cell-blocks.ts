@@ -1,4 +1,12 @@
-import { Cell } from './tile-map.ts';
+/** A cell is 0 for nothing, or Tiled's four flag bits over 1 + an index into the scene's `tiles`. */
+export const Cell = {
+  FLIP_X: 0x80000000,
+  FLIP_Y: 0x40000000,
+  /** On a hexagonal map, a turn of 60 degrees instead. */
+  FLIP_DIAGONAL: 0x20000000,
+  TURN_120: 0x10000000,
+  NUMBER: 0x0fffffff,
+} as const;
 
 /** As in Tiled, whose picture of an infinite map ends on a block's edge. */
 export const BLOCK = 16;

@@ -1,7 +1,11 @@
 // Where cells lie. Every orientation is two steps and an origin; some shift every other line.
 import { enclose, type Rectangle } from '../../core/geometry.ts';
 import type { CellRange } from './cell-blocks.ts';
-import type { Affine, Point } from './tile-map.ts';
+
+export type Point = readonly [x: number, y: number];
+
+/** As a canvas takes it: x' = a x + c y + e, and y' = b x + d y + f. */
+export type Affine = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
 export const ORIENTATIONS = [
   'orthogonal',

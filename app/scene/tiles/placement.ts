@@ -1,7 +1,8 @@
 // Where a tile's picture lands. Corners are exact wherever the inputs are whole numbers, so that
 // neighbours share their edges and no seam can open between them.
 import type { Size } from '../../core/geometry.ts';
-import { Cell, type Tile } from './tile-map.ts';
+import type { Tile } from './tile-map.ts';
+import { Cell } from './cell-blocks.ts';
 
 const SIN_60 = Math.sqrt(3) / 2;
 const COSINES = [1, 0.5, -0.5, -1];

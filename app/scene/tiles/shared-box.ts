@@ -1,6 +1,7 @@
 import type { Rectangle } from '../../core/geometry.ts';
 import { placeTile } from './placement.ts';
-import { Cell, type TileLayer, type TileMapScene } from './tile-map.ts';
+import type { TileLayer, TileMapScene } from './tile-map.ts';
+import { Cell } from './cell-blocks.ts';
 
 /** The rectangle that every tile of a layer fills, from its cell's anchor. */
 export interface SharedBox extends Rectangle {

@@ -1,9 +1,8 @@
 import type { Bitmap, Rgba } from '../../core/colour.ts';
 import type { Rectangle } from '../../core/geometry.ts';
-import type { CellBlocks } from './cell-blocks.ts';
-import type { Grid } from './grid.ts';
+import { Cell, type CellBlocks } from './cell-blocks.ts';
+import type { Affine, Grid, Point } from './grid.ts';
 
-export type Point = readonly [x: number, y: number];
 export type Properties = readonly { readonly name: string; readonly value: string }[];
 
 /** A rectangle of an image: one tile's picture, or the whole of an image layer. */
@@ -23,16 +22,6 @@ export interface Tile {
   readonly keepsAspect: boolean;
   readonly properties: Properties;
 }
-
-/** A cell is 0 for nothing, or Tiled's four flag bits over 1 + an index into the scene's `tiles`. */
-export const Cell = {
-  FLIP_X: 0x80000000,
-  FLIP_Y: 0x40000000,
-  /** On a hexagonal map, a turn of 60 degrees instead. */
-  FLIP_DIAGONAL: 0x20000000,
-  TURN_120: 0x10000000,
-  NUMBER: 0x0fffffff,
-} as const;
 
 export const BLEND_MODES = [
   'normal',
@@ -87,9 +76,6 @@ export interface TileObject {
   readonly corners: Float64Array;
   readonly opacity: number;
 }
-
-/** As a canvas takes it: x' = a x + c y + e, and y' = b x + d y + f. */
-export type Affine = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
 export interface TextStyle {
   readonly text: string;

@@ -34,5 +34,7 @@ test('a folder with no frames is refused', () =>
 
 test('no frame can be overwritten by a conversion', async () => {
   const folder = folderWith(FILES);
-  await expect(convert(folder, join(folder, 'take2_100.ply'))).rejects.toThrow('one of the inputs');
+  await expect(convert(folder, join(folder, 'take2_100.ply'), { overwrite: true })).rejects.toThrow(
+    'one of the inputs',
+  );
 });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { seededRandom } from '../../../app/core/random.ts';
-import { Cell, tileOf } from '../../../app/scene/tiles/tile-map.ts';
+import { tileOf } from '../../../app/scene/tiles/tile-map.ts';
+import { Cell } from '../../../app/scene/tiles/cell-blocks.ts';
 import {
   base64,
   FLIP_DIAGONAL,
