@@ -3,7 +3,7 @@ import { inspect } from 'node:util';
 import type { Bitmap } from './core/colour.ts';
 import { UsageError } from './core/errors.ts';
 import * as values from './core/values.ts';
-import { CUT, SETTINGS } from './scene/settings.ts';
+import { CUT, SETTINGS } from './project/settings.ts';
 
 type Check = Pick<values.Value<unknown>, 'expected' | 'expectedOfPrograms' | 'allows'>;
 

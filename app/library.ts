@@ -8,13 +8,12 @@ import { writePng as writeBitmap } from './formats/png.ts';
 import { drawPicture, type DrawOptions } from './headless/picture.ts';
 import { withDrawing, type Draw } from './headless/series.ts';
 import { checkBitmap, checkOptions, checkPaths } from './library-checks.ts';
-import { drawParts } from './reference/reference.ts';
-import { partsInView } from './scene/group.ts';
-import { composeShot, type ShotOptions } from './scene/shot.ts';
+import { drawReference } from './project/reference.ts';
+import { composeShot, type ShotOptions } from './project/shot.ts';
 
 export { maxDifference, pixelAt, psnr } from './core/difference.ts';
 export { Failure, FileError, UnavailableError, UsageError } from './core/errors.ts';
-export { summarise, type Summary } from './formats/summary.ts';
+export { summarise, type Summary } from './project/summary.ts';
 export { ValidationFailure } from './headless/session.ts';
 export type { Scene } from './scene/scene.ts';
 export type { Bitmap, Job, OpenedFiles };
@@ -56,9 +55,7 @@ export function renderViews(
       }
     };
     if (options.reference)
-      await drawAll((scene, { size, view }) =>
-        Promise.resolve(drawParts(partsInView(scene, view), size)),
-      );
+      await drawAll((scene, { size, view }) => Promise.resolve(drawReference(scene, size, view)));
     // Only this way can a map be larger than the device's largest image.
     else if (shots.length < 2) await drawAll((scene, shot) => drawPicture(scene, shot, options));
     else await withDrawing(opened.scene, shots[0].size, options, drawAll);

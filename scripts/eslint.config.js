@@ -14,6 +14,7 @@ const BELOW_WINDOWS = [
   'gpu',
   'stages',
   'render',
+  'project',
   'ui',
 ];
 
@@ -28,10 +29,11 @@ const MAY_IMPORT = {
   gpu: ['core', 'native'],
   stages: ['core', 'native', 'gpu'],
   render: ['core', 'scene', 'native', 'gpu'],
+  project: ['core', 'scene', 'formats', 'reference', 'gpu', 'render'],
   ui: ['core'],
   headless: BELOW_WINDOWS,
   labs: [...BELOW_WINDOWS, 'headless'],
-  stepper: ['core', 'scene', 'native', 'gpu', 'stages'],
+  stepper: ['core', 'scene', 'native', 'gpu', 'stages', 'project'],
   viewer: [...BELOW_WINDOWS, 'headless', 'labs', 'stepper'],
   cli: [...BELOW_WINDOWS, 'headless', 'labs', 'stepper', 'viewer'],
 };

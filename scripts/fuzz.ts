@@ -3,7 +3,8 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { wholeNumber } from '../app/cli/values.ts';
+import { parserOf } from '../app/cli/values.ts';
+import { wholeNumber } from '../app/core/values.ts';
 import { counted, grouped } from '../app/core/text.ts';
 import { collectFixtures, type Fixture } from './fuzz/fixtures.ts';
 import { supervise } from './fuzz/supervise.ts';
@@ -11,8 +12,8 @@ import { supervise } from './fuzz/supervise.ts';
 program
   .name('npm run fuzz --')
   .argument('[format...]', 'names from app/formats/registry.ts, or "cameras" (default: all)')
-  .option('--runs <n>', 'inputs for each format', wholeNumber(1, 1e9), 100_000)
-  .option('--seed <n>', 'another seed gives other inputs', wholeNumber(0, 1e9), 2026)
+  .option('--runs <n>', 'inputs for each format', parserOf(wholeNumber(1, 1e9)), 100_000)
+  .option('--seed <n>', 'another seed gives other inputs', parserOf(wholeNumber(0, 1e9)), 2026)
   .parse();
 const { runs, seed } = program.opts<{ runs: number; seed: number }>();
 

@@ -5,16 +5,17 @@ import { grouped } from '../core/text.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { Benchmark, rounded } from '../headless/benchmark.ts';
 import { withRenderer } from '../headless/picture.ts';
-import { countOf } from '../scene/scene.ts';
-import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
+import { countOf } from '../project/kinds/kinds.ts';
+import { composeShot, DEFAULT_SIZE } from '../project/shot.ts';
 import { examples, printJson, printTable } from './output.ts';
 import { addPictureFlags, FILES, pictureOptionsOf } from './picture-flags.ts';
-import { wholeNumber } from './values.ts';
+import { parserOf } from './values.ts';
+import { wholeNumber } from '../core/values.ts';
 
 export const command = new Command('bench')
   .description('time frames of a moving camera, with no window')
   .argument('<file...>', FILES)
-  .option('--frames <n>', 'how many to time', wholeNumber(1, 100_000), 30)
+  .option('--frames <n>', 'how many to time', parserOf(wholeNumber(1, 100_000)), 30)
   .option('--json', 'print JSON')
   .addHelpText(
     'after',

@@ -1,13 +1,13 @@
 import { Command, Option } from 'commander';
+import * as values from '../core/values.ts';
 import type { Cut } from '../core/view.ts';
 import { convert, type ConvertOptions } from '../formats/convert/convert.ts';
 import { OUTPUT_ENDINGS } from '../formats/convert/targets.ts';
 import { SPZ_VERSIONS } from '../formats/writer.ts';
 import { positionAt } from '../scene/sequence.ts';
-import { MOST_DEGREE } from '../scene/splats.ts';
 import { examples, tell, withProgress } from './output.ts';
-import { addCutFlags, columnsFlag, oneOf } from './picture-flags.ts';
-import * as values from './values.ts';
+import { flagFor, oneOf } from './picture-flags.ts';
+import { parserOf } from './values.ts';
 
 interface Flags extends Omit<ConvertOptions, 'cut'>, Cut {
   readonly time?: number;
@@ -23,31 +23,28 @@ export const command = new Command('convert')
   .argument('<in>', 'splats, a point cloud or a sequence')
   .argument('<out>', `a name that ends in ${OUTPUT_ENDINGS.join(', ')}`)
   .optionsGroup('Reading:')
-  .option('--lod <level>', 'of a lod-meta.json (default: 0, the finest)', values.wholeNumber(0, 99))
+  .addOption(flagFor('lod'))
   .addOption(
     new Option('--frame <n>', 'of a sequence (default: 0, the first)')
-      .argParser(values.notNegative)
+      .argParser(parserOf(values.notNegative))
       .conflicts('time'),
   )
-  .option('--time <seconds>', 'the moment of a sequence', values.notNegative)
-  .option('--fps <n>', 'the rate of that sequence (default: 20)', values.positive)
-  .option('--hide-background', 'keep only the foreground of a params.npz')
-  .addOption(columnsFlag())
-  .optionsGroup("Edits, in this order and in the input's coordinates:");
-
-addCutFlags(command)
-  .option(
-    '--sh-degree <n>',
-    'the highest band of harmonics to keep',
-    values.wholeNumber(0, MOST_DEGREE),
-  )
-  .option('--scale <factor>', 'resize about zero', values.positive)
-  .option('--rotate <x,y,z>', 'degrees about X, then Y, then Z', values.point)
-  .option('--translate <x,y,z>', 'move', values.point)
+  .addOption(flagFor('seconds', 'the moment of a sequence'))
+  .addOption(flagFor('fps'))
+  .addOption(flagFor('hideBackground'))
+  .addOption(flagFor('columns'))
+  .optionsGroup("Edits, in this order and in the input's coordinates:")
+  .addOption(flagFor('crop'))
+  .addOption(flagFor('minOpacity'))
+  .addOption(flagFor('maxSize'))
+  .addOption(flagFor('shDegree', 'the highest band of harmonics to keep'))
+  .option('--scale <factor>', 'resize about zero', parserOf(values.positive))
+  .option('--rotate <x,y,z>', 'degrees about X, then Y, then Z', parserOf(values.point))
+  .option('--translate <x,y,z>', 'move', parserOf(values.point))
   .optionsGroup('Writing:')
   .option('--overwrite', 'replace <out> if it exists')
   .addOption(oneOf('--for <program>', 'the 62-property PLY, with Z up', ['blender']))
-  .option('--spz-version <n>', '2 suits older readers (default: 3)', spzVersion)
+  .option('--spz-version <n>', '2 suits older readers (default: 3)', parserOf(spzVersion))
   .optionsGroup('Options:')
   .addHelpText(
     'after',

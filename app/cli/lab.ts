@@ -6,9 +6,10 @@ import type { DeviceOptions } from '../headless/session.ts';
 import { valuesFrom, whatItTakes, type Values } from '../labs/controls.ts';
 import type { Lab } from '../labs/lab.ts';
 import { findLab, LABS } from '../labs/labs.ts';
-import { DEFAULT_SIZE } from '../scene/shot.ts';
+import { DEFAULT_SIZE } from '../project/shot.ts';
 import { examples, printJson, printLines, printTable } from './output.ts';
-import { notNegative, repeated, size } from './values.ts';
+import { parserOf, repeated } from './values.ts';
+import { notNegative, size } from '../core/values.ts';
 
 interface Flags extends DeviceOptions {
   readonly output?: string;
@@ -57,8 +58,12 @@ export const command = new Command('lab')
   .option('--json', 'print its numbers as JSON, with no window')
   .option('--text', 'print its explanation, numbers and controls, with no window')
   .option('--set <name=value>', 'change a control; may repeat', repeated)
-  .option('--size <WxH>', 'in pixels (default: 1280x720)', size)
-  .option('--time <seconds>', 'the moment to draw of a lab that moves (default: 0)', notNegative)
+  .option('--size <WxH>', 'in pixels (default: 1280x720)', parserOf(size))
+  .option(
+    '--time <seconds>',
+    'the moment to draw of a lab that moves (default: 0)',
+    parserOf(notNegative),
+  )
   .addHelpText(
     'after',
     examples(

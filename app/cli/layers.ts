@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { blame, Exit, Failure, UsageError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
 import { MOST_VIEWS } from '../gpu/target.ts';
+import * as values from '../core/values.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { writePng } from '../formats/png.ts';
 import { checkLayers, type LayerCheck, type LayerOptions } from '../headless/layer-check.ts';
@@ -13,11 +14,13 @@ import {
   type PassMode,
 } from '../render/layers/comparison.ts';
 import { disparityFacts, sizeForAngles, type EyeAngles } from '../scene/eyes.ts';
-import { composeShot, DEFAULT_SIZE } from '../scene/shot.ts';
+import { composeShot, DEFAULT_SIZE } from '../project/shot.ts';
 import { checkFolderName, prepareFolder } from './output-folder.ts';
+import { kindOf } from '../project/kinds/kinds.ts';
+import { mainPartOf } from '../scene/group.ts';
 import { examples, printJson, printTable, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, oneOf, pictureOptionsOf } from './picture-flags.ts';
-import * as values from './values.ts';
+import { expected, numbers, parserOf, pixel } from './values.ts';
 
 interface Flags extends LayerOptions {
   readonly mode: PassMode;
@@ -32,17 +35,19 @@ interface Flags extends LayerOptions {
 }
 
 function eyeAngles(text: string, earlier: EyeAngles[] = []): EyeAngles[] {
-  const [left, right, up, down] = values.numbers(text, 'left,right,up,down');
+  const [left, right, up, down] = numbers(text, 'left,right,up,down');
   const isOpen =
     left + right > 0 &&
     up + down > 0 &&
     [left, right, up, down].every((angle) => Math.abs(angle) < 90);
   return isOpen
     ? [...earlier, [left, right, up, down]]
-    : values.expected('degrees outwards from the axis, each below 90');
+    : expected('degrees outwards from the axis, each below 90');
 }
 
-const cant = values.numberWhere('degrees between -90 and 90', (value) => Math.abs(value) < 90);
+const cant = parserOf(
+  values.numberWhere('degrees between -90 and 90', (value) => Math.abs(value) < 90),
+);
 
 function report(
   { rig, sight, timings = [], maxDifference, disparity }: LayerCheck,
@@ -90,38 +95,58 @@ export const command = new Command('layers')
   .option(
     '--max-difference <n>',
     'exit 5 if multiview and multipass differ by more',
-    values.notNegative,
+    parserOf(values.notNegative),
   )
-  .option('--frames <n>', 'how many frames to time', values.wholeNumber(1, 100_000), 5)
+  .option('--frames <n>', 'how many frames to time', parserOf(values.wholeNumber(1, 100_000)), 5)
   .option(
     '--pixel <x,y>',
     "report the depth and disparity at this pixel of the pair's first layer",
-    values.pixel,
+    pixel,
   )
   .optionsGroup('Eyes:')
-  .option('--views <n>', 'how many layers (default: 2)', values.wholeNumber(1, MOST_VIEWS))
+  .option(
+    '--views <n>',
+    'how many layers (default: 2)',
+    parserOf(values.wholeNumber(1, MOST_VIEWS)),
+  )
   .option(
     '--ipd <distance>',
     "between neighbours (default: 1/30 of the target's distance)",
-    values.notNegative,
+    parserOf(values.notNegative),
   )
-  .option('--convergence <distance>', 'where disparity is 0, by off-axis frusta', values.positive)
+  .option(
+    '--convergence <distance>',
+    'where disparity is 0, by off-axis frusta',
+    parserOf(values.positive),
+  )
   .option(
     '--eye-fov <left,right,up,down>',
     "degrees; the left eye's, or once for each eye",
     eyeAngles,
   )
-  .option('--eye-size <WxH>', 'of each layer, in a window too (default: --size)', values.size)
+  .option(
+    '--eye-size <WxH>',
+    'of each layer, in a window too (default: --size)',
+    parserOf(values.size),
+  )
   .option('--cant <degrees>', 'turn the outer eyes outwards', cant)
   .optionsGroup('Comparison:')
   .addOption(oneOf('--mode <mode>', 'how the layers are drawn', PASS_MODES).default('multiview'))
   .addOption(
     oneOf('--compare <mode>', 'what compare.png shows (default: side-by-side)', COMPARE_MODES),
   )
-  .option('--pair <a,b>', 'the layers to compare (default: 0,1)', values.pixel)
+  .option('--pair <a,b>', 'the layers to compare (default: 0,1)', pixel)
   .option('--across-modes', "compare the pair's first layer in multiview and in multipass")
-  .option('--wipe <share>', 'where the wipe divides the picture (default: 0.5)', values.fraction)
-  .option('--heat-scale <n>', 'the difference that shows hottest', values.wholeNumber(1, 255))
+  .option(
+    '--wipe <share>',
+    'where the wipe divides the picture (default: 0.5)',
+    parserOf(values.fraction),
+  )
+  .option(
+    '--heat-scale <n>',
+    'the difference that shows hottest',
+    parserOf(values.wholeNumber(1, 255)),
+  )
   .addHelpText(
     'after',
     examples(
@@ -146,7 +171,7 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
   const { opened, check } = await withProgress(async (job) => {
     const opened = await openTogether(files, job, options);
     const scene = await opened.sceneAt(options, job);
-    if (scene.kind === 'tiles' && (flags.eyeFov ?? flags.convergence ?? flags.cant))
+    if (kindOf(mainPartOf(scene)).flat && (flags.eyeFov ?? flags.convergence ?? flags.cant))
       throw new UsageError(
         `${opened.path}: a map has no lens, so --eye-fov, --convergence and --cant do not apply`,
       );

@@ -7,14 +7,15 @@ import { refuseToReplace } from '../formats/output-file.ts';
 import { writePng } from '../formats/png.ts';
 import { drawPicture } from '../headless/picture.ts';
 import { storedShot, turntableShot, withDrawing, type Draw } from '../headless/series.ts';
-import { partsInView } from '../scene/group.ts';
-import { durationOf } from '../scene/scene.ts';
+import { drawReference } from '../project/reference.ts';
+import { animationOf } from '../project/kinds/kinds.ts';
 import { DEFAULT_FPS, positionAt } from '../scene/sequence.ts';
-import { composeShot, type Shot } from '../scene/shot.ts';
+import { composeShot, type Shot } from '../project/shot.ts';
 import { checkFolderName, prepareFolder } from './output-folder.ts';
 import { examples, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, pictureOptionsOf, type PictureOptions } from './picture-flags.ts';
-import { expected, wholeNumber } from './values.ts';
+import { expected, parserOf } from './values.ts';
+import { wholeNumber } from '../core/values.ts';
 
 interface Flags {
   readonly output: string;
@@ -32,8 +33,8 @@ function frameRange(text: string): Flags['frames'] {
   return range[0] < range[1] ? range : expected('an end that is past the start');
 }
 
-const drawReference: Draw = async (scene, { size, view }) =>
-  (await import('../reference/reference.ts')).drawParts(partsInView(scene, view), size);
+const drawOnCpu: Draw = (scene, { size, view }) =>
+  Promise.resolve(drawReference(scene, size, view));
 
 async function renderOne(
   opened: OpenedFiles,
@@ -45,16 +46,14 @@ async function renderOne(
   const scene = await opened.sceneAt(options, job);
   const picture = await blame(opened.path, () => {
     const shot = composeShot(opened.scene, options);
-    return flags.reference
-      ? drawReference(scene, shot)
-      : drawPicture(scene, shot, { ...options, job });
+    return flags.reference ? drawOnCpu(scene, shot) : drawPicture(scene, shot, { ...options, job });
   });
   await writePng(flags.output, picture);
   return [];
 }
 
 function framesIn({ path, scene, sequence }: OpenedFiles, fps = DEFAULT_FPS): number {
-  const frames = sequence?.frames ?? Math.ceil(positionAt(durationOf(scene), fps));
+  const frames = sequence?.frames ?? Math.ceil(positionAt(animationOf(scene).duration, fps));
   if (frames === 0) throw new UsageError(`nothing in ${path} moves, so there is nothing to --play`);
   return frames;
 }
@@ -116,7 +115,7 @@ async function renderSeries(
     }
   };
   await (flags.reference
-    ? drawAll(drawReference)
+    ? drawAll(drawOnCpu)
     : withDrawing(scene, size, { ...options, job }, drawAll));
   return notes;
 }
@@ -132,7 +131,11 @@ export const command = new Command('render')
       'a frame for each camera: cameras.json, transforms.json or COLMAP',
     ).conflicts('turntable'),
   )
-  .option('--turntable <n>', 'this many frames in one turn about the target', wholeNumber(1, 1e6))
+  .option(
+    '--turntable <n>',
+    'this many frames in one turn about the target',
+    parserOf(wholeNumber(1, 1e6)),
+  )
   .option('--frames <A:B>', 'only the frames from A up to, but not including, B', frameRange)
   .option('--play', 'advance the time by 1/fps with each frame; alone, play it once')
   .option('--overwrite', 'delete the frames that an earlier, longer series left in the folder')

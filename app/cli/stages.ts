@@ -7,12 +7,12 @@ import { openScene } from '../formats/open.ts';
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { describedLines } from '../native/describe-call.ts';
 import { Display } from '../native/window.ts';
-import { loaderFor } from '../render/registry.ts';
+import { loaderFor } from '../project/loader.ts';
 import { MISTAKES } from '../stepper/mistakes.ts';
 import { indexOfStage, sourceOf, STAGES } from '../stepper/stages.ts';
 import { SPECIMEN, Stepper, TRIANGLE, type StageRecord } from '../stepper/stepper.ts';
 import { examples, printJson, printLines } from './output.ts';
-import { columnsFlag, oneOf } from './picture-flags.ts';
+import { flagFor, oneOf } from './picture-flags.ts';
 
 interface Flags extends DeviceOptions, OpenOptions {
   readonly json?: boolean;
@@ -83,7 +83,7 @@ export const command: Command = new Command('stages')
   .argument('[file]', "a scene to show in the triangle's place", TRIANGLE)
   .option('--text', 'print each stage and its calls')
   .option('--json', 'print the same as JSON')
-  .addOption(columnsFlag())
+  .addOption(flagFor('columns'))
   .addOption(oneOf('--until <stage>', 'stop after this stage', NAMES))
   .addOption(
     oneOf(

@@ -95,6 +95,14 @@ export const names: Value<ReadonlySet<string>> = {
   words: (value) => [...value],
 };
 
+/** A program may give a list in place of the words with commas between them. */
+export const wordOrList: Value<string | readonly string[]> = {
+  ...word,
+  expectedOfPrograms: 'a string, or an array of them',
+  allows: (value) => [value].flat().every((each) => word.allows(each)),
+  words: (value) => [[value].flat().join()],
+};
+
 export const point: Value<Vec3> = {
   expected: 'numbers as x,y,z',
   expectedOfPrograms: '[x, y, z]',

@@ -2,7 +2,7 @@
 import { blame } from '../core/errors.ts';
 import { collectGarbage } from '../core/garbage.ts';
 import type { Job } from '../core/job.ts';
-import { combineScenes } from '../scene/group.ts';
+import { combineScenes, partsOf } from '../scene/group.ts';
 import type { Scene } from '../scene/scene.ts';
 import { positionAt, type FrameOptions, type Sequence } from '../scene/sequence.ts';
 import type { OpenOptions } from './format.ts';
@@ -16,6 +16,8 @@ export interface Moment extends FrameOptions {
 
 export interface OpenedFiles extends Opened {
   readonly paths: readonly string[];
+  /** For each part of the scene, the file that it came from. */
+  readonly sources: readonly Opened[];
   /** Every file that was read, so that none is overwritten. */
   readonly inputs: readonly string[];
   /** Each starts with its file's path. */
@@ -87,6 +89,7 @@ export async function openTogether(
     scene,
     sequence,
     paths,
+    sources: files.flatMap((file) => partsOf(file.scene).map(() => file)),
     inputs: distinct.flatMap(({ path, companions = [] }) => [path, ...companions]),
     messages: distinct.flatMap(({ path, notes }) => notes.map((note) => `${path}: ${note}`)),
     sceneAt: sequence ? framesOf(files) : always(scene),

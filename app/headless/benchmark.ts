@@ -3,7 +3,7 @@ import { orbited, type Camera } from '../core/camera.ts';
 import type { View } from '../core/view.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { quantile } from '../scene/positions.ts';
-import type { Shot } from '../scene/shot.ts';
+import type { Shot } from '../project/shot.ts';
 
 const RADIANS_A_FRAME = 0.002;
 const PIXELS_A_FRAME = 3.3;

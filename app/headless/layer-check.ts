@@ -7,7 +7,7 @@ import type { View } from '../core/view.ts';
 import { PASS_MODES, type Comparison } from '../render/layers/comparison.ts';
 import { defaultIpd, eyesFor, type Disparity, type Rig } from '../scene/eyes.ts';
 import type { Scene } from '../scene/scene.ts';
-import { distanceOf, type Shot } from '../scene/shot.ts';
+import { distanceOf, type Shot } from '../project/shot.ts';
 import { Benchmark, type Timings } from './benchmark.ts';
 import { LayerBench, needsMultipass, type Sight } from './layer-bench.ts';
 import { withRenderer, type DrawOptions } from './picture.ts';

@@ -2,9 +2,9 @@
 import type { Bitmap } from '../core/colour.ts';
 import { checkpoint } from '../core/job.ts';
 import type { Renderer } from '../gpu/renderer.ts';
-import { loaderFor, type RenderOptions } from '../render/registry.ts';
+import { loaderFor, type RenderOptions } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Shot } from '../scene/shot.ts';
+import type { Shot } from '../project/shot.ts';
 import { withLoaded, type LoadOptions, type TargetShape } from './session.ts';
 
 export interface DrawOptions extends LoadOptions, RenderOptions {}

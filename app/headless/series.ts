@@ -3,9 +3,9 @@ import { asKind, orbited, type PerspectiveCamera } from '../core/camera.ts';
 import type { Bitmap } from '../core/colour.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
-import { loaderFor } from '../render/registry.ts';
+import { loaderFor } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Shot } from '../scene/shot.ts';
+import type { Shot } from '../project/shot.ts';
 import { withRenderer, type DrawOptions } from './picture.ts';
 
 function headOf({ view, pose }: Shot) {

@@ -3,9 +3,10 @@ import { vec3 } from 'gl-matrix';
 import { asKind } from '../core/camera.ts';
 import { clamp, vector, type Vec3 } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
+import type { PartView } from '../scene/part-view.ts';
 import { CLASSIC_VARIANCE, type SplatScene } from '../scene/splats.ts';
 import { coreOf } from './core.ts';
-import { isInCrop } from './cut.ts';
+import { isShown } from './cut.ts';
 import { colourSeen } from './harmonics.ts';
 import { Lens, tripleAt } from './lens.ts';
 import { CURVE_INTO, type NumberedPart, type Surface } from './surface.ts';
@@ -95,13 +96,14 @@ function projectCovariance(scene: SplatScene, index: number, lens: Lens, centre:
   }
 }
 
-function isKept(scene: SplatScene, index: number, position: Vec3, { cut }: View): boolean {
+function isKept(scene: SplatScene, index: number, position: Vec3, view: PartView): boolean {
+  const { cut, object } = view;
   const { scales } = scene;
   const size = Math.max(scales[3 * index], scales[3 * index + 1], scales[3 * index + 2]);
   return (
-    isInCrop(cut.crop, scene.origin, position) &&
+    isShown(view, index, scene.origin, position) &&
     scene.opacities[index] >= (cut.minOpacity ?? 0) &&
-    size <= (cut.maxSize ?? Infinity)
+    size * object.transform.scale <= (cut.maxSize ?? Infinity)
   );
 }
 

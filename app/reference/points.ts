@@ -8,7 +8,7 @@ import {
   pointStyleOf,
   type PointScene,
 } from '../scene/points.ts';
-import { isInCrop } from './cut.ts';
+import { isShown } from './cut.ts';
 import { Lens, tripleAt } from './lens.ts';
 import { pixelsWithin, type NumberedPart, type Surface } from './surface.ts';
 
@@ -19,14 +19,15 @@ export function drawPoints(
   const lens = new Lens(asKind('perspective', view.cameras[0]), surface.size, scene.origin);
   const style = pointStyleOf(scene);
   const [position, inView, colour] = [vector(), vector(), vector()];
+  const pointSize = view.pointSize * view.object.transform.scale;
   surface.blendIn('encoded');
 
   for (let index = 0; index < scene.count; index++) {
     const depth = lens.toView(tripleAt(scene.positions, index, position), inView)[2];
-    if (!(depth >= lens.camera.near && isInCrop(view.cut.crop, scene.origin, position))) continue;
+    if (!(depth >= lens.camera.near && isShown(view, index, scene.origin, position))) continue;
     const centreX = lens.pixelX(inView);
     const centreY = lens.pixelY(inView);
-    const radius = pixelRadius(style, view.pointSize, lens.focal[1], depth);
+    const radius = pixelRadius(style, pointSize, lens.focal[1], depth);
     const { left, top, right, bottom } = pixelsWithin(surface.window, {
       left: centreX - radius,
       top: centreY - radius,

@@ -6,18 +6,15 @@ import {
   type Rgba,
 } from '../core/colour.ts';
 import { clamp, type Rectangle, type Size } from '../core/geometry.ts';
-import type { View } from '../core/view.ts';
-import type { Scene } from '../scene/scene.ts';
+import type { PartView } from '../scene/part-view.ts';
 import type { Contribution } from './contribution.ts';
 
-/** One scene of a picture, with the view in that scene's own coordinates. */
-export interface Part<Kind extends Scene = Scene> {
-  readonly scene: Kind;
-  readonly view: View;
+/** One part of a scene, with the view in its own coordinates, and its place in the drawing order. */
+export interface NumberedPart<Of> {
+  readonly scene: Of;
+  readonly view: PartView;
+  readonly part: number;
 }
-
-/** A part, and its place in the picture's list. */
-export type NumberedPart<Kind extends Scene> = Part<Kind> & { readonly part: number };
 
 export const premultiply = ([red, green, blue, alpha]: Rgba): Rgba => [
   red * alpha,

@@ -1,7 +1,4 @@
 // Puts a contribution into words, the same for the terminal and for the window's panel.
-import type { View } from '../core/view.ts';
-import type { Scene } from '../scene/scene.ts';
-import { hasOutlines } from '../scene/tiles/layer-choice.ts';
 import type { Rgba } from '../core/colour.ts';
 import { grouped, quoted } from '../core/text.ts';
 import type {
@@ -119,17 +116,4 @@ export function wordContribution(contribution: Contribution): Wording {
     case 'triangle':
       return wordTriangle(contribution);
   }
-}
-
-export function wordDifference(
-  gpu: readonly number[],
-  reference: readonly number[],
-  scene: Scene,
-  view: View,
-): string {
-  if (view.mode !== 'colour') return 'the reference draws colour only';
-  const difference = Math.max(...gpu.map((value, k) => Math.abs(value - reference[k])));
-  if (difference === 0) return 'none';
-  const mayBeOutlines = difference > 1 && scene.kind === 'tiles' && hasOutlines(scene, view);
-  return `${difference} of 255${mayBeOutlines ? '; the reference leaves out shapes, text and the grid' : ''}`;
 }

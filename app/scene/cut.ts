@@ -1,14 +1,14 @@
 // Takes splats, points or bands of harmonics out of a scene.
 import type { Box } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
-import type { Cut } from '../core/view.ts';
+import { State, type Cut } from '../core/view.ts';
 import { inBatches } from './batches.ts';
 import type { Placed } from './placed.ts';
 import type { PointScene } from './points.ts';
 import { copySplat, firstSplats, largestScale, type SplatScene } from './splats.ts';
 
 /** As floats, like the offsets, so that a bound typed as a point's own coordinate holds it. */
-function isInside({ min, max }: Box, { positions, origin }: Placed, index: number): boolean {
+export function isInside({ min, max }: Box, { positions, origin }: Placed, index: number): boolean {
   for (let axis = 0; axis < 3; axis++) {
     const offset = positions[index * 3 + axis];
     if (offset < Math.fround(min[axis] - origin[axis])) return false;
@@ -17,17 +17,27 @@ function isInside({ min, max }: Box, { positions, origin }: Placed, index: numbe
   return true;
 }
 
-export function survivesCut(scene: SplatScene | PointScene, cut: Cut, index: number): boolean {
-  if (cut.crop && !isInside(cut.crop, scene, index)) return false;
-  if (scene.kind === 'points') return true;
-  const { minOpacity = 0, maxSize = Infinity } = cut;
-  return (
-    scene.opacities[index] >= Math.fround(minOpacity) &&
-    largestScale(scene, index) <= Math.fround(maxSize)
-  );
+export type Keeps = (index: number) => boolean;
+
+/** What an edit leaves out: by a cut, or one by one. */
+export interface Removal {
+  readonly cut?: Cut;
+  readonly states?: Uint8Array;
 }
 
-type Keeps = (index: number) => boolean;
+export const keepsPoint =
+  (scene: Placed, { cut: { crop } = {}, states }: Removal): Keeps =>
+  (index) =>
+    !(states && states[index] & State.DELETED) && (!crop || isInside(crop, scene, index));
+
+export function keepsSplat(scene: SplatScene, removal: Removal): Keeps {
+  const { minOpacity = 0, maxSize = Infinity } = removal.cut ?? {};
+  const keepsCentre = keepsPoint(scene, removal);
+  return (index) =>
+    keepsCentre(index) &&
+    scene.opacities[index] >= Math.fround(minOpacity) &&
+    largestScale(scene, index) <= Math.fround(maxSize);
+}
 
 /** Moves the splats that are kept to the front of the scene's arrays, with at most this degree. */
 export async function keepSplatsInPlace(

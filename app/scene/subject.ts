@@ -3,8 +3,9 @@ import { mat3, vec3 } from 'gl-matrix';
 import { lookAt, type PerspectiveCamera, type Pose } from '../core/camera.ts';
 import { radians, vector, type Size, type Vec3 } from '../core/geometry.ts';
 import { frontOf, type Axes } from './axes.ts';
+import { partsOf } from './group.ts';
 import { mapAxes, quantile, quantilePoint, samplePoints } from './positions.ts';
-import type { SpatialScene } from './scene.ts';
+import type { Asset, SpatialScene } from './scene.ts';
 import { levellingAngles, transformOf } from './transform.ts';
 
 export interface Subject {
@@ -48,6 +49,13 @@ function outermost(positions: Float32Array): Vec3[] {
   });
 }
 
+/** A few large splats reach well beyond their centres. */
+function reachOf(part: Asset): number {
+  if (part.kind !== 'splats') return 0;
+  const sizes = samplePoints(part.scales).map((each) => Math.max(...each));
+  return 3 * quantile(sizes, 0.5);
+}
+
 export function findSubject(scene: SpatialScene): Subject {
   const isScan = scene.kind !== 'mesh';
   const sample = [...samplePoints(scene.positions), ...(isScan ? [] : outermost(scene.positions))];
@@ -60,15 +68,7 @@ export function findSubject(scene: SpatialScene): Subject {
   const [low, high] = [quantilePoint(kept, trim), quantilePoint(kept, 1 - trim)];
   const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
   const points = kept.map((point) => mapAxes((axis) => point[axis] - centre[axis]));
-  // A few large splats reach well beyond their centres.
-  const splatReach =
-    scene.kind === 'splats'
-      ? 3 *
-        quantile(
-          samplePoints(scene.scales).map((each) => Math.max(...each)),
-          0.5,
-        )
-      : 0;
+  const splatReach = Math.max(...partsOf(scene).map(reachOf));
   const radius = vec3.distance(low, high) / 2 + splatReach || 1;
   return {
     centre: vec3.add(centre, centre, scene.origin) as Vec3,

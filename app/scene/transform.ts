@@ -49,11 +49,11 @@ export const changeOfAxes = (from: Axes, to: Axes): Transform => ({
   shift: vector(),
 });
 
-export const transformDirection = ({ turn }: Transform, direction: Vec3): Vec3 =>
-  vec3.transformMat3(vector(), direction, turn) as Vec3;
+export const transformDirection = ({ turn }: Transform, direction: Vec3, out = vector()): Vec3 =>
+  vec3.transformMat3(out, direction, turn) as Vec3;
 
-export function transformPoint(transform: Transform, point: Vec3): Vec3 {
-  const turned = transformDirection(transform, point);
+export function transformPoint(transform: Transform, point: Vec3, out = vector()): Vec3 {
+  const turned = transformDirection(transform, point, out);
   return vec3.scaleAndAdd(turned, transform.shift, turned, transform.scale) as Vec3;
 }
 
@@ -62,6 +62,11 @@ export const followedBy = (first: Transform, second: Transform): Transform => ({
   scale: first.scale * second.scale,
   shift: transformPoint(second, first.shift),
 });
+
+export function inverseOf({ turn, scale, shift }: Transform): Transform {
+  const back = { turn: mat3.transpose([], turn) as number[], scale: 1 / scale, shift: vector() };
+  return { ...back, shift: transformPoint(back, vec3.negate(vector(), shift) as Vec3) };
+}
 
 /** The angles for `rotate` that take `direction` to the up of these axes by the shortest way. */
 export function levellingAngles(direction: Vec3, axes: Axes): Vec3 {

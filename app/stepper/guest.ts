@@ -10,7 +10,7 @@ import { Output } from '../gpu/output.ts';
 import { Renderer } from '../gpu/renderer.ts';
 import { defaultIpd, eyesFor } from '../scene/eyes.ts';
 import type { Scene } from '../scene/scene.ts';
-import { composeShot, distanceOf } from '../scene/shot.ts';
+import { composeShot, distanceOf } from '../project/shot.ts';
 import type { HasDevice } from '../stages/05-device.ts';
 import type { HasAttachments } from '../stages/08-attachments.ts';
 import { BACKGROUND, type HasScene } from '../stages/16-present.ts';

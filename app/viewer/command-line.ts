@@ -1,8 +1,9 @@
 // Writes the commands that do from a shell what the window is showing.
-import { hexColour } from '../core/colour.ts';
-import { sizeText, type Size } from '../core/geometry.ts';
+import type { Size } from '../core/geometry.ts';
+import { numbersText } from '../core/values.ts';
 import { defaultView, type Cut } from '../core/view.ts';
 import type { Edits } from '../formats/convert/convert.ts';
+import { wordsFor, type SettingName, type Settings } from '../project/settings.ts';
 import type { Comparison } from '../render/layers/comparison.ts';
 import type { Rig } from '../scene/eyes.ts';
 import type { Document } from './document.ts';
@@ -16,58 +17,40 @@ const asOperand = (path: string): string => (path.startsWith('-') ? `./${path}` 
 
 type Value = string | number | boolean | readonly number[] | undefined;
 
-/** Rounded to 15 digits, which drops only the noise of arithmetic. */
-const numberText = (value: number): string => String(Number(value.toPrecision(15)));
-
 function flag(name: string, value: Value): string[] {
   if (value === undefined || value === false) return [];
   if (value === true) return [`--${name}`];
-  return [`--${name}`, typeof value === 'string' ? value : [value].flat().map(numberText).join()];
+  return [`--${name}`, typeof value === 'string' ? value : numbersText(...[value].flat())];
 }
 
 const flags = (values: Record<string, Value>): string[] =>
   Object.entries(values).flatMap(([name, value]) => flag(name, value));
 
-const cutFlags = ({ crop, minOpacity, maxSize }: Cut = {}): string[] =>
-  flags({
-    crop: crop && [...crop.min, ...crop.max],
-    'min-opacity': minOpacity || undefined,
-    'max-size': maxSize,
-  });
+const cutSettings = (cut: Cut = {}): Settings => ({
+  ...cut,
+  minOpacity: cut.minOpacity || undefined,
+});
 
 const line = (...words: string[]): string => ['vitrail', ...words].map(shellQuoted).join(' ');
 
 /** The files, the camera and the picture's settings. */
 function pictureWords(document: Document, size: Size): string[] {
   const { opened, view, options, timeline, frameOptions } = document;
-  const { eye, target, up, fov, near, region, parallax } = document.navigation.options(size);
-  const usual = defaultView([]);
-  const changed = <Name extends 'mode' | 'antialias' | 'shDegree' | 'pointColour' | 'pointSize'>(
-    name: Name,
-  ) => (view[name] === usual[name] ? undefined : view[name]);
+  const { fps, lod, columns, splatPath } = options;
+  const usual: Settings = { ...defaultView([]), background: undefined };
+  const changed = Object.entries(view).filter(
+    ([name, value]) => value !== usual[name as SettingName],
+  );
   return [
     ...opened.paths.map(asOperand),
-    ...flags({
-      size: sizeText(size),
-      ...{ eye, target, up, fov, near, parallax },
-      region: region && [region.x, region.y, region.width, region.height],
-      background: view.background[3] === 0 ? 'transparent' : hexColour(view.background),
-      time: timeline.seconds || undefined,
-      fps: options.fps,
-      lod: options.lod,
-      trails: frameOptions.trails,
-      'hide-background': frameOptions.hideBackground,
-      show: changed('mode'),
-      antialias: changed('antialias'),
-      'sh-degree': changed('shDegree'),
-      'point-colour': changed('pointColour'),
-      'point-size': changed('pointSize'),
-      'splat-path': options.splatPath,
-      grid: view.showGrid,
+    ...wordsFor({
+      ...Object.fromEntries(changed),
+      ...document.navigation.options(size),
+      ...frameOptions,
+      ...cutSettings(view.cut),
+      ...{ size, fps, lod, columns, splatPath },
+      seconds: timeline.seconds || undefined,
     }),
-    ...[...view.hiddenLayers].flatMap((name) => flag('hide-layer', name)),
-    ...[...view.revealedLayers].flatMap((name) => flag('reveal-layer', name)),
-    ...cutFlags(view.cut),
   ];
 }
 
@@ -112,19 +95,13 @@ export function layersCommand(
   );
 }
 
-export const convertCommand = (input: string, output: string, edits: Edits): string =>
-  line(
+export function convertCommand(input: string, output: string, edits: Edits): string {
+  const { cut, shDegree, lod, columns, hideBackground, rotate, translate, frame } = edits;
+  return line(
     'convert',
     asOperand(input),
     asOperand(output),
-    ...cutFlags(edits.cut),
-    ...flags({
-      rotate: edits.rotate,
-      translate: edits.translate,
-      'sh-degree': edits.shDegree,
-      for: edits.for,
-      frame: edits.frame,
-      lod: edits.lod,
-      'hide-background': edits.hideBackground,
-    }),
+    ...wordsFor({ ...cutSettings(cut), shDegree, lod, columns, hideBackground }),
+    ...flags({ rotate, translate, for: edits.for, frame }),
   );
+}

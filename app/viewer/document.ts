@@ -1,32 +1,28 @@
 // What is open in the window, and how the user is looking at it.
 import { vec3 } from 'gl-matrix';
 import { asKind } from '../core/camera.ts';
-import { degrees, vector, type Size, type Vec3 } from '../core/geometry.ts';
-import type { Cut, View } from '../core/view.ts';
+import type { Rgba } from '../core/colour.ts';
+import { degrees, vector, type Box, type Size, type Vec3 } from '../core/geometry.ts';
+import type { View } from '../core/view.ts';
 import type { Cameras } from '../formats/cameras/read.ts';
 import type { OpenOptions } from '../formats/format.ts';
 import { framePosition, type Moment, type OpenedFiles } from '../formats/open-together.ts';
-import { factsOf, summarise } from '../formats/summary.ts';
+import { factsOf } from '../project/summary.ts';
 import { refitted } from '../headless/series.ts';
-import type { RenderOptions } from '../render/registry.ts';
+import type { RenderOptions } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
-import { composeShot, type Shot, type ShotOptions } from '../scene/shot.ts';
-import { findSubject } from '../scene/subject.ts';
-import { keptChoice } from '../scene/tiles/layer-choice.ts';
-import { artAt } from '../scene/tiles/tile-map.ts';
+import { composeShot, type Shot, type ShotOptions } from '../project/shot.ts';
+import { mainPartOf } from '../scene/group.ts';
+import { cloudsIn, exportAlike } from '../project/edits.ts';
+import { History } from '../project/history.ts';
+import { animationOf, kindOf, sceneBounds } from '../project/kinds/kinds.ts';
+import type { Command, Project } from '../project/project.ts';
 import { Orbit } from './navigation/orbit.ts';
 import { Pan } from './navigation/pan.ts';
 import { Timeline } from './timeline.ts';
 
 export interface DocumentOptions
   extends ShotOptions, RenderOptions, OpenOptions, Omit<Moment, 'seconds'> {}
-
-/** What the user has changed that an export would keep. */
-export interface Edit {
-  readonly cut: Cut;
-  /** Which way the user has the scene standing: by --up, on an axis, or on a levelled floor. */
-  readonly up?: Vec3;
-}
 
 export class Document {
   readonly view: View;
@@ -42,12 +38,18 @@ export class Document {
   /** The stored camera that is being looked through, until the user moves. */
   storedIndex?: number;
 
-  /** The edit that was last exported, or else the one that the file was opened with. */
-  saved: Edit;
+  /** What a map has in place of a lens. */
+  readonly flat;
+  /** The background that the file or the command line gave. */
+  readonly ownBackground?: Rgba;
+  /** The box as it was when it was last on. */
+  lastCrop?: Box;
+  onEdit?: () => void;
 
-  private readonly history: Edit[];
-  private readonly undone: Edit[] = [];
-  private readonly animatedTiles;
+  private readonly history: History;
+  /** For each object, the project as it was when that was last exported. */
+  private readonly exported: Project[] = [];
+  private readonly animation;
 
   constructor(
     readonly opened: OpenedFiles,
@@ -55,22 +57,27 @@ export class Document {
     size: Size,
   ) {
     const { scene } = opened;
-    const { view, pose } = composeShot(scene, { ...options, size });
+    const { view, pose, subject } = composeShot(scene, { ...options, size });
+    const first = mainPartOf(scene);
     this.view = view;
     this.scene = scene;
-    this.facts = factsOf(summarise(opened));
+    this.facts = factsOf(opened);
     this.timeline = new Timeline(opened, options.seconds, options.fps);
+    this.animation = animationOf(scene);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
-    this.history = [{ cut: view.cut, up: options.up }];
-    this.saved = this.edit;
-    this.animatedTiles =
-      scene.kind === 'tiles' ? scene.tiles.filter(({ frames }) => frames.length > 1) : undefined;
-    if (scene.kind === 'tiles') {
-      this.navigation = new Pan(scene.bounds, size, options.region);
+    this.history = new History({ objects: view.objects, cut: view.cut, up: options.up });
+    this.lastCrop = view.cut.crop;
+    this.flat = kindOf(first).flat;
+    this.ownBackground = options.background ?? this.flat?.background(first);
+    view.background = this.ownBackground ?? view.background;
+    if (subject && pose) this.navigation = new Orbit(subject, pose, options.near);
+    else {
+      const { min, max } = sceneBounds(scene);
+      const bounds = { x: min[0], y: min[1], width: max[0] - min[0], height: max[1] - min[1] };
+      this.navigation = new Pan(bounds, size, options.region);
       // Seen whole, a world's maps would slide over each other.
       this.navigation.hasParallax = options.parallax ?? opened.format !== 'world';
-      view.background = options.background ?? scene.backgroundColour ?? view.background;
-    } else this.navigation = new Orbit(findSubject(scene), pose!, options.near);
+    }
     if (!(options.eye ?? options.target ?? options.region)) this.navigation.framedFor = size;
   }
 
@@ -78,31 +85,26 @@ export class Document {
     return this.navigation instanceof Orbit ? this.navigation : undefined;
   }
 
-  get edit(): Edit {
-    return this.history[this.history.length - 1];
+  get project(): Project {
+    return this.history.project;
   }
 
   get canUndo(): boolean {
-    return this.history.length > 1;
+    return this.history.canUndo;
   }
 
   get canRedo(): boolean {
-    return this.undone.length > 0;
+    return this.history.canRedo;
   }
 
-  /** Only splats and points can be exported, so nothing else has edits to lose. */
+  /** Only what can be exported has edits to lose. */
   get hasUnsavedEdits(): boolean {
-    const isSame = (a: Edit, b: Edit): boolean => JSON.stringify(a) === JSON.stringify(b);
-    return (
-      this.scene.kind !== 'mesh' &&
-      !isSame(this.edit, this.saved) &&
-      !isSame(this.edit, this.history[0])
+    const { first, project } = this.history;
+    return cloudsIn(this.scene).some(
+      ({ object }) =>
+        !exportAlike(project, first, object) &&
+        !exportAlike(project, this.exported[object] ?? first, object),
     );
-  }
-
-  /** The box as it was when it was last on. */
-  get lastCrop(): Cut['crop'] {
-    return this.history.findLast(({ cut }) => cut.crop)?.cut.crop;
   }
 
   get moment(): Moment {
@@ -123,49 +125,59 @@ export class Document {
     this.change({
       showGrid,
       mode,
-      ...(this.scene.kind === 'tiles' && keptChoice(this.scene, view)),
+      ...this.flat?.keptOf(mainPartOf(this.scene), view),
     });
     this.timeline.seconds = timeline.seconds;
   }
 
-  change(changes: Partial<View>): void {
+  /** How the scene is looked at. What it holds is changed by `run`. */
+  change(changes: Partial<Omit<View, keyof Project>>): void {
     Object.assign(this.view, changes);
     this.version++;
   }
 
   /** `isNewStep` is false for the rest of a drag, which undo takes back as one. */
-  applyEdit(changes: Partial<Edit>, isNewStep = true): void {
-    const edit = { ...this.edit, ...changes };
-    if (!isNewStep && this.canUndo) this.history.pop();
-    this.history.push(edit);
-    this.undone.length = 0;
-    this.change({ cut: edit.cut });
+  run(command: Command, isNewStep = true): void {
+    this.history.run(command, isNewStep);
+    this.followProject();
   }
 
   standOn(up: Vec3, size: Size): void {
-    this.applyEdit({ up });
+    this.run({ type: 'stand', up });
     this.orbit?.standOn(up, size);
   }
 
   standOnNextAxis(size: Size): void {
     const { orbit } = this;
-    if (orbit) this.standOn(orbit.axisAfter(this.edit.up ?? orbit.subject.up), size);
+    if (orbit) this.standOn(orbit.axisAfter(this.project.up ?? orbit.subject.up), size);
   }
 
   undo(size: Size): void {
-    if (this.canUndo) this.moveEdit(this.history, this.undone, size);
+    if (this.canUndo) this.retrace('undo', size);
   }
 
   redo(size: Size): void {
-    this.moveEdit(this.undone, this.history, size);
+    if (this.canRedo) this.retrace('redo', size);
   }
 
-  private moveEdit(from: Edit[], to: Edit[], size: Size): void {
-    const before = this.edit;
-    to.push(...from.splice(-1));
-    const { cut, up } = this.edit;
-    this.change({ cut });
+  markExported(object: number, project: Project): void {
+    this.exported[object] = project;
+  }
+
+  private retrace(way: 'undo' | 'redo', size: Size): void {
+    const before = this.project;
+    this.history[way]();
+    this.followProject();
+    const { up } = this.project;
     if (before.up !== up) this.orbit?.standOn(up ?? this.orbit.subject.up, size);
+  }
+
+  private followProject(): void {
+    const { objects, cut } = this.project;
+    Object.assign(this.view, { objects, cut });
+    this.lastCrop = cut.crop ?? this.lastCrop;
+    this.version++;
+    this.onEdit?.();
   }
 
   lookThrough(index: number): void {
@@ -189,17 +201,14 @@ export class Document {
 
   /** Moves the camera and the clock on. Returns whether the camera moved. */
   advance(elapsed: number): boolean {
-    const { view, timeline, animatedTiles } = this;
+    const { view, timeline, animation } = this;
     const hasMoved = this.navigation.advance(elapsed);
     if (hasMoved) this.storedIndex = undefined;
     timeline.advance(elapsed);
     const [before, now] = [view.seconds, timeline.seconds];
     view.seconds = now;
-    // A map changes only when some tile does, and a sequence when its next frame has loaded.
-    const hasPlayed =
-      before !== now &&
-      (animatedTiles?.some((tile) => artAt(tile, before) !== artAt(tile, now)) ??
-        this.scene.kind !== 'splats');
+    // A sequence changes when its next frame has loaded.
+    const hasPlayed = before !== now && animation.differs(before, now);
     if (hasMoved || hasPlayed) this.version++;
     return hasMoved;
   }
@@ -219,6 +228,8 @@ export class Document {
 
   /** A copy, which later moves leave alone. */
   shotAt(size: Size): Shot {
-    return structuredClone({ size, view: this.viewAt(size), pose: this.orbit?.pose });
+    const { objects, ...rest } = this.viewAt(size);
+    const view = { ...structuredClone(rest), objects };
+    return { size: { ...size }, view, pose: structuredClone(this.orbit?.pose) };
   }
 }

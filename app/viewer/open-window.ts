@@ -4,7 +4,7 @@ import type { Values } from '../labs/controls.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
 import { returnLargeBlocks } from '../native/heap.ts';
 import { Display } from '../native/window.ts';
-import { DEFAULT_SIZE } from '../scene/shot.ts';
+import { DEFAULT_SIZE } from '../project/shot.ts';
 import { surfaceStage } from '../stages/03-surface.ts';
 import { startDevice, startInstance } from '../stages/start-device.ts';
 import { DEMO_NAMES } from './cards.ts';

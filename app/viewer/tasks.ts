@@ -1,7 +1,10 @@
 import type { Job } from '../core/job.ts';
 
 export interface Progress {
-  readonly title: string;
+  /** Left out for work that the user need not see. */
+  readonly title?: string;
+  /** Lets whoever started the task know it again. */
+  readonly owner?: unknown;
   activity: string;
   fraction: number;
   readonly started: number;
@@ -9,7 +12,7 @@ export interface Progress {
 
 /** Long work that goes on while the window stays alive. A new task cancels the one before. */
 export class TaskSlot {
-  /** Set while a task runs. An empty title is one that the user need not see. */
+  /** Set while a task runs. */
   progress?: Progress;
   private controller?: AbortController;
   /** Resolves when the newest task has ended. */
@@ -20,11 +23,12 @@ export class TaskSlot {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  start(title: string, work: (job: Job) => Promise<void>): void {
+  start(title: string | undefined, work: (job: Job) => Promise<void>, owner?: unknown): void {
     this.cancel();
     const { signal } = (this.controller = new AbortController());
     const progress = (this.progress = {
       title,
+      owner,
       activity: '',
       fraction: 0,
       started: performance.now(),
@@ -44,9 +48,8 @@ export class TaskSlot {
     this.controller?.abort();
   }
 
-  /** Stops the task only if it has this title. */
-  async stopIf(title: string): Promise<void> {
-    if (this.progress?.title === title) await this.stop();
+  isRunningFor(owner: unknown): boolean {
+    return !!this.progress && this.progress.owner === owner;
   }
 
   /** Cancels the task, and waits until it has let go of all that it was using. */

@@ -1,5 +1,5 @@
 import type { OpenedFiles } from '../formats/open-together.ts';
-import { durationOf } from '../scene/scene.ts';
+import { animationOf } from '../project/kinds/kinds.ts';
 import { DEFAULT_FPS } from '../scene/sequence.ts';
 
 /** The clock of a scene that changes with time. */
@@ -18,7 +18,7 @@ export class Timeline {
     seconds: number | undefined,
     readonly fps = DEFAULT_FPS,
   ) {
-    this.duration = sequence ? sequence.frames / fps : durationOf(scene);
+    this.duration = sequence ? sequence.frames / fps : animationOf(scene).duration;
     this.seconds = seconds ?? 0;
     this.isPlaying = this.duration > 0 && seconds === undefined;
   }

@@ -7,7 +7,7 @@ import type { Job } from '../core/job.ts';
 import { openTogether } from '../formats/open-together.ts';
 import { openerUntil } from '../formats/thread/open.ts';
 import type { Renderer } from '../gpu/renderer.ts';
-import { loaderFor } from '../render/registry.ts';
+import { loaderFor } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Point } from '../ui/shapes.ts';
 import { Document, type DocumentOptions } from './document.ts';
@@ -24,6 +24,7 @@ export interface Notice {
 }
 
 const NOTICE_MS = 4000;
+const OPENING = Symbol('opening other files');
 
 /** `stem` + `ending`, numbered if a file of that name is already there. */
 export function unusedName(stem: string, ending: string): string {
@@ -91,14 +92,17 @@ export class Workspace {
     else this.fatal ??= error as Error;
   }
 
-  copy(command: string): void {
+  copy(command: string, drawsAPicture = true): void {
+    const objects = (drawsAPicture && this.document?.project.objects) || [];
+    const differs = objects.some(({ isHidden, states }) => isHidden || states);
+    const caveat = differs ? ' It also draws what you have hidden or deleted.' : '';
     this.screen.window.copyToClipboard(command);
-    this.say('The command is on the clipboard.');
+    this.say(`The command is on the clipboard.${caveat}`);
   }
 
   /** The scene that is open stays until the new one is on the device. */
   open(paths: readonly string[], first?: { options: DocumentOptions; cameras?: string }): void {
-    this.loading.start(`Opening ${paths.map((path) => basename(path)).join(', ')}`, async (job) => {
+    const open = async (job: Job): Promise<void> => {
       try {
         await this.load(paths, first?.options ?? this.lasting, job);
         if (first?.cameras) await this.loadCameras(first.cameras, job);
@@ -107,7 +111,8 @@ export class Workspace {
         if (first && !job.signal?.aborted) this.fatal ??= error as Error;
         throw error;
       }
-    });
+    };
+    this.loading.start(`Opening ${paths.map((path) => basename(path)).join(', ')}`, open, OPENING);
   }
 
   openCameras(path: string): void {
@@ -125,7 +130,7 @@ export class Workspace {
       (!hasLayers || frameKey !== this.frameOnDevice) &&
       this.refused !== `${layers} ${frameKey}`
     ) {
-      loading.start(hasLayers ? '' : 'Changing the number of layers', async (job) => {
+      loading.start(hasLayers ? undefined : 'Changing the number of layers', async (job) => {
         try {
           await this.upload(document, await this.frameOf(document, job), job, layers);
           this.frameOnDevice = frameKey;
@@ -188,28 +193,36 @@ export class Workspace {
   }
 
   private adopt(document: Document, lifetime: AbortController): void {
-    const { name, scene, format } = document.opened;
+    const { name, format } = document.opened;
     this.lifetime.abort();
     this.lifetime = lifetime;
     this.document = document;
     this.notice = undefined;
     this.screen.window.setTitle(`${name} - vitrail`);
-    if (scene.kind === 'tiles' && format !== 'demo') this.reloadOnSave(document, lifetime.signal);
+    document.onEdit = () => this.keepEdits();
+    if (document.flat && format !== 'demo') this.reloadOnSave(document, lifetime.signal);
+  }
+
+  /** An edit made while other files are opening would be lost to them, with no question asked. */
+  private keepEdits(): void {
+    if (!this.loading.isRunningFor(OPENING)) return;
+    this.loading.cancel();
+    this.say('Opening was stopped, so that this edit is not lost.');
   }
 
   private reloadOnSave(document: Document, until: AbortSignal): void {
     const { name, paths, inputs } = document.opened;
-    const title = `Reloading ${name}`;
     const reload = async (): Promise<void> => {
       // A file that the user is opening comes first, and may replace this one.
-      while (this.loading.progress && this.loading.progress.title !== title)
+      while (this.loading.progress && !this.loading.isRunningFor(document))
         await this.loading.settled;
       if (until.aborted) return;
-      this.loading.start(title, async (job) => {
+      const load = async (job: Job): Promise<void> => {
         // Should this fail, what it lacks may be a file that the map did not use before.
         watch.takesAnyFile = true;
         await this.load(paths, this.lasting, job, document);
-      });
+      };
+      this.loading.start(`Reloading ${name}`, load, document);
     };
     const watch = watchFiles(inputs, () => void reload(), until);
   }

@@ -9,7 +9,7 @@ import { Benchmark } from '../../app/headless/benchmark.ts';
 import { LayerBench } from '../../app/headless/layer-bench.ts';
 import { settleLayers, sightOf } from '../../app/headless/layer-check.ts';
 import { withRenderer } from '../../app/headless/picture.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { bench, bestOfEach, secondsOf, vitrail, type BenchResult } from './measure.ts';
 
 interface Case {

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { viewOf } from '../../app/formats/bytes.ts';
 import { readImage } from '../../app/formats/image.ts';
 import { parseHeader } from '../../app/formats/ply/header.ts';
-import type { Summary } from '../../app/formats/summary.ts';
+import type { Summary } from '../../app/project/summary.ts';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import type { Bitmap } from '../../app/core/colour.ts';
 import { psnr } from '../../app/core/difference.ts';
 import { readImage } from '../../app/formats/image.ts';
-import type { Summary } from '../../app/formats/summary.ts';
+import type { Summary } from '../../app/project/summary.ts';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const PLAYBOT_VIEW = '--fov 50 --eye 1.1,-1,-1.5 --target 0,-0.4,0 --up 0,-1,0 --near 0.2'.split(

@@ -3,10 +3,10 @@ import { archipelago } from '../../app/demos/archipelago.ts';
 import { triangle } from '../../app/demos/triangle.ts';
 import { checkLayers } from '../../app/headless/layer-check.ts';
 import { drawPicture } from '../../app/headless/picture.ts';
-import { drawReference } from '../../app/reference/reference.ts';
+import { drawReference } from '../../app/project/reference.ts';
 import { eyesFor } from '../../app/scene/eyes.ts';
 import { combineScenes } from '../../app/scene/group.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { expectNear, maxDifference, pixelAt, psnr } from '../support/draw.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
 

@@ -6,7 +6,8 @@ import { settleLayers, sightOf } from '../../app/headless/layer-check.ts';
 import { withRenderer } from '../../app/headless/picture.ts';
 import { COMPARE_MODES } from '../../app/render/layers/comparison.ts';
 import { combineScenes } from '../../app/scene/group.ts';
-import { composeShot, modesFor } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
+import { modesFor } from '../../app/project/kinds/kinds.ts';
 import { randomSplats } from '../support/splats.ts';
 
 const totals = koffi.struct({ fields: koffi.array('size_t', 10) });

@@ -1,7 +1,7 @@
-import { drawParts, explainParts } from '../../app/reference/reference.ts';
-import { combineScenes } from '../../app/scene/group.ts';
+import { drawReference } from '../../app/project/reference.ts';
+import { combineScenes, objectsOf } from '../../app/scene/group.ts';
 import { DEFAULT_SAMPLER } from '../../app/scene/mesh.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { pixelAt } from '../support/draw.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
 import {
@@ -15,9 +15,9 @@ import {
   square,
 } from './support.ts';
 
-const partsOf = (...scenes) =>
-  scenes.map((scene) => ({ scene, view: composeShot(scene, HEAD_ON).view }));
-const middleOf = (parts) => explainParts(parts, HEAD_ON.size, 20, 20);
+const together = (...scenes) =>
+  combineScenes(scenes.map((scene) => ({ ...scene, axes: 'RDF', up: [0, -1, 0] })));
+const middleOf = (scene, options = {}) => explain(scene, { ...HEAD_ON, ...options }, 20, 20);
 const sourcesOf = ({ contributions }) => contributions.map(({ kind, part }) => `${kind} ${part}`);
 const splatAt = (z, colour = [1, 1, 1]) => splatsOf([{ at: [0, 0, z], colour, opacity: 0.5 }]);
 
@@ -25,26 +25,29 @@ describe('several scenes in one picture', () => {
   const grey = meshOf(square(3, { colour: [0.2, 0.2, 0.2, 1] }));
 
   test('a mesh is encoded before splats blend over it, and hides those behind it', () => {
-    const parts = partsOf(splatAt(4), splatAt(2, [1, 0, 0]), grey);
-    expect(sourcesOf(middleOf(parts))).toEqual(['splat 1', 'triangle 2']);
+    const parts = together(splatAt(4), splatAt(2, [1, 0, 0]), grey);
+    expect(sourcesOf(middleOf(parts))).toEqual(['splat 2', 'triangle 0']);
     expect(middleOf(parts).colour).toEqual([189, 62, 62, 255]);
-    expect(pixelAt(drawParts(parts, HEAD_ON.size), 20, 20)).toEqual([189, 62, 62, 255]);
+    expect(
+      pixelAt(drawReference(parts, HEAD_ON.size, composeShot(parts, HEAD_ON).view), 20, 20),
+    ).toEqual([189, 62, 62, 255]);
   });
 
-  test("the scenes' splats share one sort, each through its own camera", () => {
-    const moved = splatAt(103);
-    const options = { ...HEAD_ON, eye: [0, 0, 100], target: [0, 0, 101] };
-    const parts = [
-      ...partsOf(splatsOf([2, 4].map((z) => ({ at: [0, 0, z], opacity: 0.5 })))),
-      { scene: moved, view: composeShot(moved, options).view },
-    ];
-    expect(sourcesOf(middleOf(parts))).toEqual(['splat 0', 'splat 1', 'splat 0']);
+  test("the scenes' splats share one sort, wherever each is moved to", () => {
+    const scene = together(
+      splatsOf([2, 4].map((z) => ({ at: [0, 0, z], opacity: 0.5 }))),
+      splatAt(103),
+    );
+    const [first, second] = objectsOf(scene);
+    const objects = [first, { transform: { ...second.transform, shift: [0, 0, -100] } }];
+    expect(sourcesOf(middleOf(scene, { objects }))).toEqual(['splat 0', 'splat 1', 'splat 0']);
   });
 
   test('points and meshes hide each other, and points hide splats', () => {
-    const sourcesWith = (z) => sourcesOf(middleOf(partsOf(cloudOf([0, 0, z]), grey, splatAt(2.5))));
-    expect(sourcesWith(2)).toEqual(['point 0']);
-    expect(sourcesWith(4)).toEqual(['splat 2', 'triangle 1']);
+    const sourcesWith = (z) =>
+      sourcesOf(middleOf(together(cloudOf([0, 0, z]), grey, splatAt(2.5))));
+    expect(sourcesWith(2)).toEqual(['point 1']);
+    expect(sourcesWith(4)).toEqual(['splat 2', 'triangle 0']);
   });
 
   test('the GPU agrees on a mesh among points and splats of other axes', async () => {

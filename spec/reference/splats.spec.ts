@@ -1,7 +1,7 @@
 import { drawPicture } from '../../app/headless/picture.ts';
 import { colourSeen } from '../../app/reference/harmonics.ts';
-import { drawReference } from '../../app/reference/reference.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { drawReference } from '../../app/project/reference.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { allocateSplats } from '../../app/scene/splats.ts';
 import { pixelAt, psnr } from '../support/draw.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';

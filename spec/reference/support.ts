@@ -1,8 +1,8 @@
 import { seededRandom } from '../../app/core/random.ts';
-import { drawReference, explainPixel } from '../../app/reference/reference.ts';
+import { drawReference, explainPixel } from '../../app/project/reference.ts';
 import { assembleMesh } from '../../app/scene/mesh-assembly.ts';
 import { DEFAULT_MATERIAL } from '../../app/scene/mesh.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { draw, pixelAt, psnr } from '../support/draw.ts';
 
 /** Odd, so that the axis meets the centre of pixel 20, 20. The focal length is 20.5 pixels. */

@@ -1,5 +1,5 @@
 import { drawLayers } from '../../app/headless/picture.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { mapOf, randomCells, sceneOf } from '../formats/tiled/support.ts';
 import { maxDifference, pixelAt } from '../support/draw.ts';
 

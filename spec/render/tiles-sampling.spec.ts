@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { withRenderer } from '../../app/headless/picture.ts';
 import { buildAtlas } from '../../app/render/tiles/atlas.ts';
 import { SpriteBatch } from '../../app/render/tiles/sprite-batch.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import {
   FLIP_X,
   FLIP_Y,

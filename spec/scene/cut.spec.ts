@@ -1,4 +1,4 @@
-import { keepPointsInPlace, keepSplatsInPlace, survivesCut } from '../../app/scene/cut.ts';
+import { keepPointsInPlace, keepSplatsInPlace, keepsSplat } from '../../app/scene/cut.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
 
 const scene = {
@@ -16,7 +16,7 @@ test.each([
   [{ minOpacity: 0.7 }, [0, 2]],
   [{ maxSize: 0.1 }, [0, 1]],
 ])('the cut %j keeps %j, bounds included', (cut, kept) => {
-  expect([0, 1, 2].filter((index) => survivesCut(scene, cut, index))).toEqual(kept);
+  expect([0, 1, 2].filter(keepsSplat(scene, { cut }))).toEqual(kept);
 });
 
 test('kept splats close up, with their lower bands', async () => {

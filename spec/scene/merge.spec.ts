@@ -51,7 +51,7 @@ test('a file that names another axis as up joins the others upright, as levellin
       );
       const joined = combineScenes([first, { ...splatsOf([{ at: [1, 2, 3] }]), axes, up }]);
       expectClose(
-        worldPositions(joined).slice(3),
+        transformPoint(joined.transforms[1], [1, 2, 3]),
         transformPoint(changeOfAxes(axes, 'RDF'), levelled),
       );
     }

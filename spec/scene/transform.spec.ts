@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { lookAt } from '../../app/core/camera.ts';
 import { defaultView } from '../../app/core/view.ts';
 import { colourSeen } from '../../app/reference/harmonics.ts';
-import { drawReference } from '../../app/reference/reference.ts';
+import { drawReference } from '../../app/project/reference.ts';
 import { upOf } from '../../app/scene/axes.ts';
 import { harmonicTurner } from '../../app/scene/harmonic-turn.ts';
 import {

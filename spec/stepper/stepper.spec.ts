@@ -3,7 +3,7 @@ import { openScene } from '../../app/formats/open.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
-import { loaderFor } from '../../app/render/registry.ts';
+import { loaderFor } from '../../app/project/loader.ts';
 import { sourceOf, STAGES } from '../../app/stepper/stages.ts';
 import { Stepper } from '../../app/stepper/stepper.ts';
 import { objectTree } from '../../app/viewer/stages/object-tree.ts';

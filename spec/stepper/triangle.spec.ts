@@ -4,7 +4,7 @@ import { linearToSrgb, srgbToLinear } from '../../app/core/colour.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
-import { loaderFor } from '../../app/render/registry.ts';
+import { loaderFor } from '../../app/project/loader.ts';
 import { Stepper } from '../../app/stepper/stepper.ts';
 import { expectNear, pixelAt } from '../support/draw.ts';
 import { splatsOf } from '../support/splats.ts';

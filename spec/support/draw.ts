@@ -1,5 +1,5 @@
 import { drawPicture } from '../../app/headless/picture.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 
 export { maxDifference, pixelAt, psnr } from '../../app/core/difference.ts';
 

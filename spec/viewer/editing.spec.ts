@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { vec3 } from 'gl-matrix';
 import { openScene } from '../../app/formats/open.ts';
-import { sceneBounds } from '../../app/scene/scene.ts';
+import { sceneBounds } from '../../app/project/kinds/kinds.ts';
 import { expectNear } from '../support/draw.ts';
 import { fileWith } from '../support/files.ts';
 import { until } from '../support/window.js';
@@ -17,7 +18,7 @@ test('a scan is levelled, cropped, undone and exported', () => {
       [560, 170],
     ])
       await driver.click(x, y);
-    expectNear(driver.document.edit.up, vec3.normalize([], [0.2, -1, 0]), 0.05);
+    expectNear(driver.document.project.up, vec3.normalize([], [0.2, -1, 0]), 0.05);
 
     await driver.press('Crop box');
     await driver.press('X to', 0.5);
@@ -138,4 +139,60 @@ test('quitting waits for a running export', () =>
     expect([signal.aborted, driver.viewer.hasQuit]).toEqual([false, false]);
     finish();
     await until(() => driver.viewer.hasQuit);
+  }));
+
+test('what is in the box is deleted from each file that is shown, and exported so', () => {
+  const [first, second] = [floorFile(), floorFile()];
+  return drive({ files: [first, 'demo:triangle', second] }, async (driver) => {
+    const deletedOf = (object) =>
+      driver.document.view.objects[object].states?.reduce((sum, state) => sum + state, 0) ?? 0;
+    await driver.press('Show: Centres');
+    await driver.press('object 0');
+    await driver.press('Objects');
+    await driver.press('Scene');
+    await driver.press('Edit and export');
+    await driver.press('Crop box');
+    await driver.press('X to', 0.5);
+    const { crop } = driver.document.view.cut;
+    const { scene } = await openScene(second);
+    const inBox = Array.from({ length: scene.count }, (_, i) => i).filter((i) =>
+      [0, 1, 2].every((k) => {
+        const value = scene.origin[k] + scene.positions[3 * i + k];
+        return value >= crop.min[k] && value <= crop.max[k];
+      }),
+    ).length;
+    expect(inBox).toBeGreaterThan(100);
+    await driver.press('Delete what is in the box');
+    expect([deletedOf(0), deletedOf(2)]).toEqual([0, inBox]);
+    expect(driver.document.view.cut.crop).toBeUndefined();
+
+    await driver.press('Object to export: 2. floor.ply');
+    await driver.press('Export');
+    const exported = await openScene(second.replace('floor', 'floor-edited'));
+    expect(exported.scene.count).toBe(scene.count - inBox);
+    await driver.keys('ctrl+z');
+    expect([deletedOf(2), driver.document.view.cut.crop]).toEqual([0, crop]);
+  });
+});
+
+test('an export holds what is shown, though its file has been saved over since', () => {
+  const file = floorFile();
+  return drive({ files: [file] }, async (driver) => {
+    const { count } = driver.document.scene;
+    writeFileSync(file, 'gone');
+    await driver.press('Edit and export');
+    await driver.press('Export');
+    expect(driver.text).toContain('written from what is shown');
+    expect((await openScene(file.replace('floor', 'floor-edited'))).scene.count).toBe(count);
+  });
+});
+
+test('an edit stops the opening of another file, which would lose it', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    const { workspace, document } = driver;
+    workspace.open(['demo:splats']);
+    document.standOnNextAxis(workspace.viewport);
+    await driver.settle();
+    expect(driver.document).toBe(document);
+    expect(driver.text).toContain('Opening was stopped');
   }));

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { vec3 } from 'gl-matrix';
 import { lookAt, project } from '../../app/core/camera.ts';
 import { defaultView } from '../../app/core/view.ts';
-import { composeShot } from '../../app/scene/shot.ts';
+import { composeShot } from '../../app/project/shot.ts';
 import { findSubject } from '../../app/scene/subject.ts';
 import { shellQuoted } from '../../app/viewer/command-line.ts';
 import { Orbit } from '../../app/viewer/navigation/orbit.ts';

@@ -1,7 +1,7 @@
 // Importing this gives a spec a desktop of its own.
 import { execFileSync } from 'node:child_process';
 import sharp from 'sharp';
-import { drawReference } from '../../app/reference/reference.ts';
+import { drawReference } from '../../app/project/reference.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import { psnr } from '../support/draw.ts';
 import { fileWith, folderWith } from '../support/files.ts';

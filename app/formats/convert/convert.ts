@@ -5,14 +5,13 @@ import type { Job } from '../../core/job.ts';
 import { counted, numbered } from '../../core/text.ts';
 import { partOf } from '../../scene/batches.ts';
 import { mainPartOf } from '../../scene/group.ts';
-import type { Scene } from '../../scene/scene.ts';
 import { openScene, type Opened } from '../open.ts';
 import { refuseToReplace, writeWhole } from '../output-file.ts';
 import { areCurrent } from '../stamps.ts';
 import type { Cloud, Edits } from './edits.ts';
 import { extrasOf } from './extras.ts';
 import { targetFor } from './targets.ts';
-import { writeScene, type Conversion } from './write-scene.ts';
+import { asCloud, writeScene, type Conversion } from './write-scene.ts';
 
 export type { Edits };
 
@@ -20,20 +19,12 @@ export interface ConvertOptions extends Edits {
   readonly overwrite?: boolean;
 }
 
-export function cloudIn(whole: Scene, path: string): Cloud {
-  const scene = mainPartOf(whole);
-  if (scene.kind === 'splats' || scene.kind === 'points') return scene;
-  throw new FileError(
-    `${path}: it holds ${scene.kind === 'mesh' ? 'a mesh' : 'a map'}, and only splats and points can be converted`,
-  );
-}
-
 async function sceneToConvert(
   { path, scene: whole, sequence }: Opened,
   edits: Edits,
   job: Job,
 ): Promise<Cloud> {
-  const scene = cloudIn(whole, path);
+  const scene = asCloud(mainPartOf(whole), path);
   const { frame = 0, hideBackground } = edits;
   const frames = sequence?.frames ?? 1;
   if (frame >= frames)

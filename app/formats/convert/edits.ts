@@ -4,10 +4,9 @@ import { FileError } from '../../core/errors.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
-import type { Cut } from '../../core/view.ts';
 import { standingAxes, upOf } from '../../scene/axes.ts';
 import { inBatches } from '../../scene/batches.ts';
-import { keepSplatsInPlace, survivesCut } from '../../scene/cut.ts';
+import { keepSplatsInPlace, keepsSplat, type Removal } from '../../scene/cut.ts';
 import type { PointScene } from '../../scene/points.ts';
 import { recolourInPlace } from '../../scene/recolour.ts';
 import type { FrameOptions } from '../../scene/sequence.ts';
@@ -29,8 +28,7 @@ import { BLENDER, type Target } from './targets.ts';
 
 /** All in the input's own coordinates. The cut comes first, and the change of axes last. */
 export interface Edits
-  extends Placement, OpenOptions, FrameOptions, Pick<Destination, 'spzVersion'> {
-  readonly cut?: Cut;
+  extends Removal, Placement, OpenOptions, FrameOptions, Pick<Destination, 'spzVersion'> {
   /** The highest band of harmonics to keep. */
   readonly shDegree?: number;
   /** The position in a sequence, as `Sequence.frameAt` takes it. */
@@ -61,8 +59,8 @@ export async function cutScene(
   notes: string[],
   job: Job,
 ): Promise<SplatScene> {
-  const { cut = {}, shDegree = MOST_DEGREE } = edits;
-  const keeps = (index: number): boolean => survivesCut(scene, cut, index);
+  const { shDegree = MOST_DEGREE } = edits;
+  const keeps = keepsSplat(scene, edits);
   if (Math.min(shDegree, scene.shDegree) > target.mostDegree) {
     notes.push(
       `dropped the harmonics above degree ${target.mostDegree}, which this format cannot hold`,

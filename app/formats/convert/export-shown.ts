@@ -2,24 +2,13 @@
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { partOf } from '../../scene/batches.ts';
-import type { Scene } from '../../scene/scene.ts';
-import { firstSplats } from '../../scene/splats.ts';
 import { openScene } from '../open.ts';
 import { areAlike, areCurrent } from '../stamps.ts';
-import type { FrameOnThread, OpenedOnThread } from '../thread/messages.ts';
-import { cloudIn, convertOpened, frameNotes, refuseExisting, writeConversion } from './convert.ts';
-import type { Edits } from './edits.ts';
+import type { OpenedOnThread } from '../thread/messages.ts';
+import { convertOpened, frameNotes, refuseExisting, writeConversion } from './convert.ts';
+import type { Cloud, Edits } from './edits.ts';
 import { extrasOf } from './extras.ts';
 import { targetFor } from './targets.ts';
-
-/** Without its trails, and with arrays that a conversion may use up. */
-function copyOf(frame: FrameOnThread): FrameOnThread {
-  const stored = firstSplats(frame, frame.storedCount ?? frame.count);
-  const copies = Object.entries(stored).flatMap(([name, value]) =>
-    ArrayBuffer.isView(value) ? [[name, (value as Float32Array).slice()] as const] : [],
-  );
-  return { ...stored, ...Object.fromEntries(copies) };
-}
 
 /** Only the file has every column and digit. Undefined if it is no longer what was opened. */
 async function exportFromFile(opened: OpenedOnThread, output: string, edits: Edits, job: Job) {
@@ -36,27 +25,25 @@ async function exportFromFile(opened: OpenedOnThread, output: string, edits: Edi
 }
 
 /**
- * Writes `shown`, which is the scene of `opened` or one of its frames, and leaves it as it is.
+ * Writes `scene`, which is that of `opened` or one of its frames, and leaves it as it is.
  * Returns the output's notes. An `output` that exists is refused.
  */
 export async function exportShown(
   opened: OpenedOnThread,
-  shown: Scene,
+  scene: Cloud,
   output: string,
   edits: Edits,
   job: Job,
 ): Promise<string[]> {
   const target = targetFor(output, edits.for === 'blender');
-  const cloud = cloudIn(shown, opened.path);
   await refuseExisting(output);
   const fromFile = await exportFromFile(opened, output, edits, job);
   if (fromFile) return fromFile;
 
-  const scene = cloud.kind === 'splats' ? copyOf(cloud) : cloud;
   const extras = opened.extras ?? extrasOf(opened);
   return [
     `${opened.name} has changed or gone since it was opened, so this is written from what is shown`,
     ...frameNotes(opened, edits),
-    ...(await writeConversion({ scene, extras, edits, target }, output, job)),
+    ...(await writeConversion({ scene, isBorrowed: true, extras, edits, target }, output, job)),
   ];
 }

@@ -1,11 +1,9 @@
 import { FileError } from '../../core/errors.ts';
 import { counted, grouped } from '../../core/text.ts';
-import { COUNTED_THING } from '../../scene/scene.ts';
-import type { Cloud } from './edits.ts';
 
 /** Says how much a cut left, and refuses one that left nothing. */
-export function keptNotes(scene: Cloud, kept: number): string[] {
-  const all = counted(scene.count, COUNTED_THING[scene.kind]);
+export function keptNotes(unit: string, count: number, kept: number): string[] {
+  const all = counted(count, unit);
   if (kept === 0) throw new FileError(`the cut leaves none of the ${all}`);
-  return kept < scene.count ? [`kept ${grouped(kept)} of ${all}`] : [];
+  return kept < count ? [`kept ${grouped(kept)} of ${all}`] : [];
 }

@@ -6,7 +6,7 @@ import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/text.ts';
 import { upOf } from '../../scene/axes.ts';
 import { BATCH, inBatches, partOf } from '../../scene/batches.ts';
-import { survivesCut } from '../../scene/cut.ts';
+import { keepsPoint } from '../../scene/cut.ts';
 import type { PointScene } from '../../scene/points.ts';
 import { boundsOf, mapAxes } from '../../scene/positions.ts';
 import {
@@ -20,7 +20,7 @@ import {
 } from '../../scene/transform.ts';
 import type { Transform } from '../../core/geometry.ts';
 import { withInputFile } from '../input-file.ts';
-import { commentsFor } from '../ply/comments.ts';
+import { withUp } from '../ply/comments.ts';
 import { scalarType, type Property } from '../ply/header.ts';
 import { pointProperties, titleOf } from '../ply/point-columns.ts';
 import { startPointPly } from '../ply/write-points.ts';
@@ -143,18 +143,18 @@ export async function writePoints(
   { edits, target }: { edits: Edits; target: Target },
   { write, job, comments }: Destination,
 ): Promise<string[]> {
-  const { cut = {} } = edits;
+  const keeps = keepsPoint(scene, edits);
   let count = 0;
   await inBatches(scene.count, partOf(job, 0, 8), 'Choosing', (first, end) => {
-    for (let point = first; point < end; point++) count += Number(survivesCut(scene, cut, point));
+    for (let point = first; point < end; point++) count += Number(keeps(point));
   });
-  const notes = [...keptNotes(scene, count), ...rows.notes];
+  const notes = [...keptNotes('point', scene.count, count), ...rows.notes];
   const { transform, up } = placementOf(scene, edits, target, notes);
   requireReopenable(scene, transform);
 
   const { properties } = rows;
   const isMoved = !isIdentity(transform);
-  const header = commentsFor({ ...scene, up }, isMoved ? afterMoving(comments) : comments);
+  const header = withUp(isMoved ? afterMoving(comments) : comments, up);
   const writeRows = await startPointPly(write, header, count, properties);
   const hasNormals = ['nx', 'ny', 'nz'].every((name, k) => properties[3 + k]?.name === name);
   const ofNormals = { ...transform, scale: 1, shift: vector() };
@@ -166,7 +166,7 @@ export async function writePoints(
     (values, length) => {
       let kept = 0;
       for (let at = 0; at < length * width; at += width) {
-        if (!survivesCut(scene, cut, point++)) continue;
+        if (!keeps(point++)) continue;
         if (isMoved) move(values, at, transform);
         if (isMoved && hasNormals) move(values, at + 3, ofNormals);
         if (kept * width < at) values.copyWithin(kept * width, at, at + width);

@@ -2,14 +2,16 @@
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
-import { survivesCut } from '../../scene/cut.ts';
-import type { SplatScene } from '../../scene/splats.ts';
+import { keepsPoint, keepsSplat } from '../../scene/cut.ts';
+import type { Asset } from '../../scene/scene.ts';
+import { firstSplats, type SplatScene } from '../../scene/splats.ts';
 import { findSubject, type Subject } from '../../scene/subject.ts';
 import { isIdentity, transformOf } from '../../scene/transform.ts';
 import type { Opened } from '../open.ts';
 import type { Write } from '../output-file.ts';
 import { hasLists } from '../ply/body.ts';
 import { copyPly } from '../ply/copy.ts';
+import type { FrameOnThread } from '../thread/messages.ts';
 import { OutOfReach, type Destination } from '../writer.ts';
 import {
   cutScene,
@@ -25,13 +27,30 @@ import { rowsInFile, rowsInMemory, writePoints } from './points.ts';
 import { BLENDER, PLY, type Target } from './targets.ts';
 
 export interface Conversion {
-  /** If it holds splats, its arrays are used up. */
+  /** If it holds splats, its arrays are used up, unless it is borrowed. */
   readonly scene: Cloud;
+  readonly isBorrowed?: boolean;
   /** Left out if the file no longer holds the scene. */
   readonly source?: Opened;
   readonly extras: Extras;
   readonly edits: Edits;
   readonly target: Target;
+}
+
+export function asCloud(scene: Asset, path: string): Cloud {
+  if (scene.kind === 'splats' || scene.kind === 'points') return scene;
+  throw new FileError(
+    `${path}: it holds ${scene.kind === 'mesh' ? 'a mesh' : 'a map'}, and only splats and points can be converted`,
+  );
+}
+
+/** Without its trails, and with arrays that a conversion may use up. */
+function copyOf(frame: FrameOnThread): FrameOnThread {
+  const stored = firstSplats(frame, frame.storedCount ?? frame.count);
+  const copies = Object.entries(stored).flatMap(([name, value]) =>
+    ArrayBuffer.isView(value) ? [[name, (value as Float32Array).slice()] as const] : [],
+  );
+  return { ...stored, ...Object.fromEntries(copies) };
 }
 
 /** From PLY to PLY with nothing moved, rows are copied. Otherwise this returns undefined. */
@@ -41,16 +60,18 @@ async function copyRows({ source, scene, edits, target }: Conversion, to: Destin
   if (!source || !header || !usableRows || !vertex || hasLists(vertex)) return undefined;
   if (target !== PLY || !isIdentity(transformOf(edits))) return undefined;
 
-  const { cut = {}, shDegree = Infinity } = edits;
+  const { shDegree = Infinity } = edits;
+  const isSplats = scene.kind === 'splats';
+  const keeps = isSplats ? keepsSplat(scene, edits) : keepsPoint(scene, edits);
   const rows = new Uint8Array(usableRows.length);
   let [index, count] = [0, 0];
   await inBatches(rows.length, partOf(to.job, 0, 2), 'Choosing', (first, end) => {
     for (let row = first; row < end; row++) {
-      if (usableRows[row]) count += rows[row] = Number(survivesCut(scene, cut, index++));
+      if (usableRows[row]) count += rows[row] = Number(keeps(index++));
     }
   });
-  const notes = keptNotes(scene, count);
-  const degree = scene.kind === 'splats' && shDegree < scene.shDegree ? shDegree : undefined;
+  const notes = keptNotes(isSplats ? 'splat' : 'point', scene.count, count);
+  const degree = isSplats && shDegree < scene.shDegree ? shDegree : undefined;
   const copying = { ...to, job: partOf(to.job, 1, 2) };
   return [
     ...notes,
@@ -73,7 +94,7 @@ async function rewriteSplats(
   const notes = droppedNotes(extras.names, ...(losesComments ? ["the header's comments"] : []));
   const editing = partOf(to.job, 0, 2);
   const kept = await cutScene(scene, edits, target, notes, partOf(editing, 0, 2));
-  notes.unshift(...keptNotes(scene, kept.count));
+  notes.unshift(...keptNotes('splat', scene.count, kept.count));
   const subject = findSubject(kept);
   const placed = await placeScene(kept, edits, target, notes, partOf(editing, 1, 2));
 
@@ -96,7 +117,8 @@ export async function writeScene(
   const to = { write, job, comments: extras.comments, spzVersion: edits.spzVersion };
   const copied = await copyRows(conversion, to);
   if (copied) return copied;
-  if (scene.kind === 'splats') return rewriteSplats(scene, conversion, to);
+  if (scene.kind === 'splats')
+    return rewriteSplats(conversion.isBorrowed ? copyOf(scene) : scene, conversion, to);
 
   if (target !== PLY && target !== BLENDER) {
     throw new FileError('this format holds only splats; write points to a plain .ply');

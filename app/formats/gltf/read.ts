@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
 import { combineScenes } from '../../scene/group.ts';
-import { countOf } from '../../scene/scene.ts';
+import { countTriangles, type MeshScene } from '../../scene/mesh.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { MeshReading } from '../mesh/reading.ts';
@@ -31,7 +31,7 @@ export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
     return { ...contents, notes: [...new Set([...contents.notes, ...reading.notes])] };
 
   const mesh = await readGltfMesh(asset, { ...tree, shown }, job);
-  const note = `it also has a mesh of ${counted(countOf(mesh.scene), 'triangle')}, which is drawn but cannot be converted`;
+  const note = `it also has a mesh of ${counted(countTriangles(mesh.scene as MeshScene), 'triangle')}, which is drawn but cannot be converted`;
   return {
     ...contents,
     scene: combineScenes([contents.scene, mesh.scene]),

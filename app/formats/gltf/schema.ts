@@ -136,6 +136,7 @@ export const Preamble = z.object({
 });
 
 export const Gltf = z.object({
+  asset: z.object({ generator: z.string().catch('') }),
   buffers: list(z.object({ uri: z.string().optional() })),
   bufferViews: list(
     z.object({

@@ -3,7 +3,7 @@ import { blame, FileError } from '../../core/errors.ts';
 import { vector } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/text.ts';
-import { upOf } from '../../scene/axes.ts';
+import { upOf, type Axes } from '../../scene/axes.ts';
 import { checkSplatCount, mergeSplats } from '../../scene/merge.ts';
 import { restPose } from '../../scene/mesh-pose.ts';
 import {
@@ -145,6 +145,13 @@ async function readPrimitive(asset: Asset, primitive: Primitive, claim: Claim, j
   return splats;
 }
 
+/** These turn a PLY half round about Z, which leaves its front towards -Z. */
+const WRITES_FRONT_BACKWARDS = /^(splat-transform\b|vitrail$)/;
+
+/** glTF calls +X left and +Z forward, as the model sees them. Its viewer faces it. */
+const axesOf = ({ json: { asset } }: Asset): Axes =>
+  WRITES_FRONT_BACKWARDS.test(asset.generator) ? 'LUF' : 'RUB';
+
 export async function readGltfSplats(
   asset: Asset,
   { nodes }: NodeTree,
@@ -166,8 +173,7 @@ export async function readGltfSplats(
     pieces.push({
       ...placed,
       antialiasVariance,
-      // glTF calls +X left and +Z forward, as the model sees them. Its viewer faces it.
-      axes: 'RUB',
+      axes: axesOf(asset),
       up: upOf('RUB'),
       sortsByDistance: true,
       isLinear,

@@ -67,7 +67,7 @@ function documentOf(scene: SplatScene, attributes: readonly Attribute[]) {
     extras: antialiasVariance && { antialiasVariance },
   };
   return {
-    asset: { version: '2.0', generator: 'vitrail' },
+    asset: { version: '2.0', generator: 'vitrail convert' },
     extensionsUsed: [EXTENSION],
     scene: 0,
     scenes: [{ nodes: [0] }],

@@ -2,7 +2,6 @@
 import { vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import { upOf } from '../../scene/axes.ts';
-import type { PointScene } from '../../scene/points.ts';
 import { ANTIALIASED_VARIANCE, type SplatScene } from '../../scene/splats.ts';
 
 const ANTIALIASED =
@@ -43,14 +42,18 @@ export function upIn(comments: readonly string[]): Vec3 | undefined {
   return vec3.normalize(vector(), numbers) as Vec3;
 }
 
+const withoutUp = (comments: readonly string[]): string[] =>
+  comments.filter((comment) => !VERTICAL_AXIS.test(comment));
+
+export const withUp = (comments: readonly string[], up: Vec3): string[] => [
+  ...withoutUp(comments),
+  `Vertical axis: ${up.map((value) => Number(value.toFixed(6))).join(' ')}`,
+];
+
 /** The comments for an export: those of its source, brought up to date with the scene. */
-export function commentsFor(scene: SplatScene | PointScene, earlier: readonly string[]): string[] {
-  const comments = earlier.filter((comment) => !VERTICAL_AXIS.test(comment));
-  // Blender's axes are not those of a PLY, and point clouds have no usual ones.
-  if (scene.kind === 'points' || !vec3.equals(scene.up, upOf('RDF'))) {
-    comments.push(`Vertical axis: ${scene.up.map((value) => Number(value.toFixed(6))).join(' ')}`);
-  }
-  const variance = scene.kind === 'splats' ? scene.antialiasVariance : undefined;
+export function commentsFor(scene: SplatScene, earlier: readonly string[]): string[] {
+  const { up, antialiasVariance: variance } = scene;
+  const comments = vec3.equals(up, upOf('RDF')) ? withoutUp(earlier) : withUp(earlier, up);
   if (variance !== undefined && variance !== antialiasVarianceIn(comments)) {
     comments.push('SplatRenderMode: mip');
     if (variance !== antialiasVarianceIn(comments)) comments.push(`kernel_size=${variance}`);

@@ -1,4 +1,5 @@
 import { clamp, contains, fitInside, type Rectangle, type Size } from '../../core/geometry.ts';
+import type { Job } from '../../core/job.ts';
 import type { InputEvent } from '../../core/input.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import { mostViews, type Target } from '../../gpu/target.ts';
@@ -14,7 +15,7 @@ import {
   type Comparison,
 } from '../../render/layers/comparison.ts';
 import { disparityFacts, sizeForAngles, type Rig } from '../../scene/eyes.ts';
-import type { Shot } from '../../scene/shot.ts';
+import type { Shot } from '../../project/shot.ts';
 import { box, COLOURS, type Shape } from '../../ui/shapes.ts';
 import { buttons, fold, hint, type Fact, type Widgets } from '../../ui/widgets.ts';
 import { layersCommand } from '../command-line.ts';
@@ -35,7 +36,6 @@ import type { Workspace } from '../workspace.ts';
 /** Pointing and measuring wait until the user has been still this long. */
 const REST_MS = 400;
 const WIPE_GRIP_POINTS = 12;
-const MULTIPASS_TASK = 'Loading the scene for multipass';
 
 /** All that is settled for one picture. */
 interface Now {
@@ -236,7 +236,8 @@ export class LayersTab implements Tab {
   }
 
   async leave(): Promise<void> {
-    await this.workspace.loading.stopIf(MULTIPASS_TASK);
+    const { loading } = this.workspace;
+    if (loading.isRunningFor(this)) await loading.stop();
     this.bench?.close();
     this.stopwatch.forget();
     this.bench = this.now = this.output = this.usual = undefined;
@@ -282,7 +283,7 @@ export class LayersTab implements Tab {
   private hasMultipass(bench: LayerBench): boolean {
     const { loading } = this.workspace;
     if (bench.canDrawMultipass || loading.progress) return bench.canDrawMultipass;
-    loading.start(MULTIPASS_TASK, async (job) => {
+    const prepare = async (job: Job): Promise<void> => {
       try {
         await bench.prepareMultipass(job);
         this.areLayersStale = true;
@@ -291,7 +292,8 @@ export class LayersTab implements Tab {
         this.change({ passMode: 'multiview', acrossModes: false });
         throw error;
       }
-    });
+    };
+    loading.start('Loading the scene for multipass', prepare, this);
     return false;
   }
 

@@ -6,7 +6,7 @@ import type { LayerBench, Sight } from '../../headless/layer-bench.ts';
 import { passBenchmark } from '../../headless/layer-check.ts';
 import { PASS_MODES } from '../../render/layers/comparison.ts';
 import type { Rig } from '../../scene/eyes.ts';
-import type { Shot } from '../../scene/shot.ts';
+import type { Shot } from '../../project/shot.ts';
 import { buttons, hint, meter, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 

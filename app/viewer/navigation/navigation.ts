@@ -1,6 +1,6 @@
 import type { Size } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
-import type { ShotOptions } from '../../scene/shot.ts';
+import type { ShotOptions } from '../../project/shot.ts';
 
 /** Moves a camera about a scene. Distances on the screen are in pixels of a picture of `size`. */
 export interface Navigation {

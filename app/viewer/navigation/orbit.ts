@@ -3,7 +3,7 @@ import { lookAt, type PerspectiveCamera, type Pose } from '../../core/camera.ts'
 import { clamp, radians, turnAbout, vector, type Size, type Vec3 } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
 import { mapAxes } from '../../scene/positions.ts';
-import type { ShotOptions } from '../../scene/shot.ts';
+import type { ShotOptions } from '../../project/shot.ts';
 import { defaultNear, depthRangeOf, framePose, type Subject } from '../../scene/subject.ts';
 import type { Navigation } from './navigation.ts';
 import { Tween, type Pace } from './tween.ts';

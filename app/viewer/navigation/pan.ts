@@ -1,7 +1,7 @@
 import type { FlatCamera } from '../../core/camera.ts';
 import { clamp, type Rectangle, type Size } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
-import type { ShotOptions } from '../../scene/shot.ts';
+import type { ShotOptions } from '../../project/shot.ts';
 import type { Navigation } from './navigation.ts';
 import { Tween, type Pace } from './tween.ts';
 

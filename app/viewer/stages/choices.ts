@@ -3,6 +3,7 @@ import { OPAQUE, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
 import type { SceneChoices } from '../../gpu/drawable.ts';
 import { mostViews } from '../../gpu/target.ts';
 import { enumName, VK, type VkFilter, type VkSamplerAddressMode } from '../../native/vulkan.ts';
+import { kindsIn } from '../../project/kinds/kinds.ts';
 import { MOST_LAYERS } from '../../stages/09-shaders.ts';
 import type { Choices, Request } from '../../stages/stage.ts';
 import type { Stepper } from '../../stepper/stepper.ts';
@@ -38,14 +39,6 @@ const ADDRESSINGS = new Map<VkSamplerAddressMode | undefined, string>([
   [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, 'Border'],
 ]);
 
-const OBEYS = {
-  mesh: ['blend', 'filter', 'addressing'],
-  group: ['blend', 'filter', 'addressing'],
-  splats: ['blend'],
-  tiles: ['blend'],
-  points: [''],
-};
-
 const from = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
 const shortName = (name: string): string => name.replace(/^VK_(FORMAT|PRESENT_MODE)_|_KHR$/g, '');
@@ -64,7 +57,7 @@ export function choicesAt(
     name: Name,
     names: Map<Choices[Name], string>,
   ) =>
-    (!guest || OBEYS[guest.scene.kind].includes(name)) &&
+    (!guest || kindsIn(guest.scene).some(({ obeys }) => obeys.includes(name))) &&
     choice(
       label,
       [...names.keys()],

@@ -3,7 +3,7 @@ import type { Rectangle } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
 import type { Scope } from '../../core/scope.ts';
 import { installAdvice, LAYER } from '../../gpu/requirements.ts';
-import { loaderFor } from '../../render/registry.ts';
+import { loaderFor } from '../../project/loader.ts';
 import type { Request } from '../../stages/stage.ts';
 import { MISTAKES } from '../../stepper/mistakes.ts';
 import { indexOfStage, STAGES } from '../../stepper/stages.ts';

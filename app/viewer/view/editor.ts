@@ -3,13 +3,18 @@ import { vec3 } from 'gl-matrix';
 import { asKind, project } from '../../core/camera.ts';
 import { degrees, vector, type Box, type Vec3 } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
+import { grouped } from '../../core/text.ts';
 import type { Cut } from '../../core/view.ts';
+import { deletingInBox } from '../../project/edits.ts';
+import { hasTool } from '../../project/kinds/kinds.ts';
+import { CUT } from '../../project/settings.ts';
 import { mapAxes, quantilePoint } from '../../scene/positions.ts';
 import type { Subject } from '../../scene/subject.ts';
 import { around, box, COLOURS, line, type Point, type Shape } from '../../ui/shapes.ts';
-import { buttons, hint, slider, text, toggle, type Widgets } from '../../ui/widgets.ts';
+import { buttons, hint, slider, text, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import type { Workspace } from '../workspace.ts';
+import { controlFor } from './controls.ts';
 import { dragFace, edgesOf, handlesOf, snapped, type Face } from './crop-box.ts';
 import { Exporter } from './exporter.ts';
 
@@ -66,7 +71,7 @@ export class Editor {
   handle(event: InputEvent): boolean {
     const { document, dragging, workspace } = this;
     const { gestures, viewport, scale } = workspace;
-    const { cut } = document.edit;
+    const { cut } = document.project;
     if (event.type === 'key' && event.key === 'escape') this.floorPoints = undefined;
     if (event.type === 'button' && event.down && cut.crop) {
       const from: Point = [gestures.x, gestures.y];
@@ -94,7 +99,7 @@ export class Editor {
   }
 
   decorations(): Shape[] {
-    const { crop } = this.document.edit.cut;
+    const { crop } = this.document.project.cut;
     if (!crop && !this.floorPoints) return [];
     const { camera, workspace } = this;
     const { viewport } = workspace;
@@ -119,7 +124,7 @@ export class Editor {
   widgets(): Widgets {
     const { document, floorPoints, workspace } = this;
     const { scene, orbit } = document;
-    const { crop, minOpacity = 0, maxSize } = document.edit.cut;
+    const { crop, minOpacity = 0, maxSize } = document.project.cut;
     if (!orbit) return [];
     const { radius } = orbit.subject;
     return [
@@ -145,7 +150,7 @@ export class Editor {
           'caution',
           'small',
         ),
-      toggle('Crop box', crop !== undefined, (isOn) =>
+      controlFor<'crop', boolean>('crop', crop !== undefined, (isOn) =>
         this.changeCut({
           crop: isOn ? (document.lastCrop ?? boxAround(orbit.subject)) : undefined,
         }),
@@ -153,17 +158,16 @@ export class Editor {
       crop && [
         hint('Drag its handles in the picture, or use these.'),
         this.cropSliders(crop, orbit.subject),
+        // A sequence's splats differ from frame to frame.
+        !document.opened.sequence &&
+          buttons({ label: 'Delete what is in the box', onPress: () => this.deleteInBox() }),
       ],
-      scene.kind === 'splats' && [
+      hasTool(scene, 'filter') && [
+        controlFor('minOpacity', minOpacity, (value, isFirst) =>
+          this.changeCut({ minOpacity: value }, isFirst),
+        ),
         slider({
-          label: 'Least opacity',
-          value: minOpacity,
-          range: [0, 1],
-          step: 0.01,
-          onChange: (value, isFirst) => this.changeCut({ minOpacity: value }, isFirst),
-        }),
-        slider({
-          label: 'Largest size',
+          label: CUT.maxSize.control!.label,
           value: maxSize === undefined ? 0 : Math.log10(maxSize / radius),
           text: maxSize === undefined ? 'any' : String(maxSize),
           range: [-4, 0],
@@ -205,6 +209,15 @@ export class Editor {
   }
 
   private changeCut(changes: Cut, isNewStep = true): void {
-    this.document.applyEdit({ cut: { ...this.document.edit.cut, ...changes } }, isNewStep);
+    const cut = { ...this.document.project.cut, ...changes };
+    this.document.run({ type: 'cut', cut }, isNewStep);
+  }
+
+  private deleteInBox(): void {
+    const { document, workspace } = this;
+    const { command, count } = deletingInBox(document.project, document.scene);
+    if (count === 0) return workspace.say('There is nothing in the box to delete.');
+    document.run(command);
+    workspace.say(`Deleted ${grouped(count)}. Undo brings them back.`);
   }
 }

@@ -1,16 +1,9 @@
 // Turns what the window shows into a conversion, to run or to copy as a command.
 import { join, parse } from 'node:path';
-import { vec3 } from 'gl-matrix';
-import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Edits } from '../../formats/convert/convert.ts';
 import { framePosition } from '../../formats/open-together.ts';
-import { standingAxes } from '../../scene/axes.ts';
-import {
-  levellingAngles,
-  transformOf,
-  transformPoint,
-  type Placement,
-} from '../../scene/transform.ts';
+import { cloudsIn, editsFor } from '../../project/edits.ts';
+import { hasTool, kindOf } from '../../project/kinds/kinds.ts';
 import { buttons, choice, hint, type Widgets } from '../../ui/widgets.ts';
 import { convertCommand } from '../command-line.ts';
 import type { Document } from '../document.ts';
@@ -29,19 +22,10 @@ type Format = keyof typeof ENDINGS;
 const FOR_SPLATS = Object.keys(ENDINGS) as Format[];
 const FOR_POINTS: Format[] = ['PLY', 'Blender'];
 
-/** Stands the scene as the user has it standing. */
-function placementOf({ edit: { up }, scene, orbit }: Document): Placement {
-  if (!up || !orbit || scene.kind === 'tiles' || vec3.angle(up, scene.up) < 1e-7) return {};
-  const rotate = levellingAngles(up, standingAxes(scene));
-  const { centre, radius } = orbit.subject;
-  if (vec3.length(centre) < 10 * radius) return { rotate };
-  // A rotation is about zero, and would swing a geo-referenced scene far from its place.
-  const back = vec3.subtract(vector(), centre, transformPoint(transformOf({ rotate }), centre));
-  return { rotate, translate: Array.from(back, (value) => Number(value.toFixed(4))) as Vec3 };
-}
-
 export class Exporter {
   private format: Format = 'PLY';
+  /** Among the objects that can be exported. */
+  private chosen = 0;
 
   constructor(
     private readonly workspace: Workspace,
@@ -49,12 +33,21 @@ export class Exporter {
   ) {}
 
   widgets(): Widgets {
-    const { workspace } = this;
-    const { opened, scene } = this.document;
-    if (opened.paths.length > 1) return [hint('To export, open one file by itself.')];
-    const formats = scene.kind === 'splats' ? FOR_SPLATS : FOR_POINTS;
+    const { workspace, document, subject } = this;
+    const names = cloudsIn(document.scene).map(
+      ({ object }) => document.opened.sources[object].name,
+    );
+    const hasDeletions = !!document.project.objects[subject.object].states;
     return [
-      choice('Export as', formats, this.format, (format) => (this.format = format)),
+      names.length > 1 &&
+        choice(
+          'Object to export',
+          [...names.keys()],
+          this.chosen,
+          (index) => (this.chosen = index),
+          (index) => `${index + 1}. ${names[index]}`,
+        ),
+      choice('Export as', subject.formats, subject.format, (format) => (this.format = format)),
       buttons(
         {
           label: 'Export',
@@ -64,48 +57,56 @@ export class Exporter {
         },
         {
           label: 'Copy convert command',
-          onPress: () => workspace.copy(convertCommand(opened.path, this.outputPath, this.edits)),
+          isDisabled: hasDeletions,
+          onPress: () =>
+            workspace.copy(convertCommand(subject.source.path, this.outputPath, this.edits), false),
         },
       ),
+      hasDeletions && hint('No flag can say what you have deleted, so only Export keeps that.'),
     ];
   }
 
+  private get subject() {
+    const { scene, opened } = this.document;
+    const { cloud, object } = cloudsIn(scene)[this.chosen];
+    const formats = hasTool(cloud, 'filter') ? FOR_SPLATS : FOR_POINTS;
+    const format = formats.includes(this.format) ? this.format : formats[0];
+    return { cloud, object, source: opened.sources[object], formats, format };
+  }
+
   private get edits(): Edits {
-    const { edit, scene, view, opened, options, moment } = this.document;
-    const dropsBands = scene.kind === 'splats' && view.shDegree < scene.shDegree;
+    const { project, view, options, moment } = this.document;
+    const { cloud, object, source, format } = this.subject;
+    const { shDegree = 0 } = kindOf(cloud).details(cloud);
     return {
-      ...placementOf(this.document),
-      cut: edit.cut,
-      shDegree: dropsBands ? view.shDegree : undefined,
-      for: this.format === 'Blender' ? 'blender' : undefined,
-      frame: opened.sequence && framePosition(opened.sequence, moment),
-      hideBackground: moment.hideBackground,
+      ...editsFor(project, cloud, object),
+      shDegree: view.shDegree < shDegree ? view.shDegree : undefined,
+      for: format === 'Blender' ? 'blender' : undefined,
+      frame: source.sequence && framePosition(source.sequence, moment),
+      hideBackground: source.sequence?.isTracked && moment.hideBackground,
       lod: options.lod,
+      columns: options.columns,
     };
   }
 
   /** Beside the input, under a name that no file has. */
   private get outputPath(): string {
-    const { dir, name } = parse(this.document.opened.path.replace(/^demo:/, ''));
-    const stem = `${name.replace(/\.compressed$/i, '')}-${this.format === 'Blender' ? 'blender' : 'edited'}`;
-    return unusedName(join(dir, stem), ENDINGS[this.format]);
+    const { source, format } = this.subject;
+    const { dir, name } = parse(source.path.replace(/^demo:/, ''));
+    const stem = `${name.replace(/\.compressed$/i, '')}-${format === 'Blender' ? 'blender' : 'edited'}`;
+    return unusedName(join(dir, stem), ENDINGS[format]);
   }
 
   private export(): void {
     const { workspace, outputPath, edits, document } = this;
-    const { edit } = document;
+    const { cloud, object, source } = this.subject;
+    const { project } = document;
     workspace.saving.start(`Exporting ${outputPath}`, async (job) => {
-      const { convert } = await import('../../formats/convert/convert.ts');
-      const notes = await convert(document.opened.path, outputPath, edits, job);
-      document.saved = edit;
-      const own = notes
-        .filter((note) => note.startsWith(outputPath))
-        .map((note) => note.slice(outputPath.length + 2));
-      workspace.notice = {
-        text: [`Saved ${outputPath}`, ...own].join('\n'),
-        isError: false,
-        until: Infinity,
-      };
+      const { exportShown } = await import('../../formats/convert/export-shown.ts');
+      const notes = await exportShown(source, cloud, outputPath, edits, job);
+      document.markExported(object, project);
+      const text = [`Saved ${outputPath}`, ...notes].join('\n');
+      workspace.notice = { text, isError: false, until: Infinity };
     });
   }
 }

@@ -2,10 +2,11 @@
 import type { View } from '../../core/view.ts';
 import { pathOf } from '../../scene/tiles/layer-choice.ts';
 import type { MapLayer, TileMapScene } from '../../scene/tiles/tile-map.ts';
-import { buttons, fold, toggle, type Widgets } from '../../ui/widgets.ts';
+import { buttons, fold, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import { Pan } from '../navigation/pan.ts';
 import type { Workspace } from '../workspace.ts';
+import { controlFor } from './controls.ts';
 import { underCursor } from './under-cursor.ts';
 
 const INDENT = 12;
@@ -46,13 +47,9 @@ const layerList = (document: Document, { layers }: TileMapScene): Widgets =>
     );
   });
 
-export function mapSections(
-  workspace: Workspace,
-  document: Document,
-  scene: TileMapScene,
-): Widgets {
-  const { navigation, view } = document;
-  if (!(navigation instanceof Pan)) return [];
+export function mapSections(workspace: Workspace, document: Document): Widgets {
+  const { navigation, view, scene } = document;
+  if (scene.kind !== 'tiles' || !(navigation instanceof Pan)) return [];
   const { layers } = scene;
   return [
     fold('Map', true, () => [
@@ -60,9 +57,9 @@ export function mapSections(
         label: 'Actual size',
         onPress: () => navigation.showActualSize(workspace.viewport),
       }),
-      toggle('Grid', view.showGrid, (showGrid) => document.change({ showGrid })),
+      controlFor('showGrid', view.showGrid, (showGrid) => document.change({ showGrid })),
       layers.some(({ parallax: [x, y] }) => x !== 1 || y !== 1) &&
-        toggle('Parallax', navigation.hasParallax, (isOn) => {
+        controlFor('parallax', navigation.hasParallax, (isOn) => {
           navigation.hasParallax = isOn;
           document.change({});
         }),

@@ -3,9 +3,8 @@ import { cssColour, type Bitmap } from '../../core/colour.ts';
 import { pixelAt } from '../../core/difference.ts';
 import { clamp } from '../../core/geometry.ts';
 import { counted } from '../../core/text.ts';
-import { explainParts } from '../../reference/reference.ts';
-import { wordContribution, wordDifference } from '../../reference/wording.ts';
-import { partsInView } from '../../scene/group.ts';
+import { explainPixel, wordDifference } from '../../project/reference.ts';
+import { wordContribution } from '../../reference/wording.ts';
 import { buttons, facts, fold, hint, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 
@@ -40,8 +39,8 @@ export function probePixel(
   close: () => void,
 ): Probe {
   const gpu = pixelAt(picture, x, y);
-  const parts = partsInView(document.scene, { ...document.viewAt(picture), mode: 'colour' });
-  const { colour, contributions } = explainParts(parts, picture, x, y);
+  const view = { ...document.viewAt(picture), mode: 'colour' } as const;
+  const { colour, contributions } = explainPixel(document.scene, picture, view, x, y);
   const firstSeen = contributions.findIndex((each) => wordContribution(each).swatch[3] > 0);
   const widgets = [
     { kind: 'magnifier', colours: neighbourhood(picture, x, y) } as const,

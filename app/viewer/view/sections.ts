@@ -1,10 +1,11 @@
 // The parts of the View tab's panel that only read and set the document.
-import { BLACK, TRANSPARENT, WHITE, type Rgba } from '../../core/colour.ts';
 import { capitalised, numbered } from '../../core/text.ts';
-import { POINT_COLOURS } from '../../core/view.ts';
+import type { View } from '../../core/view.ts';
 import { framePosition } from '../../formats/open-together.ts';
 import { partsOf } from '../../scene/group.ts';
-import { modesFor } from '../../scene/shot.ts';
+import { kindOf, modesFor } from '../../project/kinds/kinds.ts';
+import { BACKGROUNDS, SETTINGS, type SettingName } from '../../project/settings.ts';
+import { contentsOf } from '../../project/summary.ts';
 import {
   buttons,
   choice,
@@ -18,18 +19,12 @@ import {
 import { renderCommand } from '../command-line.ts';
 import type { Document } from '../document.ts';
 import type { Workspace } from '../workspace.ts';
+import { controlFor } from './controls.ts';
 
 export const sceneSection = ({ opened, facts: rows }: Document): Widgets => [
   facts(rows),
   opened.notes.map((note) => text(capitalised(note), 'caution', 'small')),
 ];
-
-const BACKGROUNDS = new Map<Rgba, string>([
-  [BLACK, 'Black'],
-  [[0.2, 0.2, 0.2, 1], 'Grey'],
-  [WHITE, 'White'],
-  [TRANSPARENT, 'None'],
-]);
 
 const MODE_HINTS: Partial<Record<string, string>> = {
   depth: 'Pale yellow is near, and violet far.',
@@ -37,62 +32,51 @@ const MODE_HINTS: Partial<Record<string, string>> = {
   overdraw: 'Splats over each pixel: violet is 5, red 30, amber 180, pale yellow 1,000.',
 };
 
+/** The controls that the scene's kinds ask for. Each of these settings is a part of the view. */
+function ownControls(document: Document): Widgets {
+  const offers = partsOf(document.scene).map((part) => kindOf(part).offers(part));
+  return (Object.keys(SETTINGS) as (SettingName & keyof View)[]).map((name) => {
+    const offered = offers.flatMap((each): unknown[] => [each[name] ?? []].flat());
+    if (offered.length === 0) return false;
+    const choices = offered.includes(true) ? undefined : [...new Set(offered)];
+    const value = document.view[name];
+    // A limit past the scene's own highest choice means the same as that choice.
+    const isPast = typeof value === 'number' && choices && !choices.includes(value);
+    return controlFor<typeof name, unknown>(
+      name,
+      isPast ? choices.at(-1) : value,
+      (chosen) => document.change({ [name]: chosen }),
+      { choices },
+    );
+  });
+}
+
+export function objectsSection(document: Document): Widgets {
+  const { opened, project, scene } = document;
+  return partsOf(scene).map((part, object) => ({
+    kind: 'toggle',
+    id: `object ${object}`,
+    label: `${opened.sources[object].name}: ${contentsOf(part)}`,
+    isOn: !project.objects[object].isHidden,
+    onChange: (isOn) => document.run({ type: 'hide', object, isHidden: !isOn }),
+  }));
+}
+
 export function pictureSection(workspace: Workspace, document: Document): Widgets {
-  const { view, scene, orbit, navigation, options } = document;
-  const parts = partsOf(scene);
-  const splats = parts.find((part) => part.kind === 'splats');
-  const degree = splats?.shDegree ?? 0;
-  const own = options.background ?? (scene.kind === 'tiles' ? scene.backgroundColour : undefined);
+  const { view, scene, orbit, navigation, ownBackground } = document;
   const modeHint = MODE_HINTS[view.mode];
   return [
-    choice('Show', modesFor(scene), view.mode, (mode) => document.change({ mode }), capitalised),
+    controlFor('mode', view.mode, (mode) => document.change({ mode }), {
+      choices: modesFor(scene),
+    }),
     modeHint !== undefined && hint(modeHint),
-    choice(
-      'Background',
-      [...new Set([...(own ? [own] : []), ...BACKGROUNDS.keys()])],
-      view.background,
-      (background) => document.change({ background }),
-      (colour) => BACKGROUNDS.get(colour) ?? 'Own',
-    ),
-    splats &&
-      choice<typeof view.antialias>(
-        'Anti-aliasing filter',
-        ['auto', 'off', 0.1, 0.3],
-        view.antialias,
-        (antialias) => document.change({ antialias }),
-        (value) => (value === 'auto' ? "File's" : capitalised(`${value}`)),
-      ),
-    degree > 0 &&
-      choice(
-        'Harmonics up to degree',
-        [0, 1, 2, 3].slice(0, degree + 1),
-        Math.min(view.shDegree, degree),
-        (shDegree) => document.change({ shDegree }),
-      ),
-    parts.some(({ kind }) => kind === 'points') && [
-      choice(
-        'Colour points by',
-        POINT_COLOURS,
-        view.pointColour,
-        (pointColour) => document.change({ pointColour }),
-        (name) => (name === 'rgb' ? 'RGB' : capitalised(name)),
-      ),
-      slider({
-        label: 'Point size',
-        value: view.pointSize,
-        range: [0.1, 4],
-        step: 0.05,
-        onChange: (pointSize) => document.change({ pointSize }),
-      }),
-    ],
+    controlFor('background', view.background, (background) => document.change({ background }), {
+      choices: [...new Set([...(ownBackground ? [ownBackground] : []), ...BACKGROUNDS.keys()])],
+    }),
+    ownControls(document),
     orbit &&
-      slider({
-        label: 'Field of view',
-        value: orbit.goal.fov,
+      controlFor('fov', orbit.goal.fov, (fov) => orbit.goTo({ fov }), {
         text: `${Math.round(orbit.goal.fov)}°`,
-        range: [10, 120],
-        step: 1,
-        onChange: (fov) => orbit.goTo({ fov }),
       }),
     buttons(
       { label: 'Frame', onPress: () => navigation.frame(workspace.viewport) },
@@ -136,18 +120,12 @@ export function timelineSection(document: Document): Widgets {
       (speed) => `${speed}×`,
     ),
     toggle('Loop', timeline.loops, (loops) => (timeline.loops = loops)),
-    sequence?.isTracked && [
-      toggle(
-        'Trails',
-        !!frameOptions.trails,
-        (trails) => (document.frameOptions = { ...frameOptions, trails }),
+    sequence?.isTracked &&
+      (['trails', 'hideBackground'] as const).map((name) =>
+        controlFor(name, !!frameOptions[name], (isOn) => {
+          document.frameOptions = { ...frameOptions, [name]: isOn };
+        }),
       ),
-      toggle(
-        'Hide the background',
-        !!frameOptions.hideBackground,
-        (hideBackground) => (document.frameOptions = { ...frameOptions, hideBackground }),
-      ),
-    ],
   ];
 }
 

@@ -6,7 +6,7 @@ import type { Frame } from '../../gpu/frame.ts';
 import { recordScene } from '../../gpu/drawable.ts';
 import type { Target } from '../../gpu/target.ts';
 import { apiVersionText } from '../../native/vulkan.ts';
-import { modesFor } from '../../scene/shot.ts';
+import { hasTool, modesFor } from '../../project/kinds/kinds.ts';
 import { around, box, COLOURS, type Shape } from '../../ui/shapes.ts';
 import { facts, fold, hint, meter, text, toggle, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
@@ -19,7 +19,13 @@ import { Editor } from './editor.ts';
 import { mapSections } from './map-section.ts';
 import { Pacer } from './pacer.ts';
 import { probePixel, type Probe } from './probe.ts';
-import { camerasSection, pictureSection, sceneSection, timelineSection } from './sections.ts';
+import {
+  camerasSection,
+  objectsSection,
+  pictureSection,
+  sceneSection,
+  timelineSection,
+} from './sections.ts';
 
 /** The camera is at rest once it has been still for this long. */
 const REST_MS = 120;
@@ -93,7 +99,7 @@ export class ViewTab implements Tab {
     const { view, scene, storedIndex } = document;
     const key = event.text.toLowerCase();
     if (key === 'm') document.change({ mode: nextOf(modesFor(scene), view.mode) });
-    if (key === 'g' && scene.kind === 'tiles') document.change({ showGrid: !view.showGrid });
+    if (key === 'g' && document.flat) document.change({ showGrid: !view.showGrid });
     if (key === '[' || key === ']')
       document.lookThrough(storedIndex === undefined ? 0 : storedIndex + (key === ']' ? 1 : -1));
     return false;
@@ -120,12 +126,11 @@ export class ViewTab implements Tab {
       text(opened.name, 'text', 'strong'),
       probe && fold('Pixel', true, () => probe.widgets),
       fold('Scene', true, () => sceneSection(document)),
-      timeline.duration > 0 &&
-        fold('Timeline', scene.kind !== 'tiles', () => timelineSection(document)),
+      document.project.objects.length > 1 && fold('Objects', true, () => objectsSection(document)),
+      timeline.duration > 0 && fold('Timeline', !document.flat, () => timelineSection(document)),
       stored && fold('Cameras', true, () => camerasSection(document)),
-      scene.kind === 'tiles' && mapSections(workspace, document, scene),
-      (scene.kind === 'splats' || scene.kind === 'points') &&
-        fold('Edit and export', false, () => editor?.widgets() ?? []),
+      mapSections(workspace, document),
+      hasTool(scene, 'crop') && fold('Edit and export', false, () => editor?.widgets() ?? []),
       fold('Picture', true, () => pictureSection(workspace, document)),
       fold('Frame time', true, () => this.timeWidgets()),
       fold('Device', true, () => this.deviceWidgets()),
@@ -175,7 +180,7 @@ export class ViewTab implements Tab {
       return true;
     }
     // While cropping, it is a miss of a handle, and the probe would push the sliders away.
-    if (document.edit.cut.crop && document.canUndo) return false;
+    if (document.project.cut.crop && document.canUndo) return false;
     document.timeline.isPlaying = false;
     renderer.render(document.viewAt(viewport));
     this.probe = probePixel(document, renderer.capture()[0], x, y, () => (this.probe = undefined));

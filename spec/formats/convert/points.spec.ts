@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { openScene } from '../../../app/formats/open.ts';
-import { summarise } from '../../../app/formats/summary.ts';
-import { composeShot } from '../../../app/scene/shot.ts';
+import { summarise } from '../../../app/project/summary.ts';
+import { composeShot } from '../../../app/project/shot.ts';
 import { fileWith } from '../../support/files.ts';
 import { converted, expectClose } from '../../support/formats.ts';
 import { ply } from '../../support/ply.ts';

@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { openScene } from '../../../app/formats/open.ts';
 import { openTogether } from '../../../app/formats/open-together.ts';
-import { composeShot } from '../../../app/scene/shot.ts';
+import { composeShot } from '../../../app/project/shot.ts';
 import { reference } from '../../reference/support.ts';
 import { psnr } from '../../support/draw.ts';
 import { fileWith } from '../../support/files.ts';

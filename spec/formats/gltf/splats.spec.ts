@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { mat3, quat } from 'gl-matrix';
 import { combineScenes } from '../../../app/scene/group.ts';
-import { countOf } from '../../../app/scene/scene.ts';
+import { countOf } from '../../../app/project/kinds/kinds.ts';
 import { SH_C0 } from '../../../app/scene/splats.ts';
 import { expectNear } from '../../support/draw.ts';
 import { fileWith } from '../../support/files.ts';

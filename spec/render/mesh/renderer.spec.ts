@@ -3,7 +3,7 @@ import { readTexel } from '../../../app/gpu/read-back.ts';
 import { drawLayers, withRenderer } from '../../../app/headless/picture.ts';
 import { assembleMesh } from '../../../app/scene/mesh-assembly.ts';
 import { DEFAULT_NODE } from '../../../app/scene/mesh.ts';
-import { composeShot } from '../../../app/scene/shot.ts';
+import { composeShot } from '../../../app/project/shot.ts';
 import { draw, expectNear, maxDifference } from '../../support/draw.ts';
 import {
   SHOT,

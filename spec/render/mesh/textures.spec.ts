@@ -3,7 +3,7 @@ import { PREMULTIPLIED } from '../../../app/gpu/pipeline.ts';
 import { withRenderer } from '../../../app/headless/picture.ts';
 import { VK } from '../../../app/native/vulkan.ts';
 import { assembleMesh } from '../../../app/scene/mesh-assembly.ts';
-import { composeShot } from '../../../app/scene/shot.ts';
+import { composeShot } from '../../../app/project/shot.ts';
 import {
   SHOT,
   BLACK,

@@ -1,9 +1,9 @@
 import { lookAt } from '../../../app/core/camera.ts';
 import { seededRandom } from '../../../app/core/random.ts';
 import { drawLayers, withRenderer } from '../../../app/headless/picture.ts';
-import { drawReference } from '../../../app/reference/reference.ts';
+import { drawReference } from '../../../app/project/reference.ts';
 import { combineScenes } from '../../../app/scene/group.ts';
-import { composeShot } from '../../../app/scene/shot.ts';
+import { composeShot } from '../../../app/project/shot.ts';
 import { cloudOf } from '../../reference/support.ts';
 import { draw, expectNear, maxDifference, pixelAt, psnr } from '../../support/draw.ts';
 import { splatsOf } from '../../support/splats.ts';

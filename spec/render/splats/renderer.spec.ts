@@ -5,10 +5,10 @@ import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { withRenderer } from '../../../app/headless/picture.ts';
 import { traceCalls, VK } from '../../../app/native/vulkan.ts';
-import { drawReference } from '../../../app/reference/reference.ts';
-import { loaderFor } from '../../../app/render/registry.ts';
+import { drawReference } from '../../../app/project/reference.ts';
+import { loaderFor } from '../../../app/project/loader.ts';
 import { WorkerPool } from '../../../app/render/splats/host/worker-pool.ts';
-import { composeShot } from '../../../app/scene/shot.ts';
+import { composeShot } from '../../../app/project/shot.ts';
 import { draw, expectNear, maxDifference, pixelAt, psnr } from '../../support/draw.ts';
 import { randomSplats, splatsOf } from '../../support/splats.ts';
 

@@ -1,14 +1,19 @@
 // Every setting of a picture, once. The flags, the library's checks, the panel's controls and
 // "Copy as command" are all made from this table.
-import { BLACK, TRANSPARENT, WHITE } from '../core/colour.ts';
+import { BLACK, TRANSPARENT, WHITE, type Rgba } from '../core/colour.ts';
 import { capitalised } from '../core/text.ts';
 import * as values from '../core/values.ts';
 import { POINT_COLOURS, VIEW_MODES } from '../core/view.ts';
-import { MOST_DEGREE } from './splats.ts';
+import { MOST_DEGREE } from '../scene/splats.ts';
 
 /** How the panel offers a setting. */
 export type Control<T> =
-  | { readonly label: string; readonly choices: ReadonlyMap<T, string> }
+  | {
+      readonly label: string;
+      readonly choices: ReadonlyMap<T, string>;
+      /** The name of a choice that is not among those. By default, its own. */
+      readonly otherwise?: string;
+    }
   | { readonly label: string; readonly range: readonly [number, number]; readonly step: number }
   | { readonly label: string };
 
@@ -30,6 +35,13 @@ const setting = <T>(
 const named = <T>(choices: readonly T[], names: Partial<Record<string, string>> = {}) =>
   new Map(choices.map((each) => [each, names[String(each)] ?? capitalised(String(each))]));
 
+export const BACKGROUNDS = new Map<Rgba, string>([
+  [BLACK, 'Black'],
+  [[0.2, 0.2, 0.2, 1], 'Grey'],
+  [WHITE, 'White'],
+  [TRANSPARENT, 'None'],
+]);
+
 const PICTURE = {
   size: setting(
     '--size <WxH>',
@@ -38,12 +50,8 @@ const PICTURE = {
   ),
   background: setting('--background <colour>', '#rrggbb or transparent', values.colour, {
     label: 'Background',
-    choices: new Map([
-      [BLACK, 'Black'],
-      [[0.2, 0.2, 0.2, 1], 'Grey'],
-      [WHITE, 'White'],
-      [TRANSPARENT, 'None'],
-    ]),
+    otherwise: 'Own',
+    choices: BACKGROUNDS,
   }),
   seconds: setting(
     '--time <seconds>',
@@ -104,16 +112,16 @@ const CLOUDS = {
   antialias: setting(
     '--antialias <auto|off|variance>',
     "the filter (default: the file's)",
-    values.wordOr(['auto', 'off'], { ...values.positive, expected: 'a variance above 0' }),
+    values.wordOr(['auto', 'off'] as const, { ...values.positive, expected: 'a variance above 0' }),
     {
       label: 'Anti-aliasing filter',
-      choices: named(['auto', 'off', 0.1, 0.3], { auto: "File's" }),
+      choices: named(['auto', 'off', 0.1, 0.3] as const, { auto: "File's" }),
     },
   ),
   splatPath: setting(
     '--splat-path <path>',
     'the rasterizer: auto, blend or tiles',
-    values.oneOf(['auto', 'blend', 'tiles']),
+    values.oneOf(['auto', 'blend', 'tiles'] as const),
   ),
   shDegree: setting(
     '--sh-degree <n>',
@@ -121,7 +129,7 @@ const CLOUDS = {
     values.wholeNumber(0, MOST_DEGREE),
     {
       label: 'Harmonics up to degree',
-      choices: named([0, 1, 2, 3]),
+      choices: new Map(),
     },
   ),
   lod: setting(
@@ -135,6 +143,11 @@ const CLOUDS = {
   hideBackground: setting('--hide-background', 'params.npz: only the foreground', values.yesOrNo, {
     label: 'Hide the background',
   }),
+  columns: setting(
+    '--columns <names>',
+    'what the columns of a text cloud hold, such as id,y,x,z',
+    values.wordOrList,
+  ),
   pointColour: setting(
     '--point-colour <by>',
     `what colours points: ${POINT_COLOURS.join(', ')}`,
@@ -189,3 +202,14 @@ export type SettingName = keyof typeof SETTINGS;
 export type Settings = {
   readonly [Name in SettingName]?: (typeof SETTINGS)[Name] extends Setting<infer T> ? T : never;
 };
+
+/** The flags that give these settings, each followed by its operand if it has one. */
+export const wordsFor = (settings: Settings): string[] =>
+  Object.entries(SETTINGS).flatMap(([name, { flag, value: kind }]) => {
+    const value = settings[name as SettingName];
+    const [word, operand] = flag.split(' ');
+    if (value === undefined) return [];
+    return (kind as values.Value<unknown>)
+      .words(value)
+      .flatMap((each) => (operand ? [word, each] : [word]));
+  });

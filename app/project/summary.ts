@@ -1,45 +1,47 @@
 // What `info` and the window's panel say about an opened file.
 import type { Box, Vec3 } from '../core/geometry.ts';
 import { counted, grouped } from '../core/text.ts';
-import { standingAxes } from '../scene/axes.ts';
-import { mapAxes } from '../scene/positions.ts';
-import { COUNTED_THING, countOf, sceneBounds, type Scene } from '../scene/scene.ts';
-import type { Opened } from './open.ts';
+import type { Opened } from '../formats/open.ts';
+import { mainPartOf, partsOf } from '../scene/group.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { Details } from './kinds/kind.ts';
+import { countOf, kindOf, kindsIn, partsByKind, sceneBounds } from './kinds/kinds.ts';
 
-export interface Summary {
+export interface Summary extends Details {
+  /** `group` is for parts of several kinds. */
   readonly kind: Scene['kind'];
   readonly format: string;
   readonly count: number;
   readonly bounds: Box;
-  readonly axes?: string;
-  /** The unit vector that is taken as up. A map has none. */
-  readonly up?: Vec3;
-  readonly shDegree?: number;
-  readonly antialiasVariance?: number;
   readonly frames?: number;
-  readonly layers?: readonly string[];
   readonly skipped?: number;
   readonly notes: readonly string[];
 }
 
 export function summarise({ scene, format, notes, skipped, sequence }: Opened): Summary {
+  const details = partsOf(scene).map((part) => kindOf(part).details(part));
+  const degrees = details.flatMap(({ shDegree }) => shDegree ?? []);
   return {
-    kind: scene.kind,
+    kind: kindsIn(scene).length > 1 ? 'group' : mainPartOf(scene).kind,
     format,
     count: countOf(scene),
     bounds: sceneBounds(scene),
-    ...(scene.kind === 'tiles'
-      ? { layers: scene.layers.map(({ name }) => name) }
-      : { axes: standingAxes(scene), up: mapAxes((axis) => scene.up[axis] + 0) }),
-    ...(scene.kind === 'splats' && {
-      shDegree: scene.shDegree,
-      antialiasVariance: scene.antialiasVariance,
-    }),
+    ...details[0],
+    ...(degrees.length > 0 && { shDegree: Math.max(...degrees) }),
     frames: sequence?.frames,
     skipped,
     notes,
   };
 }
+
+/** Such as "1,200 triangles, 30,000 splats". */
+export const contentsOf = (scene: Scene): string =>
+  partsByKind(scene)
+    .map(({ kind, parts }) => {
+      const count = parts.reduce((sum, part) => sum + kind.count(part.scene), 0);
+      return counted(count, kind.unit);
+    })
+    .join(', ');
 
 const DIRECTIONS: Record<string, string> = {
   R: 'right',
@@ -58,11 +60,10 @@ function corner(point: Vec3, { min, max }: Box): string {
 }
 
 /** The summary for people, as names and values. */
-export function factsOf(summary: Summary): (readonly [name: string, value: string])[] {
-  const { kind, format, count, bounds, axes, shDegree, antialiasVariance, frames, layers } =
-    summary;
+export function factsOf(opened: Opened): (readonly [name: string, value: string])[] {
+  const { format, bounds, axes, shDegree, antialiasVariance, frames, layers } = summarise(opened);
   const facts = {
-    Holds: counted(count, COUNTED_THING[kind]),
+    Holds: contentsOf(opened.scene),
     Format: format,
     Frames: frames && grouped(frames),
     Harmonics: shDegree === undefined ? undefined : `degree ${shDegree}`,

@@ -1,0 +1,82 @@
+// What a project means for one of its objects, in that object's own coordinates.
+import { vec3 } from 'gl-matrix';
+import { vector, type Box, type Transform, type Vec3 } from '../core/geometry.ts';
+import { State, type Cut } from '../core/view.ts';
+import type { Cloud, Edits } from '../formats/convert/edits.ts';
+import { standingAxes } from '../scene/axes.ts';
+import { isInside } from '../scene/cut.ts';
+import { partsOf } from '../scene/group.ts';
+import { mapAxes } from '../scene/positions.ts';
+import type { Scene } from '../scene/scene.ts';
+import { findSubject } from '../scene/subject.ts';
+import {
+  inverseOf,
+  levellingAngles,
+  transformDirection,
+  transformOf,
+  transformPoint,
+  type Placement,
+} from '../scene/transform.ts';
+import { hasTool } from './kinds/kinds.ts';
+import { runsWhere, type Command, type Project } from './project.ts';
+
+/** The parts that can be cropped and exported, with their places among the objects. */
+export const cloudsIn = (scene: Scene): { cloud: Cloud; object: number }[] =>
+  partsOf(scene).flatMap((part, object) =>
+    hasTool(part, 'crop') ? { cloud: part as Cloud, object } : [],
+  );
+
+/** Exact, since objects are turned only from one convention's axes to another's. */
+function movedBox(transform: Transform, { min, max }: Box): Box {
+  const [a, b] = [transformPoint(transform, min), transformPoint(transform, max)];
+  return { min: mapAxes((k) => Math.min(a[k], b[k])), max: mapAxes((k) => Math.max(a[k], b[k])) };
+}
+
+function ownCut({ cut, objects }: Project, object: number): Cut {
+  const back = inverseOf(objects[object].transform);
+  const { crop, maxSize } = cut;
+  return { ...cut, crop: crop && movedBox(back, crop), maxSize: maxSize && maxSize * back.scale };
+}
+
+function standing(cloud: Cloud, up: Vec3): Placement {
+  if (vec3.angle(up, cloud.up) < 1e-7) return {};
+  const rotate = levellingAngles(up, standingAxes(cloud));
+  const { centre, radius } = findSubject(cloud);
+  if (vec3.length(centre) < 10 * radius) return { rotate };
+  // A rotation is about zero, and would swing a geo-referenced scene far from its place.
+  const back = vec3.subtract(vector(), centre, transformPoint(transformOf({ rotate }), centre));
+  return { rotate, translate: Array.from(back, (value) => Number(value.toFixed(4))) as Vec3 };
+}
+
+/** The conversion that writes an object as the project shows it. */
+export function editsFor(project: Project, cloud: Cloud, object: number): Edits {
+  const { transform, states } = project.objects[object];
+  const up = project.up && transformDirection(inverseOf(transform), project.up);
+  return { ...(up && standing(cloud, up)), cut: ownCut(project, object), states };
+}
+
+/** Whether an export of this object would be the same from both. */
+export function exportAlike(a: Project, b: Project, object: number): boolean {
+  const [first, second] = [a, b].map(({ objects }) => objects[object].states ?? new Uint8Array());
+  const rest = ({ cut, up }: Project): string =>
+    JSON.stringify([cut.crop, cut.minOpacity ?? 0, cut.maxSize, up]);
+  return rest(a) === rest(b) && Buffer.compare(first, second) === 0;
+}
+
+/** Deletes what the crop box holds of each object that is shown, and takes the box away. */
+export function deletingInBox(project: Project, scene: Scene): { command: Command; count: number } {
+  let count = 0;
+  const flips = cloudsIn(scene).flatMap(({ cloud, object }): Command[] => {
+    const { states, isHidden } = project.objects[object];
+    const { crop } = ownCut(project, object);
+    if (isHidden || !crop) return [];
+    const runs = runsWhere(cloud.count, (index) => {
+      const goes = !(states && states[index] & State.DELETED) && isInside(crop, cloud, index);
+      count += Number(goes);
+      return goes;
+    });
+    return [{ type: 'flip', object, count: cloud.count, bits: State.DELETED, runs }];
+  });
+  const uncrop: Command = { type: 'cut', cut: { ...project.cut, crop: undefined } };
+  return { command: { type: 'together', commands: [...flips, uncrop] }, count };
+}

@@ -1,0 +1,20 @@
+import { drawPoints } from '../../reference/points.ts';
+import type { PointScene } from '../../scene/points.ts';
+import type { Kind } from './kind.ts';
+import { loadEach, placedBounds, placedDetails } from './spatial.ts';
+
+export const points: Kind<PointScene> = {
+  unit: 'point',
+  count: ({ count }) => count,
+  bounds: placedBounds,
+  details: placedDetails,
+  modes: ['colour', 'depth'],
+  tools: ['crop'],
+  offers: () => ({ pointColour: true, pointSize: true }),
+  obeys: [],
+  async load(context, parts) {
+    const { loadPoints } = await import('../../render/points/renderer.ts');
+    return loadEach(parts, (part) => loadPoints(context, part));
+  },
+  paint: (surface, parts) => parts.forEach((part) => drawPoints(surface, part)),
+};
