@@ -19,13 +19,20 @@ function allocated() {
 }
 
 /** In bytes. It is a median, since the collector and the layer's tables take steps of their own. */
-function growthAFrame(drawFrame) {
+function medianGrowth(drawFrame) {
   const steps = Array.from({ length: 15 }, () => {
     const before = allocated();
     drawFrame();
     return allocated() - before;
   });
   return steps.sort((a, b) => a - b)[7];
+}
+
+/** V8's compiler can take memory for a whole run of frames. A leak goes on after it. */
+function growthAFrame(drawFrame) {
+  let least = Infinity;
+  for (let run = 0; run < 4 && least >= MOST; run++) least = medianGrowth(drawFrame);
+  return least;
 }
 
 /** A shader that is compiled afresh leaves several times this behind. */

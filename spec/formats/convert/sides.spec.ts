@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { openScene } from '../../../app/formats/open.ts';
 import { openTogether } from '../../../app/formats/open-together.ts';
+import { sceneBounds } from '../../../app/project/kinds/kinds.ts';
 import { composeShot } from '../../../app/project/shot.ts';
 import { reference } from '../../reference/support.ts';
 import { psnr } from '../../support/draw.ts';
@@ -85,7 +86,20 @@ test("a scan's front is at +Z in a GLB, and the two lie together in one scene", 
   expectClose(scene.positions, [1, 2, 3]);
   const { eye, target } = composeShot(scene).pose;
   expect(eye[2]).toBeGreaterThan(target[2]);
-  expectClose((await openTogether([input, path])).scene.positions, [1, -2, -3, 1, -2, -3]);
+  const { min, max } = sceneBounds((await openTogether([input, path])).scene);
+  expectClose([...min, ...max], [1, -2, -3, 1, -2, -3]);
+});
+
+test.each(['vitrail', 'splat-transform 2.7.1'])('a GLB by %s has its front at -Z', async (by) => {
+  const input = fileWith('a.ply', ply([splatRow({ x: 1, y: -2, z: -3 })]));
+  const glb = readFileSync((await converted(input, 'a.glb')).path);
+  const jsonEnd = 20 + glb.readUint32LE(12);
+  const json = JSON.parse(glb.subarray(20, jsonEnd).toString());
+  json.asset.generator = by;
+  json.buffers[0].uri = `data:;base64,${glb.subarray(jsonEnd + 8).toString('base64')}`;
+  const { scene } = await openScene(fileWith('b.gltf', JSON.stringify(json)));
+  const { eye, target } = composeShot(scene).pose;
+  expect(eye[2]).toBeLessThan(target[2]);
 });
 
 test.each([

@@ -183,8 +183,8 @@ test('a file with splats and triangles gives both, and counts as splats', async 
   const POSITION = fixture.accessor([0, 0, 0, 1, 0, 0, 0, 1, 0], 3);
   fixture.json.meshes[0].primitives.push({ attributes: { POSITION }, extras: 'any' });
   const { scene, path } = await fixture.open();
-  expect(scene.parts.map(({ kind }) => kind)).toEqual(['mesh', 'splats']);
-  expect(combineScenes([scene, scene]).parts.map(countOf)).toEqual([1, 1, 2]);
+  expect(scene.parts.map(({ kind }) => kind)).toEqual(['splats', 'mesh']);
+  expect(combineScenes([scene, scene]).parts.map(countOf)).toEqual([1, 1, 1, 1]);
   expect(JSON.parse(vitrail(['info', path, '--json']).stdout)).toMatchObject({
     kind: 'splats',
     count: 1,
