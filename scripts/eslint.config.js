@@ -51,6 +51,29 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   };
 });
 
+/** Everywhere else, what differs between kinds of scene comes from app/project/kinds/. */
+const MAY_TEST_KIND = [
+  'project/kinds/kinds',
+  'scene/{group,subject}',
+  'formats/{open-together,convert/write-scene,dynamic/frames,thread/messages}',
+  'viewer/view/map-section',
+];
+
+const kindRule = {
+  files: ['app/**/*.ts'],
+  ignores: MAY_TEST_KIND.map((path) => `app/${path}.ts`),
+  rules: {
+    'no-restricted-syntax': [
+      'error',
+      {
+        selector:
+          'BinaryExpression:matches([left.property.name=kind], [left.name=kind])[right.value=/^(splats|points|mesh|tiles|group)$/]',
+        message: "Ask the kind's description, in app/project/kinds/.",
+      },
+    ],
+  },
+};
+
 export default typescript.config(
   { ignores: ['dist/', 'app/gpu/generated/'] },
   js.configs.recommended,
@@ -68,6 +91,7 @@ export default typescript.config(
     languageOptions: { globals: globals.jest },
   },
   importRules,
+  kindRule,
   {
     files: ['{app,scripts}/**/*.{ts,js}'],
     plugins: { vitrail: { rules: { 'no-import-circles': noImportCircles } } },

@@ -70,40 +70,6 @@ export async function* inflated(packed: Pieces, wrapper: 'gzip' | 'deflate'): Pi
   }
 }
 
-/**
- * The decoder never frees a stream that is left unfinished, so what fits in this is decoded in one
- * call. More would stay in its heap, which cannot shrink.
- */
-const ZSTD_AT_ONCE_BYTES = 32 * 2 ** 20;
-
-/** `mostBytes` is the most that the data may unpack to. */
-export async function* unzstd(packed: Uint8Array, mostBytes: number): Pieces {
-  const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
-  await decoder.init();
-  const damaged = new FileError('its zstd data is cut off or damaged');
-  if (packed.length + mostBytes <= ZSTD_AT_ONCE_BYTES) {
-    const bytes = decoder.decode(packed, mostBytes || 1);
-    // It reports any error by returning nothing.
-    if (bytes.length === 0 && mostBytes > 0) throw damaged;
-    yield bytes;
-    return;
-  }
-
-  const slices = Array.from({ length: Math.ceil(packed.length / PIECE_BYTES) }, (_, i) =>
-    packed.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES),
-  );
-  // The decoder answers damage with empty pieces for ever. Sound data gives one a slice at most.
-  let emptiesLeft = slices.length + 1;
-  try {
-    for (const piece of decoder.decodeStreaming(slices)) {
-      if (piece.length > 0) yield piece;
-      else if (emptiesLeft-- === 0) throw new Error('no progress');
-    }
-  } catch {
-    throw damaged;
-  }
-}
-
 /** Hands out runs of the lengths that a reader wants, whatever the pieces' own lengths are. */
 export class ByteStream {
   position = 0;

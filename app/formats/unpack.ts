@@ -2,7 +2,8 @@ import { constants, gunzipSync, inflateSync } from 'node:zlib';
 import { FileError } from '../core/errors.ts';
 import { clamp } from '../core/geometry.ts';
 import { grouped } from '../core/text.ts';
-import { unzstd, type Pieces } from './bytes.ts';
+import type { Pieces } from './bytes.ts';
+import { unzstd } from './thread/zstd.ts';
 
 export type Compression = 'zlib' | 'gzip' | 'zstd';
 

@@ -1,4 +1,4 @@
-import { unzstd } from '../../app/formats/bytes.ts';
+import { unzstd } from '../../app/formats/thread/zstd.ts';
 import { bytesOf } from '../support/formats.ts';
 
 const BLOCK_BYTES = 2 ** 17;

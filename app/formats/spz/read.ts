@@ -13,12 +13,12 @@ import {
   inMemory,
   piecesOf,
   readExactly,
-  unzstd,
   viewOf,
   withStream,
   type ByteStream,
   type Source,
 } from '../bytes.ts';
+import { unzstd } from '../thread/zstd.ts';
 import { byteTable, fromSmallestThree, XYZW } from '../quantised.ts';
 import { finishSplats, reserveSplats, type SplatContents } from '../splat-contents.ts';
 import {
