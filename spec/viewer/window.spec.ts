@@ -278,6 +278,26 @@ test('a sequence plays and scrubs, and stored cameras are stepped through', () =
   });
 });
 
+test('opening, playing and changing tabs never wait for the whole device', () =>
+  drive({ files: [floorFile()] }, async (driver) => {
+    const calls = [];
+    const stop = traceCalls(({ name }, proceed) => (calls.push(name), proceed()));
+    try {
+      const frames = { '1.ply': FLOOR, '2.ply': FLOOR, '3.ply': FLOOR };
+      driver.workspace.open([folderWith(frames), 'demo:triangle']);
+      await until(() => driver.document.opened.sequence);
+      const seen = new Set();
+      await until(() => seen.add(driver.document.scene).size > 3);
+      await driver.keys('space');
+      await driver.press('Tab: Layers');
+      await until(() => driver.workspace.renderer.target.layers === 2);
+    } finally {
+      stop();
+    }
+    expect(calls.filter((name) => name === 'vkCreateBuffer').length).toBeGreaterThan(9);
+    expect(calls.filter((name) => /WaitIdle/.test(name))).toEqual([]);
+  }));
+
 test('with no file it welcomes, and a number key opens a demo', () =>
   drive({}, async (driver) => {
     expect(driver.text).toContain('Welcome to vitrail');
