@@ -43,8 +43,9 @@ const checkDevices = (options: DeviceOptions): Promise<string[]> =>
 
 export const command: Command = new Command('doctor')
   .description('say what is installed, what is missing, and how to install it')
+  .option('--report', 'also draw and time the demos on each path, against the CPU reference')
   .addHelpText('after', examples('vitrail doctor', 'vitrail doctor --device llvmpipe'))
-  .action(async () => {
+  .action(async ({ report }: { report?: boolean }) => {
     const found = [LOADER, DRIVER, GLFW_LIBRARY, LAYER].map(
       (each) => [each, lookFor(each)] as const,
     );
@@ -64,4 +65,9 @@ export const command: Command = new Command('doctor')
     if (advice.length)
       printLines(['', 'To install what is missing:', ...advice.map((line) => `  ${line}`)]);
     if (!devices.works) process.exitCode = Exit.unavailable;
+    else if (
+      report &&
+      !(await (await import('./report.ts')).printReport(command.optsWithGlobals()))
+    )
+      process.exitCode = Exit.different;
   });

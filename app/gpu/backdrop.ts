@@ -1,6 +1,6 @@
 import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
-import { VK, vkCmdCopyImage, type VkCommandBuffer, type VkImageCopy } from '../native/vulkan.ts';
+import { VK, type VkCommandBuffer, type VkImageCopy } from '../native/vulkan.ts';
 import { TrackedImage, Uses } from './barriers.ts';
 import type { ImageBinding } from './descriptors.ts';
 import type { Gpu } from './gpu.ts';
@@ -25,23 +25,13 @@ export class Backdrop {
   /** Outside a pass. */
   take(commands: VkCommandBuffer, { colour, size }: Target): void {
     const { copy } = this;
-    const { copySource, copyTarget } = Uses;
     const region: VkImageCopy = {
       srcSubresource: colour.image.range,
       dstSubresource: copy.image.range,
       extent: { ...size, depth: 1 },
     };
     copy.discard();
-    copy.useAs(commands, copyTarget);
-    colour.useAs(commands, copySource);
-    vkCmdCopyImage(
-      commands,
-      colour.image.handle,
-      copySource.layout,
-      copy.image.handle,
-      copyTarget.layout,
-      [region],
-    );
+    colour.copyTo(commands, copy, [region]);
     copy.useAs(commands, Uses.fragmentRead);
   }
 }

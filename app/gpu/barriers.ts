@@ -2,11 +2,13 @@
 // naming the two uses, and recorded every frame with vkCmdPipelineBarrier2.
 import {
   VK,
+  vkCmdCopyImage,
   vkCmdPipelineBarrier2,
   type VkAccessFlags2,
   type VkCommandBuffer,
   type VkDependencyInfo,
   type VkImage,
+  type VkImageCopy,
   type VkImageLayout,
   type VkImageSubresourceRange,
   type VkPipelineStageFlags2,
@@ -137,5 +139,21 @@ export class TrackedImage {
     this.barriers.set(this.last, fromLast.set(next, barrier));
     vkCmdPipelineBarrier2(commands, barrier);
     this.last = next;
+  }
+
+  /** Outside any rendering. */
+  copyTo(commands: VkCommandBuffer, other: TrackedImage, regions: readonly VkImageCopy[]): void {
+    const { copySource, copyTarget } = Uses;
+    other.useAs(commands, copyTarget);
+    this.useAs(commands, copySource);
+    const from = this.image.handle;
+    vkCmdCopyImage(
+      commands,
+      from,
+      copySource.layout,
+      other.image.handle,
+      copyTarget.layout,
+      regions,
+    );
   }
 }

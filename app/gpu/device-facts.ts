@@ -27,12 +27,20 @@ export interface DeviceFacts {
   readonly apiVersion: number;
   /** Then its memory is the host's, and a plain loop beats a shader that imitates a GPU's way. */
   readonly isCpu: boolean;
+  /**
+   * The most to put in one submission, in blended pixels or their like. Windows resets a GPU that
+   * is busy with one for two seconds, and other systems after a little longer.
+   */
+  readonly workASubmit: number;
   readonly quirks: Quirks;
   readonly limits: Filled<VkPhysicalDeviceLimits & VkPhysicalDeviceVulkan11Properties>;
   readonly memoryTypes: readonly { readonly flags: number; readonly heapBytes: number }[];
   /** By queue family. */
   readonly timestampBits: readonly number[];
 }
+
+/** At a thousand million pixels a second. */
+const HALF_A_SECOND_ON_A_SLOW_GPU = 2 ** 29;
 
 /** Only for a device with Vulkan 1.3: an older one does not know the structs that this chains. */
 export function readDeviceFacts(handle: VkPhysicalDevice): DeviceFacts {
@@ -47,6 +55,7 @@ export function readDeviceFacts(handle: VkPhysicalDevice): DeviceFacts {
     driver: `${driverName} ${driverInfo}`,
     apiVersion: properties.apiVersion,
     isCpu,
+    workASubmit: isCpu ? Infinity : HALF_A_SECOND_ON_A_SLOW_GPU,
     quirks: {
       prefersTexels: isLavapipe,
       truncatesHalfFloats: isCpu,

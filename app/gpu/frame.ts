@@ -23,6 +23,7 @@ export class Frame extends Recorder {
   private isInPass = false;
   private stepName?: string;
   private stepStart = 0;
+  private work = 0;
 
   constructor(
     gpu: Gpu,
@@ -37,7 +38,7 @@ export class Frame extends Recorder {
   override begin(): void {
     super.begin();
     this.timer.clear();
-    this.waits = 0;
+    this.waits = this.work = 0;
     this.isInPass = false;
     this.stepName = undefined;
   }
@@ -66,6 +67,20 @@ export class Frame extends Recorder {
     this.timer.readPasses();
     super.begin();
     this.waits++;
+    this.work = 0;
+  }
+
+  /**
+   * Says that this much of `DeviceFacts.workASubmit` comes next. If that would be too much, the
+   * passes so far are run first, so it comes before any binding, and not inside rendering.
+   */
+  spend(work: number): void {
+    if (this.work > 0 && this.work + work > this.gpu.facts.workASubmit) {
+      const name = this.isInPass && this.label.pLabelName;
+      this.waitForPasses();
+      if (name) this.pass(name);
+    }
+    this.work += work;
   }
 
   override submit(batches?: readonly VkSubmitInfo2[]): void {

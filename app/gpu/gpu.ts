@@ -11,7 +11,6 @@ export const FEATURES = {
   VkPhysicalDeviceVulkan13Features: {
     dynamicRendering: true,
     synchronization2: true,
-    computeFullSubgroups: true,
   },
 };
 

@@ -12,26 +12,37 @@ export type Residence = 'device' | 'upload' | 'readback';
 // Vulkan promises a type that is both, so nothing here needs vkFlushMappedMemoryRanges.
 const MAPPABLE = VK.MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK.MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
+/** Of VK_AMD_device_coherent_memory, whose types are listed even if it is not switched on. */
+const DEVICE_COHERENT_AMD = 0x40;
+
 const FLAGS_BEST_FIRST: Record<Residence, readonly number[]> = {
   device: [VK.MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0],
   upload: [MAPPABLE],
   readback: [MAPPABLE | VK.MEMORY_PROPERTY_HOST_CACHED_BIT, MAPPABLE],
 };
 
-/** Drivers list types so that the first that has the wanted flags is the one to use. */
-export function chooseMemoryType(
+/** Each needs a feature or a kind of image that we do not have. */
+const UNUSABLE =
+  VK.MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT | VK.MEMORY_PROPERTY_PROTECTED_BIT | DEVICE_COHERENT_AMD;
+
+/** The types that will do, best first. Of those with the same flags, drivers list the best first. */
+function memoryTypesFor(
   types: DeviceFacts['memoryTypes'],
   allowedBits: number,
   residence: Residence,
-): number {
-  for (const wanted of FLAGS_BEST_FIRST[residence]) {
-    const index = types.findIndex(
-      ({ flags }, i) => ((allowedBits >>> i) & 1) === 1 && (flags & wanted) === wanted,
-    );
-    if (index >= 0) return index;
-  }
-  throw new Error(`the driver offers no ${residence} memory`);
+): number[] {
+  const allowed = [...types.keys()].filter(
+    (index) => (allowedBits >>> index) & 1 && !(types[index].flags & UNUSABLE),
+  );
+  const suited = FLAGS_BEST_FIRST[residence].flatMap((wanted) =>
+    allowed.filter((index) => (types[index].flags & wanted) === wanted),
+  );
+  if (suited.length === 0) throw new Error(`the driver offers no ${residence} memory`);
+  return [...new Set(suited)];
 }
+
+export const chooseMemoryType = (...needs: Parameters<typeof memoryTypesFor>): number =>
+  memoryTypesFor(...needs)[0];
 
 export const tooLarge = (gpu: Gpu, what: string): FileError =>
   new FileError(`too large for ${gpu.facts.name}: ${what}`);
@@ -52,23 +63,24 @@ export function allocate(
   residence: Residence,
 ): Allocation {
   const { size, memoryTypeBits } = requirements;
-  const memoryTypeIndex = chooseMemoryType(gpu.facts.memoryTypes, memoryTypeBits, residence);
-  const noRoom = tooLarge(gpu, `it has no room for the ${label} (${mebibytes(size)})`);
-  if (size > gpu.facts.memoryTypes[memoryTypeIndex].heapBytes) throw noRoom;
-  const most = gpu.facts.limits.maxMemoryAllocationCount;
-  let failure: FileError;
+  const { memoryTypes, limits } = gpu.facts;
+  const most = limits.maxMemoryAllocationCount;
   gpu.queue.collect();
-  // What has been released, and waits for a frame to end, may be all the room that is needed.
-  do {
-    try {
-      if (gpu.memory.allocations < most)
-        return gpu.memory.take(scope, label, kind, memoryTypeIndex, requirements);
-      failure = tooLarge(gpu, `it allows only ${grouped(most)} allocations`);
-    } catch (error) {
-      if (!(error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DEVICE_MEMORY))
-        throw error;
-      failure = noRoom;
-    }
-  } while (gpu.queue.reclaim());
-  throw failure;
+  // An integrated GPU's own heap may be small, beside gigabytes that are nearly as quick.
+  for (const type of memoryTypesFor(memoryTypes, memoryTypeBits, residence)) {
+    if (size > memoryTypes[type].heapBytes) continue;
+    // What has been released, and waits for a frame to end, may be all the room that is needed.
+    do {
+      try {
+        if (gpu.memory.allocations < most)
+          return gpu.memory.take(scope, label, kind, type, requirements);
+      } catch (error) {
+        if (!(error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DEVICE_MEMORY))
+          throw error;
+      }
+    } while (gpu.queue.reclaim());
+  }
+  throw gpu.memory.allocations < most
+    ? tooLarge(gpu, `it has no room for the ${label} (${mebibytes(size)})`)
+    : tooLarge(gpu, `it allows only ${grouped(most)} allocations`);
 }

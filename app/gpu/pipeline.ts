@@ -108,8 +108,6 @@ export interface ComputeDescription<
   Name extends string,
 > extends PipelineDescription<NoInfer<Of>, Name> {
   readonly shader: Of;
-  /** Promises the shader that its subgroups are all full, and of the device's stated size. */
-  readonly fullSubgroups?: boolean;
 }
 
 type Constants = Partial<Record<string, number | boolean>>;
@@ -165,11 +163,10 @@ export function computePipeline<Of extends Shader, Name extends string = Binding
   gpu: Gpu,
   description: ComputeDescription<Of, Name>,
 ): Pipeline<Name> {
-  const { shader, constants, fullSubgroups } = description;
+  const { shader, constants } = description;
   const layout = description.layout ?? (layoutOf(gpu, shader) as Layout as Layout<Name>);
   return cachedPipeline(gpu, shader, layout, description, () => {
-    const flags = fullSubgroups ? VK.PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0;
-    const stage = { ...shaderStage(gpu, shader, constants), flags };
+    const stage = shaderStage(gpu, shader, constants);
     return vkCreateComputePipelines(gpu.device, null, [{ stage, layout: layout.handle }])[0];
   });
 }

@@ -2,7 +2,7 @@
 // and nothing need wait for the whole device.
 import {
   VK,
-  vkDeviceWaitIdle,
+  vkQueueWaitIdle,
   vkQueueSubmit2,
   vkWaitForFences,
   type VkDevice,
@@ -81,9 +81,12 @@ export class Queue {
     return after !== NOT_YET_SUBMITTED;
   }
 
-  /** Only for a swapchain's end: no fence tells when its images have been shown. */
+  /**
+   * Only for a swapchain's end: no fence tells when its images have been shown. There is no other
+   * queue, and after a failed frame the 1.3.239 layer would crash in vkDeviceWaitIdle.
+   */
   waitForDevice(): void {
-    vkDeviceWaitIdle(this.device);
+    vkQueueWaitIdle(this.handle);
     this.fences.length = 0;
     this.freeUpTo((this.completed = this.submitted));
   }

@@ -86,6 +86,8 @@ function glfwCreateWindowSurface(instance: VkInstance, window: bigint): VkSurfac
 export class Window {
   /** Callbacks only add to this queue; the frame loop empties it. */
   readonly events: InputEvent[] = [];
+  /** Called at once, from within `pumpEvents`. It must not throw. */
+  onExposed?: () => void;
 
   private readonly glfw = loadGlfw();
   readonly handle: bigint;
@@ -214,6 +216,7 @@ export class Window {
     });
     on('glfwSetWindowRefreshCallback', [], () => {
       events.push({ type: 'exposed' });
+      this.onExposed?.();
     });
 
     // The cursor may already be over the window, and scroll or click without moving first.

@@ -1,15 +1,20 @@
 // Takes input, lets the tab move on, and shows a frame, but only if something has changed.
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { isEmpty, sameSize } from '../core/geometry.ts';
+import type { Drawable } from '../gpu/drawable.ts';
 import type { Frame } from '../gpu/frame.ts';
+import type { Gpu } from '../gpu/gpu.ts';
 import type { Output } from '../gpu/output.ts';
-import type { Display } from '../native/window.ts';
+import type { Target } from '../gpu/target.ts';
+import type { Display, Window } from '../native/window.ts';
 import type { Viewer } from './viewer.ts';
 import type { Screen } from './window-output.ts';
 
 /** The longest that Node's own events, such as a saved file, wait on the window system's. */
 const IDLE_SECONDS = 0.05;
 const BUSY_MS = 4;
+/** Events that were merely waiting together are delivered in less. */
+const HELD_MS = 10;
 const MOST_TASK_MS = 200;
 /** How often a progress bar, or a clock in the panel, is brought up to date. */
 const TICK_MS = 100;
@@ -22,6 +27,11 @@ export class FrameLoop implements Screen {
   private isWindowStale = true;
   private lastTime = performance.now();
   private lastTick = 0;
+  /** When the window was first exposed since the last turn. */
+  private exposedAt?: number;
+  /** What the tab was brought up to date with. A load may replace either between turns. */
+  private drawable?: Drawable;
+  private target?: Target;
 
   constructor(
     private readonly display: Display,
@@ -29,12 +39,23 @@ export class FrameLoop implements Screen {
   ) {}
 
   async run(): Promise<void> {
+    const { window, gpu } = this.viewer.workspace.screen;
+    window.onExposed = () => this.drawIfHeld();
+    try {
+      await this.loop(window, gpu);
+    } finally {
+      window.onExposed = undefined;
+    }
+  }
+
+  private async loop(window: Window, gpu: Gpu): Promise<void> {
     const { workspace } = this.viewer;
-    const { window, gpu } = workspace.screen;
     while (!this.viewer.hasQuit) {
       const start = performance.now();
       const hasShown = await this.turn();
       if (workspace.fatal) throw workspace.fatal;
+      ({ drawable: this.drawable, target: this.target } = workspace.renderer);
+      this.exposedAt = undefined;
       const { loading, saving, gestures } = workspace;
       const task = [loading, saving].find(({ progress }) => progress);
       const isBusy = task ?? (gestures.isPending || this.viewer.tab.isBusy);
@@ -51,6 +72,25 @@ export class FrameLoop implements Screen {
     }
   }
 
+  /**
+   * On Windows and macOS, pumpEvents does not return while the user drags the window's edge. It
+   * only calls back, so the frame is drawn from there, at the picture's last resolution.
+   */
+  private drawIfHeld(): void {
+    const { workspace } = this.viewer;
+    const { screen, renderer } = workspace;
+    const now = performance.now();
+    if (now - (this.exposedAt ??= now) < HELD_MS || screen.fits || workspace.fatal) return;
+    if (renderer.drawable !== this.drawable || renderer.target !== this.target) return;
+    try {
+      if (!this.fit()) return;
+      this.layOut();
+      screen.present(this, PAGE_COLOUR);
+    } catch (error) {
+      workspace.fatal = error as Error;
+    }
+  }
+
   /** Returns whether a frame was shown. */
   private async turn(): Promise<boolean> {
     const { viewer } = this;
@@ -64,7 +104,8 @@ export class FrameLoop implements Screen {
       if (event.type !== 'pointer' && window.events.length > 0) this.layOut();
     }
     viewer.reviewQuestion();
-    if (window.minimised || isEmpty(window.framebufferSize) || !(await this.fit())) return false;
+    if (viewer.wantedTab !== viewer.tabName) await this.changeTab();
+    if (!this.fit()) return false;
 
     const now = performance.now();
     const elapsed = Math.min((now - this.lastTime) / 1000, LONGEST_STEP_SECONDS);
@@ -82,19 +123,23 @@ export class FrameLoop implements Screen {
     return true;
   }
 
-  /** Follows the window's size and the choice of tab. Returns false if there is nothing to draw in. */
-  private async fit(): Promise<boolean> {
+  private async changeTab(): Promise<void> {
+    const { viewer } = this;
+    await viewer.tab.leave?.();
+    viewer.tabName = viewer.wantedTab;
+    viewer.card = undefined;
+    viewer.workspace.refresh();
+    this.isPictureStale = true;
+  }
+
+  /** Follows the window's size. Returns false if there is nothing to draw in. */
+  private fit(): boolean {
     const { viewer } = this;
     const { workspace } = viewer;
     const { screen } = workspace;
-    let hasChanged = !screen.fits;
+    if (screen.window.minimised || isEmpty(screen.window.framebufferSize)) return false;
+    const hasChanged = !screen.fits;
     if (hasChanged && !screen.refit()) return false;
-    if (viewer.wantedTab !== viewer.tabName) {
-      await viewer.tab.leave?.();
-      viewer.tabName = viewer.wantedTab;
-      viewer.card = undefined;
-      hasChanged = true;
-    }
     const scale = screen.window.contentScale;
     const viewport = viewer.hud.viewportIn(screen.swapchain.extent, scale);
     if (hasChanged || scale !== workspace.scale || !sameSize(viewport, workspace.viewport)) {

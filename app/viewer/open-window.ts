@@ -9,10 +9,10 @@ import { surfaceStage } from '../stages/03-surface.ts';
 import { startDevice, startInstance } from '../stages/start-device.ts';
 import { DEMO_NAMES } from './cards.ts';
 import type { DocumentOptions } from './document.ts';
-import { FrameLoop } from './frame-loop.ts';
 import { LabsTab } from './labs-tab.ts';
 import type { LayerSettings } from './layers/panel.ts';
 import { LayersTab } from './layers/layers-tab.ts';
+import { runThroughLosses } from './recovery.ts';
 import { StagesTab } from './stages/stages-tab.ts';
 import type { TabName } from './tab.ts';
 import { ViewTab } from './view/view-tab.ts';
@@ -60,18 +60,23 @@ export function openWindow(
     const request = { ...chosen, display, onMessage: onMessage && showAndNote };
     const instance = startInstance(scope, request);
     const surface = surfaceStage.run({ ...request, ...instance, size }, scope);
-    const { gpu, ...device } = startDevice(scope, request, { ...instance, ...surface });
-    const screen = new WindowOutput(gpu, scope, { ...surface, ...device });
-    const renderer = new Renderer(gpu, scope, screen.swapchain.extent);
-    const workspace = new Workspace(renderer, screen, { splatPath, fps });
+    const startDrawing = () =>
+      scope.buildNow('device', (scope) => {
+        const { gpu, ...device } = startDevice(scope, request, { ...instance, ...surface });
+        const screen = new WindowOutput(gpu, scope, { ...surface, ...device });
+        return { scope, screen, renderer: new Renderer(gpu, scope, screen.swapchain.extent) };
+      });
+    const device = startDrawing();
+    const { screen } = device;
+    const workspace = new Workspace(device.renderer, screen, { splatPath, fps });
     say = (text) => workspace.say(text, true);
-    const tabs = {
+    const createTabs = () => ({
       View: new ViewTab(workspace),
       Stages: new StagesTab(workspace, request, options),
       Layers: new LayersTab(workspace, options.layers ?? {}),
       Labs: new LabsTab(workspace, lab, options.labValues),
-    };
-    const viewer = new Viewer(workspace, tabs, tab);
+    });
+    const viewer = new Viewer(workspace, createTabs(), tab);
     viewer.hud.showsPanel = options.panel ?? true;
     workspace.scale = screen.window.contentScale;
     workspace.viewport = viewer.hud.viewportIn(screen.swapchain.extent, workspace.scale);
@@ -79,7 +84,7 @@ export function openWindow(
     workspace.open(files.length ? files : [DEMO_NAMES[0]], { options, cameras });
     onOpen?.(viewer);
     try {
-      await new FrameLoop(display, viewer).run();
+      await runThroughLosses(display, viewer, device, startDrawing, createTabs);
     } finally {
       await workspace.close();
     }

@@ -22,7 +22,7 @@ import { unusedName, type Workspace } from './workspace.ts';
 type CardName = 'welcome' | 'keys' | 'browser';
 
 export class Viewer {
-  readonly hud: Hud;
+  hud: Hud;
   /** The tab that was asked for. The loop switches to it between frames. */
   wantedTab: TabName;
   card?: CardName;
@@ -41,11 +41,20 @@ export class Viewer {
 
   constructor(
     readonly workspace: Workspace,
-    readonly tabs: Readonly<Record<TabName, Tab>>,
+    public tabs: Readonly<Record<TabName, Tab>>,
     public tabName: TabName,
   ) {
     this.hud = new Hud(workspace.screen, workspace.renderer.scope);
     this.wantedTab = tabName;
+  }
+
+  /** After the workspace has moved to a new device. */
+  restart(tabs: Viewer['tabs']): void {
+    const { workspace } = this;
+    const { showsPanel } = this.hud;
+    this.hud = Object.assign(new Hud(workspace.screen, workspace.renderer.scope), { showsPanel });
+    this.tabs = tabs;
+    this.shown = undefined;
   }
 
   get tab(): Tab {

@@ -53,7 +53,11 @@ export class Workspace {
     (error) => this.report(error),
   );
 
-  private frameOnDevice = '';
+  /** Undefined while the device has no scene. */
+  private frameOnDevice?: string;
+  private isSceneWithheld = false;
+  /** For when the device is lost before anything is open. */
+  private reopen?: () => void;
   /** What could not be loaded, so that it is not tried again and again. */
   private refused = '';
   private frameError?: Notice;
@@ -61,8 +65,8 @@ export class Workspace {
   private lifetime = new AbortController();
 
   constructor(
-    readonly renderer: Renderer,
-    readonly screen: WindowOutput,
+    public renderer: Renderer,
+    public screen: WindowOutput,
     /** Those that apply to every file, and not only to the ones on the command line. */
     private readonly lasting: DocumentOptions,
   ) {}
@@ -113,6 +117,7 @@ export class Workspace {
       }
     };
     this.loading.start(`Opening ${paths.map((path) => basename(path)).join(', ')}`, open, OPENING);
+    this.reopen = () => this.open(paths, first);
   }
 
   openCameras(path: string): void {
@@ -122,26 +127,45 @@ export class Workspace {
   /** Brings the device up to date with the timeline and the tab. Returns whether it can be drawn. */
   follow(layers: number): boolean {
     const { document, renderer, loading } = this;
-    if (!document) return false;
+    if (!document || this.isSceneWithheld) return false;
     const hasLayers = renderer.target.layers === layers;
+    const isOnDevice = this.frameOnDevice !== undefined;
     const { frameKey } = document;
     if (
       !loading.progress &&
       (!hasLayers || frameKey !== this.frameOnDevice) &&
       this.refused !== `${layers} ${frameKey}`
     ) {
-      loading.start(hasLayers ? undefined : 'Changing the number of layers', async (job) => {
-        try {
-          await this.upload(document, await this.frameOf(document, job), job, layers);
-          this.frameOnDevice = frameKey;
-        } catch (error) {
-          document.timeline.isPlaying = false;
-          this.refused = `${layers} ${frameKey}`;
-          throw error;
-        }
-      });
+      loading.start(
+        hasLayers && isOnDevice ? undefined : `Preparing ${document.opened.name}`,
+        async (job) => {
+          try {
+            await this.upload(document, await this.frameOf(document, job), job, layers);
+            this.frameOnDevice = frameKey;
+          } catch (error) {
+            document.timeline.isPlaying = false;
+            this.refused = `${layers} ${frameKey}`;
+            throw error;
+          }
+        },
+      );
     }
-    return hasLayers;
+    return hasLayers && isOnDevice;
+  }
+
+  /** Goes on with a new device, after the last was lost. */
+  moveTo(renderer: Renderer, screen: WindowOutput, showsScene: boolean): void {
+    Object.assign(this, { renderer, screen });
+    this.fatal = this.frameOnDevice = undefined;
+    this.refused = '';
+    this.isSceneWithheld = !showsScene;
+    if (!this.document && showsScene) this.reopen?.();
+    this.say(
+      showsScene
+        ? 'The graphics device was lost, and has been started again. Your edits are kept.'
+        : 'The graphics device was lost three times, so this scene is no longer drawn. Its edits can still be exported.',
+      true,
+    );
   }
 
   async close(): Promise<void> {
@@ -197,6 +221,7 @@ export class Workspace {
     this.lifetime.abort();
     this.lifetime = lifetime;
     this.document = document;
+    this.isSceneWithheld = false;
     this.notice = undefined;
     this.screen.window.setTitle(`${name} - vitrail`);
     document.onEdit = () => this.keepEdits();

@@ -1,6 +1,5 @@
 // The one place where a Target's premultiplied floats become sRGB-encoded colours.
 #include "../common/colour.glsl"
-#include "../splats/modes.glsl"
 
 // In the order of CONTENTS in app/gpu/target.ts.
 const uint ENCODED_COLOUR = 0, LINEAR_LIGHT = 1, INVERSE_DEPTH = 2, SPLAT_COUNT = 3;
@@ -25,8 +24,7 @@ vec4 shade(vec4 texel, vec2 depths) {
   }
   if (CONTENTS == SPLAT_COUNT) {
     // By doublings, up to 1,024 splats.
-    float count = log(max(1.0 - alpha, 1e-6)) / log(1.0 - OVERDRAW_ALPHA);
-    return vec4(heat(log2(1.0 + count) / 10.0), 1.0);
+    return vec4(heat(log2(1.0 + texel.r) / 10.0), 1.0);
   }
   straight = clamp(straight, 0.0, 1.0);
   return vec4(CONTENTS == LINEAR_LIGHT ? linearToSrgb(straight) : straight, alpha);

@@ -30,7 +30,7 @@ void main() {
   for (int y = first.y; y <= last.y; y++) {
     for (int x = first.x; x <= last.x; x++) {
       vec2 offset = vec2(x, y) - centre;
-      ivec3 pixel = ivec3(x, y, layer);
+      ivec3 pixel = ivec3(x, y, 0);
       // A load is cheaper than an atomic, and a stale value only costs one that was not needed.
       uint nearest = imageLoad(nearness, pixel).x;
       if (dot(offset, offset) > disc.radius * disc.radius || own < nearest) continue;

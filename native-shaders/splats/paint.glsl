@@ -25,6 +25,8 @@ vec4 brightnessAt(vec4 level, float peak) {
 }
 
 vec4 alphaInside(vec4 gaussian) {
-  if (MODE == OVERDRAW) return vec4(OVERDRAW_ALPHA);
-  return MODE == ELLIPSOIDS ? vec4(1.0) : gaussian;
+  return MODE == ELLIPSOIDS || MODE == OVERDRAW ? vec4(1.0) : gaussian;
 }
+
+// For overdraw a splat adds 1 and hides nothing. Even half floats count exactly up to 2,048.
+const bool HIDES = MODE != OVERDRAW;

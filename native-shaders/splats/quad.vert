@@ -1,19 +1,16 @@
 #version 450
 // Wraps each footprint in a parallelogram that just holds its visible part.
 #extension GL_EXT_multiview : require
-#include "../common/arrays.glsl"
 #include "../common/cameras.glsl"
-#include "draw-command.glsl"
+#include "drawn-quads.glsl"
 #include "paint.glsl"
 
-layout(binding = 1) readonly buffer Draw { DrawCommand draw; };
-layout(binding = 2) readonly buffer Order { uint nearestFirst[]; };
-QUADS(3, readonly, footprints);
-
-layout(push_constant) uniform Strides {
+layout(push_constant) uniform Slice {
   uint slotsAView;
   // 0 when all views share one order.
   uint orderAView;
+  uint firstQuad;
+  uint endQuad;
 };
 
 layout(location = 0) out vec2 uv;
@@ -21,11 +18,9 @@ layout(location = 1) flat out vec4 colourAndPeak;
 layout(location = 2) flat out float core;
 
 void main() {
-  uint quad = gl_InstanceIndex * QUADS_AN_INSTANCE + (gl_VertexIndex >> 2);
-  bool isPadding = quad >= draw.visibleSplats;
-  uint slot = isPadding ? 0 : nearestFirst[gl_ViewIndex * orderAView + draw.visibleSplats - 1 - quad];
-  int at = int(gl_ViewIndex * slotsAView + slot);
-  Footprint footprint = unpackFootprint(loadQuad(footprints, 2 * at), loadQuad(footprints, 2 * at + 1));
+  uint quad = firstQuad + gl_InstanceIndex * QUADS_AN_INSTANCE + (gl_VertexIndex >> 2);
+  bool isPadding = quad >= min(endQuad, draw.visibleSplats);
+  Footprint footprint = footprintOf(quad, gl_ViewIndex * orderAView, gl_ViewIndex * slotsAView);
 
   vec2 corner = vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1) * 2.0 - 1.0;
   uv = corner * sqrt(footprint.peak);

@@ -6,8 +6,7 @@ layout(binding = 0) readonly buffer Draw { DrawCommand draw; };
 layout(binding = 1) buffer Counts { uint counts[]; };
 layout(binding = 2) writeonly buffer Totals { uint totals[DIGITS]; };
 
-// Enough for eight subgroups of the largest size that Vulkan allows.
-shared uint runTotals[8 * 128];
+shared uint runTotals[GROUP_SIZE];
 
 void main() {
   uint blocks = blocksFor(shift == 0 ? splatCount : draw.visibleSplats);

@@ -1,10 +1,8 @@
 #version 450
-// A workgroup moves one block's keys and splat numbers to their places, keeping ties in order.
-// Each subgroup takes a run of the block, a row of keys at a time, whatever its size may be.
-#extension GL_KHR_shader_subgroup_ballot : require
+// A workgroup moves one block's keys and splat numbers to their places, a row at a time, keeping
+// ties in order. Ballots would need fewer barriers, but some drivers run subgroups of another size
+// than they state, and then sort wrongly with no error.
 #include "radix.glsl"
-
-layout(constant_id = 1) const uint SUBGROUPS = 1;
 
 layout(binding = 0) readonly buffer Draw { DrawCommand draw; };
 layout(binding = 1) readonly buffer Counts { uint inEarlierBlocks[]; };
@@ -14,62 +12,43 @@ layout(binding = 4) readonly buffer Values { uint values[]; };
 layout(binding = 5) writeonly buffer SortedKeys { uint sortedKeys[]; };
 layout(binding = 6) writeonly buffer SortedValues { uint sortedValues[]; };
 
-// For each subgroup and digit: first how many it has seen, and then where they start.
-shared uint places[SUBGROUPS * DIGITS];
+const uint WORDS = GROUP_SIZE / 32;
 
-// The invocations of this subgroup that hold a key with the same digit as ours.
-uvec4 peersOf(uint key) {
-  uvec4 peers = subgroupBallot(key != CULLED);
-  for (uint bit = 1; bit < DIGITS; bit <<= 1) {
-    bool isSet = (digitOf(key) & bit) != 0;
-    uvec4 setIn = subgroupBallot(isSet);
-    peers &= isSet ? setIn : ~setIn;
-  }
-  return peers;
-}
+// For each digit: where its next key goes, and a bit for each invocation that holds it in this row.
+shared uint places[DIGITS];
+shared uint holders[WORDS * DIGITS];
 
 void main() {
   uint keyCount = shift == 0 ? splatCount : draw.visibleSplats;
   uint block = groupIndex(), blocks = blocksFor(keyCount);
   if (block >= blocks) return;
 
-  uint me = gl_LocalInvocationIndex;
-  for (uint i = me; i < SUBGROUPS * DIGITS; i += gl_WorkGroupSize.x) places[i] = 0;
+  uint me = gl_LocalInvocationIndex, myWord = me / 32, myBit = 1u << (me % 32);
+  for (uint digit = me; digit < DIGITS; digit += GROUP_SIZE)
+    places[digit] = digitStarts[digit] + inEarlierBlocks[digit * blocks + block];
+  for (uint i = me; i < WORDS * DIGITS; i += GROUP_SIZE) holders[i] = 0;
   barrier();
 
-  uint first = block * KEYS_A_BLOCK + gl_SubgroupID * gl_SubgroupSize * KEYS_AN_INVOCATION +
-    gl_SubgroupInvocationID;
-  uint myKeys[KEYS_AN_INVOCATION], ranks[KEYS_AN_INVOCATION];
   for (uint row = 0; row < KEYS_AN_INVOCATION; row++) {
-    uint i = first + row * gl_SubgroupSize;
-    uint key = i < keyCount ? keys[i] : CULLED;
-    uvec4 peers = peersOf(key);
-    uint ahead = subgroupBallotExclusiveBitCount(peers), together = subgroupBallotBitCount(peers);
-    uint counter = gl_SubgroupID * DIGITS + digitOf(key);
-    uint seen = places[counter];
-    myKeys[row] = key;
-    ranks[row] = seen + ahead;
-    subgroupBarrier();
-    if (key != CULLED && ahead == 0) places[counter] = seen + together;
-    subgroupBarrier();
-  }
-  barrier();
+    uint i = block * KEYS_A_BLOCK + row * GROUP_SIZE + me;
+    uint key = i < keyCount ? keys[i] : CULLED, digit = digitOf(key);
+    if (key != CULLED) atomicOr(holders[myWord * DIGITS + digit], myBit);
+    barrier();
 
-  for (uint digit = me; digit < DIGITS; digit += gl_WorkGroupSize.x) {
-    uint place = digitStarts[digit] + inEarlierBlocks[digit * blocks + block];
-    for (uint subgroup = 0; subgroup < SUBGROUPS; subgroup++) {
-      uint seen = places[subgroup * DIGITS + digit];
-      places[subgroup * DIGITS + digit] = place;
-      place += seen;
+    uint ahead = 0, together = 0, start = places[digit];
+    for (uint word = 0; word < WORDS; word++) {
+      uint bits = holders[word * DIGITS + digit];
+      together += bitCount(bits);
+      ahead += bitCount(word < myWord ? bits : word == myWord ? bits & (myBit - 1) : 0);
     }
-  }
-  barrier();
+    barrier();
 
-  for (uint row = 0; row < KEYS_AN_INVOCATION; row++) {
-    uint i = first + row * gl_SubgroupSize, key = myKeys[row];
-    if (key == CULLED) continue;
-    uint place = places[gl_SubgroupID * DIGITS + digitOf(key)] + ranks[row];
-    sortedKeys[place] = key;
-    sortedValues[place] = shift == 0 ? i : values[i];
+    if (key != CULLED) {
+      // Each clears only its own bit, so the next row can start with no third barrier.
+      atomicAnd(holders[myWord * DIGITS + digit], ~myBit);
+      if (ahead == 0) places[digit] = start + together;
+      sortedKeys[start + ahead] = key;
+      sortedValues[start + ahead] = shift == 0 ? i : values[i];
+    }
   }
 }

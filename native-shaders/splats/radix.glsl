@@ -5,11 +5,13 @@
 #include "draw-command.glsl"
 #include "sort-keys.glsl"
 
-layout(local_size_x_id = 0) in;
+// The most that every device allows.
+const uint GROUP_SIZE = 128;
+layout(local_size_x = GROUP_SIZE) in;
 
 const uint DIGITS = 256;
-const uint KEYS_AN_INVOCATION = 16;
-const uint KEYS_A_BLOCK = gl_WorkGroupSize.x * KEYS_AN_INVOCATION;
+const uint KEYS_AN_INVOCATION = 32;
+const uint KEYS_A_BLOCK = GROUP_SIZE * KEYS_AN_INVOCATION;
 
 layout(push_constant) uniform Round {
   uint shift;

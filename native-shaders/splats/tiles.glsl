@@ -59,7 +59,7 @@ void blend(inout Row row, Stroke stroke, float y, vec4 depthBehind) {
   vec4 alpha = mix(vec4(0.0), alphaInside(gaussianFrom(level)), greaterThan(level, vec4(ROOT_SHIFT)));
   if (TESTS_DEPTH) alpha = mix(alpha, vec4(0.0), lessThan(vec4(stroke.depth), depthBehind));
   vec4 weight = alpha * row.light;
-  row.light -= weight;
+  if (HIDES) row.light -= weight;
   weight *= brightnessAt(level - ROOT_SHIFT, stroke.peak - ROOT_SHIFT);
   row.red += weight * stroke.colour.r;
   row.green += weight * stroke.colour.g;

@@ -15,7 +15,7 @@ export const COMMANDS = words(`
   vkGetPhysicalDeviceQueueFamilyProperties vkGetPhysicalDeviceFormatProperties
   vkGetPhysicalDeviceImageFormatProperties
 
-  vkCreateDevice vkDestroyDevice vkGetDeviceQueue vkDeviceWaitIdle vkQueueSubmit2
+  vkCreateDevice vkDestroyDevice vkGetDeviceQueue vkDeviceWaitIdle vkQueueWaitIdle vkQueueSubmit2
 
   vkDestroySurfaceKHR vkGetPhysicalDeviceSurfaceSupportKHR
   vkGetPhysicalDeviceSurfaceCapabilitiesKHR vkGetPhysicalDeviceSurfaceFormatsKHR

@@ -1,4 +1,4 @@
-// Runs the radix sort on seeded keys. Lavapipe fixes its subgroup size when it loads, so frame size
+// Runs the radix sort on seeded keys. Lavapipe fixes its subgroup size when it loads, so each size
 // needs a process of its own.
 import { seededRandom } from '../../dist/core/random.js';
 import { memoryBarrier, Uses } from '../../dist/gpu/barriers.js';

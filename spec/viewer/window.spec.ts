@@ -1,10 +1,12 @@
 // Real windows, driven by real clicks and keys.
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
 import { readImage } from '../../app/formats/image.ts';
 import { traceCalls, VK, VulkanError } from '../../app/native/vulkan.ts';
+import { Display } from '../../app/native/window.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import { audit } from '../support/audit.ts';
 import { cameraAt } from '../support/cameras.ts';
@@ -353,10 +355,68 @@ describe('failures of the window system', () => {
       expect(await agreement(driver)).toBeGreaterThan(55);
     }));
 
+  test('a lost device is started again with the project intact, and then without its scene', () => {
+    const file = floorFile();
+    return drive({ files: [file] }, async (driver) => {
+      const { workspace, document } = driver;
+      await driver.press('Edit and export');
+      await driver.press('Crop box');
+      await driver.press('X to', 0.5);
+      await driver.press('Delete what is in the box');
+      const { project } = document;
+      const loseIt = async (command) => {
+        const { gpu } = workspace.renderer;
+        const stop = failing(command, VK.ERROR_DEVICE_LOST, 1);
+        document.change({});
+        await until(() => workspace.renderer.gpu !== gpu).finally(stop);
+        await driver.settle();
+        expect([driver.document, document.project]).toEqual([document, project]);
+      };
+      for (const command of ['vkQueueSubmit2', 'vkWaitForFences']) {
+        await loseIt(command);
+        expect(driver.text).toContain('has been started again');
+        await driver.press('Dismiss');
+        expect(await agreement(driver)).toBeGreaterThan(55);
+      }
+      await loseIt('vkQueueSubmit2');
+      expect(driver.text).toContain('no longer drawn');
+      await driver.press('Edit and export');
+      await driver.press('Export');
+      expect(driver.text).toMatch(/floor-edited\.ply.*kept 2\d\d of 441/);
+    });
+  });
+
+  test('it redraws while a drag of its edge holds the event loop, as on Windows and macOS', () =>
+    drive({ files: [floorFile()] }, async (driver) => {
+      const { pumpEvents } = Display.prototype;
+      const widths = new Set();
+      let isDone = false;
+      Display.prototype.pumpEvents = function () {
+        Display.prototype.pumpEvents = pumpEvents;
+        const env = { ...process.env, DISPLAY: desktop.name };
+        const stop = traceCalls(({ name }, proceed) => {
+          if (name === 'vkQueuePresentKHR')
+            widths.add(driver.workspace.screen.swapchain.extent.width);
+          return proceed();
+        });
+        for (const width of [820, 840, 860, 880]) {
+          execFileSync('xdotool', ['windowsize', '--sync', driver.id, width, 560].map(String), {
+            env,
+          });
+          for (let turn = 0; turn < 5; turn++) pumpEvents.call(this, 0.02);
+        }
+        stop();
+        isDone = true;
+      };
+      await until(() => isDone);
+      expect([...widths]).toEqual(expect.arrayContaining([860, 880]));
+      expect(await agreement(driver)).toBeGreaterThan(55);
+    }));
+
   test.each([
     ['vkAcquireNextImageKHR', 'ERROR_SURFACE_LOST_KHR'],
     ['vkQueuePresentKHR', 'ERROR_SURFACE_LOST_KHR'],
-    ['vkWaitForFences', 'ERROR_DEVICE_LOST'],
+    ['vkQueueSubmit2', 'ERROR_DEVICE_LOST'],
   ])('%s with %s ends in one line, with nothing leaked', async (command, result) => {
     const stop = failing(command, VK[result]);
     const closed = openWindow({ files: [floorFile()], size, validate: true });

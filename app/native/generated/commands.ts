@@ -404,6 +404,13 @@ export function vkDeviceWaitIdle(device: T.VkDevice): T.VkResult {
   return check('vkDeviceWaitIdle', exported(vkDeviceWaitIdleSignature)(device));
 }
 
+const vkQueueWaitIdleSignature = signature('vkQueueWaitIdle', 'int32_t', ['uint64_t']);
+export function vkQueueWaitIdle(queue: T.VkQueue): T.VkResult {
+  if (isTraced()) return trace(vkQueueWaitIdle, { queue });
+  c.resetArena();
+  return check('vkQueueWaitIdle', exported(vkQueueWaitIdleSignature)(queue));
+}
+
 const vkQueueSubmit2Signature = signature('vkQueueSubmit2', 'int32_t', [
   'uint64_t',
   'uint32_t',

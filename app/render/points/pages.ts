@@ -8,6 +8,8 @@ import { partOf } from '../../scene/batches.ts';
 import { intensityGrey, type PointScene, type PointStyle } from '../../scene/points.ts';
 
 const POINT_BYTES = 16;
+/** For one round at the usual size, in blended pixels. A page has room for larger ones. */
+export const WORK_A_POINT = 16;
 
 export interface Page {
   readonly first: number;
@@ -42,7 +44,10 @@ export async function uploadPages(
 ): Promise<Page[]> {
   const { maxStorageBufferRange, maxMemoryAllocationSize } = gpu.facts.limits;
   const perPage = Math.floor(
-    Math.min(maxStorageBufferRange, maxMemoryAllocationSize) / POINT_BYTES,
+    Math.min(
+      Math.min(maxStorageBufferRange, maxMemoryAllocationSize) / POINT_BYTES,
+      gpu.facts.workASubmit / (4 * WORK_A_POINT),
+    ),
   );
   const pageCount = Math.ceil(scene.count / perPage);
   const pages = [];

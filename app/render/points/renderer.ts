@@ -26,10 +26,12 @@ import { pointStyleOf, type PointScene } from '../../scene/points.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { StateBuffer, writeCrop } from '../cut.ts';
 import { PointConstants } from './constants.ts';
-import { uploadPages } from './pages.ts';
+import { uploadPages, WORK_A_POINT } from './pages.ts';
 
 /** A storage image stays in the general layout, even to be read. */
 const SHADING: Use = { ...Uses.fragmentRead, layout: VK.IMAGE_LAYOUT_GENERAL };
+
+const COPIED = VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
 
 export async function loadPoints(
   context: LoadContext,
@@ -58,21 +60,32 @@ export async function loadPoints(
   });
 
   const createScratch = (inner: Scope, size: Size) => {
-    const [nearness, owners] = ['nearness', 'owners'].map((label) => {
-      const [format, usage] = [VK.FORMAT_R32_UINT, VK.IMAGE_USAGE_STORAGE_BIT];
-      const image = createImage(gpu, inner, { label, format, size, layers, usage });
-      return new TrackedImage(image, either(Uses.compute, SHADING));
-    });
-    const shared = { cameras, cut, nearness: nearness.image, owners: owners.image };
-    const sets = pages.map(
-      ({ buffer }, page) =>
-        new DescriptorSet(gpu, inner, layout, {
-          ...shared,
-          points: buffer,
-          states: states[page].buffer,
-        }),
-    );
-    return { nearness, owners, sets };
+    const create = (label: string, count: number) => {
+      const usage = VK.IMAGE_USAGE_STORAGE_BIT | (layers > 1 ? COPIED : 0);
+      const description = { label, format: VK.FORMAT_R32_UINT, size, layers: count, usage };
+      return new TrackedImage(createImage(gpu, inner, description), either(Uses.compute, SHADING));
+    };
+    // MoltenVK on macOS 13 has atomics only on an image of one layer, so the views take turns.
+    const [nearness, owners] = [create('nearness', 1), create('owners', 1)];
+    const seen = layers > 1 ? create('owners in each view', layers) : owners;
+    const setsWith = ({ image }: TrackedImage) =>
+      pages.map(
+        ({ buffer }, page) =>
+          new DescriptorSet(gpu, inner, layout, {
+            ...{ cameras, cut, nearness: nearness.image, owners: image },
+            points: buffer,
+            states: states[page].buffer,
+          }),
+      );
+    const sets = setsWith(owners);
+    const copies = Array.from({ length: layers }, (_, baseArrayLayer) => [
+      {
+        srcSubresource: owners.image.range,
+        dstSubresource: { ...owners.image.range, baseArrayLayer },
+        extent: { ...size, depth: 1 },
+      },
+    ]);
+    return { nearness, owners, seen, copies, sets, shadeSets: layers > 1 ? setsWith(seen) : sets };
   };
   const scratch = new Slot<ReturnType<typeof createScratch>>(scope, 'point owners');
 
@@ -83,37 +96,43 @@ export async function loadPoints(
       if (view.object.isHidden) return;
       const { commands, slot } = frame;
       const { size } = target;
-      const { nearness, owners, sets } = scratch.sized(size, createScratch);
+      const { nearness, owners, seen, copies, sets, shadeSets } = scratch.sized(
+        size,
+        createScratch,
+      );
       writeCameras(cameras.slots[slot], view.cameras, scene.origin, size);
       writeCrop(cut.slots[slot].crop, view, scene.origin);
       constants.setView(view);
       for (const each of states) each.follow(view.object.states);
 
       frame.pass('scatter');
-      nearness.useAs(commands, Uses.compute);
-      owners.useAs(commands, Uses.compute);
-      clear.bind(frame, sets[0]);
-      const columns = Math.ceil(size.width / CLEAR.workgroup[0]);
-      vkCmdDispatch(commands, columns, Math.ceil(size.height / CLEAR.workgroup[1]), target.layers);
-
-      for (let round = 0; round < 2; round++) {
-        // Each round needs all that was written before it.
+      const workAPoint = WORK_A_POINT * Math.max(1, view.pointSize) ** 2;
+      for (let layer = 0; layer < layers; layer++) {
         nearness.useAs(commands, Uses.compute);
         owners.useAs(commands, Uses.compute);
-        for (let page = 0; page < pages.length; page++) {
-          scatter.bind(frame, sets[page]);
-          for (let layer = 0; layer < target.layers; layer++) {
+        clear.bind(frame, sets[0]);
+        const columns = Math.ceil(size.width / CLEAR.workgroup[0]);
+        vkCmdDispatch(commands, columns, Math.ceil(size.height / CLEAR.workgroup[1]), 1);
+
+        for (let round = 0; round < 2; round++) {
+          // Each round needs all that was written before it.
+          nearness.useAs(commands, Uses.compute);
+          owners.useAs(commands, Uses.compute);
+          for (let page = 0; page < pages.length; page++) {
+            frame.spend(workAPoint * pages[page].count);
+            scatter.bind(frame, sets[page]);
             scatter.push(frame, constants.forPage(pages[page], layer, round === 1));
             dispatch(gpu, frame, Math.ceil(pages[page].count / SCATTER.workgroup[0]));
           }
         }
+        if (seen !== owners) owners.copyTo(commands, seen, copies[layer]);
       }
 
       frame.pass('draw');
-      owners.useAs(commands, SHADING);
+      seen.useAs(commands, SHADING);
       target.begin(commands);
       for (let page = 0; page < pages.length; page++) {
-        shade.bind(frame, sets[page]);
+        shade.bind(frame, shadeSets[page]);
         shade.push(frame, constants.forPage(pages[page]));
         drawCover(frame);
       }

@@ -3,16 +3,23 @@ import { memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createMappedBuffer } from '../../gpu/buffer.ts';
 import { DescriptorSet, layoutOf } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
+import type { Frame } from '../../gpu/frame.ts';
+import * as COVER from '../../gpu/generated/output/cover.vert.ts';
+import * as FLIP from '../../gpu/generated/splats/flip-alpha.frag.ts';
 import * as FRAGMENT from '../../gpu/generated/splats/quad.frag.ts';
 import * as VERTEX from '../../gpu/generated/splats/quad.vert.ts';
-import { graphicsPipeline, PREMULTIPLIED } from '../../gpu/pipeline.ts';
+import { texelBytes } from '../../gpu/image.ts';
+import { drawCover, graphicsPipeline, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
 import {
   VK,
   vkCmdBindIndexBuffer,
+  vkCmdBindPipeline,
+  vkCmdDrawIndexed,
   vkCmdDrawIndexedIndirect,
   vkCmdPipelineBarrier2,
 } from '../../native/vulkan.ts';
 import { pipelineVariants, type Load, type Rasterizer } from './rasterizer.ts';
+import { Slicer } from './slices.ts';
 import { QUADS_AN_INSTANCE, type CreateSorter } from './sorter.ts';
 
 const QUAD_CORNERS = [0, 1, 2, 2, 1, 3];
@@ -23,19 +30,37 @@ const QUAD_INDICES = Uint16Array.from(
 
 const FOOTPRINTS_TO_VERTICES = memoryBarrier(Uses.compute, Uses.vertexRead);
 
+/**
+ * Most devices round towards zero when they blend half floats, so an alpha near 1 loses a little
+ * to every faint splat. While splats are drawn, alpha therefore holds the light that is left,
+ * which is near 0 where a pixel is opaque, and stays there.
+ */
+const DIMS_THE_LIGHT: Blend = { ...PREMULTIPLIED, srcAlphaBlendFactor: VK.BLEND_FACTOR_ZERO };
+const FLIPS_ALPHA: Blend = {
+  ...PREMULTIPLIED,
+  srcColorBlendFactor: VK.BLEND_FACTOR_ZERO,
+  dstColorBlendFactor: VK.BLEND_FACTOR_ONE,
+  dstAlphaBlendFactor: VK.BLEND_FACTOR_ONE,
+  alphaBlendOp: VK.BLEND_OP_SUBTRACT,
+};
+
 export function createBlendPath(
   context: LoadContext,
   { slotsAView, hasCores }: Load,
   createSorter: CreateSorter,
 ): Rasterizer {
   const { gpu, scope, pass, layers, choices } = context;
+  const flip =
+    texelBytes(pass.colour) === 8 &&
+    !choices.blend &&
+    graphicsPipeline(gpu, { vertex: COVER, fragment: FLIP, pass, blend: FLIPS_ALPHA });
   const pipelineFor = pipelineVariants((MODE, testsDepth) =>
     graphicsPipeline(gpu, {
       vertex: VERTEX,
       fragment: FRAGMENT,
       constants: { MODE, HAS_CORES: hasCores },
       pass,
-      blend: choices.blend ?? PREMULTIPLIED,
+      blend: choices.blend ?? (flip ? DIMS_THE_LIGHT : PREMULTIPLIED),
       depth: testsDepth ? 'test' : undefined,
     }),
   );
@@ -44,31 +69,57 @@ export function createBlendPath(
   const description = { label: 'quad indices', size: QUAD_INDICES.byteLength, usage };
   const indices = createMappedBuffer(gpu, scope, description, 'upload');
   new Uint16Array(indices.contents).set(QUAD_INDICES);
-  const strides = new VERTEX.Strides().assign({ slotsAView });
+  const slice = new VERTEX.Slice().assign({ slotsAView });
+  const sorted = { draw: sorter.drawCommand, order: sorter.order };
   let set: DescriptorSet | undefined;
+  let slicer: Slicer | undefined;
+
+  function flipAlpha(frame: Frame): void {
+    if (!flip) return;
+    vkCmdBindPipeline(frame.commands, VK.PIPELINE_BIND_POINT_GRAPHICS, flip.handle);
+    drawCover(frame);
+  }
 
   return {
     inputs: { keys: sorter.keys },
     draw(frame, view, target, { cameras, footprints, slotsUsed, sharesOrder }) {
       const { commands } = frame;
-      vkCmdPipelineBarrier2(commands, FOOTPRINTS_TO_VERTICES);
-      sorter.sort(frame, slotsUsed, sharesOrder ? 1 : layers);
-
-      frame.pass('draw');
       const pipeline = pipelineFor(view.mode, !target.depth.isBlank);
       set ??= new DescriptorSet(gpu, scope, layoutOf(gpu, VERTEX, FRAGMENT), {
+        ...sorted,
         cameras,
-        draw: sorter.drawCommand,
-        order: sorter.order,
         footprints,
       });
-      strides.orderAView = sharesOrder ? 0 : slotsAView;
-      target.begin(commands);
-      pipeline.bind(frame, set);
-      pipeline.push(frame, strides);
-      vkCmdBindIndexBuffer(commands, indices.handle, 0, VK.INDEX_TYPE_UINT16);
-      vkCmdDrawIndexedIndirect(commands, sorter.drawCommand.handle, 0, 1, 0);
-      target.end(commands);
+      if (gpu.facts.workASubmit < Infinity)
+        slicer ??= new Slicer(context, slotsAView, { ...sorted, footprints });
+      slice.orderAView = sharesOrder ? 0 : slotsAView;
+
+      vkCmdPipelineBarrier2(commands, FOOTPRINTS_TO_VERTICES);
+      sorter.sort(frame, slotsUsed, sharesOrder ? 1 : layers);
+      const isMeasured = slicer?.measure(frame, target, slotsUsed, slice.orderAView);
+      let end = 0;
+      do {
+        const first = end;
+        if (first > 0) frame.waitForPasses();
+        end = isMeasured ? slicer!.endOfSlice(first) : slotsUsed;
+        slice.firstQuad = first;
+        slice.endQuad = end;
+
+        frame.pass('draw');
+        target.begin(commands);
+        if (first === 0) flipAlpha(frame);
+        pipeline.bind(frame, set);
+        pipeline.push(frame, slice);
+        vkCmdBindIndexBuffer(commands, indices.handle, 0, VK.INDEX_TYPE_UINT16);
+        if (end - first === slotsUsed)
+          vkCmdDrawIndexedIndirect(commands, sorter.drawCommand.handle, 0, 1, 0);
+        else {
+          const instances = Math.ceil((end - first) / QUADS_AN_INSTANCE) + 1;
+          vkCmdDrawIndexed(commands, QUAD_INDICES.length, instances, 0, 0, 0);
+        }
+        if (end === slotsUsed) flipAlpha(frame);
+        target.end(commands);
+      } while (end < slotsUsed);
     },
   };
 }

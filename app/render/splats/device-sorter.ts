@@ -2,56 +2,43 @@
 import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createBuffer } from '../../gpu/buffer.ts';
 import { DescriptorSet, layoutOf, type BufferRange } from '../../gpu/descriptors.ts';
-import type { DeviceFacts } from '../../gpu/device-facts.ts';
 import * as BASES from '../../gpu/generated/splats/radix-bases.comp.ts';
 import * as COUNT from '../../gpu/generated/splats/radix-count.comp.ts';
 import * as SCAN from '../../gpu/generated/splats/radix-scan.comp.ts';
 import * as SCATTER from '../../gpu/generated/splats/radix-scatter.comp.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { computePipeline, dispatch } from '../../gpu/pipeline.ts';
-import { VK, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
+import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
 import { DRAW_COMMAND, wordBuffer, type CreateSorter } from './sorter.ts';
 
 const DIGITS = 256;
-const KEYS_AN_INVOCATION = 16;
+const KEYS_A_BLOCK = 32 * SCATTER.workgroup[0];
 const ROUNDS = 4;
-/** Each takes 1 KiB of shared memory, of which every device has 16. */
-const MOST_SUBGROUPS = 8;
+/** For one round, in blended pixels. */
+const WORK_A_KEY = 8;
 
 const BETWEEN_STEPS = memoryBarrier(Uses.compute, Uses.compute);
 const BEFORE_DRAWING = memoryBarrier(Uses.compute, either(Uses.indirect, Uses.vertexRead));
 
-export const canSortOnDevice = ({ limits }: DeviceFacts): boolean =>
-  (limits.subgroupSupportedOperations & VK.SUBGROUP_FEATURE_BALLOT_BIT) !== 0;
+const blocksFor = (keys: number): number => Math.ceil(keys / KEYS_A_BLOCK);
 
 function createSteps(gpu: Gpu) {
-  const { subgroupSize, maxComputeWorkGroupInvocations, maxComputeWorkGroupSize } =
-    gpu.facts.limits;
-  const largestGroup = Math.min(maxComputeWorkGroupInvocations, maxComputeWorkGroupSize[0]);
-  const subgroups = Math.min(MOST_SUBGROUPS, Math.floor(largestGroup / subgroupSize));
-  const groupSize = subgroups * subgroupSize;
-  const blocksFor = (keys: number): number => Math.ceil(keys / (groupSize * KEYS_AN_INVOCATION));
-
   const layout = layoutOf(gpu, COUNT, SCAN, BASES, SCATTER);
-  const constants = { WORKGROUP_SIZE: groupSize, SUBGROUPS: subgroups };
   const step = (
     shader: typeof COUNT | typeof SCAN | typeof BASES | typeof SCATTER,
     groups: (keys: number) => number,
-  ) => ({
-    groups,
-    pipeline: computePipeline(gpu, { layout, shader, constants, fullSubgroups: true }),
-  });
+  ) => ({ groups, pipeline: computePipeline(gpu, { layout, shader }) });
   const steps = [
     step(COUNT, blocksFor),
     step(SCAN, () => DIGITS),
     step(BASES, () => 1),
     step(SCATTER, blocksFor),
   ];
-  return { layout, steps, blocksFor };
+  return { layout, steps };
 }
 
 export const createDeviceSorter: CreateSorter = ({ gpu, scope, layers: views }, slots) => {
-  const { layout, steps, blocksFor } = createSteps(gpu);
+  const { layout, steps } = createSteps(gpu);
   const words = (label: string, length: number) =>
     createBuffer(gpu, scope, wordBuffer(label, length));
   const shared = {
@@ -78,6 +65,7 @@ export const createDeviceSorter: CreateSorter = ({ gpu, scope, layers: views }, 
       frame.pass('sort');
       constants.splatCount = length;
       for (let round = 0; round < ROUNDS * viewsToSort; round++) {
+        frame.spend(WORK_A_KEY * length);
         constants.shift = (round % ROUNDS) * 8;
         for (const { pipeline, groups } of steps) {
           vkCmdPipelineBarrier2(frame.commands, BETWEEN_STEPS);

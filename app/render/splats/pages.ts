@@ -14,6 +14,9 @@ export interface Page {
   readonly harmonics: ShaderArray;
 }
 
+/** To project it for one view, in blended pixels. Most of that is reading its harmonics. */
+export const WORK_A_SPLAT = 32;
+
 export const QUAD_BYTES = 16;
 
 /** Writes the splats from `first` up to `end` at the start of `staging`. */
@@ -61,12 +64,14 @@ function harmonicPacker(scene: SplatScene): Packer {
 }
 
 export async function uploadPages(
-  { gpu, scope, job }: LoadContext,
+  { gpu, scope, job, layers }: LoadContext,
   scene: SplatScene,
 ): Promise<Page[]> {
   const [shapes, harmonics] = [shapePacker(scene), harmonicPacker(scene)];
   const mostBytes = mostElements(gpu, 4) * QUAD_BYTES;
-  const perPage = Math.floor(mostBytes / Math.max(shapes.stride, harmonics.stride) / CLUSTER);
+  const fitting = mostBytes / Math.max(shapes.stride, harmonics.stride);
+  const quickEnough = Math.max(gpu.facts.workASubmit / (WORK_A_SPLAT * layers), CLUSTER);
+  const perPage = Math.floor(Math.min(fitting, quickEnough) / CLUSTER);
   const total = clustersIn(scene.count);
 
   let uploaded = 0;

@@ -25,7 +25,7 @@ import type { SplatScene } from '../../scene/splats.ts';
 import type { CameraUniforms } from '../cameras.ts';
 import { CLUSTER, clustersIn } from './clusters.ts';
 import { SplatObject } from './object.ts';
-import { QUAD_BYTES, type Page } from './pages.ts';
+import { QUAD_BYTES, WORK_A_SPLAT, type Page } from './pages.ts';
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
 const AFTER_EARLIER_WORK = memoryBarrier(
@@ -129,6 +129,7 @@ export class Projector {
         }
         constants.firstCluster = first;
         constants.clusterCount = listed - first;
+        frame.spend(WORK_A_SPLAT * (listed - first) * CLUSTER * view.cameras.length);
         vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
         pipeline.bind(frame, set);
         pipeline.push(frame, constants);

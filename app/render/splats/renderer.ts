@@ -4,7 +4,7 @@ import { partOf } from '../../scene/batches.ts';
 import type { Part } from '../../scene/part-view.ts';
 import { hasSolidCores, type SplatScene } from '../../scene/splats.ts';
 import { createBlendPath } from './blend-path.ts';
-import { canSortOnDevice, createDeviceSorter } from './device-sorter.ts';
+import { createDeviceSorter } from './device-sorter.ts';
 import { createHostSorter } from './host/sorter.ts';
 import { uploadPages, type Page } from './pages.ts';
 import { Projector, slotsFor } from './projector.ts';
@@ -26,7 +26,7 @@ function createRasterizer(
   const { facts } = context.gpu;
   if (splatPath === 'tiles' || (splatPath === 'auto' && facts.isCpu))
     return new TilePath(context, load);
-  const onDevice = (sortOn ? sortOn === 'device' : !facts.isCpu) && canSortOnDevice(facts);
+  const onDevice = sortOn ? sortOn === 'device' : !facts.isCpu;
   return createBlendPath(context, load, onDevice ? createDeviceSorter : createHostSorter);
 }
 

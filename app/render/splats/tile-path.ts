@@ -35,6 +35,8 @@ import { pipelineVariants, type Load, type PipelineFor, type Rasterizer } from '
 const SPLATS_A_ROUND = 28 * 1024;
 /** Lists grow up to this many entries. Past it, the scene is drawn in slices by depth. */
 const MOST_ENTRIES = 2 ** 25;
+/** A splat that covers a whole bin. */
+const WORK_AN_ENTRY = 32 * 16;
 
 const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
 
@@ -109,7 +111,8 @@ export class TilePath implements Rasterizer {
     const bins = this.bins.sized(target.size, this.createBins);
     const entries = bins.layout.measure(first, end, projector.sharesOrder);
     const most = Math.min(MOST_ENTRIES, mostElements(gpu, 1));
-    if (entries > most) {
+    const isTooLong = entries * WORK_AN_ENTRY > gpu.facts.workASubmit && end - first > 1;
+    if (entries > most || isTooLong) {
       if (end - first === 1)
         throw tooLarge(gpu, 'the picture has too many tiles; use --splat-path blend');
       const middle = Math.floor((first + end) / 2);

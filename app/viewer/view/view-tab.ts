@@ -59,8 +59,8 @@ export class ViewTab implements Tab {
     const { width, height } = workspace.viewport;
     const hasChanged = follower.advance(elapsed, 1, { width, height });
     const document = follower.ready;
-    if (this.editor?.document !== document)
-      this.editor = document && new Editor(workspace, document);
+    if (workspace.document && this.editor?.document !== workspace.document)
+      this.editor = new Editor(workspace, workspace.document);
     if (hasChanged && this.probe) {
       this.probe = undefined;
       workspace.refresh();

@@ -165,7 +165,6 @@ describe.each(PATHS)('%s', (_, path) => {
     expect(calls('vkCreateBufferView')).toEqual([]);
   });
 
-  // Lavapipe truncates when it blends half floats, which GPUs do not.
   test("a GPU's half-float target", () =>
     expectAgreement(
       randomSplats(1000),
