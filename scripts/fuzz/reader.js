@@ -6,7 +6,7 @@ import { FileError } from '../../dist/core/errors.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { readCameras } from '../../dist/formats/cameras/read.js';
 import { openScene } from '../../dist/formats/open.js';
-import { summarise } from '../../dist/formats/summary.js';
+import { summarise } from '../../dist/project/summary.js';
 import { useDirectFileCalls } from './direct-files.js';
 import { mutate, nudge } from './mutate.js';
 
