@@ -11,6 +11,7 @@ import { psnr } from '../app/core/difference.ts';
 import { sameSize, sizeText } from '../app/core/geometry.ts';
 import { readImage } from '../app/formats/image.ts';
 import { pointChecks } from './corpus/points.ts';
+import { mapChecks } from './corpus/reported-maps.ts';
 import { splatChecks } from './corpus/splats.ts';
 
 interface Case {
@@ -59,7 +60,9 @@ const pictureChecks = cases.flatMap((each) => {
   }));
 });
 const reported = join(corpus, '../reported');
-const reportedChecks = [pointChecks, splatChecks].flatMap((checksIn) => checksIn(reported));
+const reportedChecks = [mapChecks, pointChecks, splatChecks].flatMap((checksIn) =>
+  checksIn(reported),
+);
 const queue = [
   ...pictureChecks,
   ...(wanted.length === 0 || wanted.includes('reported') ? reportedChecks : []),

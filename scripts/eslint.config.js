@@ -56,7 +56,7 @@ const MAY_TEST_KIND = [
   'project/kinds/kinds',
   'scene/{group,subject}',
   'formats/{open-together,convert/write-scene,dynamic/frames,thread/messages}',
-  'viewer/view/map-section',
+  'viewer/map/map-tools',
 ];
 
 const kindRule = {

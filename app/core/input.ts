@@ -18,6 +18,7 @@ export type Key =
   | 'z'
   | 'space'
   | 'enter'
+  | 'backspace'
   | 'tab'
   | 'page-up'
   | 'page-down';

@@ -21,6 +21,9 @@ export const LIMITS = {
   /** How far a chunk may lie from a map's origin, in cells. */
   mapReach: 2 ** 30,
   worldMaps: 4096,
+  mapObjects: 2 ** 24,
+  /** Different ids that name no tile. More than this is noise, not a map. */
+  missingTiles: 2 ** 17,
   groupNesting: 64,
   /** Over all of a map's tileset images. */
   imagePixels: 2 ** 28,

@@ -2,6 +2,7 @@
 import { WHITE, type Bitmap } from '../core/colour.ts';
 import { CellBlocks } from '../scene/tiles/cell-blocks.ts';
 import { Grid } from '../scene/tiles/grid.ts';
+import { NO_DETAILS } from '../scene/tiles/objects.ts';
 import type { Art, Tile, TileLayer, TileMapScene } from '../scene/tiles/tile-map.ts';
 import * as art from './island-tiles.ts';
 import { noise, speckle } from './noise.ts';
@@ -71,6 +72,8 @@ function layer(name: string, cellAt: (x: number, y: number) => number): TileLaye
     type: 'tiles',
     name,
     groups: [],
+    groupDetails: [],
+    map: 0,
     paths: [`/${name}`],
     visible: true,
     colour: WHITE,
@@ -78,7 +81,7 @@ function layer(name: string, cellAt: (x: number, y: number) => number): TileLaye
     parallax: [1, 1],
     parallaxOrigin: [0, 0],
     blendMode: 'normal',
-    properties: [],
+    ...NO_DETAILS,
     grid,
     cells,
     reach: 2 * art.TILE,
@@ -102,6 +105,7 @@ export function archipelago(): TileMapScene {
       offset: [(art.TILE - images[0].width) / 2, 0],
       fitsGrid: false,
       keepsAspect: false,
+      className: '',
       properties: [{ name: 'kind', value: kind }],
     });
   };
@@ -150,9 +154,12 @@ export function archipelago(): TileMapScene {
     return chance > 0.8 ? pick(blooms, x, y) : 0;
   });
 
+  const bounds = { x: 0, y: 0, width: COLUMNS * art.TILE, height: ROWS * art.TILE };
+  const settings = { ...grid.settings, width: COLUMNS, infinite: false };
   return {
     kind: 'tiles',
-    bounds: { x: 0, y: 0, width: COLUMNS * art.TILE, height: ROWS * art.TILE },
+    bounds,
+    maps: [{ name: 'Archipelago', bounds, settings, ...NO_DETAILS }],
     backgroundColour: [0x27 / 255, 0x58 / 255, 0x8f / 255, 1],
     layers: [layer('Sea', (x, y) => pick(waves, x, y)), ...grounds, scenery],
     tiles,

@@ -23,6 +23,7 @@ const KEYS: Partial<Record<number, Key>> = {
   256: 'escape',
   257: 'enter',
   258: 'tab',
+  259: 'backspace',
   266: 'page-up',
   267: 'page-down',
   335: 'enter',

@@ -1,5 +1,5 @@
-// Draws a map's layers bottom first, tile by tile. Shapes, text and the grid are an overlay that is
-// not part of the reference.
+// Draws a map's layers bottom first, tile by tile. Shapes, text and the grid are painted by
+// Skia, and are not part of the reference.
 import { asKind } from '../core/camera.ts';
 import type { Rgba } from '../core/colour.ts';
 import { clamp } from '../core/geometry.ts';
@@ -8,7 +8,7 @@ import { isShown } from '../scene/tiles/layer-choice.ts';
 import { layerNearness } from '../scene/tiles/layer-depth.ts';
 import { layerOrigin, SpriteLister } from '../scene/tiles/sprites.ts';
 import { tileOf, type MapLayer, type TileMapScene } from '../scene/tiles/tile-map.ts';
-import { Cell } from '../scene/tiles/cell-blocks.ts';
+import { flipsOf } from '../scene/tiles/cell-blocks.ts';
 import { levelsOfArt, readArea } from './area-filter.ts';
 import { composite } from './blend-modes.ts';
 import type { TileContribution, Vec2 } from './contribution.ts';
@@ -30,17 +30,10 @@ interface Sprite {
   readonly tile: TileContribution['tile'];
 }
 
-const FLIPS = [
-  [Cell.FLIP_X, 'horizontal'],
-  [Cell.FLIP_Y, 'vertical'],
-  [Cell.FLIP_DIAGONAL, 'diagonal'],
-  [Cell.TURN_120, 'turned 120 degrees'],
-] as const;
-
 function tileIn(scene: TileMapScene, cell: number): Sprite['tile'] {
   if (cell === 0) return undefined;
   const { tileset, id } = tileOf(scene, cell);
-  return { tileset, id, flips: FLIPS.filter(([bit]) => cell & bit).map(([, name]) => name) };
+  return { tileset, id, flips: flipsOf(cell) };
 }
 
 const distance = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1]);

@@ -2,7 +2,7 @@
 import { clamp, type Rectangle } from '../core/geometry.ts';
 import { inset, type Column } from './column.ts';
 import { around, box, COLOURS, line } from './shapes.ts';
-import type { Options, Row, Slider, WidgetKinds } from './widgets.ts';
+import { ROW_HEIGHT, type Options, type Row, type Slider, type WidgetKinds } from './widgets.ts';
 
 const SPACING = 6;
 
@@ -124,10 +124,15 @@ export function tabs(column: Column, widget: Options): void {
 
 export function toggle(
   column: Column,
-  { label, id = label, indent = 0, isOn, onChange }: WidgetKinds['toggle'],
+  { label, id = label, indent = 0, isOn, onChange, onChoose, isChosen }: WidgetKinds['toggle'],
 ): void {
   const strip = column.take(26);
-  const isHovered = column.offer({ ...strip, id, press: () => onChange(!isOn) });
+  const name = inset(strip, 0, 36);
+  const isOnName = onChoose && column.offer({ ...name, id: `name of ${id}`, press: onChoose });
+  if (isChosen || isOnName)
+    column.add(box(inset(name, -6, 0), isChosen ? COLOURS.chosen : COLOURS.raised, 5));
+  const area = onChoose ? inset(strip, name.width, 0) : strip;
+  const isHovered = column.offer({ ...area, id, press: () => onChange(!isOn) });
   const track = { x: strip.x + strip.width - 28, y: strip.y + 5, width: 28, height: 16 };
   column.write(
     label,
@@ -191,7 +196,7 @@ export function row(column: Column, widget: Row, isFold = false): void {
     isChosen,
     onPress,
   } = widget;
-  const strip = column.take(22);
+  const strip = column.take(ROW_HEIGHT);
   const isHovered = (onPress || isFold) && column.offer({ ...strip, id, press: onPress, isFold });
   if (isChosen || isHovered)
     column.add(box(inset(strip, -6, -6), isChosen ? COLOURS.chosen : COLOURS.raised, 5));

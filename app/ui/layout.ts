@@ -2,6 +2,7 @@
 import type { Rectangle } from '../core/geometry.ts';
 import { Column } from './column.ts';
 import { buttons, choice, foldHeading, row, slider, tabs, toggle } from './controls.ts';
+import { field } from './field.ts';
 import { facts, gap, magnifier, meter, text, tree } from './readouts.ts';
 import { box, COLOURS, type Measure, type Shape } from './shapes.ts';
 import type { Layout, UiState } from './state.ts';
@@ -11,6 +12,7 @@ const PLACERS: {
   [Kind in keyof WidgetKinds]: (column: Column, widget: WidgetKinds[Kind]) => void;
 } = {
   ...{ text, facts, meter, tree, magnifier, gap, buttons, choice, tabs, toggle, slider, row },
+  field,
   fold(column, widget) {
     if (foldHeading(column, widget)) placeAll(column, widget.contents());
   },

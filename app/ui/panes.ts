@@ -51,6 +51,7 @@ export class Panes {
       return event.button === 'left' && this.send(holder, { type: 'release', at });
     if (event.type === 'scroll')
       return this.send(under, { type: 'scroll', points: -event.steps * POINTS_A_NOTCH });
+    if (this.type(event)) return true;
     return (
       event.type === 'key' &&
       event.down &&
@@ -59,8 +60,31 @@ export class Panes {
     );
   }
 
+  /** Gives the keyboard to the first field, if there is one. */
+  focusField(): void {
+    const stop = this.reachable().find(({ hit }) => hit.edit);
+    if (stop) this.focus(stop);
+  }
+
+  /** A field that has the keyboard takes every key that would otherwise be a shortcut. */
+  private type(event: InputEvent): boolean {
+    const edit = this.reachable().find(({ pane, hit }) => this.stateOf(pane).focused === hit.id)
+      ?.hit.edit;
+    if (!edit) return false;
+    if (event.type === 'character') edit((letters) => [...letters, event.text]);
+    else if (event.type !== 'key') return false;
+    else if (event.key === 'backspace' && event.down)
+      edit((letters) => (event.control ? [] : letters.slice(0, -1)));
+    else return !event.control && (event.key.length === 1 || event.key === 'space');
+    return true;
+  }
+
+  private reachable(): { pane: string; hit: Hit }[] {
+    return this.stops(this.modal ? [this.modal] : [...this.layouts.keys()]);
+  }
+
   private press(key: string, isShifted: boolean, scrollable: string | undefined): boolean {
-    const stops = this.stops(this.modal ? [this.modal] : [...this.layouts.keys()]);
+    const stops = this.reachable();
     const index = stops.findIndex(({ pane, hit }) => this.stateOf(pane).focused === hit.id);
     const pane = index < 0 ? undefined : stops[index].pane;
     const move = (by: number): boolean =>

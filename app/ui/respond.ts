@@ -56,6 +56,8 @@ export function respond(state: UiState, layout: Layout, input: UiInput): Respons
     }
     case 'release': {
       const hit = hitAt(layout, input.at);
+      if (hit?.edit && hit.id === state.held)
+        return respond({ ...state, held: undefined }, layout, { type: 'focus', id: hit.id });
       // Sliding off a button before letting go takes the press back.
       return activate({ ...state, held: undefined }, hit?.id === state.held ? hit : undefined);
     }
@@ -63,9 +65,9 @@ export function respond(state: UiState, layout: Layout, input: UiInput): Respons
       return { state: scrolled(state, layout, input.points) };
     case 'focus': {
       const { area } = layout;
-      const { y, height } = byId(input.id) ?? { y: area.y + 30, height: 0 };
-      const overshoot =
-        Math.min(y - 30 - area.y, 0) + Math.max(y + height + 12 - area.y - area.height, 0);
+      const { y, height, roomBelow = 0 } = byId(input.id) ?? { y: area.y + 30, height: 0 };
+      const below = Math.max(y + height + roomBelow + 12 - area.y - area.height, 0);
+      const overshoot = Math.min(y - 30 - area.y, below);
       return { state: { ...scrolled(state, layout, overshoot), focused: input.id } };
     }
     case 'activate':

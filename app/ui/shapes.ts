@@ -16,6 +16,8 @@ export const COLOURS = {
   wrong: '#f7768e',
   right: '#9ece6a',
   caution: '#e0af68',
+  /** Over a picture, where the accent would be lost. */
+  highlight: '#ffd84f',
 } as const;
 
 export type Tone = 'text' | 'muted' | 'faint' | 'accent' | 'wrong' | 'right' | 'caution';

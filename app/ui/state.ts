@@ -24,6 +24,10 @@ export interface Hit extends Rectangle {
   /** For the left and right keys. */
   readonly step?: (direction: number) => void;
   readonly isFold?: boolean;
+  /** For a field, which takes the keyboard when it is clicked. */
+  readonly edit?: (change: (letters: string[]) => string[]) => void;
+  /** How much below it is scrolled into view with it. */
+  readonly roomBelow?: number;
 }
 
 export interface Layout {

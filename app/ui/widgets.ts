@@ -29,6 +29,8 @@ export interface Slider {
   readonly onChange: (value: number, isFirst: boolean) => void;
 }
 
+export const ROW_HEIGHT = 22;
+
 export interface Row {
   readonly label: string;
   /** For a label that is not unique. */
@@ -62,6 +64,19 @@ export interface WidgetKinds {
     indent?: number;
     isOn: boolean;
     onChange: (isOn: boolean) => void;
+    /** With this, the label is pressed apart from the switch. */
+    onChoose?: () => void;
+    isChosen?: boolean;
+  };
+  /** A line of text to type. `label` stands in it while it is empty. */
+  field: {
+    label: string;
+    value: string;
+    /** How much of what follows is brought into view with it. */
+    roomBelow?: number;
+    /** Given a function, since several keys may come between two layouts. */
+    onChange: (change: (before: string) => string) => void;
+    onEnter?: () => void;
   };
   choice: Options;
   tabs: Options;

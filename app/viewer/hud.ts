@@ -10,20 +10,12 @@ import type { Layout } from '../ui/state.ts';
 import type { Widgets } from '../ui/widgets.ts';
 import { Overlay } from './overlay.ts';
 import { measureText } from './paint.ts';
-import type { Page } from './tab.ts';
+import type { Card, Page } from './tab.ts';
 import type { WindowOutput } from './window-output.ts';
 
 const PANEL_WIDTH = 320;
 const HEADER_HEIGHT = 80;
 const CARD_MARGIN = 20;
-
-export interface Card {
-  readonly name: string;
-  readonly widgets: Widgets;
-  readonly width: number;
-  /** From 0 at the top of the viewport to 1 at its bottom. */
-  readonly level: number;
-}
 
 export interface Contents {
   readonly header: Widgets;
@@ -89,7 +81,7 @@ export class Hud {
           ];
 
     this.floating = pages(room).flatMap(({ name, widgets, area }) => add(name, widgets, area));
-    for (const { name, widgets, width: widest, level } of cards) {
+    for (const { name, widgets, width: widest, level, side = 0.5 } of cards) {
       const width = Math.max(120, Math.min(widest, room.width - 2 * CARD_MARGIN));
       const natural = layOut(
         widgets,
@@ -99,7 +91,8 @@ export class Hud {
       ).height;
       const height = Math.max(0, Math.min(natural, room.height - 2 * CARD_MARGIN));
       const y = Math.round(CARD_MARGIN + level * (room.height - 2 * CARD_MARGIN - height));
-      const area = { x: Math.round(room.x + (room.width - width) / 2), y, width, height };
+      const x = Math.round(room.x + CARD_MARGIN + side * (room.width - 2 * CARD_MARGIN - width));
+      const area = { x, y, width, height };
       this.floating.push(
         box(area, `${COLOURS.panel}f5`, 10, COLOURS.line),
         ...add(name, widgets, area),

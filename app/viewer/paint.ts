@@ -31,6 +31,7 @@ function paintShape(context: Context2d, shape: Shape): void {
     for (const [x, y] of shape.points) context.lineTo(x, y);
     context.strokeStyle = shape.colour;
     context.lineWidth = shape.width;
+    context.lineJoin = 'round';
     context.stroke();
   } else if (shape.kind === 'clip') {
     context.save();

@@ -15,6 +15,17 @@ export interface Page {
   readonly widgets: Widgets;
 }
 
+/** Widgets that float over the picture, on a plate of their own. */
+export interface Card {
+  readonly name: string;
+  readonly widgets: Widgets;
+  readonly width: number;
+  /** From 0 at the top of the viewport to 1 at its bottom. */
+  readonly level: number;
+  /** From 0 at its left to 1 at its right. By default, the middle. */
+  readonly side?: number;
+}
+
 /** One use of the window: what its panel holds, and what is drawn beside that. */
 export interface Tab {
   /** How many layers the open scene must be loaded for. Left out, the tab does not draw it. */
@@ -23,6 +34,7 @@ export interface Tab {
   readonly isBusy: boolean;
   widgets(): Widgets;
   pages?(room: Rectangle): Page[];
+  cards?(): Card[];
   /** Lines and marks over the picture, in points. */
   decorations?(): Shape[];
   /** Sees input that no widget took. Returning true keeps it from the camera and the shortcuts. */

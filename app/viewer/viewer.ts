@@ -15,8 +15,8 @@ import {
   type Question,
 } from './cards.ts';
 import { renderCommand } from './command-line.ts';
-import { Hud, type Card, type Contents } from './hud.ts';
-import { nextOf, TAB_NAMES, type Tab, type TabName } from './tab.ts';
+import { Hud, type Contents } from './hud.ts';
+import { nextOf, TAB_NAMES, type Card, type Tab, type TabName } from './tab.ts';
 import { unusedName, type Workspace } from './workspace.ts';
 
 type CardName = 'welcome' | 'keys' | 'browser';
@@ -112,6 +112,7 @@ export class Viewer {
       body: { name: tabName, widgets: tab.widgets() },
       pages: (room) => tab.pages?.(room) ?? [],
       cards: [
+        ...(tab.cards?.() ?? []),
         ...(floating ? [floating] : []),
         ...(status
           ? [{ name: 'status', width: 440, level: card === 'welcome' ? 0 : 1, widgets: status }]
@@ -196,6 +197,7 @@ export class Viewer {
     const shortcuts: Partial<Record<string, () => unknown>> = {
       ...Object.fromEntries(DEMO_NAMES.map((demo, i) => [i + 1, () => this.open([demo])])),
       '?': () => (this.card = this.card === 'keys' ? undefined : 'keys'),
+      '/': () => this.hud.panes.focusField(),
       c: copy,
       f: () => document?.navigation.frame(viewport),
       h: () => this.togglePanel(),

@@ -1,4 +1,4 @@
-import { watch } from 'node:fs';
+import { existsSync, watch } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 
 /** A save is several writes and a rename, and may touch several files. */
@@ -15,7 +15,9 @@ export function watchFiles(
 ): { takesAnyFile: boolean } {
   const settings = { takesAnyFile: false };
   const names = new Map<string, Set<string>>();
-  for (const path of paths.map((each) => resolve(each))) {
+  for (let path of paths.map((each) => resolve(each))) {
+    // A missing file's folder may be missing too, and its coming is then the news.
+    while (!existsSync(dirname(path))) path = dirname(path);
     names.set(dirname(path), (names.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
   }
   let timer: NodeJS.Timeout | undefined;

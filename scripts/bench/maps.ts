@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ENCODINGS, TILE, writeMap, writeSheets, type MapFile } from './map-files.ts';
+import { CROWDED } from './crowded-maps.ts';
 import { bench, bestOfEach, secondsOf, vitrail } from './measure.ts';
 
 const [SMALL, EXPORTED, LARGE] = [128, 512, 4096];
@@ -65,6 +66,13 @@ export async function benchMaps(folder: string): Promise<string[][]> {
     for (const zoom of ZOOMS[orientation])
       rows.push([`${name}, zoom ${zoom}`, ms(panMs(path, map, zoom))]);
     rows.push([`${name}, whole`, ms(bench(path).frameMs.median)]);
+  }
+  for (const [name, write] of Object.entries(CROWDED)) {
+    const path = write(folder);
+    const { loadMs, peakRssMb, frameMs } = bench(path, '--frames', '5');
+    const near = bench(path, '--frames', '5', '--region', '0,0,1280,720').frameMs.median;
+    const opening = `${(loadMs / 1000).toFixed(1)} s, ${peakRssMb} MB`;
+    rows.push([name, `${opening}; ${ms(frameMs.median)} whole, ${near.toFixed(1)} at zoom 1`]);
   }
   rows.push(['demo:tiles, 8 layers', ms(bench('demo:tiles').frameMs.median)]);
   return [...rows, ...exportRows(writeMap(folder, { ...large, side: EXPORTED }), folder)];

@@ -1,28 +1,11 @@
 // The right result for each of the reported point clouds, checked through the built command line.
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { viewOf } from '../../app/formats/bytes.ts';
 import { readImage } from '../../app/formats/image.ts';
 import { parseHeader } from '../../app/formats/ply/header.ts';
 import type { Summary } from '../../app/project/summary.ts';
-
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-
-const vitrail = async (...args: string[]): Promise<string> =>
-  (await promisify(execFile)(process.execPath, [MAIN, ...args], { timeout: 120_000 })).stdout;
-
-async function withOutput<T>(name: string, work: (path: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'vitrail-points-'));
-  try {
-    return await work(join(folder, name));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
+import { vitrail, withOutput } from './run.ts';
 
 function requireNear(what: string, actual: number[], right: number[], most: number): void {
   if (actual.length !== right.length) {

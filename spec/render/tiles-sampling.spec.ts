@@ -40,9 +40,9 @@ const coloursOf = ({ pixels }) =>
 async function runsFor(scene, region) {
   const gpu = { facts: { limits: { maxImageDimension2D: 4096 } } };
   const { index } = await buildAtlas({ gpu, job: {} }, scene.arts);
-  const batch = new SpriteBatch(scene, index, [], true);
+  const batch = new SpriteBatch(scene, { atlas: index, all: [], overviews: [] }, true);
   batch.gather(composeShot(scene, { size, region }).view, size);
-  return batch.runs;
+  return batch.runs.filter(({ role }) => role === 'pictures');
 }
 
 describe('no seam and no bleeding', () => {

@@ -25,11 +25,12 @@ async function keepFixture(shelf, path, original, open) {
 /**
  * Writes damaged copies of `original` to `path`. Each must open, or fail with a FileError.
  * `use` may work on what opened. VITRAIL_FUZZ_RUNS sets a longer run.
+ * A file that `isOptional` is done without, with a note, in place of failing.
  */
 export async function fuzz(
   path,
   original,
-  { open = openScene, use = (opened) => opened, runs = 150 } = {},
+  { open = openScene, use = (opened) => opened, runs = 150, isOptional = false } = {},
 ) {
   const shelf = process.env.VITRAIL_FUZZ_SHELF;
   if (shelf) return keepFixture(shelf, path, original, open);
@@ -39,7 +40,9 @@ export async function fuzz(
     const bytes = mutate(original, random);
     writeFileSync(path, bytes);
     try {
-      await use(await open(path));
+      const opened = await open(path);
+      if (isOptional && opened.notes.length > 0) refused++;
+      await use(opened);
     } catch (error) {
       if (!(error instanceof FileError))
         throw new Error(

@@ -193,7 +193,7 @@ test("a map's layers can be hidden, its tiles are named, and it reloads when sav
         .slice(0, 3)
         .join();
     await driver.send(...driver.at(560, 280));
-    expect(driver.text).toContain('lava cell 0, 0 tile 0 of art hurts yes');
+    expect(driver.text).toContain('cell 0, 0 Tile 0 of art, in lava hurts: yes');
     expect(await middle()).toBe('255,0,0');
     await driver.press('layer /lava');
     expect(await middle()).toBe('0,0,255');
@@ -219,14 +219,14 @@ describe('with two maps in a world', () => {
       await driver.press('layer /1.tmx/things');
       await driver.press('Layers');
       await driver.send(...driver.at(PANEL + 100, 280));
-      expect(driver.text).toContain('things object tile 2 of sheet ground cell 0, 0');
+      expect(driver.text).toMatch(/Tile 2 of sheet, in things +Tile 0 of sheet, in ground/);
       await driver.send(...driver.at(PANEL + 380, 280));
-      expect(driver.text).toMatch(/Map pixel \d, \d ground cell 0, 0/);
+      expect(driver.text).toMatch(/Map pixel \d, \d cell 0, 0 Tile 0 of sheet, in ground/);
       await driver.press('Parallax');
       expect(focus()).toEqual([4, 2]);
     }));
 
-  test('a save waits for a load in progress, and a failed reload is mended by a new file', async () => {
+  test('a save waits for a load in progress, and a missing image is mended by a new file', async () => {
     const root = await folder();
     await drive({ files: [join(root, '0.tmx')] }, async (driver) => {
       const { workspace, document } = driver;
@@ -238,8 +238,9 @@ describe('with two maps in a world', () => {
       });
       await until(() => driver.text.includes('new.png'));
       expect(hasFinished).toBe(true);
+      expect(driver.document).not.toBe(document);
       copyFileSync(join(root, 'sheet.png'), join(root, 'new.png'));
-      await until(() => driver.document !== document && !workspace.notice);
+      await until(() => driver.document.opened.notes.length === 0);
     });
   });
 });

@@ -5,6 +5,7 @@ import type { FrameOptions, Sequence } from '../../scene/sequence.ts';
 import type { SplatScene } from '../../scene/splats.ts';
 import { CellBlocks } from '../../scene/tiles/cell-blocks.ts';
 import { Grid } from '../../scene/tiles/grid.ts';
+import { arraysOf } from '../../scene/tiles/tile-map.ts';
 import type { Extras } from '../convert/extras.ts';
 import type { OpenOptions } from '../format.ts';
 import type { Opened } from '../open.ts';
@@ -40,14 +41,13 @@ export type Reply =
 /** Smaller arrays may be slices of Node's shared pool, which cannot be handed over. */
 const LEAST_HANDED_OVER = 2 ** 16;
 
-const tileLayersOf = (scene: Scene) =>
-  scene.kind === 'tiles' ? scene.layers.filter((layer) => layer.type === 'tiles') : [];
+const layersOf = (scene: Scene) => (scene.kind === 'tiles' ? scene.layers : []);
 
 /** The memory that changes threads without a copy. */
 export function largeBuffersOf(scene: Scene): ArrayBuffer[] {
   const arrays = [
     ...partsOf(scene).flatMap((part): unknown[] => Object.values(part)),
-    ...tileLayersOf(scene).flatMap(({ cells }) => cells.slabs),
+    ...layersOf(scene).flatMap(arraysOf),
   ].filter((value) => ArrayBuffer.isView(value));
   const buffers = new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer));
   return [...buffers].filter(({ byteLength }) => byteLength >= LEAST_HANDED_OVER);
@@ -55,8 +55,8 @@ export function largeBuffersOf(scene: Scene): ArrayBuffer[] {
 
 /** An object arrives with its fields, but not its methods. */
 export function restoreClasses(scene: Scene): void {
-  for (const { grid, cells } of tileLayersOf(scene)) {
-    Object.setPrototypeOf(grid, Grid.prototype);
-    Object.setPrototypeOf(cells, CellBlocks.prototype);
+  for (const layer of layersOf(scene)) {
+    if (layer.type !== 'image') Object.setPrototypeOf(layer.grid, Grid.prototype);
+    if (layer.type === 'tiles') Object.setPrototypeOf(layer.cells, CellBlocks.prototype);
   }
 }

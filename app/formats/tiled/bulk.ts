@@ -1,86 +1,88 @@
-// Nearly all of a large map is cell data. As strings and arrays it would take several times the
-// file's size, so it is lifted out before parsing, and the parser sees a short ticket in its place.
+// Nearly all of a large map is cell data or objects. Parsed whole, they would take many times the
+// file's size. So they are lifted out first, and the parser sees a short ticket in each one's place.
+import { FileError } from '../../core/errors.ts';
+import { BATCH_OBJECTS, SPANS, type Span, type Syntax } from './spans.ts';
 
 /** A private-use character, and then an index. */
 const TICKET = /^\uE000(\d+)$/;
-/** Shorter data is not worth a ticket. */
-const LEAST_BYTES = 256;
+const [NEWLINE, SPACE] = Buffer.from('\n ');
 
-/** Bytes to lift, with any brackets or quotes around them, and what to put in their place. */
-interface Span {
-  readonly start: number;
-  readonly end: number;
-  readonly quote: '' | '"';
+/** What a ticket looks like where it stands, for each kind of span. */
+const STAND_INS: Record<Syntax, Record<Span['holds'], (ticket: string) => string>> = {
+  xml: { cells: (ticket) => ticket, objects: (ticket) => `<object batch="${ticket}"/>` },
+  json: { cells: (ticket) => `"${ticket}"`, objects: (ticket) => `{"batch":"${ticket}"},` },
+};
+
+/** Keeps the lines and the length, so that a parser's message gives the true place of what follows. */
+function blank(bytes: Buffer): Buffer {
+  for (let i = 0; i < bytes.length; i++) if (bytes[i] !== NEWLINE) bytes[i] = SPACE;
+  return bytes;
 }
 
-const [OPEN, CLOSE, BACKSLASH, SLASH] = Buffer.from('<>\\/');
-
-const holdsAny = (bytes: Buffer, characters: string): boolean =>
-  Array.from(characters).some((character) => bytes.includes(character.charCodeAt(0)));
-
-/** The text of each <data> and <chunk>, if it is plain. */
-function* xmlSpans(bytes: Buffer): Generator<Span> {
-  for (let tag = bytes.indexOf(OPEN), next; tag >= 0; tag = next) {
-    next = bytes.indexOf(OPEN, tag + 1);
-    if (
-      next - tag < LEAST_BYTES ||
-      !/^<(data|chunk)\s/.test(bytes.toString('latin1', tag, tag + 7))
-    )
-      continue;
-    const start = tag + bytes.subarray(tag, next).indexOf(CLOSE) + 1;
-    const isWholeText = start > tag && bytes[next + 1] === SLASH;
-    if (isWholeText && !holdsAny(bytes.subarray(start, next), '&>'))
-      yield { start, end: next, quote: '' };
-  }
-}
-
-/** Tiled escapes the slashes of base64, and nothing else in it. */
-function escapesOnlySlashes(text: Buffer): boolean {
-  for (let i = 0; i < text.length; i++)
-    if (text[i] === BACKSLASH && text[i + 1] !== SLASH) return false;
-  return true;
-}
-
-/** The value of each "data" that is a list of whole numbers, or a plain string. */
-function* jsonSpans(bytes: Buffer): Generator<Span> {
-  for (let at = bytes.indexOf('"data"'); at >= 0; at = bytes.indexOf('"data"', at + 1)) {
-    const opening = /^"data"\s*:\s*(["[])/.exec(bytes.toString('latin1', at, at + 64));
-    if (!opening) continue;
-    const isList = opening[1] === '[';
-    const start = at + opening[0].length - 1;
-    const last = bytes.indexOf(isList ? ']' : '"', start + 1);
-    if (last < 0) return;
-    const inside = bytes.subarray(start + 1, last);
-    at = last;
-    if (inside.length < LEAST_BYTES) continue;
-    if (isList ? !holdsAny(inside, '"[{.') : escapesOnlySlashes(inside))
-      yield { start, end: last + 1, quote: '"' };
-  }
+/** Objects that are parsed only when their turn comes. */
+export class ObjectBatch {
+  readonly mostCount = BATCH_OBJECTS;
+  constructor(readonly read: () => unknown[]) {}
 }
 
 export class Bulk {
-  /** The file, with tickets in place of its cell data. */
-  readonly text: string;
   private readonly spans: readonly Span[];
 
   constructor(
     private readonly bytes: Buffer,
-    syntax: 'xml' | 'json',
+    private readonly syntax: Syntax,
   ) {
-    this.spans = [...(syntax === 'xml' ? xmlSpans : jsonSpans)(bytes)];
+    this.spans = [...SPANS[syntax](bytes)];
+  }
+
+  private standIn(index: number): string {
+    return STAND_INS[this.syntax][this.spans[index].holds](`\uE000${index}`);
+  }
+
+  private spanFor(ticket: unknown, holds: Span['holds']): Span | undefined {
+    const span = typeof ticket === 'string' && this.spans[Number(TICKET.exec(ticket)?.[1])];
+    return span && span.holds === holds ? span : undefined;
+  }
+
+  /** The file, with tickets in place of its bulk. */
+  shortText(): string {
     let from = 0;
-    const parts = this.spans.map(({ start, end, quote }, index) => {
-      const before = bytes.toString('utf8', from, start);
+    const parts = this.spans.map(({ start, end }, index) => {
+      const before = this.bytes.toString('utf8', from, start);
       from = end;
-      return `${before}${quote}\uE000${index}${quote}`;
+      return before + this.standIn(index);
     });
-    this.text = parts.join('') + bytes.toString('utf8', from);
+    return parts.join('') + this.bytes.toString('utf8', from);
+  }
+
+  /** The file with everything at its true place, and tickets only for objects. */
+  longText(): string {
+    const copy = Buffer.from(this.bytes);
+    this.spans.forEach(({ start, end, holds }, index) => {
+      if (holds === 'objects') blank(copy.subarray(start, end)).write(this.standIn(index));
+    });
+    return copy.toString();
   }
 
   /** The bytes that a ticket stands for, without brackets or quotes. Anything else is left as it is. */
   redeem<T>(value: T): T | Buffer {
-    const span = typeof value === 'string' && this.spans[Number(TICKET.exec(value)?.[1])];
-    if (!span) return value;
-    return this.bytes.subarray(span.start + span.quote.length, span.end - span.quote.length);
+    const span = this.spanFor(value, 'cells');
+    const quote = this.syntax === 'json' ? 1 : 0;
+    return span ? this.bytes.subarray(span.start + quote, span.end - quote) : value;
+  }
+
+  /** Likewise for an object. `parse` is given a run of objects; in JSON, a comma follows each. */
+  redeemObject<T>(object: T, parse: (text: string) => unknown[]): T | ObjectBatch {
+    const span = this.spanFor((object as { batch?: unknown } | undefined)?.batch, 'objects');
+    if (!span) return object;
+    return new ObjectBatch(() => {
+      const text = this.bytes.toString('utf8', span.start, span.end);
+      try {
+        return parse(text);
+      } catch (error) {
+        if (!(error instanceof FileError)) throw error;
+        return parse(blank(Buffer.from(this.bytes.subarray(0, span.start))).toString() + text);
+      }
+    });
   }
 }

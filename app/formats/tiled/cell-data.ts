@@ -56,7 +56,9 @@ function decodeBase64(text: Buffer): Buffer {
   return text.subarray(0, length);
 }
 
-function fromList(data: unknown[]): Uint32Array {
+function fromList(given: unknown[]): Uint32Array {
+  // Some exporters put each id in quotes, which Tiled accepts.
+  const data = given.map((id) => (typeof id === 'string' && /^\d+$/.test(id) ? Number(id) : id));
   const bad = data.findIndex((id) => typeof id !== 'number' || id >>> 0 !== id);
   if (bad >= 0) throw new FileError(`cell ${grouped(bad + 1)} of its data is not a tile id`);
   return Uint32Array.from(data as number[]);
@@ -85,8 +87,10 @@ export class CellDecoder {
     const give = (ids: Uint32Array) => ((found += ids.length) <= count ? take(ids) : undefined);
 
     const text = typeof data === 'string' ? Buffer.from(data) : data;
-    if (Array.isArray(text)) await give(fromList(text));
-    else if (encoding !== 'base64') {
+    if (!Buffer.isBuffer(text)) {
+      await give(fromList(Array.isArray(text) ? text : text.some));
+      if (!Array.isArray(text)) found = Math.max(found, count);
+    } else if (encoding !== 'base64') {
       const reader = new CsvReader(text);
       for (let length; (length = reader.read(room)) > 0;) await give(room.subarray(0, length));
     } else {

@@ -15,8 +15,15 @@ function kindOfJson({ type, layers, tilecount }: Document['fields']): Kind | und
   return stated ?? (layers ? 'map' : tilecount === undefined ? undefined : 'tileset');
 }
 
+const parseObjects = (text: string): unknown[] =>
+  (parseJson(`[${text}0]`) as unknown[]).slice(0, -1);
+
 function parseTmj(text: string, bulk: Bulk): Document {
-  const redeem = (key: string, value: unknown) => (key === 'data' ? bulk.redeem(value) : value);
+  const redeem = (key: string, value: unknown) => {
+    if (key !== 'objects' || !Array.isArray(value))
+      return key === 'data' ? bulk.redeem(value) : value;
+    return value.map((object: unknown) => bulk.redeemObject(object, parseObjects));
+  };
   const fields = parseJson(text, redeem) as Document['fields'];
   return { kind: kindOfJson(fields), fields };
 }
@@ -29,10 +36,10 @@ function parse(file: Uint8Array): Document {
   // Trimming takes off a byte-order mark too.
   const parseText = (text: string) => (isJson ? parseTmj : parseTmx)(text.trimStart(), bulk);
   try {
-    return parseText(bulk.text);
+    return parseText(bulk.shortText());
   } catch {
     // Tickets have moved what follows them, and the message must give the true place.
-    return parseText(bytes.toString());
+    return parseText(bulk.longText());
   }
 }
 

@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
 import type { Bitmap, Rgba } from '../../core/colour.ts';
-import { blame, FileError } from '../../core/errors.ts';
-import type { Rectangle } from '../../core/geometry.ts';
+import { FileError } from '../../core/errors.ts';
+import { sizeText, type Rectangle, type Size } from '../../core/geometry.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { grouped, quoted } from '../../core/text.ts';
 import type { Art, Tile } from '../../scene/tiles/tile-map.ts';
 import { decodeImage, readImage } from '../image.ts';
 import { conform } from '../text.ts';
 import { readDocument } from './document.ts';
+import { paintMarker } from './marker.ts';
+import { Notes } from './notes.ts';
 import { Template, Tileset } from './schema.ts';
 
 /** Maps made on Windows sometimes keep its backslashes. */
@@ -21,13 +23,21 @@ function keyOut({ pixels }: Bitmap, key: Rgba): void {
   }
 }
 
-/** All that a map, or the maps of a world, refer to. Each thing is read once, on its first use. */
+/**
+ * All that a map, or the maps of a world, refer to. Each thing is read once, on its first use.
+ * One that cannot be read is undefined, with a note.
+ */
 export class Library {
   readonly tiles: Tile[] = [];
   readonly arts: Art[] = [];
   readonly files = new Set<string>();
+  readonly notes = new Notes();
 
   private readonly cache = new Map<string, Promise<unknown>>();
+  private readonly artsByImage = new Map<Bitmap, Map<string, number>>();
+  private readonly markers = new Map<string, number>();
+  private missingLeft: number = LIMITS.missingTiles;
+  private objectsLeft: number = LIMITS.mapObjects;
   private pixelsLeft: number = LIMITS.imagePixels;
   private cellsLeft: number = LIMITS.mapCells;
 
@@ -43,19 +53,27 @@ export class Library {
       throw new FileError(`the map has more than ${grouped(LIMITS.mapCells)} cells`);
   }
 
+  claimObjects(count: number): void {
+    this.objectsLeft -= count;
+    if (this.objectsLeft < 0)
+      throw new FileError(`the map has more than ${grouped(LIMITS.mapObjects)} objects`);
+  }
+
   private document<T>(
     kind: 'tileset' | 'template',
     path: string,
     source: string,
     check: (data: unknown) => T,
-  ): Promise<T> {
+  ): Promise<T | undefined> {
     this.files.add(path);
     return this.once(`${kind} ${path}`, () =>
-      blame(`${kind} ${quoted(source)}`, async () => check(await readDocument(path, kind))),
+      this.notes.optional(`${kind} ${quoted(source)}`, async () =>
+        check(await readDocument(path, kind)),
+      ),
     );
   }
 
-  tileset(folder: string, source: string): Promise<Tileset> {
+  tileset(folder: string, source: string): Promise<Tileset | undefined> {
     return this.document('tileset', locate(folder, source), source, (data) =>
       conform(Tileset, data),
     );
@@ -67,12 +85,12 @@ export class Library {
     );
   }
 
-  image(folder: string, source: string, colourKey: Rgba | undefined): Promise<Bitmap> {
+  image(folder: string, source: string, colourKey: Rgba | undefined): Promise<Bitmap | undefined> {
     const embedded = /^data:[^,]*;base64,/.exec(source);
     const path = embedded ? source : locate(folder, source);
     if (!embedded) this.files.add(path);
     return this.once(`image ${path} ${colourKey?.join()}`, () =>
-      blame(embedded ? 'embedded image' : `image ${quoted(source)}`, async () => {
+      this.notes.optional(embedded ? 'embedded image' : `image ${quoted(source)}`, async () => {
         const bitmap = await (embedded
           ? decodeImage(Buffer.from(source.slice(embedded[0].length), 'base64'), this.pixelsLeft)
           : readImage(path, this.pixelsLeft));
@@ -83,10 +101,34 @@ export class Library {
     );
   }
 
+  /** The art that stands for a missing one of this size. */
+  marker(size: Size): number {
+    const art = this.markers.get(sizeText(size)) ?? this.addArt(paintMarker(size));
+    this.markers.set(sizeText(size), art);
+    return art;
+  }
+
+  /** Returns the number that a cell holds for it. */
+  addMissingTile(
+    about: Pick<Tile, 'tileset' | 'id' | 'className' | 'properties'>,
+    cell: Size,
+  ): number {
+    if (--this.missingLeft < 0)
+      throw new FileError(
+        `it has more than ${grouped(LIMITS.missingTiles)} different ids that name no tile`,
+      );
+    const look = { frames: [], offset: [0, 0], fitsGrid: true, keepsAspect: false } as const;
+    return this.tiles.push({ ...about, ...look, art: this.marker(cell), isMissing: true });
+  }
+
   addArt(
     image: Bitmap,
     part: Rectangle = { x: 0, y: 0, width: image.width, height: image.height },
   ): number {
-    return this.arts.push({ image, ...part }) - 1;
+    const known = this.artsByImage.get(image) ?? new Map<string, number>();
+    const key = [part.x, part.y, part.width, part.height].join();
+    const art = known.get(key) ?? this.arts.push({ image, ...part }) - 1;
+    this.artsByImage.set(image, known.set(key, art));
+    return art;
   }
 }

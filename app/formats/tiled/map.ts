@@ -1,5 +1,5 @@
-import { dirname } from 'node:path';
-import { WHITE } from '../../core/colour.ts';
+import { basename, dirname } from 'node:path';
+import { WHITE, type Rgba } from '../../core/colour.ts';
 import { blame, FileError } from '../../core/errors.ts';
 import { clamp } from '../../core/geometry.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
@@ -7,7 +7,8 @@ import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
 import { Grid, type Point } from '../../scene/tiles/grid.ts';
 import { pathMaker } from '../../scene/tiles/layer-choice.ts';
-import type { ImageLayer, LayerStyle, MapLayer, TileMapScene } from '../../scene/tiles/tile-map.ts';
+import { NO_DETAILS, type Details } from '../../scene/tiles/objects.ts';
+import type { ImageLayer, LayerStyle, MapInfo, MapLayer } from '../../scene/tiles/tile-map.ts';
 import { conform } from '../text.ts';
 import { boundsOf } from './bounds.ts';
 import { readDocument } from './document.ts';
@@ -18,19 +19,31 @@ import { Layer, TiledMap } from './schema.ts';
 import { readTileLayer } from './tile-layer.ts';
 import { Tilesets } from './tilesets.ts';
 
-function inherit(
-  parent: LayerStyle,
-  groups: readonly string[],
-  layer: Layer,
-  path: string,
-): LayerStyle {
+const detailsOf = (fields: Pick<Layer, 'class' | 'properties'>): Details => ({
+  className: fields.class,
+  properties: fields.properties,
+});
+
+/** What the layers in a group start from. */
+const within = (group: LayerStyle): LayerStyle => ({
+  ...group,
+  groups: [...group.groups, group.name],
+  groupDetails: [
+    ...group.groupDetails,
+    { className: group.className, properties: group.properties },
+  ],
+});
+
+function inherit(parent: LayerStyle, layer: Layer, path: string): LayerStyle {
   const tint = layer.tintcolor ?? WHITE;
   const channel = (i: number): number => parent.colour[i] * tint[i];
   // Before Tiled 0.15, an image layer's place was its x and y.
   const [x, y] = layer.type === 'imagelayer' ? [layer.x, layer.y] : [0, 0];
   return {
     name: layer.name,
-    groups,
+    groups: parent.groups,
+    groupDetails: parent.groupDetails,
+    map: parent.map,
     paths: [...parent.paths, path],
     visible: parent.visible && layer.visible,
     colour: [channel(0), channel(1), channel(2), channel(3) * clamp(layer.opacity, 0, 1)],
@@ -38,22 +51,28 @@ function inherit(
     parallax: [parent.parallax[0] * layer.parallaxx, parent.parallax[1] * layer.parallaxy],
     parallaxOrigin: parent.parallaxOrigin,
     blendMode: layer.mode,
-    properties: layer.properties,
+    ...detailsOf(layer),
   };
 }
 
 async function readImageLayer(
   layer: Layer,
   style: LayerStyle,
-  { library, folder }: MapContext,
+  { library, folder, grid }: MapContext,
 ): Promise<ImageLayer> {
   const image = layer.image
     ? await library.image(folder, layer.image, layer.transparentcolor)
     : undefined;
+  const remembered = {
+    width: layer.imagewidth || grid.width,
+    height: layer.imageheight || grid.height,
+  };
   return {
     ...style,
     type: 'image',
     art: image && library.addArt(image),
+    source: layer.image.startsWith('data:') ? 'embedded' : layer.image,
+    missing: layer.image && !image ? remembered : undefined,
     repeats: [layer.repeatx, layer.repeaty],
   };
 }
@@ -68,20 +87,18 @@ const READERS = {
 async function readLayers(
   list: TiledMap['layers'],
   parent: LayerStyle,
-  groups: readonly string[],
   context: MapContext,
 ): Promise<MapLayer[]> {
-  if (groups.length > LIMITS.groupNesting)
+  if (parent.groups.length > LIMITS.groupNesting)
     throw new FileError(`its groups are nested more than ${LIMITS.groupNesting} deep`);
   const layers: MapLayer[][] = [];
   const pathFor = pathMaker(parent.paths.at(-1));
   for (const [index, fields] of list.entries()) {
     const subject = `layer ${quoted(typeof fields.name === 'string' ? fields.name : '')}`;
     const layer = await blame(subject, () => conform(Layer, fields));
-    const style = inherit(parent, groups, layer, pathFor(layer.name));
+    const style = inherit(parent, layer, pathFor(layer.name));
     const { type } = layer;
-    if (type === 'group')
-      layers.push(await readLayers(layer.layers, style, [...groups, layer.name], context));
+    if (type === 'group') layers.push(await readLayers(layer.layers, within(style), context));
     else layers.push([await blame<MapLayer>(subject, () => READERS[type](layer, style, context))]);
     await checkpoint(context.job, 'Reading', (index + 1) / list.length);
   }
@@ -94,13 +111,20 @@ function onWholePixels(layer: MapLayer): MapLayer {
   return layer.type === 'objects' ? layer : { ...layer, offset: [Math.round(x), Math.round(y)] };
 }
 
-/** `at` is the map's place in its world. */
+export interface MapContents {
+  readonly info: MapInfo;
+  readonly layers: MapLayer[];
+  readonly backgroundColour?: Rgba;
+}
+
+/** `at` is the map's place in its world, and `index` its place in the world's list. */
 export async function readMap(
   path: string,
   at: Point,
+  index: number,
   library: Library,
   job: Job,
-): Promise<Pick<TileMapScene, 'layers' | 'bounds' | 'backgroundColour'>> {
+): Promise<MapContents> {
   // The grid keeps `map` for the scene's life, so the file's own data must not hang from it.
   const { layers: list, tilesets, ...map } = conform(TiledMap, await readDocument(path, 'map'));
   const grid = new Grid(map);
@@ -110,13 +134,18 @@ export async function readMap(
     map,
     folder,
     grid,
-    tilesets: new Tilesets(library, tilesets, folder),
+    tilesets: new Tilesets(library, tilesets, folder, {
+      width: map.tilewidth,
+      height: map.tileheight,
+    }),
     library,
     job,
   };
   const root: LayerStyle = {
     name: '',
     groups: [],
+    groupDetails: [],
+    map: index,
     paths: [],
     visible: true,
     colour: WHITE,
@@ -124,10 +153,11 @@ export async function readMap(
     parallax: [1, 1],
     parallaxOrigin: [at[0] + map.parallaxoriginx, at[1] + map.parallaxoriginy],
     blendMode: 'normal',
-    properties: [],
+    ...NO_DETAILS,
   };
-  const layers = await readLayers(list, root, [], context);
+  const layers = await readLayers(list, root, context);
   await context.tilesets.openAll();
   const bounds = boundsOf(layers, at, context);
-  return { layers: layers.map(onWholePixels), bounds, backgroundColour: map.backgroundcolor };
+  const info = { name: basename(path), bounds, settings: map, ...detailsOf(map) };
+  return { info, layers: layers.map(onWholePixels), backgroundColour: map.backgroundcolor };
 }

@@ -1,12 +1,14 @@
 import { readdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { blame, FileError } from '../../core/errors.ts';
+import { FileError } from '../../core/errors.ts';
 import { enclose } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoted } from '../../core/text.ts';
 import { pathMaker } from '../../scene/tiles/layer-choice.ts';
+import { NO_DETAILS } from '../../scene/tiles/objects.ts';
+import type { MapInfo, MapLayer, TileMapScene } from '../../scene/tiles/tile-map.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { conform } from '../text.ts';
@@ -16,17 +18,18 @@ import { readMap } from './map.ts';
 import { World } from './schema.ts';
 
 const contentsOf = (
-  map: Awaited<ReturnType<typeof readMap>>,
-  { tiles, arts, files }: Library,
+  map: Omit<TileMapScene, 'kind' | 'tiles' | 'arts'>,
+  { tiles, arts, files, notes }: Library,
 ): Contents => ({
   scene: { kind: 'tiles', ...map, tiles, arts },
-  notes: [],
+  notes: notes.all(),
   companions: [...files],
 });
 
 export async function readTiledMap({ path }: InputFile, job: Job): Promise<Contents> {
   const library = new Library();
-  return contentsOf(await readMap(path, [0, 0], library, job), library);
+  const { info, ...map } = await readMap(path, [0, 0], 0, library, job);
+  return contentsOf({ ...map, bounds: info.bounds, maps: [info] }, library);
 }
 
 /** A pattern places each map of the folder by two numbers in its name. */
@@ -52,6 +55,8 @@ function mapsMatching(pattern: World['patterns'][number], names: readonly string
       fileName,
       x: x * pattern.multiplierX + pattern.offsetX,
       y: y * pattern.multiplierY + pattern.offsetY,
+      width: pattern.mapWidth ?? Math.abs(pattern.multiplierX),
+      height: pattern.mapHeight ?? Math.abs(pattern.multiplierY),
     };
   });
 }
@@ -70,27 +75,28 @@ export async function readTiledWorld({ path }: InputFile, job: Job): Promise<Con
     throw new FileError(`the world has more than ${LIMITS.worldMaps} maps`);
 
   const library = new Library();
-  const maps = [];
+  const maps: MapInfo[] = [];
+  const layers: MapLayer[] = [];
   const pathFor = pathMaker();
-  for (const { fileName, x, y } of entries) {
-    const mapPath = locate(folder, fileName);
+  for (const { fileName: name, ...bounds } of entries) {
+    const mapPath = locate(folder, name);
     library.files.add(mapPath);
-    const { layers, bounds } = await blame(`map ${quoted(fileName)}`, () =>
-      readMap(mapPath, [x, y], library, job),
+    const map = await library.notes.optional(`map ${quoted(name)}`, () =>
+      readMap(mapPath, [bounds.x, bounds.y], maps.length, library, job),
     );
-    const root = pathFor(fileName);
-    maps.push({
-      bounds,
-      layers: layers.map((layer) => ({
+    maps.push({ bounds, ...NO_DETAILS, ...map?.info, name });
+    const root = pathFor(name);
+    for (const layer of map?.layers ?? []) {
+      layers.push({
         ...layer,
-        groups: [fileName, ...layer.groups],
+        groups: [name, ...layer.groups],
+        groupDetails: [maps[layer.map], ...layer.groupDetails],
         paths: [root, ...layer.paths.map((each) => root + each)],
-      })),
-    });
+      });
+    }
   }
-  const whole = {
-    bounds: enclose(maps.map(({ bounds }) => bounds)),
-    layers: maps.flatMap(({ layers }) => layers),
-  };
-  return contentsOf(whole, library);
+  const found = maps.filter(({ settings }) => settings);
+  if (found.length === 0)
+    throw new FileError(`none of its maps can be read: ${library.notes.lastFailure}`);
+  return contentsOf({ bounds: enclose(found.map(({ bounds }) => bounds)), maps, layers }, library);
 }

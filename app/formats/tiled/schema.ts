@@ -1,49 +1,60 @@
 // What vitrail reads of Tiled's formats, with their defaults. XML gives every value as a string.
+// As in Tiled, a setting that makes no sense has its default, and only broken structure is refused.
 import { z } from 'zod';
 import { parseHexColour, type Rgba } from '../../core/colour.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { ORIENTATIONS, RENDER_ORDERS } from '../../scene/tiles/grid.ts';
 import { BLEND_MODES } from '../../scene/tiles/tile-map.ts';
+import { isRecord, propertiesOf } from './properties.ts';
 
 const fromText = <T extends z.ZodType>(schema: T) =>
-  z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), schema);
-const number = fromText(z.number().min(-1e12).max(1e12));
+  z.preprocess((value) => (typeof value === 'string' ? Number(value || NaN) : value), schema);
+export const LARGEST_NUMBER = 1e12;
+const number = fromText(z.number().min(-LARGEST_NUMBER).max(LARGEST_NUMBER));
 const whole = (least: number, most: number) => fromText(z.number().int().min(least).max(most));
 const count = whole(0, 2 ** 31 - 1);
 const length = whole(1, 2 ** 16);
 const place = whole(-LIMITS.mapReach, LIMITS.mapReach);
 const flag = z.union([z.boolean(), z.number().transform(Boolean), z.stringbool()]);
-const list = <T extends z.ZodType>(item: T) => z.array(item).default([]);
-const point = z.object({ x: number.default(0), y: number.default(0) });
+const list = <T extends z.ZodType>(item: T) =>
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+const point = z.object({ x: number.catch(0), y: number.catch(0) });
 
-/** #AARRGGBB or #RRGGBB. */
+const words = z.union([z.string(), z.number().transform(String)]).catch('');
+
+/** #AARRGGBB, #RRGGBB or #RGB. */
 const colour = z
   .string()
-  .regex(/^(#?([0-9a-f]{2}){3,4})?$/i, 'expected #RRGGBB or #AARRGGBB')
-  .transform((text): Rgba | undefined => {
+  .regex(/^#?([0-9a-f]{3}|([0-9a-f]{2}){3,4})$/i)
+  .transform((given): Rgba | undefined => {
+    const text = given.length <= 4 ? given.replace(/\w/g, '$&$&') : given;
     const rgb = parseHexColour(text.slice(-6));
     const alpha = text.length >= 8 ? parseInt(text.slice(-8, -6), 16) / 255 : 1;
     return rgb && [rgb[0], rgb[1], rgb[2], alpha];
   })
-  .optional();
+  .optional()
+  .catch(undefined);
 
-const shown = (value: unknown): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
-/** They are only shown, so ones in a form that we do not know are no reason to refuse a map. */
-const properties = list(z.object({ name: z.string(), value: z.unknown().transform(shown) })).catch(
-  [],
-);
+const properties = z.unknown().optional().transform(propertiesOf);
+const details = { class: words, properties };
 
-/** CSV or base64, as a string or as the file's own bytes, or else a list of ids. */
-export type CellData = string | Buffer | unknown[];
+/** CSV or base64, as a string or as the file's own bytes; a list of ids; or just the first `some`. */
+export type CellData = string | Buffer | unknown[] | { readonly some: unknown[] };
 
 /** Left unchecked here: a layer may have millions of cells. */
 const cells = z.custom<CellData>(
-  (value) => typeof value === 'string' || Buffer.isBuffer(value) || Array.isArray(value),
+  (value) =>
+    typeof value === 'string' ||
+    Buffer.isBuffer(value) ||
+    Array.isArray(value) ||
+    (isRecord(value) && Array.isArray(value.some)),
 );
 
 export const TilesetReference = z.looseObject({
-  firstgid: whole(1, 2 ** 28),
+  firstgid: whole(0, 2 ** 28).default(0),
   source: z.string().optional(),
 });
 
@@ -59,67 +70,67 @@ export const ALIGNMENTS = {
   bottomright: [1, 1],
 } as const;
 
-export const Tileset = z.object({
-  name: z.string().default(''),
-  tilewidth: whole(0, 2 ** 16),
-  tileheight: whole(0, 2 ** 16),
-  margin: count.default(0),
-  spacing: count.default(0),
-  image: z.string().optional(),
+/** Before Tiled 1.2, JSON had the tiles by their ids, and their properties apart from them. */
+function withTilesListed(tileset: unknown): unknown {
+  if (!isRecord(tileset) || Array.isArray(tileset.tiles)) return tileset;
+  const [tiles, own] = [tileset.tiles, tileset.tileproperties].map((each) =>
+    isRecord(each) ? each : {},
+  );
+  const ids = new Set([...Object.keys(tiles), ...Object.keys(own)]);
+  const tileWith = (id: string) => ({
+    properties: own[id],
+    ...(isRecord(tiles[id]) && tiles[id]),
+    id,
+  });
+  return { ...tileset, tiles: [...ids].map(tileWith) };
+}
+
+const TilesetFields = z.object({
+  name: words,
+  tilewidth: whole(0, 2 ** 16).default(0),
+  tileheight: whole(0, 2 ** 16).default(0),
+  margin: count.catch(0),
+  spacing: count.catch(0),
+  image: words,
   transparentcolor: colour,
-  tileoffset: point.default({ x: 0, y: 0 }),
+  tileoffset: point.catch({ x: 0, y: 0 }),
   objectalignment: z
     .enum(['unspecified', ...(Object.keys(ALIGNMENTS) as (keyof typeof ALIGNMENTS)[])])
-    .default('unspecified'),
-  tilerendersize: z.enum(['tile', 'grid']).default('tile'),
-  fillmode: z.enum(['stretch', 'preserve-aspect-fit']).default('stretch'),
+    .catch('unspecified'),
+  tilerendersize: z.enum(['tile', 'grid']).catch('tile'),
+  fillmode: z.enum(['stretch', 'preserve-aspect-fit']).catch('stretch'),
   tiles: list(
     z.object({
       id: count,
-      image: z.string().optional(),
+      image: words,
       transparentcolor: colour,
-      x: count.default(0),
-      y: count.default(0),
-      width: count.optional(),
-      height: count.optional(),
-      animation: list(z.object({ tileid: count, duration: count })),
-      properties,
+      x: count.catch(0),
+      y: count.catch(0),
+      width: count.catch(0),
+      height: count.catch(0),
+      animation: list(z.object({ tileid: count, duration: count.catch(0) })),
+      type: words,
+      ...details,
     }),
   ),
 });
 
-export const MapObject = z.object({
-  x: number.default(0),
-  y: number.default(0),
-  width: number.default(0),
-  height: number.default(0),
-  rotation: number.default(0),
-  opacity: number.default(1),
-  visible: flag.default(true),
-  gid: whole(0, 2 ** 32 - 1).default(0),
-  ellipse: flag.default(false),
-  capsule: flag.default(false),
-  point: flag.default(false),
-  polygon: z.array(point).optional(),
-  polyline: z.array(point).optional(),
-  text: z
-    .object({
-      text: z.string().default(''),
-      fontfamily: z.string().default('sans-serif'),
-      pixelsize: whole(1, 4096).default(16),
-      color: colour,
-      bold: flag.default(false),
-      italic: flag.default(false),
-      underline: flag.default(false),
-      strikeout: flag.default(false),
-      wrap: flag.default(false),
-      halign: z.enum(['left', 'center', 'right', 'justify']).default('left'),
-      valign: z.enum(['top', 'center', 'bottom']).default('top'),
-    })
-    .optional(),
+export const Tileset = z.preprocess(withTilesListed, TilesetFields);
+
+export const Text = z.object({
+  text: words,
+  fontfamily: z.string().catch('sans-serif'),
+  pixelsize: whole(1, 4096).catch(16),
+  color: colour,
+  bold: flag.catch(false),
+  italic: flag.catch(false),
+  underline: flag.catch(false),
+  strikeout: flag.catch(false),
+  wrap: flag.catch(false),
+  halign: z.enum(['left', 'center', 'right', 'justify']).catch('left'),
+  valign: z.enum(['top', 'center', 'bottom']).catch('top'),
 });
 
-const ObjectInstance = z.looseObject({ template: z.string().optional() });
 export const Template = z.object({
   object: z.looseObject({}),
   tileset: TilesetReference.optional(),
@@ -127,76 +138,89 @@ export const Template = z.object({
 
 export const Layer = z.object({
   type: z.enum(['tilelayer', 'objectgroup', 'imagelayer', 'group']),
-  name: z.string().default(''),
-  visible: flag.default(true),
-  opacity: number.default(1),
+  name: words,
+  visible: flag.catch(true),
+  opacity: number.catch(1),
   tintcolor: colour,
-  mode: z.enum(BLEND_MODES).default('normal'),
-  offsetx: number.optional(),
-  offsety: number.optional(),
-  parallaxx: number.default(1),
-  parallaxy: number.default(1),
-  properties,
+  mode: z.enum(BLEND_MODES).catch('normal'),
+  offsetx: number.optional().catch(undefined),
+  offsety: number.optional().catch(undefined),
+  parallaxx: number.catch(1),
+  parallaxy: number.catch(1),
+  ...details,
 
-  x: number.default(0),
-  y: number.default(0),
+  x: number.catch(0),
+  y: number.catch(0),
   width: count.default(0),
   height: count.default(0),
-  encoding: z.enum(['csv', 'base64']).optional(),
-  compression: z.enum(['', 'zlib', 'gzip', 'zstd']).default(''),
-  data: cells.optional(),
+  encoding: z.enum(['', 'csv', 'base64']).nullish(),
+  compression: z.enum(['', 'zlib', 'gzip', 'zstd']).nullish(),
+  data: cells.nullish(),
   chunks: z
     .array(z.object({ x: place, y: place, width: length, height: length, data: cells }))
-    .optional(),
+    .nullish(),
 
   color: colour,
-  draworder: z.enum(['topdown', 'index']).default('topdown'),
-  objects: list(ObjectInstance),
+  draworder: z.enum(['topdown', 'index']).catch('topdown'),
+  /** Read by hand in object-writer.ts: a layer may have millions. */
+  objects: list(z.unknown()),
 
-  image: z.string().default(''),
+  image: words,
+  imagewidth: count.catch(0),
+  imageheight: count.catch(0),
   transparentcolor: colour,
-  repeatx: flag.default(false),
-  repeaty: flag.default(false),
+  repeatx: flag.catch(false),
+  repeaty: flag.catch(false),
 
   layers: list(z.looseObject({})),
 });
 
 export const TiledMap = z.object({
   orientation: z.enum(ORIENTATIONS),
-  renderorder: z.enum(RENDER_ORDERS).default('right-down'),
+  renderorder: z.enum(RENDER_ORDERS).catch('right-down'),
   width: count,
   height: count,
   tilewidth: length,
   tileheight: length,
-  infinite: flag.default(false),
-  hexsidelength: whole(0, 2 ** 16).default(0),
-  staggeraxis: z.enum(['x', 'y']).default('y'),
-  staggerindex: z.enum(['odd', 'even']).default('odd'),
-  skewx: number.default(0),
-  skewy: number.default(0),
-  parallaxoriginx: number.default(0),
-  parallaxoriginy: number.default(0),
+  infinite: flag.catch(false),
+  hexsidelength: whole(0, 2 ** 16).catch(0),
+  staggeraxis: z.enum(['x', 'y']).catch('y'),
+  staggerindex: z.enum(['odd', 'even']).catch('odd'),
+  skewx: number.catch(0),
+  skewy: number.catch(0),
+  parallaxoriginx: number.catch(0),
+  parallaxoriginy: number.catch(0),
   backgroundcolor: colour,
+  ...details,
   tilesets: list(TilesetReference),
   layers: list(z.looseObject({})),
 });
 
 export const World = z.object({
-  maps: list(z.object({ fileName: z.string(), x: number.default(0), y: number.default(0) })),
+  maps: list(
+    z.object({
+      fileName: z.string(),
+      x: number.catch(0),
+      y: number.catch(0),
+      width: number.catch(0),
+      height: number.catch(0),
+    }),
+  ),
   patterns: list(
     z.object({
       regexp: z.string(),
-      multiplierX: number.default(1),
-      multiplierY: number.default(1),
-      offsetX: number.default(0),
-      offsetY: number.default(0),
+      multiplierX: number.catch(1),
+      multiplierY: number.catch(1),
+      offsetX: number.catch(0),
+      offsetY: number.catch(0),
+      mapWidth: number.optional().catch(undefined),
+      mapHeight: number.optional().catch(undefined),
     }),
   ),
 });
 
 export type TilesetReference = z.output<typeof TilesetReference>;
 export type Tileset = z.output<typeof Tileset>;
-export type MapObject = z.output<typeof MapObject>;
 export type Layer = z.output<typeof Layer>;
 export type TiledMap = z.output<typeof TiledMap>;
 export type World = z.output<typeof World>;

@@ -12,9 +12,11 @@ const CELLS_BETWEEN_CHECKPOINTS = 2 ** 20;
 
 /** A finite layer is one chunk. */
 function chunksOf(layer: Layer, isInfinite: boolean): NonNullable<Layer['chunks']> {
-  const { chunks, width, height, data = [] } = layer;
-  if (chunks) return chunks;
-  if (isInfinite && (typeof data === 'string' ? data.trim() : data).length === 0) return [];
+  const { chunks, width, height, data } = layer;
+  if (chunks || data === undefined || data === null) return chunks ?? [];
+  const ids =
+    typeof data === 'string' || Array.isArray(data) || Buffer.isBuffer(data) ? data : data.some;
+  if (ids.length === 0 && (isInfinite || ids !== data)) return [];
   const [x, y] = [Math.trunc(layer.x), Math.trunc(layer.y)];
   if (Math.max(Math.abs(x), Math.abs(y)) > LIMITS.mapReach)
     throw new FileError("it lies too far from the map's origin");

@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
-import { blame, FileError } from '../../core/errors.ts';
+import { blame } from '../../core/errors.ts';
+import type { Size } from '../../core/geometry.ts';
 import { quoted } from '../../core/text.ts';
 import { Cell } from '../../scene/tiles/cell-blocks.ts';
+import { NO_DETAILS } from '../../scene/tiles/objects.ts';
 import { conform } from '../text.ts';
 import { locate, type Library } from './library.ts';
 import { Tileset, type TilesetReference } from './schema.ts';
@@ -9,7 +11,7 @@ import { Tileset, type TilesetReference } from './schema.ts';
 /** Turns one tileset's ids into the scene's tiles and arts, as they are asked for. */
 class TileSource {
   private readonly described: Map<number, Tileset['tiles'][number]>;
-  private readonly arts = new Map<number, number>();
+  private readonly arts = new Map<number, number | undefined>();
   private readonly numbers = new Map<number, number>();
 
   constructor(
@@ -20,42 +22,53 @@ class TileSource {
     this.described = new Map(tileset.tiles.map((tile) => [tile.id, tile]));
   }
 
-  /** The number that a cell holds for this tile. */
-  async numberOf(id: number): Promise<number> {
-    const known = this.numbers.get(id);
-    if (known) return known;
-    const { name, tileoffset, tilerendersize, fillmode } = this.tileset;
-    const { animation = [], properties = [] } = this.described.get(id) ?? {};
-    const frames = [];
-    for (const { tileid, duration } of animation)
-      frames.push({ art: await this.artOf(tileid), milliseconds: duration });
-    const number = this.library.tiles.push({
-      tileset: name,
-      id,
-      art: await this.artOf(id),
-      frames,
-      offset: [tileoffset.x, tileoffset.y],
-      fitsGrid: tilerendersize === 'grid',
-      keepsAspect: fillmode === 'preserve-aspect-fit',
-      properties,
-    });
+  /** The number that a cell holds for this tile. One that is missing is a marker of `cell`'s size. */
+  async numberOf(id: number, cell: Size): Promise<number> {
+    const number = this.numbers.get(id) ?? (await this.addTile(id, cell));
     this.numbers.set(id, number);
     return number;
   }
 
-  private async artOf(id: number): Promise<number> {
+  private async addTile(id: number, cell: Size): Promise<number> {
+    const { library } = this;
+    const { name, tileoffset, tilerendersize, fillmode } = this.tileset;
+    const described = this.described.get(id);
+    const details = described
+      ? { className: described.class || described.type, properties: described.properties }
+      : NO_DETAILS;
+    const about = { tileset: name, id, ...details };
+    const art = await this.artOf(id);
+    if (art === undefined) return library.addMissingTile(about, cell);
+    const frames = [];
+    for (const { tileid, duration } of described?.animation ?? []) {
+      const frame = (await this.artOf(tileid)) ?? library.marker(library.arts[art]);
+      frames.push({ art: frame, milliseconds: duration });
+    }
+    return library.tiles.push({
+      ...about,
+      art,
+      frames,
+      offset: [tileoffset.x, tileoffset.y],
+      fitsGrid: tilerendersize === 'grid',
+      keepsAspect: fillmode === 'preserve-aspect-fit',
+    });
+  }
+
+  private async artOf(id: number): Promise<number | undefined> {
     const { image } = this.tileset;
-    const art =
-      this.arts.get(id) ??
-      (await (image ? this.cutFromSheet(image, id) : this.takeFromCollection(id)));
-    this.arts.set(id, art);
-    return art;
+    if (!this.arts.has(id))
+      this.arts.set(id, await (image ? this.cutFromSheet(image, id) : this.takeFromCollection(id)));
+    return this.arts.get(id);
+  }
+
+  private lacks(id: number): undefined {
+    this.library.notes.addStray(`tileset ${quoted(this.tileset.name)} has no tile`, id);
+    return undefined;
   }
 
   /** The image decides how many tiles there are, as in Tiled: the saved counts may be out of date. */
-  private async cutFromSheet(source: string, id: number): Promise<number> {
+  private async cutFromSheet(source: string, id: number): Promise<number | undefined> {
     const {
-      name,
       tilewidth: width,
       tileheight: height,
       margin,
@@ -63,79 +76,101 @@ class TileSource {
       transparentcolor,
     } = this.tileset;
     const image = await this.library.image(this.folder, source, transparentcolor);
+    if (!image) return undefined;
     const fit = (total: number, each: number): number =>
       each && Math.max(0, Math.floor((total - margin + spacing) / (each + spacing)));
     const [columns, rows] = [fit(image.width, width), fit(image.height, height)];
-    if (id >= columns * rows) {
-      throw new FileError(
-        `tile ${id} is past the end of tileset ${quoted(name)}, which has ${columns * rows}`,
-      );
-    }
+    if (id >= columns * rows) return this.takeFromCollection(id);
     const x = margin + (id % columns) * (width + spacing);
     const y = margin + Math.floor(id / columns) * (height + spacing);
     return this.library.addArt(image, { x, y, width, height });
   }
 
-  private async takeFromCollection(id: number): Promise<number> {
+  private async takeFromCollection(id: number): Promise<number | undefined> {
     const tile = this.described.get(id);
-    const name = quoted(this.tileset.name);
-    if (!tile?.image) throw new FileError(`tileset ${name} has no tile ${id}`);
+    if (!tile?.image) return this.lacks(id);
     const image = await this.library.image(this.folder, tile.image, tile.transparentcolor);
+    if (!image) return undefined;
     const { x, y } = tile;
     const width = Math.min(tile.width || image.width, image.width - x);
     const height = Math.min(tile.height || image.height, image.height - y);
-    if (width <= 0 || height <= 0)
-      throw new FileError(`tile ${id} of tileset ${name} lies outside its image`);
+    if (width <= 0 || height <= 0) return this.lacks(id);
     return this.library.addArt(image, { x, y, width, height });
   }
+}
+
+export interface Resolved {
+  /** With the global id's flags. */
+  readonly cell: number;
+  readonly alignment: Tileset['objectalignment'];
 }
 
 /** The tilesets of one map or template, which share out its global tile ids. */
 export class Tilesets {
   private readonly references: readonly TilesetReference[];
-  private readonly sources = new Map<TilesetReference, Promise<TileSource>>();
+  private readonly sources = new Map<TilesetReference, Promise<TileSource | undefined>>();
+  private readonly resolved = new Map<number, Resolved>();
 
   constructor(
     private readonly library: Library,
     references: readonly TilesetReference[],
     private readonly folder: string,
+    /** The size of the map's cells. */
+    private readonly cell: Size,
   ) {
     this.references = references.toSorted((a, b) => a.firstgid - b.firstgid);
   }
 
-  private open(reference: TilesetReference): Promise<TileSource> {
+  private open(reference: TilesetReference): Promise<TileSource | undefined> {
     const { library, folder } = this;
     const { source } = reference;
-    const read = async (): Promise<TileSource> => {
-      if (source === undefined) {
-        return new TileSource(
-          library,
-          await blame('a tileset', () => conform(Tileset, reference)),
-          folder,
-        );
+    const read = async (): Promise<TileSource | undefined> => {
+      if (!source) {
+        const tileset = await blame('a tileset', () => conform(Tileset, reference));
+        // The maps of a world often embed the same one.
+        const key = `tiles ${folder} ${JSON.stringify(tileset)}`;
+        return library.once(key, () => Promise.resolve(new TileSource(library, tileset, folder)));
       }
       const path = locate(folder, source);
-      return library.once(
-        `tiles ${path}`,
-        async () => new TileSource(library, await library.tileset(folder, source), dirname(path)),
-      );
+      return library.once(`tiles ${path}`, async () => {
+        const tileset = await library.tileset(folder, source);
+        return tileset && new TileSource(library, tileset, dirname(path));
+      });
     };
     const opened = this.sources.get(reference) ?? read();
     this.sources.set(reference, opened);
     return opened;
   }
 
-  /** The scene's cell for a global id, with its flags, and the tileset that it is from. */
-  async resolve(gid: number): Promise<{ cell: number; tileset: Tileset }> {
-    const id = gid & Cell.NUMBER;
-    const reference = this.references.findLast(({ firstgid }) => firstgid <= id);
-    if (!reference) throw new FileError(`tile id ${id} is in none of the map's tilesets`);
-    const source = await this.open(reference);
-    const number = await source.numberOf(id - reference.firstgid);
-    return { cell: ((gid & ~Cell.NUMBER) | number) >>> 0, tileset: source.tileset };
+  /** What `resolve` has already given for this global id, with no waiting. */
+  known(gid: number): Resolved | undefined {
+    return this.resolved.get(gid);
   }
 
-  /** Layers open the tilesets that they use, so that an error can name one. This opens the rest. */
+  async resolve(gid: number): Promise<Resolved> {
+    const id = gid & Cell.NUMBER;
+    const { cell, alignment } = this.known(id) ?? (await this.lookUp(id));
+    const flagged = { cell: ((gid & ~Cell.NUMBER) | cell) >>> 0, alignment };
+    this.resolved.set(id, { cell, alignment }).set(gid, flagged);
+    return flagged;
+  }
+
+  private async lookUp(id: number): Promise<Resolved> {
+    const { library } = this;
+    const reference = this.references.findLast(({ firstgid }) => firstgid <= id);
+    const source = reference && (await this.open(reference));
+    const own = id - (reference?.firstgid ?? 0);
+    if (source)
+      return {
+        cell: await source.numberOf(own, this.cell),
+        alignment: source.tileset.objectalignment,
+      };
+    if (!reference) library.notes.addStray('no tileset has the tile id', id);
+    const about = { tileset: reference?.source ?? '', id: own, ...NO_DETAILS };
+    return { cell: library.addMissingTile(about, this.cell), alignment: 'unspecified' };
+  }
+
+  /** Layers open the tilesets that they use. This opens the rest, to say if one is missing. */
   async openAll(): Promise<void> {
     for (const reference of this.references) await this.open(reference);
   }

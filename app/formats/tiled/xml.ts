@@ -24,11 +24,11 @@ const childrenOf = (element: XmlElement, name?: string): XmlElement[] =>
     (node): node is XmlElement => node instanceof XmlElement && (!name || node.name === name),
   );
 
-/** Cells are text, or else one <tile> each. */
-const cellsOf = (element: XmlElement, encoding: string | undefined, bulk: Bulk): unknown =>
-  encoding
-    ? bulk.redeem(element.text)
-    : childrenOf(element, 'tile').map(({ attributes }) => Number(attributes.gid ?? 0));
+/** Cells are text, or else one <tile> each. Tiled takes those that are left out as empty. */
+function cellsOf(element: XmlElement, encoding: string | undefined, bulk: Bulk): unknown {
+  if (encoding) return element.text.trim() ? bulk.redeem(element.text) : { some: [] };
+  return { some: childrenOf(element, 'tile').map(({ attributes }) => Number(attributes.gid ?? 0)) };
+}
 
 function dataFields(data: XmlElement, bulk: Bulk): Fields {
   const { encoding, compression } = data.attributes;
@@ -54,18 +54,37 @@ const pointsOf = ({ attributes }: XmlElement): Fields[] =>
       return { x, y };
     });
 
+/** A class has members, and a list has items. */
+function valueOf(property: XmlElement): unknown {
+  const { type, value } = property.attributes;
+  if (type === 'list')
+    return childrenOf(property, 'item').map((each) => ({ value: valueOf(each) }));
+  if (type !== 'class') return value ?? property.text.trim();
+  const members = childrenOf(property, 'properties').flatMap((each) => childrenOf(each));
+  return Object.fromEntries(members.map((each) => [each.attributes.name, valueOf(each)]));
+}
+
+function objectOf(element: XmlElement, bulk: Bulk): Fields {
+  return element.children.length === 0 ? element.attributes : recast(element, bulk);
+}
+
 function recast(element: XmlElement, bulk: Bulk): Fields {
   const fields: Fields = { ...element.attributes };
-  const append = (key: string, value: Fields): void =>
-    void ((fields[key] ??= []) as Fields[]).push(value);
-  for (const key of ['layers', 'tilesets', 'tiles', 'objects']) fields[key] = undefined;
+  const append = (key: string, value: unknown): void =>
+    void ((fields[key] ??= []) as unknown[]).push(value);
+  for (const key of ['layers', 'tilesets', 'tiles', 'objects']) delete fields[key];
+  const parseObjects = (text: string): Fields[] =>
+    withRoot(`<objectgroup>${text}</objectgroup>`, (root) =>
+      childrenOf(root, 'object').map((each) => objectOf(each, bulk)),
+    );
 
   for (const child of childrenOf(element)) {
     const { name, attributes } = child;
     if (Object.hasOwn(LAYER_TYPES, name))
       append('layers', { ...recast(child, bulk), type: LAYER_TYPES[name] });
-    else if (name === 'tileset' || name === 'tile' || name === 'object')
-      append(`${name}s`, recast(child, bulk));
+    else if (name === 'tileset' || name === 'tile') append(`${name}s`, recast(child, bulk));
+    else if (name === 'object')
+      append('objects', bulk.redeemObject(objectOf(child, bulk), parseObjects));
     else if (name === 'data') Object.assign(fields, dataFields(child, bulk));
     else if (name === 'tileoffset') fields.tileoffset = { ...attributes };
     else if (name === 'animation')
@@ -79,24 +98,21 @@ function recast(element: XmlElement, bulk: Bulk): Fields {
         ? `data:;base64,${bulk.redeem(embedded).toString()}`
         : attributes.source;
       fields.transparentcolor = attributes.trans;
+      [fields.imagewidth, fields.imageheight] = [attributes.width, attributes.height];
     } else if (name === 'properties') {
       fields.properties = childrenOf(child).map((each) => ({
-        value: each.text.trim(),
         ...each.attributes,
+        value: valueOf(each),
       }));
     }
   }
   return fields;
 }
 
-export function parseTmx(text: string, bulk: Bulk): Document {
+function withRoot<T>(text: string, work: (root: XmlElement) => T): T {
   try {
     // This parser expands only XML's five built-in entities, and never reads another file.
-    const root = parseXml(text).root as XmlElement;
-    const fields = recast(root, bulk);
-    if (root.name !== 'template') return { kind: root.name, fields };
-    const first = (key: string): unknown => (fields[key] as unknown[] | undefined)?.[0];
-    return { kind: root.name, fields: { object: first('objects'), tileset: first('tilesets') } };
+    return work(parseXml(text).root as XmlElement);
   } catch (error) {
     if (error instanceof RangeError) throw new FileError('its XML is nested too deeply');
     if (!(error instanceof XmlError)) throw error;
@@ -105,3 +121,11 @@ export function parseTmx(text: string, bulk: Bulk): Document {
     );
   }
 }
+
+export const parseTmx = (text: string, bulk: Bulk): Document =>
+  withRoot(text, (root) => {
+    const fields = recast(root, bulk);
+    if (root.name !== 'template') return { kind: root.name, fields };
+    const first = (key: string): unknown => (fields[key] as unknown[] | undefined)?.[0];
+    return { kind: root.name, fields: { object: first('objects'), tileset: first('tilesets') } };
+  });

@@ -34,15 +34,19 @@ export class CellTable {
   private readonly originY: number;
   private readonly bounds: Rectangle;
   private readonly art: Size;
-  /** This frame's entries, by the number in a cell. */
-  private readonly entries: Uint32Array;
   /** This frame's table, in columns and lines, and where it starts in the list. */
   private readonly table = { left: 0, top: 0, columns: 0, lines: 0, start: 0, filled: 0 };
   private readonly range = { left: 0, top: 0, right: 0, bottom: 0 };
   private readonly corners = new Float64Array(8);
 
-  /** Undefined if the layer's tiles do not fit a table. */
-  static for(scene: TileMapScene, layer: MapLayer, atlas: AtlasIndex, list: SpriteList) {
+  /** Undefined if the layer's tiles do not fit a table. `entries` has room for every tile number. */
+  static for(
+    scene: TileMapScene,
+    layer: MapLayer,
+    atlas: AtlasIndex,
+    list: SpriteList,
+    entries: Uint32Array,
+  ) {
     // A blend mode mixes each tile with what is below, not the sum of overlapping tiles.
     if (layer.type !== 'tiles' || layer.blendMode !== 'normal') return undefined;
     const { lines } = layer.grid;
@@ -50,7 +54,7 @@ export class CellTable {
     const box = sharedBox(scene, layer);
     if (!box || box.width > lines.pitch || (lines.runUp && box.height > lines.step))
       return undefined;
-    return new CellTable(scene, layer, lines, box, atlas, list);
+    return new CellTable(scene, layer, lines, box, atlas, list, entries);
   }
 
   private constructor(
@@ -60,6 +64,8 @@ export class CellTable {
     private readonly box: SharedBox,
     private readonly atlas: AtlasIndex,
     private readonly list: SpriteList,
+    /** This frame's, by the number in a cell. Tables take turns with it. */
+    private readonly entries: Uint32Array,
   ) {
     const { grid, cells, reach } = layer;
     this.lineShift = lines.shift;
@@ -70,7 +76,6 @@ export class CellTable {
     const margin = 2 * reach;
     this.bounds = { x: x - reach, y: y - reach, width: width + margin, height: height + margin };
     this.art = scene.arts[scene.tiles[box.numbers[0] - 1].art];
-    this.entries = new Uint32Array(box.numbers[box.numbers.length - 1] + 1);
   }
 
   /** Adds the table and its sprite to the list, unless plain sprites would be quicker. */

@@ -22,7 +22,7 @@ export class Occlusion {
     else this.covered = new Int32Array(this.wordsARow * height);
   }
 
-  /** Drops the hidden sprites of `run`. If `hides` is set, its opaque ones then hide others. */
+  /** Drops the hidden sprites of `run`, and closes the gaps. If `hides` is set, its opaque ones then hide others. */
   cull(floats: Float32Array, run: Run, hides: boolean): void {
     const end = run.first + run.count;
     let kept = end;
@@ -33,7 +33,7 @@ export class Occlusion {
       if (hides && isUpright && floats[at + AT.isOpaque]) this.cover();
       if (--kept !== sprite) floats.copyWithin(kept * AT.end, at, at + AT.end);
     }
-    run.first = kept;
+    floats.copyWithin(run.first * AT.end, kept * AT.end, end * AT.end);
     run.count = end - kept;
   }
 

@@ -1,8 +1,6 @@
 import { layoutOf } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
 import * as BLENDED from '../../gpu/generated/tiles/blended-sprite.frag.ts';
-import * as OUTLINE_FRAGMENT from '../../gpu/generated/tiles/outlines.frag.ts';
-import * as OUTLINE_VERTEX from '../../gpu/generated/tiles/outlines.vert.ts';
 import * as PLAIN from '../../gpu/generated/tiles/sprite.frag.ts';
 import * as VERTEX from '../../gpu/generated/tiles/sprite.vert.ts';
 import { graphicsPipeline, PREMULTIPLIED, type Pipeline } from '../../gpu/pipeline.ts';
@@ -11,7 +9,7 @@ import { SOURCES, type Run } from './sprite-list.ts';
 
 export type MapPipelines = ReturnType<typeof createPipelines>;
 
-export function createPipelines({ gpu, pass, choices, layers }: LoadContext, scene: TileMapScene) {
+export function createPipelines({ gpu, pass, choices }: LoadContext, scene: TileMapScene) {
   const readsBackdrop = scene.layers.some(({ blendMode }) => blendMode !== 'normal');
   const layout = layoutOf(gpu, VERTEX, PLAIN, BLENDED);
   /** By source, and then by whether it is minified. */
@@ -35,13 +33,6 @@ export function createPipelines({ gpu, pass, choices, layers }: LoadContext, sce
     layout,
     /** Whether it needs a copy of the picture so far, for blend modes. */
     readsBackdrop,
-    outlines: graphicsPipeline(gpu, {
-      vertex: OUTLINE_VERTEX,
-      fragment: OUTLINE_FRAGMENT,
-      constants: { VIEWS: layers },
-      pass,
-      blend: PREMULTIPLIED,
-    }),
     forRun({ source, isMinified }: Run, blends: boolean): Pipeline {
       const choice = (blends ? blended : plain)[SOURCES.indexOf(source)];
       return choice[isMinified ? choice.length - 1 : 0];

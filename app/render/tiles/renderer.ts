@@ -1,5 +1,6 @@
 // Each frame the host lists the sprites on the screen, and one draw a layer blends them in order.
 import { asKind } from '../../core/camera.ts';
+import { WHITE } from '../../core/colour.ts';
 import { Slot } from '../../core/slot.ts';
 import type { View } from '../../core/view.ts';
 import type { Drawable, LoadContext } from '../../gpu/drawable.ts';
@@ -10,10 +11,12 @@ import type { Target } from '../../gpu/target.ts';
 import { createFrameUniforms } from '../../gpu/uniforms.ts';
 import { VK, vkCmdBindIndexBuffer, vkCmdDrawIndexed } from '../../native/vulkan.ts';
 import { BLEND_MODES, type TileMapScene } from '../../scene/tiles/tile-map.ts';
-import { OutlineSheet } from './outline-sheet.ts';
+import type { Context2d } from '../overlay/canvas.ts';
+import { Patches } from './patches.ts';
 import { createPipelines } from './pipelines.ts';
-import { SpriteBatch, type LayerRun } from './sprite-batch.ts';
-import { SpriteBuffers, type MapResources } from './sprite-buffers.ts';
+import { blendOf, SHEET, type LayerRun } from './runs.ts';
+import { SpriteBatch } from './sprite-batch.ts';
+import { SpriteBuffers, type MapResources, type Needs } from './sprite-buffers.ts';
 import { AT } from './sprite-list.ts';
 import { uploadTextures } from './textures.ts';
 
@@ -21,7 +24,8 @@ class MapDrawable implements Drawable {
   readonly blendSpace = 'encoded';
   private readonly batch: SpriteBatch;
   private readonly buffers: Slot<SpriteBuffers>;
-  private readonly outlines: OutlineSheet;
+  private readonly patches: Patches;
+  private readonly needs: Needs;
   private readonly constants = new Layer();
 
   constructor(
@@ -29,10 +33,14 @@ class MapDrawable implements Drawable {
     scene: TileMapScene,
     private readonly resources: MapResources,
   ) {
-    const { index, overviews } = resources.textures;
-    this.batch = new SpriteBatch(scene, index, overviews, !context.choices.blend);
+    this.batch = new SpriteBatch(scene, resources.textures, !context.choices.blend);
     this.buffers = new Slot(context.scope, 'sprites');
-    this.outlines = new OutlineSheet(context, scene, resources.pipelines.outlines);
+    this.patches = new Patches(
+      scene,
+      this.batch.runs,
+      context.gpu.facts.limits.maxImageDimension2D,
+    );
+    this.needs = { list: this.batch.list, sheet: this.patches.size };
     // A backdrop has the picture's size, which only a frame knows.
     if (!resources.pipelines.readsBackdrop) this.grow();
   }
@@ -42,19 +50,26 @@ class MapDrawable implements Drawable {
     const { list, runs } = this.batch;
     frame.step('list');
     this.batch.gather(view, target.size);
-    const buffers = this.buffers.value?.fit(list, target) ? this.buffers.value : this.grow(target);
+    this.patches.plan(view, target.size, this.batch.widestEye, list);
+    const buffers = this.buffers.value?.fit(this.needs, target)
+      ? this.buffers.value
+      : this.grow(target);
     buffers.write(slot, list);
     this.writeViews(slot, view, target);
 
+    if (this.needs.sheet.height > 0) {
+      frame.step('shapes');
+      buffers.sheet?.paint(frame, this.paintPatches);
+    }
+
     frame.pass('draw');
-    const sheet = this.outlines.prepare(frame, view, target);
     const instances = instancesFor(this.context.gpu, target.layers);
     target.begin(commands);
     vkCmdBindIndexBuffer(commands, buffers.indices.handle, 0, VK.INDEX_TYPE_UINT32);
-    for (let index = 0; index < runs.length; index++) {
-      const run = runs[index];
+    let boundPipeline, boundSet;
+    for (const run of runs) {
       if (run.count === 0) continue;
-      const blends = run.layer.blendMode !== 'normal' && view.mode !== 'depth';
+      const blends = blendOf(run) !== 'normal' && view.mode !== 'depth';
       if (blends) {
         target.end(commands);
         buffers.backdrop?.take(commands, target);
@@ -66,19 +81,23 @@ class MapDrawable implements Drawable {
       const isPaged = run.source === 'overview';
       const count = isPaged ? 1 : run.count;
       for (let first = run.first; first < run.first + run.count; first += count) {
-        const page = isPaged ? list.floats[first * AT.end + AT.page] : 0;
-        pipeline.bind(frame, buffers.slots[slot].sets[index][page]);
+        const texture = isPaged ? list.floats[first * AT.end + AT.texture] : run.texture;
+        const set = buffers.setFor(slot, texture);
+        // A world has thousands of layers, and most are drawn as the one below was.
+        if (pipeline !== boundPipeline || set !== boundSet) pipeline.bind(frame, set);
+        boundPipeline = pipeline;
+        boundSet = set;
         vkCmdDrawIndexed(commands, 6 * count, instances, 6 * first, 0, 0);
       }
     }
-    sheet?.draw(frame, 0, 0);
     target.end(commands);
   }
 
+  private readonly paintPatches = (canvas: Context2d): void => this.patches.paint(canvas);
+
   private grow(target?: Target): SpriteBuffers {
     return this.buffers.replace(
-      (scope) =>
-        new SpriteBuffers(this.context.gpu, scope, this.resources, this.batch.list, target),
+      (scope) => new SpriteBuffers(this.context.gpu, scope, this.resources, this.needs, target),
     );
   }
 
@@ -91,13 +110,14 @@ class MapDrawable implements Drawable {
     }
   }
 
-  private constantsFor({ layer, nearness, table }: LayerRun, view: View): Layer {
+  private constantsFor({ layer, nearness, table, texture }: LayerRun, view: View): Layer {
     const { constants } = this;
-    const { colour, blendMode } = layer;
+    // Shapes take no tint, and are painted with their layer's opacity.
+    const colour = texture === SHEET ? WHITE : layer.colour;
     for (let k = 0; k < 3; k++) constants.tint[k] = colour[k] * colour[3];
     constants.tint[3] = colour[3];
     constants.nearness = nearness;
-    constants.blendMode = BLEND_MODES.indexOf(blendMode);
+    constants.blendMode = BLEND_MODES.indexOf(layer.blendMode);
     constants.showsDepth = view.mode === 'depth';
     if (!table) return constants;
     constants.lineShift = table.lineShift;

@@ -4,109 +4,118 @@ import type { Rectangle, Size } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
 import { levelFor } from '../../scene/tiles/art-levels.ts';
 import { isShown } from '../../scene/tiles/layer-choice.ts';
-import { layerNearness } from '../../scene/tiles/layer-depth.ts';
-import { layerOrigin, SpriteLister } from '../../scene/tiles/sprites.ts';
-import type { MapLayer, TileMapScene } from '../../scene/tiles/tile-map.ts';
+import { layerOrigin, overlaps, SpriteLister } from '../../scene/tiles/sprites.ts';
+import type { TileMapScene } from '../../scene/tiles/tile-map.ts';
 import type { AtlasIndex } from './atlas.ts';
 import { CellTable } from './cell-table.ts';
 import { Occlusion } from './occlusion.ts';
-import type { Overview } from './overview.ts';
-import { AT, SpriteList, type Run, type Screen } from './sprite-list.ts';
+import { runsOf, SHEET, showsOverview, type LayerRun } from './runs.ts';
+import { AT, SpriteList, type Screen } from './sprite-list.ts';
+import type { MapTextures, Overview } from './textures.ts';
 
 const UNIT: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
 /** One texel to a pixel, with room for rounding. */
 const ACTUAL_SIZE = 1.0001;
-
-export interface LayerRun extends Run {
-  readonly layer: MapLayer;
-  readonly nearness: number;
-  readonly table?: CellTable;
-  readonly overview?: Overview;
-}
+/** In place of a cell. Only an image layer, whose cell is 0, may repeat. */
+const ONE_COPY = 1;
 
 export class SpriteBatch {
   readonly list = new SpriteList();
-  /** By layer. */
   readonly runs: readonly LayerRun[];
+  /** The farthest that an eye of this frame is off centre, in pixels. */
+  widestEye = 0;
 
   private readonly lister: SpriteLister;
   private readonly occlusion = new Occlusion();
-  private readonly screen: Screen = { x: 0, y: 0, scaleX: 1, scaleY: 1, visible: { ...UNIT } };
+  /** These three are of the run in hand. */
+  private screen!: Screen;
+  private atlas!: AtlasIndex;
   private hasMinified = false;
 
   constructor(
     scene: TileMapScene,
-    private readonly atlas: AtlasIndex,
-    overviews: readonly (Overview | undefined)[],
+    private readonly textures: Pick<MapTextures, 'atlas' | 'all' | 'overviews'>,
     /** Unset if the pipelines blend in some way that lets what is below show through. */
     private readonly opaqueHides: boolean,
   ) {
     this.lister = new SpriteLister(scene);
-    this.runs = layerNearness(scene).map((nearness, index) => ({
-      first: 0,
-      count: 0,
-      source: 'art',
-      isMinified: false,
-      layer: scene.layers[index],
-      nearness,
-      table: CellTable.for(scene, scene.layers[index], atlas, this.list),
-      overview: overviews[index],
-    }));
+    const entries = new Uint32Array(scene.tiles.length + 1);
+    this.runs = runsOf(scene, textures.overviews, (layer) =>
+      CellTable.for(scene, layer, textures.atlas, this.list, entries),
+    );
   }
 
+  /** From the top down, so that the list never holds more than one layer's hidden sprites. */
   gather(view: View, size: Size): void {
-    const { screen, runs, list } = this;
-    const { visible } = screen;
-    const { region, focus } = asKind('flat', view.cameras[0]);
-    screen.scaleX = size.width / region.width;
-    screen.scaleY = size.height / region.height;
-    let widestEye = 0;
+    const { runs, list, occlusion } = this;
+    this.widestEye = 0;
     for (const camera of view.cameras)
-      widestEye = Math.max(widestEye, Math.abs(asKind('flat', camera).eyeOffset));
+      this.widestEye = Math.max(this.widestEye, Math.abs(asKind('flat', camera).eyeOffset));
+    // An eye that is off centre sees round the layers in front.
+    const dropsHidden = this.opaqueHides && this.widestEye === 0;
+    if (dropsHidden) occlusion.clear(size);
 
     list.count = 0;
-    for (const run of runs) {
-      const margin = (widestEye * Math.abs(run.nearness)) / screen.scaleX;
-      screen.x = region.x - layerOrigin(run.layer, 0, focus?.[0]);
-      screen.y = region.y - layerOrigin(run.layer, 1, focus?.[1]);
-      visible.x = screen.x - margin;
-      visible.y = screen.y;
-      visible.width = region.width + 2 * margin;
-      visible.height = region.height;
-
+    for (let index = runs.length - 1; index >= 0; index--) {
+      const run = runs[index];
+      run.count = 0;
+      if ((run.role === 'grid' && !view.showGrid) || !isShown(run.layer, view)) continue;
+      this.aim(run, view, size);
+      if (run.texture === SHEET) continue;
       run.first = list.count;
-      if (isShown(run.layer, view)) this.addLayer(run, view.seconds);
+      this.addRun(run, view.seconds);
       run.count = list.count - run.first;
+      const { colour, blendMode } = run.layer;
+      if (dropsHidden) occlusion.cull(list.floats, run, colour[3] === 1 && blendMode === 'normal');
+      list.count = run.first + run.count;
     }
-    // An eye that is off centre sees round the layers in front.
-    if (this.opaqueHides && widestEye === 0) this.dropHidden(size);
   }
 
-  private addLayer(run: LayerRun, seconds: number): void {
-    const { screen } = this;
-    const { layer, overview, table } = run;
-    if (overview && Math.sqrt(screen.scaleX * screen.scaleY) < overview.belowZoom) {
-      run.source = 'overview';
-      for (let page = 0; page < overview.pages.length; page++) {
-        const at = this.list.add(overview.pages[page].corners, screen, UNIT);
-        this.list.floats[at + AT.page] = page;
-      }
+  private aim({ screen, layer, nearness }: LayerRun, view: View, size: Size): void {
+    const { region, focus } = asKind('flat', view.cameras[0]);
+    const { visible } = screen;
+    screen.scaleX = size.width / region.width;
+    screen.scaleY = size.height / region.height;
+    screen.x = region.x - layerOrigin(layer, 0, focus?.[0]);
+    screen.y = region.y - layerOrigin(layer, 1, focus?.[1]);
+    const margin = (this.widestEye * Math.abs(nearness)) / screen.scaleX;
+    visible.x = screen.x - margin;
+    visible.y = screen.y;
+    visible.width = region.width + 2 * margin;
+    visible.height = region.height;
+  }
+
+  private addRun(run: LayerRun, seconds: number): void {
+    const { layer, screen, overview, table } = run;
+    const isFar = showsOverview(run);
+    this.screen = screen;
+    this.atlas = this.textures.atlas;
+    this.hasMinified = false;
+    run.source = 'art';
+    if (run.role === 'overview') {
+      if (isFar && overview) this.addOverview(run, overview);
+    } else if (isFar) {
+      if (layer.type === 'objects')
+        this.lister.listObjects(layer, screen.visible, seconds, this.addArt, true);
     } else if (table?.addIfQuicker(run, screen, seconds)) {
       run.source = 'cell table';
-    } else {
-      run.source = 'art';
-      this.hasMinified = false;
-      this.lister.list(layer, screen.visible, seconds, this.addArt);
-      run.isMinified = this.hasMinified;
-    }
+      return;
+    } else this.lister.list(layer, screen.visible, seconds, this.addArt);
+    run.isMinified = this.hasMinified;
   }
 
-  private dropHidden(size: Size): void {
-    const { occlusion, runs, list } = this;
-    occlusion.clear(size);
-    for (let index = runs.length - 1; index >= 0; index--) {
-      const { colour, blendMode } = runs[index].layer;
-      occlusion.cull(list.floats, runs[index], colour[3] === 1 && blendMode === 'normal');
+  private addOverview(run: LayerRun, { pages, texture, firstArt }: Overview): void {
+    const { list } = this;
+    const { atlas } = this.textures.all[texture];
+    if (atlas) this.atlas = atlas;
+    else run.source = 'overview';
+    for (let page = 0; page < pages.length; page++) {
+      if (!overlaps(pages[page], run.screen.visible)) continue;
+      if (atlas) this.addArt(pages[page], firstArt + page, 1, ONE_COPY);
+      else {
+        const at = list.add(pages[page], run.screen, UNIT);
+        list.floats[at + AT.texture] = texture + page;
+      }
     }
   }
 

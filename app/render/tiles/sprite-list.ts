@@ -6,8 +6,8 @@ export const AT = {
   art: 8,
   /** A cell table has no place in the atlas. In place of its x, it has where its entries start. */
   tableStart: 8,
-  /** Nor has an overview, which says here which of its pages this is. */
-  page: 8,
+  /** Nor has an overview, which says here which texture its page is. */
+  texture: 8,
   repeats: 12,
   opacity: 14,
   isOpaque: 15,
@@ -17,7 +17,7 @@ export const AT = {
 /** Where a sprite's colours come from. Each has its own pipelines. */
 export const SOURCES = ['art', 'cell table', 'overview'] as const;
 
-/** One layer's share of the list. */
+/** Sprites that one pipeline draws. */
 export interface Run {
   first: number;
   count: number;

@@ -1,3 +1,5 @@
+import { firstNotBelow, itself } from './sorted.ts';
+
 /** A cell is 0 for nothing, or Tiled's four flag bits over 1 + an index into the scene's `tiles`. */
 export const Cell = {
   FLIP_X: 0x80000000,
@@ -7,6 +9,16 @@ export const Cell = {
   TURN_120: 0x10000000,
   NUMBER: 0x0fffffff,
 } as const;
+
+const FLIPS = [
+  [Cell.FLIP_X, 'horizontal'],
+  [Cell.FLIP_Y, 'vertical'],
+  [Cell.FLIP_DIAGONAL, 'diagonal'],
+  [Cell.TURN_120, 'turned 120 degrees'],
+] as const;
+
+export const flipsOf = (cell: number) =>
+  FLIPS.filter(([bit]) => cell & bit).map(([, name]) => name);
 
 /** As in Tiled, whose picture of an infinite map ends on a block's edge. */
 export const BLOCK = 16;
@@ -44,18 +56,10 @@ interface Band {
   readonly blocks: number[];
 }
 
-/** The first place in a sorted list whose key is not below `key`. */
-function search<T>(list: readonly T[], key: number, keyOf: (item: T) => number): number {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (keyOf(list[middle]) < key) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+/** Where a cell of a block is in that block's slab. */
+const placeOf = (block: number, x: number, y: number): number =>
+  (block % BLOCKS_A_SLAB) * BLOCK_CELLS + (y & (BLOCK - 1)) * BLOCK + (x & (BLOCK - 1));
 
-const itself = (value: number): number => value;
 const rowOf = (band: Band): number => band.row;
 
 /** A layer's cells, kept only where there are some, so that empty space costs nothing. */
@@ -66,7 +70,7 @@ export class CellBlocks {
   /** The blocks in use. Inside out while there are none. */
   readonly extent = noCells();
 
-  /** The blocks' cells, many blocks to an array. */
+  /** The blocks' cells, many blocks to an array. The first grows, since most layers are small. */
   readonly slabs: Uint32Array[] = [];
 
   private readonly bands: Band[] = [];
@@ -84,10 +88,7 @@ export class CellBlocks {
         if (!slab) {
           const block = this.blockFor(column, y);
           slab = this.slabs[Math.floor(block / BLOCKS_A_SLAB)];
-          at =
-            (block % BLOCKS_A_SLAB) * BLOCK_CELLS +
-            (y & (BLOCK - 1)) * BLOCK +
-            (column & (BLOCK - 1));
+          at = placeOf(block, column, y);
         }
         if (slab[at + i] === 0) this.count++;
         slab[at + i] = cell;
@@ -97,9 +98,12 @@ export class CellBlocks {
   }
 
   at(x: number, y: number): number {
-    let found = 0;
-    this.forEach({ left: x, top: y, right: x, bottom: y }, (_x, _y, cell) => (found = cell));
-    return found;
+    const band = this.bands[firstNotBelow(this.bands, y & -BLOCK, rowOf)] as Band | undefined;
+    if (band?.row !== (y & -BLOCK) || x !== (x | 0) || y !== (y | 0)) return 0;
+    const c = firstNotBelow(band.columns, x & -BLOCK, itself);
+    if (band.columns[c] !== (x & -BLOCK)) return 0;
+    const block = band.blocks[c];
+    return this.slabs[Math.floor(block / BLOCKS_A_SLAB)][placeOf(block, x, y)];
   }
 
   /** The tile numbers that its cells hold, in order, and every flag that any of them has. */
@@ -136,9 +140,13 @@ export class CellBlocks {
   /** Visits the cells that hold a tile, row by row, at a cost that follows their number. */
   forEach(range: CellRange, visit: (x: number, y: number, cell: number) => void): void {
     const { bands, slabs } = this;
-    for (let b = search(bands, range.top - BLOCK + 1, rowOf); bands[b]?.row <= range.bottom; b++) {
+    for (
+      let b = firstNotBelow(bands, range.top - BLOCK + 1, rowOf);
+      bands[b]?.row <= range.bottom;
+      b++
+    ) {
       const { row, columns, blocks } = bands[b];
-      const first = search(columns, range.left - BLOCK + 1, itself);
+      const first = firstNotBelow(columns, range.left - BLOCK + 1, itself);
       for (let y = Math.max(row, range.top); y < row + BLOCK && y <= range.bottom; y++) {
         for (let c = first; c < columns.length && columns[c] <= range.right; c++) {
           const column = columns[c];
@@ -153,17 +161,27 @@ export class CellBlocks {
     }
   }
 
+  private makeRoom(): void {
+    const { slabs, blockCount } = this;
+    if (blockCount % BLOCKS_A_SLAB === 0)
+      slabs.push(new Uint32Array((blockCount === 0 ? 1 : BLOCKS_A_SLAB) * BLOCK_CELLS));
+    else if (blockCount * BLOCK_CELLS === slabs[0].length) {
+      const larger = new Uint32Array(2 * slabs[0].length);
+      larger.set(slabs[0]);
+      slabs[0] = larger;
+    }
+  }
+
   private blockFor(x: number, y: number): number {
     const column = x & -BLOCK;
     const row = y & -BLOCK;
-    const b = search(this.bands, row, rowOf);
+    const b = firstNotBelow(this.bands, row, rowOf);
     if (this.bands[b]?.row !== row) this.bands.splice(b, 0, { row, columns: [], blocks: [] });
     const { columns, blocks } = this.bands[b];
-    const c = search(columns, column, itself);
+    const c = firstNotBelow(columns, column, itself);
     if (columns[c] === column) return blocks[c];
 
-    if (this.blockCount % BLOCKS_A_SLAB === 0)
-      this.slabs.push(new Uint32Array(BLOCKS_A_SLAB * BLOCK_CELLS));
+    this.makeRoom();
     columns.splice(c, 0, column);
     blocks.splice(c, 0, this.blockCount);
     takeIn(this.extent, column, row);

@@ -47,10 +47,10 @@ export function isShown(layer: MapLayer, { hiddenLayers, revealedLayers }: Choic
   return layer.visible || revealedLayers.has(pathOf(layer));
 }
 
-/** Whether shapes, text or the grid lie over the tiles. */
+/** Whether shapes, text or the grid are among the tiles. */
 export function hasOutlines({ layers }: TileMapScene, view: View): boolean {
   if (view.mode === 'depth') return false;
   for (const layer of layers)
-    if (layer.type === 'objects' && layer.shapes.length > 0 && isShown(layer, view)) return true;
+    if (layer.type === 'objects' && layer.index.shapeCount > 0 && isShown(layer, view)) return true;
   return view.showGrid;
 }

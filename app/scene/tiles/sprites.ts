@@ -1,12 +1,15 @@
 // Lists what a layer shows in a rectangle, in the order to draw it. The cost follows the rectangle.
 import type { Rectangle } from '../../core/geometry.ts';
 import type { Grid } from './grid.ts';
+import { ObjectFinder, type Wanted } from './object-index.ts';
+import { cellOf, type Form } from './objects.ts';
 import { placeTile } from './placement.ts';
 import {
   artAt,
   tileOf,
   type ImageLayer,
   type MapLayer,
+  type ObjectLayer,
   type TileLayer,
   type TileMapScene,
 } from './tile-map.ts';
@@ -25,7 +28,7 @@ export function layerOrigin(layer: MapLayer, axis: 0 | 1, focus: number | undefi
   return layer.offset[axis] + (focus - layer.parallaxOrigin[axis]) * (1 - layer.parallax[axis]);
 }
 
-function overlaps(corners: Float64Array, { x, y, width, height }: Rectangle): boolean {
+export function overlaps(corners: Float64Array, { x, y, width, height }: Rectangle): boolean {
   return (
     Math.max(corners[0], corners[2], corners[4], corners[6]) > x &&
     Math.min(corners[0], corners[2], corners[4], corners[6]) < x + width &&
@@ -33,6 +36,9 @@ function overlaps(corners: Float64Array, { x, y, width, height }: Rectangle): bo
     Math.min(corners[1], corners[3], corners[5], corners[7]) < y + height
   );
 }
+
+const EVERY_TILE: Wanted = { kinds: 'tiles', onlyLarge: false };
+const LARGE_TILES: Wanted = { kinds: 'tiles', onlyLarge: true };
 
 export class SpriteLister {
   private readonly corners = new Float64Array(8);
@@ -43,19 +49,41 @@ export class SpriteLister {
   private order = new Float64Array(0);
   private foundCount = 0;
 
-  constructor(private readonly scene: TileMapScene) {}
+  private readonly finder: ObjectFinder;
+  /** What `listObjects` was last given, so that it needs no closure. */
+  private listing?: { layer: ObjectLayer; seconds: number; visit: SpriteVisitor };
+
+  constructor(private readonly scene: TileMapScene) {
+    this.finder = new ObjectFinder(scene);
+  }
 
   /** `region` is in the layer's own coordinates. */
   list(layer: MapLayer, region: Rectangle, seconds: number, visit: SpriteVisitor): void {
     if (layer.type === 'tiles') this.listCells(layer, region, seconds, visit);
     else if (layer.type === 'image') this.listImage(layer, region, visit);
-    else {
-      for (const { corners, cell, opacity } of layer.objects) {
-        if (overlaps(corners, region))
-          visit(corners, artAt(tileOf(this.scene, cell), seconds), opacity, cell);
-      }
-    }
+    else this.listObjects(layer, region, seconds, visit, false);
   }
+
+  listObjects(
+    layer: ObjectLayer,
+    region: Rectangle,
+    seconds: number,
+    visit: SpriteVisitor,
+    onlyLarge: boolean,
+  ): void {
+    const listing = (this.listing ??= { layer, seconds, visit });
+    listing.layer = layer;
+    listing.seconds = seconds;
+    listing.visit = visit;
+    this.finder.find(layer, region, onlyLarge ? LARGE_TILES : EVERY_TILE, this.visitObject);
+  }
+
+  private readonly visitObject = (row: number, { opacity }: Form): void => {
+    if (!this.listing) return;
+    const { layer, seconds, visit } = this.listing;
+    const cell = cellOf(layer.objects, row);
+    visit(this.finder.corners, artAt(tileOf(this.scene, cell), seconds), opacity, cell);
+  };
 
   private readonly collect = (x: number, y: number, cell: number): void => {
     if (this.foundCount === this.order.length) {

@@ -1,16 +1,15 @@
 import type { Bitmap, Rgba } from '../../core/colour.ts';
-import type { Rectangle } from '../../core/geometry.ts';
+import type { Rectangle, Size } from '../../core/geometry.ts';
 import { Cell, type CellBlocks } from './cell-blocks.ts';
-import type { Affine, Grid, Point } from './grid.ts';
-
-export type Properties = readonly { readonly name: string; readonly value: string }[];
+import type { Grid, GridSettings, Point } from './grid.ts';
+import type { Details, ObjectIndex, ObjectTable } from './objects.ts';
 
 /** A rectangle of an image: one tile's picture, or the whole of an image layer. */
 export interface Art extends Readonly<Rectangle> {
   readonly image: Bitmap;
 }
 
-export interface Tile {
+export interface Tile extends Details {
   readonly tileset: string;
   readonly id: number;
   /** An index into the scene's `arts`. */
@@ -20,7 +19,8 @@ export interface Tile {
   /** Drawn at the size of the map's cells, not at its own. */
   readonly fitsGrid: boolean;
   readonly keepsAspect: boolean;
-  readonly properties: Properties;
+  /** Its art is then a marker. */
+  readonly isMissing?: boolean;
 }
 
 export const BLEND_MODES = [
@@ -40,10 +40,13 @@ export const BLEND_MODES = [
 ] as const;
 
 /** What a layer has of its own, with what its groups pass down already applied. */
-export interface LayerStyle {
+export interface LayerStyle extends Details {
   readonly name: string;
   /** The names of the groups that hold it, outermost first. */
   readonly groups: readonly string[];
+  readonly groupDetails: readonly Details[];
+  /** An index into the scene's `maps`. */
+  readonly map: number;
   /** The path of each of those groups, and last its own. See layer-choice.ts. */
   readonly paths: readonly string[];
   readonly visible: boolean;
@@ -53,7 +56,6 @@ export interface LayerStyle {
   readonly parallax: Point;
   readonly parallaxOrigin: Point;
   readonly blendMode: (typeof BLEND_MODES)[number];
-  readonly properties: Properties;
 }
 
 export interface TileLayer extends LayerStyle {
@@ -67,47 +69,30 @@ export interface TileLayer extends LayerStyle {
 export interface ImageLayer extends LayerStyle {
   readonly type: 'image';
   readonly art?: number;
+  /** Its image's name, as the map gives it. */
+  readonly source: string;
+  /** In place of art, if that could not be read: the size that the map remembers. */
+  readonly missing?: Size;
   readonly repeats: readonly [x: boolean, y: boolean];
-}
-
-export interface TileObject {
-  readonly cell: number;
-  /** Where the art's top left, top right, bottom left and bottom right corners land, as x, y. */
-  readonly corners: Float64Array;
-  readonly opacity: number;
-}
-
-export interface TextStyle {
-  readonly text: string;
-  readonly family: string;
-  readonly pixelSize: number;
-  readonly bold: boolean;
-  readonly italic: boolean;
-  readonly underline: boolean;
-  readonly strikeout: boolean;
-  readonly wrap: boolean;
-  /** From 0 at the left or top to 1 at the right or bottom. */
-  readonly align: Point;
-}
-
-export interface Shape {
-  readonly kind: 'rectangle' | 'ellipse' | 'capsule' | 'point' | 'polygon' | 'polyline' | 'text';
-  /** From the shape's own coordinates to the layer's. */
-  readonly transform: Affine;
-  readonly width: number;
-  readonly height: number;
-  readonly points: readonly Point[];
-  readonly text?: TextStyle;
-  readonly colour: Rgba;
 }
 
 export interface ObjectLayer extends LayerStyle {
   readonly type: 'objects';
-  readonly objects: readonly TileObject[];
-  readonly shapes: readonly Shape[];
+  readonly grid: Grid;
+  readonly objects: ObjectTable;
+  readonly index: ObjectIndex;
+  readonly shapeColour: Rgba;
 }
 
 export type MapLayer = TileLayer | ImageLayer | ObjectLayer;
+
+/** One map file. */
+export interface MapInfo extends Details {
+  readonly name: string;
+  readonly bounds: Rectangle;
+  /** Left out if it is a map of a world that could not be read. */
+  readonly settings?: GridSettings & { readonly width: number; readonly infinite: boolean };
+}
 
 /** A Tiled map, or a world of them. All positions are map pixels, in doubles. */
 export interface TileMapScene {
@@ -115,6 +100,7 @@ export interface TileMapScene {
   /** What Tiled's own exporter draws. */
   readonly bounds: Rectangle;
   readonly backgroundColour?: Rgba;
+  readonly maps: readonly MapInfo[];
   /** Bottom first. */
   readonly layers: readonly MapLayer[];
   /** Only those that the map uses. */
@@ -141,7 +127,13 @@ export function artAt({ art, frames }: Tile, seconds: number): number {
 export function countTiles({ layers }: TileMapScene): number {
   const inLayer = (layer: MapLayer): number => {
     if (layer.type === 'tiles') return layer.cells.count;
-    return layer.type === 'objects' ? layer.objects.length : 0;
+    return layer.type === 'objects' ? layer.index.tileCount : 0;
   };
   return layers.reduce((sum, layer) => sum + inLayer(layer), 0);
+}
+
+/** Those that may be large. */
+export function arraysOf(layer: MapLayer): ArrayBufferView[] {
+  if (layer.type !== 'objects') return layer.type === 'tiles' ? layer.cells.slabs : [];
+  return [layer.objects.numbers, layer.objects.words, layer.index.rows, layer.index.ranks];
 }

@@ -7,6 +7,7 @@ import { Tween, type Pace } from './tween.ts';
 
 const ZOOM_A_STEP = 2 ** (1 / 4);
 const MOST_MAGNIFICATION = 128;
+const ROOM_AROUND = 1.25;
 const PIXELS_A_SECOND = 700;
 
 /** The middle of the view, and map pixels to a pixel. Eased together, they hold a zoom's anchor still. */
@@ -38,6 +39,36 @@ export class Pan implements Navigation {
     this.tween.goTo(goal, pace);
   }
 
+  /** Pixels to a map pixel. */
+  get zoomNow(): number {
+    return 1 / this.tween.now[2];
+  }
+
+  get zoomGoal(): number {
+    return 1 / this.tween.goal[2];
+  }
+
+  zoomRange(size: Size): [least: number, most: number] {
+    return [1 / Math.max(4 * fitted(this.bounds, size)[2], 1), MOST_MAGNIFICATION];
+  }
+
+  /** The map pixel at a pixel of the picture. */
+  onMap(atX: number, atY: number, { width, height }: Size): [x: number, y: number] {
+    const [x, y, scale] = this.tween.now;
+    return [x + (atX - width / 2) * scale, y + (atY - height / 2) * scale];
+  }
+
+  zoomTo(zoom: number): void {
+    const [x, y] = this.tween.goal;
+    this.goTo([x, y, 1 / zoom]);
+  }
+
+  /** Centres on `box`. The zoom stays, unless the box would not fit or the map is seen from afar. */
+  show(box: Rectangle, size: Size): void {
+    const [x, y, tightest] = fitted(box, size);
+    this.goTo([x, y, Math.max(Math.min(this.tween.goal[2], 1), ROOM_AROUND * tightest)], 'travel');
+  }
+
   drag(dx: number, dy: number): void {
     const [x, y, scale] = this.tween.goal;
     this.goTo([x - dx * scale, y - dy * scale, scale]);
@@ -45,7 +76,7 @@ export class Pan implements Navigation {
 
   zoom(steps: number, atX: number, atY: number, size: Size): void {
     const [x, y, scale] = this.tween.goal;
-    const farthest = Math.max(4 * fitted(this.bounds, size)[2], 1, scale);
+    const farthest = Math.max(1 / this.zoomRange(size)[0], scale);
     const next = clamp(scale / ZOOM_A_STEP ** steps, 1 / MOST_MAGNIFICATION, farthest);
     const [fromX, fromY] = [atX - size.width / 2, atY - size.height / 2];
     this.goTo([x + fromX * (scale - next), y + fromY * (scale - next), next]);

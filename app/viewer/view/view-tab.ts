@@ -10,13 +10,13 @@ import { hasTool, modesFor } from '../../project/kinds/kinds.ts';
 import { around, box, COLOURS, type Shape } from '../../ui/shapes.ts';
 import { facts, fold, hint, meter, text, toggle, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
+import { MapTools } from '../map/map-tools.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
-import { nextOf, type Tab } from '../tab.ts';
+import { nextOf, type Card, type Tab } from '../tab.ts';
 import { WINDOW_PASS } from '../window-output.ts';
 import type { Workspace } from '../workspace.ts';
 import { Editor } from './editor.ts';
-import { mapSections } from './map-section.ts';
 import { Pacer } from './pacer.ts';
 import { probePixel, type Probe } from './probe.ts';
 import {
@@ -37,6 +37,7 @@ export class ViewTab implements Tab {
   private readonly follower: SceneFollower;
   private readonly pacer: Pacer;
   private editor?: Editor;
+  private map?: MapTools;
   private probe?: Probe;
   private target?: Target;
   private timings = { at: -Infinity, size: '', passes: {} as Record<string, number> };
@@ -59,8 +60,11 @@ export class ViewTab implements Tab {
     const { width, height } = workspace.viewport;
     const hasChanged = follower.advance(elapsed, 1, { width, height });
     const document = follower.ready;
-    if (workspace.document && this.editor?.document !== workspace.document)
+    if (workspace.document && this.editor?.document !== workspace.document) {
       this.editor = new Editor(workspace, workspace.document);
+      this.map = MapTools.for(workspace, workspace.document, this.map);
+      workspace.refresh();
+    }
     if (hasChanged && this.probe) {
       this.probe = undefined;
       workspace.refresh();
@@ -94,7 +98,10 @@ export class ViewTab implements Tab {
 
   handle(event: InputEvent): boolean {
     const document = this.follower.ready;
-    if (event.type === 'key' && event.key === 'escape') this.probe = undefined;
+    if (event.type === 'key' && event.key === 'escape' && event.down) {
+      this.probe = undefined;
+      this.map?.selection.choose(undefined);
+    }
     if (event.type !== 'character' || !document) return this.editor?.handle(event) ?? false;
     const { view, scene, storedIndex } = document;
     const key = event.text.toLowerCase();
@@ -108,13 +115,18 @@ export class ViewTab implements Tab {
   decorations(): Shape[] {
     const { probe, workspace } = this;
     const at = probe && workspace.inPoints([probe.x + 0.5, probe.y + 0.5]);
-    const ring = at
-      ? [
-          box(around(at, 8), undefined, 8, COLOURS.page),
-          box(around(at, 7), undefined, 7, COLOURS.text),
-        ]
-      : [];
-    return [...(this.editor?.decorations() ?? []), ...ring];
+    const ring =
+      at && !this.map?.selection.item
+        ? [
+            box(around(at, 8), undefined, 8, COLOURS.page),
+            box(around(at, 7), undefined, 7, COLOURS.text),
+          ]
+        : [];
+    return [...(this.editor?.decorations() ?? []), ...(this.map?.decorations() ?? []), ...ring];
+  }
+
+  cards(): Card[] {
+    return this.map?.cards() ?? [];
   }
 
   widgets(): Widgets {
@@ -122,14 +134,16 @@ export class ViewTab implements Tab {
     const { document } = workspace;
     if (!document) return [hint('Nothing is open. Drop a file on the window, or press O.')];
     const { scene, opened, timeline, stored } = document;
+    const pixel = probe && fold('Pixel', true, () => probe.widgets);
     return [
       text(opened.name, 'text', 'strong'),
-      probe && fold('Pixel', true, () => probe.widgets),
+      !this.map && pixel,
       fold('Scene', true, () => sceneSection(document)),
       document.project.objects.length > 1 && fold('Objects', true, () => objectsSection(document)),
       timeline.duration > 0 && fold('Timeline', !document.flat, () => timelineSection(document)),
       stored && fold('Cameras', true, () => camerasSection(document)),
-      mapSections(workspace, document),
+      // There, the probe's coming and going does not move the map's lists under the cursor.
+      this.map && [this.map.widgets(), pixel],
       hasTool(scene, 'crop') && fold('Edit and export', false, () => editor?.widgets() ?? []),
       fold('Picture', true, () => pictureSection(workspace, document)),
       fold('Frame time', true, () => this.timeWidgets()),
@@ -179,6 +193,7 @@ export class ViewTab implements Tab {
       else document.orbit.goTo({ target: point }, 'travel');
       return true;
     }
+    this.map?.selection.click(click.x, click.y);
     // While cropping, it is a miss of a handle, and the probe would push the sliders away.
     if (document.project.cut.crop && document.canUndo) return false;
     document.timeline.isPlaying = false;

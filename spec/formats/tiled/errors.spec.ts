@@ -1,8 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileError } from '../../../app/core/errors.ts';
+import { defaultView } from '../../../app/core/view.ts';
 import { openScene } from '../../../app/formats/open.ts';
+import { searchObjects } from '../../../app/scene/tiles/object-search.ts';
+import { pick } from '../../../app/scene/tiles/picking.ts';
 import { SpriteLister } from '../../../app/scene/tiles/sprites.ts';
+import { describe as describeItem } from '../../../app/viewer/map/describe.ts';
 import { fuzz } from '../../support/fuzz.ts';
 import {
   base64,
@@ -28,7 +32,6 @@ async function causeOf(files) {
 
 const ground = (layer, settings = {}) =>
   mapOf(2, 1, [{ name: 'ground', data: [1, 2], ...layer }], settings);
-const withSet = (fields) => ground({}, { tilesets: [tileset(fields)] });
 const packed = (ids, compression) =>
   ground({ encoding: 'base64', compression, data: base64(ids, compression) });
 const tooMany = Array(10_000).fill(1);
@@ -38,31 +41,6 @@ describe.each([
   ['map.tmj', JSON.stringify],
 ])('%s names the layer', (name, save) => {
   test.each([
-    ['a missing image', withSet({ image: 'gone.png' }), /image "gone.png": no such file/],
-    ['an image that is none', withSet({ image: name }), /cannot be read as an image/],
-    ['a missing tileset', withSet({ source: 'gone.tsx' }), /tileset "gone.tsx": no such file/],
-    ['a map as its own tileset', withSet({ source: name }), /it is a Tiled map, not a tileset/],
-    [
-      'an id past its set',
-      ground({ data: [1, 5] }),
-      /tile 4 is past the end of tileset "sheet", which has 4/,
-    ],
-    ['an id before any set', withSet({ firstgid: 2 }), /tile id 1 is in none/],
-    [
-      'a gap in a collection',
-      withSet({ image: undefined, tiles: [{ id: 0, image: 'sheet.png' }] }),
-      /has no tile 1/,
-    ],
-    [
-      'a part outside its image',
-      withSet({ image: undefined, tiles: [{ id: 0, image: 'sheet.png', x: 16 }] }),
-      /outside its image/,
-    ],
-    [
-      'a frame past its set',
-      withSet({ tiles: [{ id: 0, animation: [{ tileid: 9, duration: 1 }] }] }),
-      /tile 9 is past/,
-    ],
     ['too few cells', ground({ data: [1] }), /has 1 cell, and its size needs 2/],
     ['too many cells', ground({ data: tooMany }), /has 10,000 cells, and its size needs 2/],
     ['too few in base64', packed([1], ''), /has 1 cell, and/],
@@ -85,12 +63,6 @@ describe.each([
     ],
     ['an absurd size', ground({ width: 2e9, height: 2e9 }), /more than 134,217,728 cells/],
     ['an absurd place', ground({ x: 1e11 }), /too far from/],
-    [
-      'a missing template',
-      ground({ type: 'objectgroup', objects: [{ template: 'gone.tx' }] }),
-      /template "gone.tx": no such file/,
-    ],
-    ['a missing picture', ground({ type: 'imagelayer', image: 'gone.png' }), /image "gone.png"/],
   ])('for %s', async (_, map, cause) => {
     const message = await causeOf({ [name]: save(map) });
     expect(message).toMatch(/^layer "ground": /);
@@ -99,6 +71,8 @@ describe.each([
 });
 
 const nested = (depth) => ({ type: 'group', layers: depth ? [nested(depth - 1)] : [] });
+const many = Array.from({ length: 600 }, (_, i) => ({ id: i + 1, x: i, name: `${i}` }));
+const crowd = mapOf(1, 1, [{ type: 'objectgroup', objects: many }]);
 const withEntity = (definition) =>
   tmx(ground({ name: '&it;' })).replace('<map', `<!DOCTYPE map [<!ENTITY it ${definition}>]><map`);
 const long = tmx(mapOf(20, 20, [{ data: tooMany.slice(0, 400) }])).replaceAll(',', ',\n');
@@ -138,22 +112,28 @@ test.each([
     /no area/,
   ],
   [
-    'an unused tileset that is missing',
-    { 'a.tmj': mapOf(1, 1, [], { tilesets: [{ firstgid: 1, source: 'b' }] }) },
-    /^tileset "b": no such/,
+    'ids that are noise',
+    { 'a.tmj': mapOf(400, 400, [{ data: Array.from({ length: 160_000 }, (_, i) => 9 + i) }]) },
+    /more than 131,072 different ids that name no tile/,
   ],
+  [
+    'a fault among many objects, at its true line',
+    { 'a.tmx': tmx(crowd).replace('id="300"', 'id="300" id="1"') },
+    /Duplicate attribute.*line 302/,
+  ],
+  ['a cut-off file of many objects', { 'a.tmx': tmx(crowd).slice(0, -3) }, /malformed.*line 602/],
   ['deep groups', { 'a.tmj': mapOf(1, 1, [nested(70)]) }, /nested more than 64 deep/],
   ['deep XML', { 'a.tmx': `<map>${'<group>'.repeat(1e5)}` }, /nested too deeply/],
   ['an empty world', { 'a.world': {} }, /has no maps/],
   [
-    "a world's missing map",
+    'a world whose only map is missing',
     { 'a.world': { maps: [{ fileName: 'b.tmx' }] } },
-    /^map "b.tmx": no such/,
+    /^none of its maps can be read: map "b.tmx": no such/,
   ],
   [
     "a world's bad layer",
     { 'a.world': { maps: [{ fileName: 'b.tmj' }] }, 'b.tmj': ground({ data: [] }) },
-    /^map "b.tmj": layer "ground"/,
+    /: map "b.tmj": layer "ground"/,
   ],
   [
     'a world of too many maps',
@@ -214,11 +194,20 @@ describe('damaged files open, or fail with a message', () => {
       maps: [{ fileName: 'map.tmj', x: 5, y: -7 }],
       patterns: [{ regexp: 'm(\\d+)_(\\d+)', multiplierX: 8, offsetY: 3 }],
     },
+    'crowd.tmx': tmx(crowd),
+    'crowd.tmj': crowd,
+    'old.json': mapOf(2, 1, [{ data: [1, 9], properties: { a: { b: [1] } } }], {
+      tilesets: [tileset({ tiles: { 0: set.tiles[0] }, tileproperties: { 1: { c: 'd' } } })],
+    }),
     'm1_2.tmj': ground({}),
   };
 
+  const VIEW = defaultView([{ kind: 'flat' }]);
   function use({ scene }) {
     expect(Object.values(scene.bounds).every(Number.isFinite)).toBe(true);
+    const matches = searchObjects(scene, '1');
+    const items = [matches.at(0), ...pick(scene, VIEW, [3, 3], 1).items].filter(Boolean);
+    for (const item of items) expect(describeItem(scene, item).title).toBeDefined();
     const lister = new SpriteLister(scene);
     for (const layer of scene.layers)
       lister.list(layer, scene.bounds, 1, (corners) => {
@@ -230,10 +219,11 @@ describe('damaged files open, or fail with a message', () => {
     '%s',
     async (name) => {
       const folder = await folderOf(files);
-      const entry = join(folder, /^(map|all)/.test(name) ? name : 'map.tmx');
+      const entry = join(folder, /^(map|all|crowd|old)/.test(name) ? name : 'map.tmx');
       use(await openScene(entry));
       const path = join(folder, name);
-      await fuzz(path, readFileSync(path), { open: () => openScene(entry), use, runs: 40 });
+      const options = { open: () => openScene(entry), use, runs: 40, isOptional: entry !== path };
+      await fuzz(path, readFileSync(path), options);
     },
     600_000,
   );

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { seededRandom } from '../../../app/core/random.ts';
+import { ObjectPlacer } from '../../../app/scene/tiles/object-placer.ts';
+import { cellOf } from '../../../app/scene/tiles/objects.ts';
 import { tileOf } from '../../../app/scene/tiles/tile-map.ts';
 import { Cell } from '../../../app/scene/tiles/cell-blocks.ts';
 import {
@@ -118,16 +120,15 @@ describe.each(Object.keys(SAVERS))('%s', (name) => {
       { visible: false },
     ];
     const objects = kinds.map((kind, y) => ({ x: 7, y, width: 5, height: 6, ...kind }));
-    const [{ shapes }] = (await open(mapOf(1, 1, [{ type: 'objectgroup', objects }]))).layers;
+    const scene = await open(mapOf(1, 1, [{ type: 'objectgroup', objects }]));
+    const [[layer], placer] = [scene.layers, new ObjectPlacer(scene)];
+    const shapes = Array.from(layer.index.rows, (row) => placer.place(layer, row));
     expect(shapes.map(({ kind }) => kind).join()).toBe(
       'rectangle,ellipse,capsule,point,polygon,polyline,text',
     );
-    expect(shapes[5].points).toEqual([
-      [0, 0],
-      [2.5, -3],
-    ]);
-    expect(shapes[6].transform.slice(4)).toEqual([7, 6]);
-    expect(shapes[6].text).toMatchObject({ text: 'Été', align: [1, 0], bold: true });
+    expect(shapes[5].points).toEqual([0, 0, 2.5, -3]);
+    expect([...placer.transform.slice(4)]).toEqual([7, 6]);
+    expect(shapes[6]).toMatchObject({ align: [1, 0], text: { text: 'Été', bold: true } });
   });
 });
 
@@ -164,7 +165,9 @@ describe.each(Object.keys(SAVERS))('%s with files of either syntax', (name) => {
       'sets/tiles': setSyntax === 'XML' ? tilesetXml(set) : set,
       'kinds/crate': templateSyntax === 'XML' ? templateXml(template) : template,
     });
-    const [{ cell, corners }] = scene.layers[1].objects;
+    const placer = new ObjectPlacer(scene);
+    placer.place(scene.layers[1], 0);
+    const [cell, { corners }] = [cellOf(scene.layers[1].objects, 0), placer];
     expect([idsIn(scene, 1, 1)[0], idOf(scene, cell)]).toEqual([2, 3]);
     expect([...corners]).toEqual([1, 3, 3, 3, 1, 9, 3, 9]);
     expect(companions.map((path) => basename(path)).sort()).toEqual([

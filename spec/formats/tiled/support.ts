@@ -99,6 +99,7 @@ function objectXml({ ellipse, point, capsule, text, ...object }) {
   return element(
     'object',
     object,
+    propertiesXml(object.properties),
     marks.map(([kind]) => element(kind, {})),
     ['polygon', 'polyline'].map(line),
     text && element('text', { ...text, text: undefined }, text.text),
