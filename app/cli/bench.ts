@@ -27,8 +27,7 @@ export const command = new Command('bench')
 
 addPictureFlags(command).action(
   async (files: string[], flags: { frames: number; json?: boolean }) => {
-    const given = pictureOptionsOf(command);
-    const options = { ...given, size: given.size ?? DEFAULT_SIZE };
+    const options = { size: DEFAULT_SIZE, ...pictureOptionsOf(command) };
     const start = performance.now();
     const opened = await openTogether(files, {}, options);
     const scene = await opened.sceneAt(options);

@@ -35,10 +35,11 @@ export function addPictureFlags(command: Command): Command {
 export function pictureOptionsOf(command: Command): PictureOptions {
   const flags = command.optsWithGlobals();
   const settings: Settings = Object.fromEntries(
-    Object.entries(SETTINGS).map(([name, { flag }]) => [
-      name,
-      flags[new Option(flag).attributeName()] as unknown,
-    ]),
+    Object.entries(SETTINGS)
+      .map(
+        ([name, { flag }]) => [name, flags[new Option(flag).attributeName()] as unknown] as const,
+      )
+      .filter(([, value]) => value !== undefined),
   );
   const { crop, minOpacity, maxSize } = settings;
   return { ...flags, ...settings, cut: { crop, minOpacity, maxSize } };

@@ -6,6 +6,7 @@ import {
 } from '../native/vulkan.ts';
 import { Recorder } from './commands.ts';
 import type { Gpu } from './gpu.ts';
+import type { Pass } from './pass.ts';
 import { PassTimes } from './pass-times.ts';
 
 /** The host records one frame while the device draws the one before. */
@@ -72,15 +73,19 @@ export class Frame extends Recorder {
 
   /**
    * Says that this much of `DeviceFacts.workASubmit` comes next. If that would be too much, the
-   * passes so far are run first, so it comes before any binding, and not inside rendering.
+   * passes so far are run first. It then returns true, and everything must be bound again.
    */
-  spend(work: number): void {
-    if (this.work > 0 && this.work + work > this.gpu.facts.workASubmit) {
+  spend(work: number, rendering?: Pick<Pass, 'begin' | 'end'>): boolean {
+    const isTooMuch = this.work > 0 && this.work + work > this.gpu.facts.workASubmit;
+    if (isTooMuch) {
       const name = this.isInPass && this.label.pLabelName;
+      rendering?.end(this.commands);
       this.waitForPasses();
       if (name) this.pass(name);
+      rendering?.begin(this.commands);
     }
     this.work += work;
+    return isTooMuch;
   }
 
   override submit(batches?: readonly VkSubmitInfo2[]): void {

@@ -13,7 +13,10 @@ beforeEach(() => (lifetime = new AbortController()));
 afterEach(() => lifetime.abort());
 
 const frame = (x) => ply([splatRow({ x })]);
-const threads = () => process.report.getReport().workers.length;
+const workers = () => process.report.getReport().workers.map(({ header }) => header.threadId);
+// Earlier specs in this process leave the threads on which they listen to the layer.
+const ofOtherSpecs = new Set(workers());
+const threads = () => workers().filter((id) => !ofOtherSpecs.has(id)).length;
 
 async function threadsSettleAt(count) {
   for (let tries = 0; tries < 100 && threads() !== count; tries++) await setTimeout(50);

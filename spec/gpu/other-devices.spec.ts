@@ -1,5 +1,6 @@
 // What real GPUs do and lavapipe does not, brought about through the trace hook.
 import { readdirSync, readFileSync } from 'node:fs';
+import { openScene } from '../../app/formats/open.ts';
 import { tryDevice } from '../../app/headless/device-report.ts';
 import { withLoaded } from '../../app/headless/session.ts';
 import { traceCalls, VK, VulkanError } from '../../app/native/vulkan.ts';
@@ -12,6 +13,7 @@ import { draw, expectNear, maxDifference, pixelAt, psnr } from '../support/draw.
 import { randomSplats, splatsOf } from '../support/splats.ts';
 import { vitrail } from '../support/vitrail.ts';
 
+const map = (await openScene('demo:tiles')).scene;
 const size = { width: 96, height: 64 };
 const ON_A_GPU = { splatPath: 'blend', sortOn: 'device' };
 const HALVES = { choices: { targetFormat: VK.FORMAT_R16G16B16A16_SFLOAT } };
@@ -137,9 +139,10 @@ describe('under a watchdog', () => {
     ['splats sorted on the host', splats, { splatPath: 'blend', sortOn: 'host' }],
     ['splats by tiles', splats, { splatPath: 'tiles' }],
     ['points', cloudOf(splats.positions), {}],
+    ['a map', map, {}],
   ])('a heavy frame of %s is many submissions, and the same picture', async (_, scene, options) => {
     const whole = await drawWithin(Infinity, scene, options);
-    const split = await drawWithin(30_000, scene, options, 3);
+    const split = await drawWithin(scene === map ? 3000 : 30_000, scene, options, 3);
     const [few, many] = [whole, split].map(({ named }) => named('vkQueueSubmit2').length);
     expect(many).toBeGreaterThan(few + 8);
     for (const eye of [0, 1])

@@ -38,3 +38,8 @@ test('every setting comes back from its own flag as it was', () => {
   command.parse(wordsFor(EXAMPLES), { from: 'user' });
   expect(pictureOptionsOf(command)).toMatchObject(EXAMPLES);
 });
+
+test("a flag that is left out does not hide a command's own default", () => {
+  const command = addPictureFlags(new Command()).parse([], { from: 'user' });
+  expect(Object.keys(pictureOptionsOf(command))).toEqual(['cut']);
+});

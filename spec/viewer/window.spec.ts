@@ -348,10 +348,18 @@ describe('failures of the window system', () => {
 
   test('a scene that the device has no room for leaves the last one in place', () =>
     drive({ files: [floorFile()] }, async (driver) => {
-      const stop = failing('vkAllocateMemory', VK.ERROR_OUT_OF_DEVICE_MEMORY, 1);
-      await driver.keys('3');
-      stop();
-      expect(driver.text).toMatch(/demo:triangle: too large for/);
+      // Not for the panel, which needs memory of its own to say so.
+      let isForSplats = false;
+      const stop = traceCalls(({ name, args }, proceed) => {
+        if (/^vkCreate(Buffer|Image)$/.test(name))
+          isForSplats =
+            name === 'vkCreateBuffer' &&
+            args.pCreateInfo.usage & VK.BUFFER_USAGE_STORAGE_BUFFER_BIT;
+        if (name !== 'vkAllocateMemory' || !isForSplats) return proceed();
+        throw new VulkanError(name, VK.ERROR_OUT_OF_DEVICE_MEMORY);
+      });
+      await driver.keys('1').finally(stop);
+      expect(driver.text).toMatch(/demo:splats: too large for/);
       await driver.press('Dismiss');
       expect(await agreement(driver)).toBeGreaterThan(55);
     }));

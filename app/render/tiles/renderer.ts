@@ -66,9 +66,14 @@ class MapDrawable implements Drawable {
     const instances = instancesFor(this.context.gpu, target.layers);
     target.begin(commands);
     vkCmdBindIndexBuffer(commands, buffers.indices.handle, 0, VK.INDEX_TYPE_UINT32);
+    const hasWatchdog = this.context.gpu.facts.workASubmit < Infinity;
     let boundPipeline, boundSet;
     for (const run of runs) {
       if (run.count === 0) continue;
+      if (hasWatchdog && frame.spend(target.layers * list.pixelsUnder(run, target.size), target)) {
+        vkCmdBindIndexBuffer(commands, buffers.indices.handle, 0, VK.INDEX_TYPE_UINT32);
+        boundPipeline = undefined;
+      }
       const blends = blendOf(run) !== 'normal' && view.mode !== 'depth';
       if (blends) {
         target.end(commands);

@@ -1,5 +1,5 @@
 // What the host hands to the device each frame: sprites, in the picture's own pixels.
-import type { Rectangle } from '../../core/geometry.ts';
+import type { Rectangle, Size } from '../../core/geometry.ts';
 
 /** Offsets in floats into a sprite, as tiles/sprite.vert reads it. The corners come first. */
 export const AT = {
@@ -55,6 +55,23 @@ export class SpriteList {
       this.floats = new Float32Array(larger.buffer);
     }
     return at;
+  }
+
+  /** At least as many as a run's sprites cover of a picture of this size. */
+  pixelsUnder({ first, count }: Run, { width, height }: Size): number {
+    const { floats } = this;
+    let pixels = 0;
+    for (let at = first * AT.end; at < (first + count) * AT.end; at += AT.end) {
+      let across = 0;
+      let down = 0;
+      for (let i = 2; i < 8; i += 2) {
+        across = Math.max(across, Math.abs(floats[at + i] - floats[at]));
+        down = Math.max(down, Math.abs(floats[at + i + 1] - floats[at + 1]));
+      }
+      // A turned sprite may reach as far again on its first corner's other side.
+      pixels += Math.min(2 * across, width) * Math.min(2 * down, height);
+    }
+    return pixels;
   }
 
   /** Adds one copy of `art`, and returns the index of its first float for any other settings. */
