@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import type { Bitmap } from './core/colour.ts';
 import { UsageError } from './core/errors.ts';
 import * as values from './core/values.ts';
+import type { OpenedFiles } from './formats/open-together.ts';
 import { CUT, SETTINGS } from './project/settings.ts';
 
 type Check = Pick<values.Value<unknown>, 'expected' | 'expectedOfPrograms' | 'allows'>;
@@ -17,7 +18,12 @@ const ANY_OBJECT: Check = {
 
 function check(name: string, value: unknown, rule: Check): void {
   if (rule.allows(value)) return;
-  const given = inspect(value, { breakLength: Infinity, maxArrayLength: 8, maxStringLength: 60 });
+  const given = inspect(value, {
+    breakLength: Infinity,
+    maxArrayLength: 8,
+    maxStringLength: 60,
+    depth: 1,
+  });
   throw new UsageError(`${name} is ${given}; expected ${rule.expectedOfPrograms ?? rule.expected}`);
 }
 
@@ -31,6 +37,11 @@ function checkAll(name: string, options: unknown, rules: ReadonlyMap<string, Che
 }
 
 const OF_A_CUT = new Map(checksOf(CUT));
+
+const OF_A_JOB = new Map<string, Check>([
+  ['signal', { expected: 'an AbortSignal', allows: (value) => value instanceof AbortSignal }],
+  ['onProgress', { expected: 'a function', allows: (value) => typeof value === 'function' }],
+]);
 
 const OPTIONS = new Map<string, Check>([
   ...checksOf(SETTINGS).filter(([name]) => !OF_A_CUT.has(name)),
@@ -46,6 +57,19 @@ const OPTIONS = new Map<string, Check>([
 export function checkOptions(options: object): void {
   checkAll('the options', options, OPTIONS);
   if ('cut' in options) checkAll('cut', options.cut ?? {}, OF_A_CUT);
+  if ('job' in options) checkAll('job', options.job ?? {}, OF_A_JOB);
+}
+
+export function checkOpened(opened: unknown): void {
+  check('the scene', opened, {
+    expected: 'what "await open(path)" gives',
+    allows: () => typeof (opened as Partial<OpenedFiles> | undefined)?.sceneAt === 'function',
+  });
+}
+
+export function checkPixel({ width, height }: Bitmap, x: number, y: number): void {
+  check('x', x, values.wholeNumber(0, width - 1));
+  check('y', y, values.wholeNumber(0, height - 1));
 }
 
 export function checkPaths(paths: unknown): void {

@@ -1,5 +1,6 @@
 // What `import ... from 'vitrail'` gives. docs/library.md has an example of each function.
 import type { Bitmap } from './core/colour.ts';
+import { pixelAt as readPixel } from './core/difference.ts';
 import { blame, UsageError } from './core/errors.ts';
 import type { Job } from './core/job.ts';
 import type { OpenOptions } from './formats/format.ts';
@@ -7,16 +8,22 @@ import { openTogether, type Moment, type OpenedFiles } from './formats/open-toge
 import { writePng as writeBitmap } from './formats/png.ts';
 import { drawPicture, type DrawOptions } from './headless/picture.ts';
 import { withDrawing, type Draw } from './headless/series.ts';
-import { checkBitmap, checkOptions, checkPaths } from './library-checks.ts';
+import {
+  checkBitmap,
+  checkOpened,
+  checkOptions,
+  checkPaths,
+  checkPixel,
+} from './library-checks.ts';
 import { drawReference } from './project/reference.ts';
 import { composeShot, type ShotOptions } from './project/shot.ts';
+import { summarise as summariseOpened, type Summary } from './project/summary.ts';
 
-export { maxDifference, pixelAt, psnr } from './core/difference.ts';
+export { maxDifference, psnr } from './core/difference.ts';
 export { Failure, FileError, UnavailableError, UsageError } from './core/errors.ts';
-export { summarise, type Summary } from './project/summary.ts';
 export { ValidationFailure } from './headless/session.ts';
 export type { Scene } from './scene/scene.ts';
-export type { Bitmap, Job, OpenedFiles };
+export type { Bitmap, Job, OpenedFiles, Summary };
 
 /** One picture's camera, size and moment. Whatever is left out is chosen to suit the scene. */
 export interface ViewOptions extends ShotOptions, Omit<Moment, 'seconds'> {}
@@ -36,12 +43,26 @@ export async function open(
   return openTogether([paths].flat(), options.job, options);
 }
 
+/** The keys of `vitrail info --json`. */
+export function summarise(opened: OpenedFiles): Summary {
+  checkOpened(opened);
+  return summariseOpened(opened);
+}
+
+/** Red, green, blue and alpha, from 0 to 255. */
+export function pixelAt(picture: Bitmap, x: number, y: number): number[] {
+  checkBitmap(picture);
+  checkPixel(picture, x, y);
+  return readPixel(picture, x, y);
+}
+
 /** Draws each view in turn on one device. The scene is uploaded again only if it changes. */
-export function renderViews(
+export async function renderViews(
   opened: OpenedFiles,
   views: readonly ViewOptions[],
   options: RenderOptions = {},
 ): Promise<Bitmap[]> {
+  checkOpened(opened);
   return blame(opened.path, async () => {
     const isList: boolean = Array.isArray(views);
     if (!isList) throw new UsageError('the views must be an array');

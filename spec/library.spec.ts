@@ -75,3 +75,17 @@ test('thirty pictures written at once print no warning, and leave no listener', 
   const run = spawnSync(process.execPath, ['--input-type=module', '-e', script], { cwd });
   expect([`${run.stdout}`, `${run.stderr}`, readdirSync(cwd).length]).toEqual(['0\n', '', 30]);
 });
+
+test('what is not an opened scene, a job or a pixel is a UsageError', async () => {
+  const { open, pixelAt, render, summarise, UsageError } = await import('../app/library.ts');
+  const opened = await open('demo:triangle');
+  const picture = { width: 1, height: 1, pixels: new Uint8Array(4) };
+  for (const attempt of [
+    () => render('a.ply'),
+    () => render(open('demo:triangle')),
+    () => render(opened, { job: { signal: 1 } }),
+    async () => summarise('a.ply'),
+    async () => pixelAt(picture, 1, 0),
+  ])
+    await expect(attempt()).rejects.toBeInstanceOf(UsageError);
+});

@@ -23,6 +23,8 @@ export interface Contents {
   readonly survey?: Survey;
   /** For points in longitude and latitude: the place that x and y are now metres from. */
   readonly anchor?: LonLat;
+  /** The file's own, if it is now measured from another file's. */
+  readonly ownAnchor?: LonLat;
   /** In place of the format's own name, where the content says more than the extension. */
   readonly format?: string;
 }

@@ -30,6 +30,8 @@ export async function* blocksOf(source: Source, job: Job): AsyncGenerator<string
     }
     await checkpoint(job, 'Reading', (position += piece.length) / source.size);
   }
+  // DOS programs end a file with Ctrl-Z.
+  if (unfinished.endsWith('\x1a')) unfinished = unfinished.slice(0, -1);
   if (unfinished) yield unfinished;
 }
 

@@ -56,7 +56,8 @@ function besideEarlier(file: Opened, earlier: readonly Opened[]): Opened {
   const anchor = earlier.find((each) => each.anchor)?.anchor;
   if (!anchor || !file.anchor || file.scene.kind !== 'points') return file;
   const notes = [...file.notes, `among the other files, it lies in ${metresFrom(anchor)}`];
-  return { ...file, scene: moveAnchor(file.scene, file.anchor, anchor), anchor, notes };
+  const scene = moveAnchor(file.scene, file.anchor, anchor);
+  return { ...file, scene, anchor, ownAnchor: file.anchor, notes };
 }
 
 export async function openTogether(

@@ -3,12 +3,14 @@ import { vec3 } from 'gl-matrix';
 import { vector, type Box, type Transform, type Vec3 } from '../core/geometry.ts';
 import { State, type Cut } from '../core/view.ts';
 import type { Cloud, Edits } from '../formats/convert/edits.ts';
+import type { Opened } from '../formats/open.ts';
+import { remeasuring } from '../formats/points/geographic.ts';
 import { standingAxes } from '../scene/axes.ts';
 import { isInside } from '../scene/cut.ts';
 import { partsOf } from '../scene/group.ts';
 import { mapAxes } from '../scene/positions.ts';
 import type { Scene } from '../scene/scene.ts';
-import { findSubject } from '../scene/subject.ts';
+import type { Subject } from '../scene/subject.ts';
 import {
   inverseOf,
   levellingAngles,
@@ -38,21 +40,39 @@ function ownCut({ cut, objects }: Project, object: number): Cut {
   return { ...cut, crop: crop && movedBox(back, crop), maxSize: maxSize && maxSize * back.scale };
 }
 
-function standing(cloud: Cloud, up: Vec3): Placement {
+/** All objects turn about one point, so that tiles still meet. `shift` is the object's place. */
+function standing(cloud: Cloud, up: Vec3, pivot: Vec3, shift: Vec3): Placement {
   if (vec3.angle(up, cloud.up) < 1e-7) return {};
   const rotate = levellingAngles(up, standingAxes(cloud));
-  const { centre, radius } = findSubject(cloud);
-  if (vec3.length(centre) < 10 * radius) return { rotate };
-  // A rotation is about zero, and would swing a geo-referenced scene far from its place.
-  const back = vec3.subtract(vector(), centre, transformPoint(transformOf({ rotate }), centre));
-  return { rotate, translate: Array.from(back, (value) => Number(value.toFixed(4))) as Vec3 };
+  const fromPivot = vec3.subtract(vector(), shift, pivot) as Vec3;
+  const moved = transformPoint(transformOf({ rotate, translate: pivot }), fromPivot);
+  const translate = mapAxes((k) => Number(moved[k].toFixed(4)));
+  return translate.some(Boolean) ? { rotate, translate } : { rotate };
 }
 
-/** The conversion that writes an object as the project shows it. */
-export function editsFor(project: Project, cloud: Cloud, object: number): Edits {
+/** A rotation is about zero, and would swing a geo-referenced scene far from its place. */
+const pivotOf = ({ centre, radius }: Subject): Vec3 =>
+  vec3.length(centre) < 10 * radius ? vector() : centre;
+
+/** The conversion of `source` that writes an object as the project shows it. */
+export function editsFor(
+  project: Project,
+  subject: Subject,
+  { cloud, object }: ReturnType<typeof cloudsIn>[number],
+  { anchor, ownAnchor }: Pick<Opened, 'anchor' | 'ownAnchor'> = {},
+): Edits {
   const { transform, states } = project.objects[object];
-  const up = project.up && transformDirection(inverseOf(transform), project.up);
-  return { ...(up && standing(cloud, up)), cut: ownCut(project, object), states };
+  const back = inverseOf(transform);
+  const { scale, shift } =
+    anchor && ownAnchor ? remeasuring(ownAnchor, anchor) : { scale: [1, 1, 1], shift: vector() };
+  const asStored = (point: Vec3): Vec3 => mapAxes((k) => (point[k] - shift[k]) / scale[k]);
+  const { crop, ...filters } = ownCut(project, object);
+  const up = project.up && transformDirection(back, project.up);
+  return {
+    ...(up && standing(cloud, up, transformPoint(back, pivotOf(subject)), shift)),
+    cut: { ...filters, crop: crop && { min: asStored(crop.min), max: asStored(crop.max) } },
+    states,
+  };
 }
 
 /** Whether an export of this object would be the same from both. */

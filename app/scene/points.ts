@@ -46,16 +46,27 @@ export const HEIGHT_RAMP: readonly Vec3[] = [
   [1, 0.93, 0.55],
 ];
 
+/** A value this many times farther out than most, such as -99999, stands for none. */
+const NO_DATA_FACTOR = 200;
+
 /** Leaves out the extremes, so that one stray return does not use up the whole ramp. */
+function trimmedRange(all: readonly number[]): Range {
+  const [middle, spread] = [quantile(all, 0.5), quantile(all, 0.9) - quantile(all, 0.1)];
+  const values = all.filter(
+    (each) => !spread || Math.abs(each - middle) <= NO_DATA_FACTOR * spread,
+  );
+  return [quantile(values, 0.01), quantile(values, 0.99)];
+}
+
 function usualRange(values: readonly number[]): Range {
-  const [low, high] = [quantile(values, 0.01), quantile(values, 0.99)];
+  const [low, high] = trimmedRange(values);
   return high > low ? [low, high] : [low - 1, low + 1];
 }
 
 export function pointStyleOf({ count, positions, up, intensities }: PointScene): PointStyle {
   const sample = samplePoints(positions);
   const extents = [0, 1, 2].map((axis) => sample.map((point) => point[axis]));
-  const extent = Math.max(...extents.map((each) => quantile(each, 0.99) - quantile(each, 0.01)));
+  const extent = Math.max(...extents.map(trimmedRange).map(([low, high]) => high - low));
   // Discs of 0.71 times the spacing just close the gaps of a square grid. A handful of points
   // describes no surface, and stays a handful of dots.
   const radius = Math.min(0.71 * estimateSpacing(positions), (extent || 1) / 80);

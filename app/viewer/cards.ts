@@ -85,7 +85,7 @@ export function questionCard(
           'muted',
         )
       : text(
-          `Your edits to ${document?.opened.name} have not been exported, and would be lost.`,
+          `Your edits to ${document?.unsavedNames.join(', ')} have not been exported, and would be lost.`,
           'muted',
         ),
     gap(2),

@@ -35,14 +35,14 @@ const line = (...words: string[]): string => ['vitrail', ...words].map(shellQuot
 
 /** The files, the camera and the picture's settings. */
 function pictureWords(document: Document, size: Size): string[] {
-  const { opened, view, options, timeline, frameOptions } = document;
+  const { view, options, timeline, frameOptions } = document;
   const { fps, lod, columns, splatPath } = options;
   const usual: Settings = { ...defaultView([]), background: undefined };
   const changed = Object.entries(view).filter(
     ([name, value]) => value !== usual[name as SettingName],
   );
   return [
-    ...opened.paths.map(asOperand),
+    ...document.operands.paths.map(asOperand),
     ...wordsFor({
       ...Object.fromEntries(changed),
       ...document.navigation.options(size),

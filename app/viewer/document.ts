@@ -12,7 +12,7 @@ import { refitted } from '../headless/series.ts';
 import type { RenderOptions } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
 import { composeShot, type Shot, type ShotOptions } from '../project/shot.ts';
-import { mainPartOf } from '../scene/group.ts';
+import { mainPartOf, partsOf } from '../scene/group.ts';
 import { cloudsIn, exportAlike } from '../project/edits.ts';
 import { History } from '../project/history.ts';
 import { animationOf, kindOf, sceneBounds } from '../project/kinds/kinds.ts';
@@ -97,14 +97,30 @@ export class Document {
     return this.history.canRedo;
   }
 
-  /** Only what can be exported has edits to lose. */
-  get hasUnsavedEdits(): boolean {
+  /** The files whose edits would be lost. Only what can be exported has any. */
+  get unsavedNames(): string[] {
     const { first, project } = this.history;
-    return cloudsIn(this.scene).some(
-      ({ object }) =>
-        !exportAlike(project, first, object) &&
-        !exportAlike(project, this.exported[object] ?? first, object),
-    );
+    const names = cloudsIn(this.scene)
+      .map(({ object }) => object)
+      .filter((object) => !exportAlike(project, first, object))
+      .filter((object) => !exportAlike(project, this.exported[object] ?? first, object))
+      .map((object) => this.opened.sources[object].name);
+    return [...new Set(names)];
+  }
+
+  /** The files for a command, and whether they alone give this picture. The first sets the axes. */
+  get operands(): { paths: string[]; areExact: boolean } {
+    const { opened, project } = this;
+    const paths = [];
+    let areExact = true;
+    for (let first = 0; first < opened.sources.length;) {
+      const { path, scene } = opened.sources[first];
+      const objects = project.objects.slice(first, (first += partsOf(scene).length));
+      if (paths.length > 0 && objects.every(({ isHidden }) => isHidden)) continue;
+      paths.push(path);
+      areExact &&= !objects.some(({ isHidden, states }) => isHidden || states);
+    }
+    return { paths, areExact };
   }
 
   get moment(): Moment {

@@ -72,7 +72,7 @@ export class Workspace {
   ) {}
 
   get unsaved(): boolean {
-    return !!this.document?.hasUnsavedEdits;
+    return !!this.document?.unsavedNames.length;
   }
 
   refresh(): void {
@@ -97,9 +97,10 @@ export class Workspace {
   }
 
   copy(command: string, drawsAPicture = true): void {
-    const objects = (drawsAPicture && this.document?.project.objects) || [];
-    const differs = objects.some(({ isHidden, states }) => isHidden || states);
-    const caveat = differs ? ' It also draws what you have hidden or deleted.' : '';
+    const differs = drawsAPicture && this.document?.operands.areExact === false;
+    const caveat = differs
+      ? ' Its picture will differ: no flag deletes, or hides the first file.'
+      : '';
     this.screen.window.copyToClipboard(command);
     this.say(`The command is on the clipboard.${caveat}`);
   }

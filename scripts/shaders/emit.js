@@ -23,7 +23,8 @@ function memberOf({ name, offset, type }) {
   if (type.bytes > 4 || !type.scalar) return `readonly ${name} = ${valueAt(type, offset / 4)};`;
   // SPIR-V stores a bool as a uint.
   const takes = type.scalar === 'uint' ? 'number | boolean' : 'number';
-  return `set ${name}(value: ${takes}) { this.${VIEWS[type.scalar]}[${offset / 4}] = Number(value); }`;
+  const place = `this.${VIEWS[type.scalar]}[${offset / 4}]`;
+  return `get ${name}(): ${takes} { return ${place}; } set ${name}(value: ${takes}) { ${place} = Number(value); }`;
 }
 
 const structsIn = (type) =>

@@ -4,6 +4,7 @@ import { deletingInBox, editsFor } from '../../app/project/edits.ts';
 import { History } from '../../app/project/history.ts';
 import { runsWhere } from '../../app/project/project.ts';
 import { combineScenes, objectsOf } from '../../app/scene/group.ts';
+import { findSubject } from '../../app/scene/subject.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
 
 const COUNT = 50;
@@ -61,7 +62,9 @@ test("a box in the project's coordinates means the same place in a file of other
   const other = { ...splatsOf(points), axes: 'RUB', up: [0, 1, 0] };
   const scene = combineScenes([splatsOf(points), other]);
   const history = new History(projectOf(scene, { crop: { min: [0, 1, 2], max: [2, 3, 4] } }));
-  expect(editsFor(history.project, other, 1).cut.crop).toEqual({
+  expect(
+    editsFor(history.project, findSubject(scene), { cloud: other, object: 1 }).cut.crop,
+  ).toEqual({
     min: [0, -3, -4],
     max: [2, -1, -2],
   });

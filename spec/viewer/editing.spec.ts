@@ -147,6 +147,8 @@ test('what is in the box is deleted from each file that is shown, and exported s
     const deletedOf = (object) =>
       driver.document.view.objects[object].states?.reduce((sum, state) => sum + state, 0) ?? 0;
     await driver.press('Show: Centres');
+    await driver.press('object 1');
+    expect(driver.document.operands).toEqual({ paths: [first, second], areExact: true });
     await driver.press('object 0');
     await driver.press('Objects');
     await driver.press('Scene');

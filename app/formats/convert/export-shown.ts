@@ -3,6 +3,7 @@ import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { partOf } from '../../scene/batches.ts';
 import { openScene } from '../open.ts';
+import { moveAnchor } from '../points/geographic.ts';
 import { areAlike, areCurrent } from '../stamps.ts';
 import type { OpenedOnThread } from '../thread/messages.ts';
 import { convertOpened, frameNotes, refuseExisting, writeConversion } from './convert.ts';
@@ -25,12 +26,12 @@ async function exportFromFile(opened: OpenedOnThread, output: string, edits: Edi
 }
 
 /**
- * Writes `scene`, which is that of `opened` or one of its frames, and leaves it as it is.
+ * Writes `shown`, which is that of `opened` or one of its frames, and leaves it as it is.
  * Returns the output's notes. An `output` that exists is refused.
  */
 export async function exportShown(
   opened: OpenedOnThread,
-  scene: Cloud,
+  shown: Cloud,
   output: string,
   edits: Edits,
   job: Job,
@@ -40,6 +41,8 @@ export async function exportShown(
   const fromFile = await exportFromFile(opened, output, edits, job);
   if (fromFile) return fromFile;
 
+  const { anchor, ownAnchor } = opened;
+  const scene = anchor && ownAnchor ? moveAnchor(shown, anchor, ownAnchor) : shown;
   const extras = opened.extras ?? extrasOf(opened);
   return [
     `${opened.name} has changed or gone since it was opened, so this is written from what is shown`,

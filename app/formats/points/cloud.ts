@@ -49,10 +49,11 @@ class CloudBuilder {
   rowsRead = 0;
 
   constructor(
-    { mostRows, roles, leastWhite }: PointTable,
+    private readonly table: PointTable,
     private readonly layout: Layout,
     white?: number,
   ) {
+    const { mostRows, roles, leastWhite } = table;
     this.width = drawnColumns(roles).length;
     this.states = new Uint8Array(mostRows);
     this.positions = new Float32Array(mostRows * 3);
@@ -104,7 +105,7 @@ class CloudBuilder {
     }
     // In degrees, zero is what a receiver gives before it has a fix.
     const seenFromZero = mapAxes((axis) => -offset[axis]);
-    return areMissingReturns(zeros, others, seenFromZero) ? zeros : 0;
+    return areMissingReturns(zeros, others, seenFromZero, this.table.isList) ? zeros : 0;
   }
 
   async finish({ signal }: Job): Promise<{ scene: PointScene; missing: number }> {

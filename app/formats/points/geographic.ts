@@ -1,6 +1,7 @@
 // Points stored as longitude, latitude and height would draw as a needle. They are laid out in metres.
-import { radians, type Box } from '../../core/geometry.ts';
-import type { PointScene } from '../../scene/points.ts';
+import { radians, type Box, type Vec3 } from '../../core/geometry.ts';
+import type { Placed } from '../../scene/placed.ts';
+import { mapAxes } from '../../scene/positions.ts';
 
 export type LonLat = readonly [longitude: number, latitude: number];
 
@@ -33,8 +34,8 @@ export const isOnEarth = ([longitude, latitude]: readonly number[]): boolean =>
 
 /** Ground that rises by 1 in 200 is 500 times as tall, in metres, as it is wide in degrees. */
 const LEAST_NEEDLE_RATIO = 500;
-/** A small site may be flatter. Read as metres, it would be thinner than a pencil. */
-const [SMALL_SITE_DEGREES, LEAST_SMALL_RATIO] = [0.005, 20];
+/** A small site may be flatter. Read as metres, it would be no thicker than a broom. */
+const [SMALL_SITE_DEGREES, LEAST_SMALL_RATIO] = [0.05, 20];
 
 /** For a file that does not say what its x and y are. */
 export function looksLikeDegrees({ min, max }: Box): boolean {
@@ -63,15 +64,21 @@ export const layoutNote = ({ middle, heightUnit }: Geography): string =>
   `its x and y are in degrees, and became ${metresFrom(middle)}` +
   (heightUnit === 1 ? '' : '; its heights in feet became metres');
 
-/** Measures a cloud from another place, as if it had been laid out there. In place. */
-export function moveAnchor(scene: PointScene, from: LonLat, to: LonLat): PointScene {
+/** From metres about one place to metres about another: each coordinate times a scale, plus a shift. */
+export function remeasuring(from: LonLat, to: LonLat): { scale: Vec3; shift: Vec3 } {
   const [before, after] = [metresToADegree(from[1]), metresToADegree(to[1])];
-  const [x, y] = [after[0] / before[0], after[1] / before[1]];
-  const { positions, origin } = scene;
-  for (let at = 0; at < positions.length; at += 3) {
-    positions[at] *= x;
-    positions[at + 1] *= y;
-  }
-  const [east, north] = [wrapped(from[0] - to[0]) * after[0], (from[1] - to[1]) * after[1]];
-  return { ...scene, origin: [origin[0] * x + east, origin[1] * y + north, origin[2]] };
+  return {
+    scale: [after[0] / before[0], after[1] / before[1], 1],
+    shift: [wrapped(from[0] - to[0]) * after[0], (from[1] - to[1]) * after[1], 0],
+  };
+}
+
+/** Measures a cloud from another place, as if it had been laid out there. */
+export function moveAnchor<Cloud extends Placed>(scene: Cloud, from: LonLat, to: LonLat): Cloud {
+  const { scale, shift } = remeasuring(from, to);
+  return {
+    ...scene,
+    positions: scene.positions.map((value, at) => value * scale[at % 3]),
+    origin: mapAxes((k) => scene.origin[k] * scale[k] + shift[k]),
+  };
 }

@@ -26,6 +26,18 @@ function isColour(rows: Rows, first: number): boolean {
   );
 }
 
+/** Site grids start at round thousands. */
+const countsUpOnAGrid = (rows: Rows): boolean =>
+  rows.every(
+    ([first, a, b], row) => Math.min(a, b) >= 1000 && (row === 0 || first > rows[row - 1][0]),
+  );
+
+/** A number, an easting and a northing, with no height. */
+const isNumberedPlan = (rows: Rows): boolean =>
+  rows.length > 1 &&
+  countsUpOnAGrid(rows) &&
+  rows.every(([first, a, b]) => Number.isInteger(first) && first < Math.min(a, b) / 2);
+
 /** Whole and all different, where coordinates would have fractions or be as large as the rest. */
 function startsWithNumbering(rows: Rows): boolean {
   const isWhole = (column: number): boolean => rows.every((row) => !(row[column] % 1));
@@ -34,11 +46,7 @@ function startsWithNumbering(rows: Rows): boolean {
   const areDistinct = new Set(rows.map(([first]) => first)).size > 0.9 * rows.length;
   const hasFractions = !isWhole(1) || !isWhole(2);
   const hasCodes = rows.some((row) => Number.isNaN(row[4]));
-  // Site grids start at round thousands.
-  const isOnGrid = rows.every(
-    ([first, a, b], row) => Math.min(a, b) >= 1000 && (row === 0 || first > rows[row - 1][0]),
-  );
-  return areDistinct && (hasFractions || hasCodes || isOnGrid);
+  return areDistinct && (hasFractions || hasCodes || countsUpOnAGrid(rows));
 }
 
 /** The least and most distance of the ground from the Earth's centre. */
@@ -57,7 +65,7 @@ function seemsShifted([x, y, z, next]: readonly number[]): boolean {
 /** Why the first three columns may not be x, y and z, if there is a reason. */
 export function doubtAbout(rows: Rows): string | undefined {
   const hasFourth = rows.some((row) => Number.isFinite(row[3]));
-  if (hasFourth && (startsWithNumbering(rows) || seemsShifted(rows[0]))) {
+  if (hasFourth ? startsWithNumbering(rows) || seemsShifted(rows[0]) : isNumberedPlan(rows)) {
     return "the first may be a point's number or time, before northing or easting";
   }
   return looksLikeDegrees(boundsOf(Float64Array.from(triples(rows, 0).flat())))

@@ -22,11 +22,17 @@ function mostRepeats(positions: Float32Array): number {
 }
 
 /** They are if they come far more often than any of the `others`, or lie far from them all. */
-export function areMissingReturns(zeros: number, others: Float32Array, origin: Vec3): boolean {
+export function areMissingReturns(
+  zeros: number,
+  others: Float32Array,
+  origin: Vec3,
+  isList = false,
+): boolean {
   if (others.length === 0) return false;
   if (zeros > 2 * mostRepeats(others)) return true;
   const { min, max } = boundsOf(others, origin);
   const gap = vec3.length(mapAxes((axis) => clamp(0, min[axis], max[axis])));
-  const isTelling = gap > MAP_DISTANCE || others.length >= 3 * TELLING_COUNT;
+  // A surveyor's own station may be far from all that was measured from it.
+  const isTelling = gap > MAP_DISTANCE || (!isList && others.length >= 3 * TELLING_COUNT);
   return isTelling && gap > Math.min(FAR_IN_WIDTHS * vec3.distance(min, max), MAP_DISTANCE);
 }

@@ -2,16 +2,20 @@
 
 export type DecimalMark = '.' | ',';
 
+/** After these, a point or a comma can only be the decimal mark. */
+const SPACED = "(['’ \u00a0\u202f]\\d{3})+";
+
 const spelling = (mark: string, groupings: string): RegExp =>
   new RegExp(
-    `^[+-]?(\\d*|[1-9]\\d{0,2}([${groupings}'’ \u00a0\u202f]\\d{3})+)([${mark}]\\d*)?(e[+-]?\\d+)?$`,
+    `^[+-]?(\\d*|[1-9]\\d{0,2}(${SPACED}|([${groupings}]\\d{3})+))([${mark}]\\d*)?(e[+-]?\\d+)?$`,
     'i',
   );
 const SPELLINGS = { '.': spelling('.', ','), ',': spelling(',', '.') };
 const MOST_LENGTH = 400;
 
 /** What programs write for a value that they do not have. */
-const NO_VALUE = /^([+-]?nan(\(\w*\))?|n\/?a|<?null>?|none|)$/i;
+const NO_VALUE =
+  /^([+-]?nan(\(\w*\))?|n\/?a|<?null>?|none|#(n\/[av]|value!|div\/0!|ref!|num!|name\?)|)$/i;
 const INFINITY = /^([+-]?)inf(inity)?$/i;
 
 function spelt(cell: string, mark: DecimalMark): number | undefined {

@@ -15,6 +15,8 @@ export interface PointTable {
   readonly roles: Roles;
   /** The least that white may be. */
   readonly leastWhite: 1 | 255;
+  /** Set if its points have numbers or names, as a surveyor's do and a scanner's do not. */
+  readonly isList?: boolean;
   readonly geography?: Geography;
   /** For the header of a PLY. */
   readonly comments: readonly string[];

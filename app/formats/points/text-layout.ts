@@ -209,6 +209,9 @@ function layoutOf(
   }
   const isScan = lines.slice(0, skipped).some((line) => /^\d+$/.test(line.trim()));
   const roles = namedRoles ?? guessedRoles(start, sample, values, isScan, refuse);
+  const empty = roles.position.find((column) => columns[column].every((cell) => !cell));
+  if (empty !== undefined && sample.length > 1 && empty < widest)
+    refuse(skipped, `its column ${empty + 1} is empty from the first row on; ${OFFER}`);
   const unclear = drawnColumns(roles).find((column) => !provenMarks[column]);
   if (unclear !== undefined) {
     const example = quoted(columns[unclear].find(isAmbiguous) ?? '');

@@ -139,6 +139,7 @@ export async function readXyz(file: InputFile, job: Job, options: OpenOptions): 
     names,
     roles,
     leastWhite: 1,
+    isList: !drawnColumns(roles).includes(0),
     geography: isInDegrees ? await geographyOf(file, layout, partOf(job, 0, 2)) : undefined,
     comments: [],
     rest: layout.hasMore ? [`what follows column ${names.length}`] : [],

@@ -1,5 +1,6 @@
+import { POINT_COLOURS } from '../../core/view.ts';
 import { drawPoints } from '../../reference/points.ts';
-import type { PointScene } from '../../scene/points.ts';
+import { colouringOf, type PointScene } from '../../scene/points.ts';
 import type { Kind } from './kind.ts';
 import { loadEach, placedBounds, placedDetails } from './spatial.ts';
 
@@ -10,7 +11,10 @@ export const points: Kind<PointScene> = {
   details: placedDetails,
   modes: ['colour', 'depth'],
   tools: ['crop'],
-  offers: () => ({ pointColour: true, pointSize: true }),
+  offers: (scene) => ({
+    pointColour: POINT_COLOURS.filter((each) => colouringOf(scene, each) === each),
+    pointSize: true,
+  }),
   obeys: [],
   async load(context, parts) {
     const { loadPoints } = await import('../../render/points/renderer.ts');

@@ -52,14 +52,15 @@ export class Slicer {
       return false;
 
     this.quads = quads;
-    constants.runs = Math.ceil(quads / QUADS_A_RUN);
+    const runs = Math.ceil(quads / QUADS_A_RUN);
+    constants.runs = runs;
     constants.orderAView = orderAView;
     constants.pixelsAView = pixelsAView;
     frame.pass('measure');
     vkCmdPipelineBarrier2(frame.commands, AFTER_THE_SORT);
     this.pipeline.bind(frame, this.set);
     this.pipeline.push(frame, constants);
-    dispatch(context.gpu, frame, Math.ceil(constants.runs / FILL.workgroup[0]));
+    dispatch(context.gpu, frame, Math.ceil(runs / FILL.workgroup[0]));
     vkCmdPipelineBarrier2(frame.commands, TO_HOST);
     frame.waitForPasses();
     return true;

@@ -75,11 +75,11 @@ export class Exporter {
   }
 
   private get edits(): Edits {
-    const { project, view, options, moment } = this.document;
+    const { project, orbit, view, options, moment } = this.document;
     const { cloud, object, source, format } = this.subject;
     const { shDegree = 0 } = kindOf(cloud).details(cloud);
     return {
-      ...editsFor(project, cloud, object),
+      ...editsFor(project, orbit!.subject, { cloud, object }, source),
       shDegree: view.shDegree < shDegree ? view.shDegree : undefined,
       for: format === 'Blender' ? 'blender' : undefined,
       frame: source.sequence && framePosition(source.sequence, moment),

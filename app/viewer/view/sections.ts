@@ -23,13 +23,16 @@ import { controlFor } from './controls.ts';
 
 export const sceneSection = ({ opened, facts: rows }: Document): Widgets => [
   facts(rows),
-  opened.notes.map((note) => text(capitalised(note), 'caution', 'small')),
+  // Among several files, each starts with its file's name.
+  opened.notes.map((note) =>
+    text(opened.paths.length > 1 ? note : capitalised(note), 'caution', 'small'),
+  ),
 ];
 
 const MODE_HINTS: Partial<Record<string, string>> = {
   depth: 'Pale yellow is near, and violet far.',
   ellipsoids: 'Two standard deviations of each splat that is at least 15% opaque.',
-  overdraw: 'Splats over each pixel: violet is 5, red 30, amber 180, pale yellow 1,000.',
+  overdraw: 'Splats over each pixel: violet is 5, red 31, amber 180, pale yellow 1,000.',
 };
 
 /** The controls that the scene's kinds ask for. Each of these settings is a part of the view. */
@@ -40,11 +43,11 @@ function ownControls(document: Document): Widgets {
     if (offered.length === 0) return false;
     const choices = offered.includes(true) ? undefined : [...new Set(offered)];
     const value = document.view[name];
-    // A limit past the scene's own highest choice means the same as that choice.
-    const isPast = typeof value === 'number' && choices && !choices.includes(value);
+    // Of what a scene does not have, a limit means its highest choice, and any other its first.
+    const fallback = choices?.at(typeof value === 'number' ? -1 : 0);
     return controlFor<typeof name, unknown>(
       name,
-      isPast ? choices.at(-1) : value,
+      !choices || choices.includes(value) ? value : fallback,
       (chosen) => document.change({ [name]: chosen }),
       { choices },
     );

@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { numberIn } from '../../../app/formats/points/numbers.ts';
+import { pointStyleOf } from '../../../app/scene/points.ts';
 import { fileWith } from '../../support/files.ts';
 import { expectClose, openBytes, SAVED_AS, worldPositions } from '../../support/formats.ts';
 import { fuzz } from '../../support/fuzz.ts';
@@ -75,7 +77,6 @@ test.each([
   ['1 2 3\n4 5\n', /line 2, "4 5": its value 3 is missing/],
   ['1 2 3\n4 five 6\n', /line 2.*"five" is not a number/],
   ['1 2 3\n4 5 6 7\n', /line 2.*more than 3 values/],
-  ['1,2,3\n#N/A,5,6\n', /line 2.*"#N\/A" is not a number/],
   ['Dear diary,\n', /line 1, "Dear diary,".*a row of x, y and z/],
   ['# nothing\n', /no rows of x, y and z/],
   ['1 2 five\n4 5 6\n', /line 1, "1 2 five"/],
@@ -209,3 +210,56 @@ test.each([
 ])('survives damage to a list with %s', (form) =>
   fuzz(fileWith('a.xyz', ''), FORMS[form], { use: toPly, runs: 60 }),
 );
+
+describe('lists as surveyors save them', () => {
+  const opened = (text) => openBytes('list.csv', text);
+  const rows = (count, row) => Array.from({ length: count }, (_, i) => row(i)).join('\n');
+
+  test.each([' ', '\u00a0', '\u202f', "'"])(
+    'millimetres after thousands parted by %j',
+    async (gap) => {
+      const text = `P;N;E;Z\n1;4_200_042,372;500_010,749;33,055\n2;4_200_024,772;500_020,406;31,798`;
+      const { scene } = await opened(text.replaceAll('_', gap));
+      expectClose(worldPositions(scene).slice(0, 3), [500010.749, 4200042.372, 33.055], 1e-3);
+    },
+  );
+
+  test('a station at zero is a point', async () => {
+    const shots = rows(30, (i) => `${i + 2},${100 + i / 7},${100 + (i % 5)},0.5,WALL`);
+    expect((await opened(`P,N,E,Z,D\n1,0.000,0.000,0.000,STN\n${shots}`)).scene.count).toBe(31);
+  });
+
+  test.each([
+    [
+      'a number, an easting and a northing',
+      rows(9, (i) => `${i + 1},50000${i}.7,420000${9 - i}.1`),
+    ],
+    [
+      'coordinates that are left empty',
+      `E,N,Z,Lon,Lat\n${rows(3, (i) => `,,3${i},2.35${i},48.8`)}`,
+    ],
+  ])('%s are refused, with a remedy', (_, text) =>
+    expect(opened(text)).rejects.toThrow('--columns'),
+  );
+
+  test('degrees over a kilometre of flat ground become metres', async () => {
+    const text = `POINT_X,POINT_Y,POINT_Z\n-97,38,400\n-96.99,38.01,403\n-96.995,38,401`;
+    expect((await opened(text)).notes.join()).toContain('in degrees');
+  });
+
+  test("Excel's errors are empty cells, and DOS's end of file is no row", async () => {
+    const { scene, survey } = await opened('X,Y,Z,DBH\r\n1,2,3,#N/A\r\n4,5,6,0.3\r\n\x1a');
+    expect([scene.count, survey.table.names]).toEqual([2, ['X', 'Y', 'Z', 'DBH']]);
+    expect(numberIn('#DIV/0!', '.')).toBeNaN();
+  });
+
+  test('one height of -99999 changes neither the size of the discs nor their ramp', async () => {
+    const list = (first) =>
+      `x,y,z\n${rows(41, (i) => `${i % 7},${Math.floor(i / 7)},${i ? i % 3 : first}`)}`;
+    const [clean, odd] = [await opened(list(1)), await opened(list(-99999))].map(({ scene }) =>
+      pointStyleOf(scene),
+    );
+    expect(odd.radius).toBeCloseTo(clean.radius, 2);
+    expect(odd.heights[1] - odd.heights[0]).toBe(2);
+  });
+});
