@@ -10,7 +10,10 @@ function importsOf(file) {
     const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
     const names = ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName);
     const own = names.filter((name) => name.startsWith('.'));
-    known.set(file, own.map((name) => resolve(dirname(file), name)));
+    known.set(
+      file,
+      own.map((name) => resolve(dirname(file), name)),
+    );
   }
   return known.get(file);
 }
@@ -29,11 +32,14 @@ function chain(from, to, seen = new Set()) {
 
 export const noImportCircles = {
   create: (context) => ({
-    'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration'({ source }) {
+    'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration'({
+      source,
+    }) {
       if (!source?.value?.startsWith('.')) return;
       const circle = chain(resolve(dirname(context.filename), source.value), context.filename);
       const names = circle?.map((file) => basename(file)).join(' > ');
-      if (circle) context.report({ node: source, message: `This import is part of a circle: ${names}.` });
+      if (circle)
+        context.report({ node: source, message: `This import is part of a circle: ${names}.` });
     },
   }),
 };

@@ -17,25 +17,6 @@ function run(command, args) {
   return spawnSync(command, args, options).status === 0;
 }
 
-function installWithApt(packages) {
-  const prefix = process.getuid() === 0 ? [] : ['sudo'];
-  const apt = (...args) => {
-    const [command, ...rest] = [
-      ...prefix,
-      'env',
-      'DEBIAN_FRONTEND=noninteractive',
-      'apt-get',
-      '-qq',
-      ...args,
-    ];
-    return run(command, rest);
-  };
-  console.error(`Installing missing system packages through apt: ${packages.join(' ')}`);
-  // One broken source fails the update, and need not stop the install.
-  apt('update');
-  return apt('install', '-y', '--no-install-recommends', ...packages);
-}
-
 /** Installs the npm packages and builds dist/, each only if it is out of date. */
 export function installAndBuild() {
   if (!isInstalled()) {
@@ -50,20 +31,42 @@ export function installAndBuild() {
   }
 }
 
-/** `needs` picks from the module app/gpu/requirements.ts, which `vitrail doctor` also uses. */
-export async function setUp(needs) {
+/**
+ * Installs what it can of `needs`, which picks from app/gpu/requirements.ts. Returns lines that
+ * say what is left for the user to do, if anything is.
+ */
+export async function tryToSetUp(needs) {
   installAndBuild();
   const requirements = await import('../dist/gpu/requirements.js');
-  const { lookFor, installAdvice, systemInstaller } = requirements;
-  const missing = needs(requirements).filter((each) => !lookFor(each));
-  if (missing.length === 0) return;
-  if (systemInstaller() === 'apt' && installWithApt(missing.map((each) => each.packages.apt)))
-    return;
-  fail(
+  const { install, installationOf } = await import('../dist/cli/install.js');
+  const { examine, installAdvice, lookFor } = requirements;
+  let missing = needs(requirements).filter((each) => !lookFor(each));
+  const installation = installationOf(missing);
+  try {
+    if (installation) await install(installation);
+  } catch (error) {
+    return [`vitrail: ${error.message}`];
+  }
+  missing = missing.filter((each) => !lookFor(each));
+  if (missing.length === 0) return [];
+  return [
+    ...missing.flatMap((each) => examine(each).problem ?? []),
     `Missing: ${missing.map(({ title }) => title).join(', ')}. To install:`,
     ...installAdvice(missing).map((line) => `  ${line}`),
-  );
+  ];
 }
+
+export async function setUp(needs) {
+  const left = await tryToSetUp(needs);
+  if (left.length > 0) fail(...left);
+}
+
+/** A requirement that is a command, with its package for each installer. */
+export const program = (title, apt, dnf, pacman) => ({
+  title,
+  find: () => spawnSync('sh', ['-c', `command -v ${title}`]).status === 0,
+  packages: { apt, dnf, pacman },
+});
 
 /** Runs Node with these arguments in `cwd`, and ends as it does. */
 export function handOver(args, cwd) {

@@ -2,15 +2,14 @@
 import { existsSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { inProject } from './project.js';
-import { handOver, setUp } from './set-up.js';
+import { handOver, tryToSetUp } from './set-up.js';
 
 const { DISPLAY, WAYLAND_DISPLAY, INIT_CWD = '.' } = process.env;
 const hasDisplay = process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
-await setUp(({ LOADER, DRIVER, GLFW_LIBRARY }) => [
-  LOADER,
-  DRIVER,
-  ...(hasDisplay ? [GLFW_LIBRARY] : []),
-]);
+// Not every command draws, so what cannot be installed stops nothing yet.
+const advice = await tryToSetUp(({ LOADER, DRIVER }) => [LOADER, DRIVER]);
+// vitrail itself installs GLFW, and only when it is about to open a window.
+process.env.VITRAIL_INSTALL ??= '1';
 
 const vitrail = (...args) => handOver([inProject('dist/cli/main.js'), ...args], INIT_CWD);
 const { commandIn } = await import('../dist/cli/commands.js');
@@ -30,3 +29,6 @@ else {
     console.log(`There is no display, so the picture was drawn to ${output}`);
   }
 }
+
+const { Exit } = await import('../dist/core/errors.js');
+if (process.exitCode === Exit.unavailable && advice.length > 0) console.error(advice.join('\n'));

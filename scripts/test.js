@@ -1,14 +1,8 @@
 // `npm test`: sets up, and then runs jest. Arguments go to jest.
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { isLinux } from '../spec/support/needs.js';
 import { inProject } from './project.js';
-import { handOver, setUp } from './set-up.js';
-
-const program = (title, apt, dnf, pacman) => ({
-  title,
-  find: () => spawnSync('sh', ['-c', `command -v ${title}`]).status === 0,
-  packages: { apt, dnf, pacman },
-});
+import { handOver, program, setUp } from './set-up.js';
 
 const TOOLS = [
   program('Xvfb', 'xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'),
@@ -28,12 +22,12 @@ const TOOLS = [
   },
 ];
 
+// Only the tests that run on Linux alone open windows, or use these tools.
 await setUp(({ LOADER, DRIVER, GLFW_LIBRARY, LAYER }) => [
   LOADER,
   DRIVER,
-  GLFW_LIBRARY,
   LAYER,
-  ...TOOLS,
+  ...(isLinux ? [GLFW_LIBRARY, ...TOOLS] : []),
 ]);
 const jest = [
   '--experimental-vm-modules',

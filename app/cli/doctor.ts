@@ -4,17 +4,19 @@ import { defaultView } from '../core/view.ts';
 import { Renderer } from '../gpu/renderer.ts';
 import {
   DRIVER,
+  examine,
   GLFW_LIBRARY,
   installAdvice,
   LAYER,
   LOADER,
-  lookFor,
 } from '../gpu/requirements.ts';
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { Display } from '../native/window.ts';
 import { NoDeviceError, verdictText } from '../stages/04-physical-device.ts';
 import { startDevice } from '../stages/start-device.ts';
 import { examples, printLines, printTable } from './output.ts';
+
+const withoutReferral = (message: string): string => message.replace(/; run "vitrail doctor"$/, '');
 
 /** What `check` found, or why it failed. */
 async function attempt(
@@ -25,8 +27,7 @@ async function attempt(
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const verdicts = error instanceof NoDeviceError ? error.verdicts.map(verdictText) : [];
-    const cause = error.message.replace(/; run "vitrail doctor"$/, '');
-    return { works: false, lines: verdicts.length ? verdicts : [cause] };
+    return { works: false, lines: verdicts.length ? verdicts : [withoutReferral(error.message)] };
   }
 }
 
@@ -46,22 +47,22 @@ export const command: Command = new Command('doctor')
   .option('--report', 'also draw and time the demos on each path, against the CPU reference')
   .addHelpText('after', examples('vitrail doctor', 'vitrail doctor --device llvmpipe'))
   .action(async ({ report }: { report?: boolean }) => {
-    const found = [LOADER, DRIVER, GLFW_LIBRARY, LAYER].map(
-      (each) => [each, lookFor(each)] as const,
+    const findings = [LOADER, DRIVER, GLFW_LIBRARY, LAYER].map(
+      (each) => [each, examine(each)] as const,
     );
     const display = await attempt(checkDisplay);
     const devices = await attempt(() => checkDevices(command.optsWithGlobals()));
     printTable([
       ['Node', process.versions.node],
-      ...found.map(
-        ([{ title, neededFor }, what]) =>
-          [title, what ?? `missing; needed for ${neededFor}`] as const,
+      ...findings.map(
+        ([{ title, neededFor }, { found, problem = `missing; needed for ${neededFor}` }]) =>
+          [title, found ?? withoutReferral(problem)] as const,
       ),
       ['Display', display.works ? `works, through ${display.lines[0]}` : display.lines[0]],
       ...devices.lines.map((line, index) => [index ? '' : 'Devices', line] as const),
     ]);
 
-    const advice = installAdvice(found.flatMap(([each, what]) => (what ? [] : [each])));
+    const advice = installAdvice(findings.flatMap(([each, { found }]) => (found ? [] : [each])));
     if (advice.length)
       printLines(['', 'To install what is missing:', ...advice.map((line) => `  ${line}`)]);
     if (!devices.works) process.exitCode = Exit.unavailable;

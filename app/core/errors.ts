@@ -38,6 +38,17 @@ export class UnavailableError extends Failure {
   }
 }
 
+/** A system library that installing would supply. With `isAbsent`, there is no file of it at all. */
+export class LibraryError extends UnavailableError {
+  constructor(
+    readonly title: string,
+    readonly isAbsent: boolean,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 const SYSTEM_ERRORS: Partial<Record<string, string>> = {
   ENOENT: 'no such file or folder',
   ENOTDIR: 'no such file or folder',

@@ -1,6 +1,7 @@
 // What vitrail needs from the system, and the command that installs it there.
 import { existsSync, readFileSync } from 'node:fs';
-import { Failure } from '../core/errors.ts';
+import { Failure, LibraryError } from '../core/errors.ts';
+import { GLFW_RELEASE, savedGlfwRelease } from '../native/glfw-release.ts';
 import { loadGlfw } from '../native/glfw.ts';
 import {
   apiVersionText,
@@ -8,9 +9,10 @@ import {
   vkDestroyInstance,
   vkEnumerateInstanceVersion,
   vkEnumeratePhysicalDevices,
+  VulkanError,
 } from '../native/vulkan.ts';
 import { portability, prepareLoader } from './loader-settings.ts';
-import { validationLayerVersion } from './validation-layer.ts';
+import { loadValidationLayer } from './validation-layer.ts';
 
 const INSTALLERS = {
   apt: 'sudo apt-get install',
@@ -25,7 +27,7 @@ export type Installer = keyof typeof INSTALLERS;
 export interface Requirement {
   readonly title: string;
   readonly neededFor: string;
-  /** Says what is there. Returns nothing, or throws a Failure, if it is missing. */
+  /** Says what is there. Returns nothing if it is missing, or throws a Failure that says why. */
   find(): string | undefined;
   readonly packages: Partial<Record<Installer, string>>;
   /** What to do where there is no package, or the package is not the whole answer. */
@@ -82,7 +84,9 @@ export const GLFW_LIBRARY: Requirement = {
   packages: { apt: 'libglfw3', dnf: 'glfw', pacman: 'glfw', brew: 'glfw' },
   hints: {
     winget:
-      'get the 64-bit binaries from https://www.glfw.org/download, and name glfw3.dll in VITRAIL_GLFW',
+      process.arch === GLFW_RELEASE.architecture
+        ? `run vitrail in a terminal, and it offers to download it; or save ${GLFW_RELEASE.url} as ${savedGlfwRelease()}`
+        : `it has no release for ${process.arch}; use Node for x64, or build glfw3.dll and name it in VITRAIL_GLFW`,
   },
 };
 
@@ -90,7 +94,7 @@ export const LAYER: Requirement = {
   title: 'Validation layer',
   neededFor: '--validate and "Break it"',
   find() {
-    const version = validationLayerVersion();
+    const version = loadValidationLayer();
     return version === undefined ? undefined : apiVersionText(version);
   },
   packages: {
@@ -102,14 +106,21 @@ export const LAYER: Requirement = {
   },
 };
 
-export function lookFor(requirement: Requirement): string | undefined {
+/** Neither, if it is simply missing. `problem` is for one that is there and cannot be used. */
+export function examine(requirement: Requirement): { found?: string; problem?: string } {
   try {
-    return requirement.find();
+    return { found: requirement.find() };
   } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
+    if (!(error instanceof Failure)) throw error;
+    // What is wrong with the loader is said once, and not for all that are found through it.
+    const isOwn = error instanceof LibraryError && error.title.endsWith(requirement.title);
+    const isMissing =
+      error instanceof LibraryError ? error.isAbsent || !isOwn : error instanceof VulkanError;
+    return isMissing ? {} : { problem: error.message };
   }
 }
+
+export const lookFor = (requirement: Requirement): string | undefined => examine(requirement).found;
 
 const OS_RELEASE = '/etc/os-release';
 

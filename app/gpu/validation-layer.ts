@@ -1,19 +1,26 @@
 import { UnavailableError } from '../core/errors.ts';
-import type { Scope } from '../core/scope.ts';
+import { Scope } from '../core/scope.ts';
 import { debugCallback, type DebugMessage } from '../native/debug-callback.ts';
 import {
   makeApiVersion,
   VK,
+  vkCreateInstance,
+  vkDestroyInstance,
   vkEnumerateInstanceLayerProperties,
+  VulkanError,
   type VkDebugUtilsMessengerCreateInfoEXT,
 } from '../native/vulkan.ts';
+import { preferMendedManifest } from './homebrew-layer.ts';
+import { offeredOf, portability, prepareLoader } from './loader-settings.ts';
 
 export const VALIDATION_LAYER = 'VK_LAYER_KHRONOS_validation';
 
-/** Undefined if the layer is not installed. */
-export const validationLayerVersion = (): number | undefined =>
-  vkEnumerateInstanceLayerProperties().find((layer) => layer.layerName === VALIDATION_LAYER)
-    ?.specVersion;
+/** Undefined if the layer is not listed. That reads only its manifest, so it may yet not load. */
+export function validationLayerVersion(): number | undefined {
+  preferMendedManifest();
+  const layers = vkEnumerateInstanceLayerProperties();
+  return layers.find(({ layerName }) => layerName === VALIDATION_LAYER)?.specVersion;
+}
 
 /**
  * Each generation of the layer leaves one kind of hazard unchecked unless it is asked. Those before
@@ -70,4 +77,49 @@ export function validationRequest(scope: Scope, onMessage: (message: DebugMessag
       },
     },
   };
+}
+
+/** Makes an instance with these layers, and gives the errors that the loader reported meanwhile. */
+function tryInstance(layers: string[]): { failure?: string; said: string[] } {
+  const said: string[] = [];
+  const scope = new Scope('trial instance');
+  try {
+    const { flags, extensions } = portability();
+    const messenger = {
+      messageSeverity: VK.DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      messageType: VK.DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+      ...debugCallback(scope, ({ text }) => void said.push(text)),
+    };
+    vkDestroyInstance(
+      vkCreateInstance({
+        pNext: { VkDebugUtilsMessengerCreateInfoEXT: messenger },
+        flags,
+        ppEnabledLayerNames: layers,
+        ppEnabledExtensionNames: [...extensions, ...offeredOf('VK_EXT_debug_utils')],
+      }),
+    );
+    return { said };
+  } catch (error) {
+    if (!(error instanceof VulkanError)) throw error;
+    return { failure: error.message, said };
+  } finally {
+    scope.close();
+  }
+}
+
+let hasLoaded = false;
+
+/** The layer's version, if it is listed. Throws if it is, and is all that stops an instance. */
+export function loadValidationLayer(): number | undefined {
+  const version = validationLayerVersion();
+  if (version === undefined || hasLoaded) return version;
+  prepareLoader();
+  // The layer may read its settings only once.
+  Object.assign(process.env, layerEnvironment(version));
+  const { failure, said } = tryInstance([VALIDATION_LAYER]);
+  hasLoaded = !failure;
+  const without = failure && tryInstance([]);
+  if (!without || without.failure) return version;
+  const cause = said.find((text) => !without.said.includes(text)) ?? failure;
+  throw new UnavailableError(`the validation layer is listed, but did not load: ${cause}`);
 }

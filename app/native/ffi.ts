@@ -1,7 +1,11 @@
 // The edge of the type system: the one module that touches koffi.
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import koffi, { type TypeObject } from 'koffi';
-import { messageOf, UnavailableError } from '../core/errors.ts';
+import { LibraryError, messageOf, UnavailableError } from '../core/errors.ts';
 import type { Scope } from '../core/scope.ts';
+import { architecturesOf } from './architecture.ts';
+import { macPrefixes, usersLibraryFolders } from './folders.ts';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- C decides these types
 export type NativeFunction = (...args: any[]) => any;
@@ -33,41 +37,53 @@ export type Library = (signature: Signature) => NativeFunction;
 /** A system library's file name on each platform. Other Unixes follow Linux. */
 export type LibraryNames = Record<'linux' | 'darwin' | 'win32', string>;
 
-/**
- * macOS looks for a bare name in neither Homebrew's folder on Apple silicon nor, for every
- * program, the one that Homebrew on Intel and the Vulkan SDK use.
- */
-const MAC_FOLDERS = ['/opt/homebrew/lib', '/usr/local/lib'];
-
+/** macOS does not look for a bare name in Homebrew's folders, or not for every program. */
 export function libraryPaths(names: LibraryNames, platform = process.platform): string[] {
   if (platform !== 'darwin') return [platform === 'win32' ? names.win32 : names.linux];
-  return [names.darwin, ...MAC_FOLDERS.map((folder) => `${folder}/${names.darwin}`)];
+  return [names.darwin, ...macPrefixes().map((prefix) => `${prefix}/lib/${names.darwin}`)];
 }
 
-/** Opens the library that the environment variable `setting` names, or else the system's. */
-export function openLibrary(title: string, names: LibraryNames, setting?: string): Library {
-  const named = setting && process.env[setting];
-  const paths = named ? [named] : libraryPaths(names);
-  for (const path of paths) {
+/** The file that a path stands for, if the user can be expected to know of it. */
+const fileFor = (path: string): string | undefined =>
+  (basename(path) === path ? usersLibraryFolders().map((each) => join(each, path)) : [path]).find(
+    existsSync,
+  );
+
+function whyNotLoaded(file: string | undefined, error: unknown): string {
+  const builtFor = file ? architecturesOf(file) : [];
+  if (builtFor.length === 0 || builtFor.includes(process.arch)) return messageOf(error);
+  return `it is for the wrong architecture: ${builtFor.join(' and ')}, and this Node is ${process.arch}`;
+}
+
+function load(title: string, path: string): Library {
+  const library = koffi.load(path);
+  return ({ name, returns, parameters }) => {
     try {
-      const library = koffi.load(path);
-      return ({ name, returns, parameters }) => {
-        try {
-          return library.func(name, returns, parameters);
-        } catch {
-          throw new UnavailableError(
-            `${title} (${path}) has no ${name}; it is too old, or another library`,
-          );
-        }
-      };
+      return library.func(name, returns, parameters);
+    } catch {
+      throw new UnavailableError(
+        `${title} (${path}) has no ${name}; it is too old, or another library`,
+      );
+    }
+  };
+}
+
+/** Opens the library that the environment variable `setting` names, or else the first of `paths`. */
+export function openLibrary(title: string, paths: readonly string[], setting?: string): Library {
+  const named = setting && process.env[setting];
+  let unusable: string | undefined;
+  for (const path of named ? [named] : paths) {
+    try {
+      return load(title, path);
     } catch (error) {
-      if (named)
-        throw new UnavailableError(
-          `${title} (${named}, from ${setting}) did not load: ${messageOf(error)}`,
-        );
+      const file = fileFor(path);
+      const failure = `did not load: ${whyNotLoaded(file, error)}`;
+      if (named) throw new UnavailableError(`${title} (${named}, from ${setting}) ${failure}`);
+      if (file) unusable ??= `${title} (${file}) ${failure}`;
     }
   }
-  throw new UnavailableError(`${title} (${paths[0]}) is not installed; run "vitrail doctor"`);
+  const absent = `${title} (${basename(paths[0])}) is not installed`;
+  throw new LibraryError(title, !unusable, `${unusable ?? absent}; run "vitrail doctor"`);
 }
 
 export const functionAt = (address: bigint, signature: Signature): NativeFunction =>

@@ -1,5 +1,6 @@
 // The part of GLFW 3.3's C interface that vitrail uses, under GLFW's own names.
-import { openLibrary, type Library, type NativeFunction } from './ffi.ts';
+import { libraryPaths, openLibrary, type Library, type NativeFunction } from './ffi.ts';
+import { cachedGlfw } from './glfw-release.ts';
 import { loaderEntry } from './loader.ts';
 
 const PROTOTYPES = {
@@ -81,7 +82,9 @@ let functions: Glfw | undefined;
 
 export function loadGlfw(): Glfw {
   if (functions) return functions;
-  const bind = openLibrary('GLFW', GLFW_NAMES, 'VITRAIL_GLFW');
+  // The checked copy comes first: Windows also looks for a bare name in the current folder.
+  const cached = process.platform === 'win32' ? [cachedGlfw()] : [];
+  const bind = openLibrary('GLFW', [...cached, ...libraryPaths(GLFW_NAMES)], 'VITRAIL_GLFW');
   const bound = Object.entries(PROTOTYPES).map(([name, [returns, ...parameters]]) => [
     name,
     bind({ name, returns, parameters }),

@@ -10,7 +10,7 @@ const LARGE_BYTES = 2 ** 20;
 export function returnLargeBlocks(): void {
   const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
   if (!header.glibcVersionRuntime) return;
-  const libc = openLibrary('glibc', { linux: 'libc.so.6', darwin: '', win32: '' });
+  const libc = openLibrary('glibc', ['libc.so.6']);
   const mallopt = libc({ name: 'mallopt', returns: 'int', parameters: ['int', 'int'] });
   mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
   mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BYTES);

@@ -2,6 +2,7 @@
 import { UnavailableError } from '../core/errors.ts';
 import {
   functionAt,
+  libraryPaths,
   openLibrary,
   type Library,
   type NativeFunction,
@@ -29,7 +30,7 @@ let loader: Library | undefined;
 
 /** The loader's own export, which dispatches on its first argument and so serves every device. */
 export function exported(command: Command): NativeFunction {
-  loader ??= openLibrary('the Vulkan loader', LOADER_NAMES, 'VITRAIL_VULKAN');
+  loader ??= openLibrary('the Vulkan loader', libraryPaths(LOADER_NAMES), 'VITRAIL_VULKAN');
   return (command.bound ??= loader(command));
 }
 

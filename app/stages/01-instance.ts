@@ -1,6 +1,6 @@
 import { UnavailableError } from '../core/errors.ts';
 import { offeredOf, portability, prepareLoader } from '../gpu/loader-settings.ts';
-import { validationRequest } from '../gpu/validation-layer.ts';
+import { loadValidationLayer, validationRequest } from '../gpu/validation-layer.ts';
 import {
   API_VERSION_1_3,
   apiVersionText,
@@ -26,6 +26,8 @@ function createInstance(info: VkInstanceCreateInfo): VkInstance {
     return vkCreateInstance(info);
   } catch (error) {
     if (!(error instanceof VulkanError)) throw error;
+    // That throws a truer error, if the layer is to blame.
+    if (info.ppEnabledLayerNames) loadValidationLayer();
     throw new UnavailableError(`no working Vulkan driver (${error.message}); run "vitrail doctor"`);
   }
 }

@@ -24,6 +24,7 @@ function run(line, files = FILES, env = {}) {
   const result = vitrail(line.split(' '), { cwd, env });
   const made = readdirSync(cwd, { recursive: true })
     .filter((name) => /\.(png|part)$/.test(name))
+    .map((name) => name.replaceAll('\\', '/'))
     .sort();
   return { result, made, image: (name) => readImage(join(cwd, name)), cwd };
 }
@@ -126,13 +127,18 @@ test.each([
   ['render scan.ply -o a.png --device nothing', 3, /does not match --device nothing/],
   ['render scan.ply -o a.png --size 60000x100', 1, /too large for/],
   ['layers scan.ply --json --views 32 --pair 0,40', 2, /no layer 40/],
-  ['stages --json --break swapchain', 3, /needs a display/],
   ['render scan.ply --play -o out', 2, /nothing in scan.ply moves/],
-  ['view scan.ply', 3, /no display/],
   ['--colour', 2, /unknown option/],
 ])('%s exits %i', (line, status, cause) => expectFailure(run(line).result, status, cause));
 
-test('view of a bad file exits, and leaves no window waiting', () => {
+test.each([
+  ['stages --json --break swapchain', /needs a display/],
+  ['view scan.ply', /no display/],
+])('%s exits 3 with no display [needs X11]', (line, cause) =>
+  expectFailure(run(line).result, 3, cause),
+);
+
+test('view of a bad file exits, and leaves no window waiting [needs X11]', () => {
   expectFailure(
     run('absent.ply', FILES, { DISPLAY: process.env.DISPLAY }).result,
     1,
@@ -165,7 +171,7 @@ test('bench has its keys', () => {
   });
 });
 
-test('doctor gives each device a verdict, and the cure for a missing driver', () => {
+test('doctor gives each device a verdict, and the cure for a missing driver [needs X11]', () => {
   expect(run('doctor').result).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/Validation layer +1\.\d[^]*no display[^]*was chosen: /),
@@ -176,7 +182,7 @@ test('doctor gives each device a verdict, and the cure for a missing driver', ()
   });
 });
 
-test('stages with no display skips those of the window, and --break adds the message', () => {
+test('stages with no display skips those of the window, and --break adds the message [needs X11]', () => {
   const stages = json('stages --until texture --break device');
   expect(stages.filter(({ skipped }) => skipped).map(({ name }) => name)).toEqual([
     'surface',

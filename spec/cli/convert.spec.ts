@@ -84,7 +84,7 @@ test.each([
 });
 
 test.each(['out.ply', 'out.spz'])(
-  'running out of room for %s leaves nothing behind',
+  'running out of room for %s leaves nothing behind [needs Linux]',
   async (name) => {
     const cwd = dirname(await savedAsPly(randomSplats(5000)));
     const args = [

@@ -42,7 +42,7 @@ const LIMIT_FILE_SIZE = `
   };
   require('node:module').syncBuiltinESMExports();`;
 
-test.each(PICTURES)('%s leaves no file when there is no room', (line) => {
+test.each(PICTURES)('%s leaves no file when there is no room [needs Linux]', (line) => {
   const cwd = folderWith({ 'out/a.png': 'earlier' });
   const script = `MESA_SHADER_CACHE_DISABLE=true NODE_OPTIONS=--require=${fileWith('limit.cjs', LIMIT_FILE_SIZE)} exec "$@"`;
   expectFailure(inShell(script, line, cwd), 1, /out\/.*\.png: .*too large/);
@@ -51,10 +51,13 @@ test.each(PICTURES)('%s leaves no file when there is no room', (line) => {
 });
 
 // Permissions do not stop root, and /sys takes no new file from anyone.
-test.each([...PICTURES, 'convert in.xyz out/a.ply'])('%s names a read-only folder', (line) => {
-  const result = inShell('ln -s /sys out && exec "$@"', line, folderWith({ 'in.xyz': '1 2 3' }));
-  expectFailure(result, 1, /^vitrail: out\/.*: (permission denied|the disk is read-only)/);
-});
+test.each([...PICTURES, 'convert in.xyz out/a.ply'])(
+  '%s names a read-only folder [needs Linux]',
+  (line) => {
+    const result = inShell('ln -s /sys out && exec "$@"', line, folderWith({ 'in.xyz': '1 2 3' }));
+    expectFailure(result, 1, /^vitrail: out\/.*: (permission denied|the disk is read-only)/);
+  },
+);
 
 test.each([
   [PICTURES[0], 'out/a.png'],
@@ -113,7 +116,7 @@ test('a missing folder is named, and not made', () => {
   expect(readdirSync(cwd)).toEqual([]);
 });
 
-describe('a standard stream', () => {
+describe('a standard stream [needs Linux]', () => {
   const closedPipe = 'exec 3> >(:) && wait $! && exec "$@"';
 
   test('that is full fails in one line', () => {
@@ -134,7 +137,7 @@ describe('a standard stream', () => {
   });
 });
 
-describe('Ctrl-C', () => {
+describe('Ctrl-C [needs Linux]', () => {
   /** Interrupts vitrail whenever it writes in `cwd`, from its `count`th draft on. */
   async function interrupt(line, cwd, count) {
     const drafts = new Set();
@@ -166,7 +169,7 @@ describe('Ctrl-C', () => {
   });
 });
 
-describe('control characters', () => {
+describe('control characters [needs Linux]', () => {
   // Clears the screen, rings, starts an 8-bit sequence and reverses the text.
   const HOSTILE = '\x1b[2J\x07\x9b\u202e';
   const name = `a${HOSTILE}\n.ply`;

@@ -18,7 +18,7 @@ test('a failure leaves the earlier file as it was', async () => {
   expect(contentsOf(folder)).toEqual([['out', 'old']]);
 });
 
-test('pieces are joined, through a link', async () => {
+test('pieces are joined, through a link [needs Linux]', async () => {
   const folder = folderWith({ real: 'old' });
   symlinkSync('real', join(folder, 'link'));
   await writeWhole(join(folder, 'link'), async (write) => {
@@ -32,7 +32,7 @@ test('pieces are joined, through a link', async () => {
 });
 
 test.each(['SIGINT', 'SIGTERM'])(
-  '%s in the middle leaves nothing, and still ends the program',
+  '%s in the middle leaves nothing, and still ends the program [needs Linux]',
   (name) => {
     const cwd = folderWith();
     const script = `

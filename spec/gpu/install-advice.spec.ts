@@ -37,7 +37,7 @@ test.each(['apt', 'dnf', 'pacman', 'brew', 'winget'])('the manual has the comman
 test('what a package cannot settle gets a line of its own', () => {
   expect(installAdvice([LOADER, GLFW_LIBRARY], 'winget')).toEqual([
     expect.stringMatching(/^Vulkan loader: .*driver/),
-    expect.stringMatching(/^GLFW: .*glfw3\.dll in VITRAIL_GLFW/),
+    expect.stringMatching(/^GLFW: .*(WIN64\.zip|glfw3\.dll)/),
   ]);
   expect(installAdvice([DRIVER], 'pacman')[1]).toMatch(/vulkan-radeon/);
   expect(installAdvice([DRIVER], 'apt')).toHaveLength(1);
@@ -51,7 +51,7 @@ test("macOS also looks in Homebrew's folders", () => {
   expect(libraryPaths(GLFW_NAMES, 'freebsd')).toEqual(['libglfw.so.3']);
 });
 
-test('a library that a setting names is blamed on that setting, with the cause', () => {
+test('a library that a setting names is blamed on that setting, with the cause [needs Linux]', () => {
   const path = fileWith('libvulkan.so', 'not a library');
   const result = vitrail(['probe', 'demo:triangle', '--pixel', '0,0'], {
     env: { VITRAIL_VULKAN: path },

@@ -8,10 +8,13 @@ import { COMPARE_MODES } from '../../app/render/layers/comparison.ts';
 import { combineScenes } from '../../app/scene/group.ts';
 import { composeShot } from '../../app/project/shot.ts';
 import { modesFor } from '../../app/project/kinds/kinds.ts';
+import { everyTestNeeds, isLinux } from '../support/needs.js';
 import { randomSplats } from '../support/splats.ts';
 
+everyTestNeeds('Linux');
+
 const totals = koffi.struct({ fields: koffi.array('size_t', 10) });
-const mallinfo2 = koffi.load('libc.so.6').func('mallinfo2', totals, []);
+const mallinfo2 = isLinux && koffi.load('libc.so.6').func('mallinfo2', totals, []);
 
 function allocated() {
   const [, , , , mapped, , , inHeaps] = mallinfo2().fields;

@@ -10,7 +10,7 @@ import {
 } from '../../app/native/vulkan.ts';
 import { folderWith } from '../support/files.ts';
 
-test("every struct's layout and every constant agrees with the C compiler", () => {
+test("every struct's layout and every constant agrees with the C compiler [needs Linux]", () => {
   const claims = [
     ...Object.entries(structs).flatMap(([name, { size, offsets }]) => [
       `sizeof(${name}) == ${size}`,

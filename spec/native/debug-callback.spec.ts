@@ -21,7 +21,7 @@ const SPEAKER = `
 
 const built = (path) => JSON.stringify(new URL(`../../dist/${path}.js`, import.meta.url));
 
-test('a message from a thread that this one is waiting for is heard', () => {
+test('a message from a thread that this one is waiting for is heard [needs Linux]', () => {
   const cwd = folderWith({
     'speak.c': SPEAKER,
     'listen.mjs': `
@@ -30,7 +30,7 @@ test('a message from a thread that this one is waiting for is heard', () => {
       import { openLibrary } from ${built('native/ffi')};
       await withScope('test', (scope) => {
         const { pfnUserCallback, pUserData } = debugCallback(scope, (each) => console.log(each));
-        const library = openLibrary('speaker', { linux: './speak.so' });
+        const library = openLibrary('speaker', ['./speak.so']);
         library({ name: 'speak', returns: 'void', parameters: ['void *', 'void *'] })(pfnUserCallback, pUserData);
       });`,
   });

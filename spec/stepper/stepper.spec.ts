@@ -8,7 +8,10 @@ import { sourceOf, STAGES } from '../../app/stepper/stages.ts';
 import { Stepper } from '../../app/stepper/stepper.ts';
 import { objectTree } from '../../app/viewer/stages/object-tree.ts';
 import { audit } from '../support/audit.ts';
+import { everyTestNeeds } from '../support/needs.js';
 import { randomSplats } from '../support/splats.ts';
+
+everyTestNeeds('X11');
 
 const withStepper = (work, scene = undefined) =>
   withVulkan({ validate: true }, async (scope, device) => {

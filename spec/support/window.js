@@ -7,9 +7,13 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import koffi from 'koffi';
 import { startDisplay } from './display.js';
+import { everyTestNeeds } from './needs.js';
+
+everyTestNeeds('X11');
 
 /** Under jest, process.env is a copy that C never sees. */
-const setenv = koffi.load('libc.so.6').func('setenv', 'int', ['str', 'str', 'int']);
+const setenv = (...args) =>
+  koffi.load('libc.so.6').func('setenv', 'int', ['str', 'str', 'int'])(...args);
 
 export async function until(check, what = String(check)) {
   for (const start = Date.now(); Date.now() - start < 30_000; await setTimeout(10)) {
