@@ -4,8 +4,9 @@ import { dirname, extname, join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import { grouped } from '../core/text.ts';
 import { EXTENSIONS } from '../formats/registry.ts';
+import { listDrives } from '../native/drives.ts';
 import { COLOURS } from '../ui/shapes.ts';
-import { buttons, hint, row, text, type Widgets } from '../ui/widgets.ts';
+import { buttons, choice, hint, row, text, type Widgets } from '../ui/widgets.ts';
 
 const MOST_ENTRIES = 2000;
 const collator = new Intl.Collator('en', { numeric: true });
@@ -18,14 +19,24 @@ interface Entry {
   readonly isFolder: boolean;
 }
 
+/** A link may loop, or lead where we may not look, as several in a Windows home folder do. */
+function leadsToFolder(link: string): boolean {
+  try {
+    return statSync(link).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 function entriesOf(folder: string): Entry[] {
   return readdirSync(folder, { withFileTypes: true })
     .filter(({ name }) => !name.startsWith('.'))
-    .map((entry) => {
-      const linked =
-        entry.isSymbolicLink() && statSync(join(folder, entry.name), { throwIfNoEntry: false });
-      return { name: entry.name, isFolder: (linked || entry).isDirectory() };
-    })
+    .map((entry) => ({
+      name: entry.name,
+      isFolder: entry.isSymbolicLink()
+        ? leadsToFolder(join(folder, entry.name))
+        : entry.isDirectory(),
+    }))
     .filter(
       ({ name, isFolder }) =>
         isFolder || EXTENSIONS.includes(extname(name).toLowerCase()) || isCameraFile(name),
@@ -36,15 +47,18 @@ function entriesOf(folder: string): Entry[] {
 export class Browser {
   folder = '';
   private entries: readonly Entry[] = [];
+  private drives: readonly string[] = [];
   private problem?: string;
 
   constructor(
     private readonly onChoose: (path: string) => void,
     private readonly onCancel: () => void,
+    private readonly findDrives = listDrives,
   ) {}
 
   goTo(folder: string): void {
     this.folder = folder;
+    this.drives = this.findDrives();
     [this.entries, this.problem] = [[], undefined];
     try {
       this.entries = entriesOf(folder);
@@ -54,7 +68,7 @@ export class Browser {
   }
 
   widgets(): Widgets {
-    const { folder, entries, problem } = this;
+    const { folder, entries, drives, problem } = this;
     return [
       text('Open a file', 'text', 'title'),
       text(folder, 'muted', 'code'),
@@ -67,6 +81,14 @@ export class Browser {
         { label: 'Open this folder as a sequence', onPress: () => this.onChoose(folder) },
         { label: 'Cancel', onPress: this.onCancel },
       ),
+      // No folder holds Windows' drives, so "Up" never reaches another.
+      drives.length > 0 &&
+        choice(
+          'Drive',
+          drives,
+          drives.find((each) => folder.toUpperCase().startsWith(each)) ?? '',
+          (drive) => this.goTo(drive),
+        ),
       problem
         ? text(problem, 'wrong', 'small')
         : entries.length === 0 && hint('There is nothing here that vitrail opens.'),

@@ -7,10 +7,7 @@ import { wordsFor, type SettingName, type Settings } from '../project/settings.t
 import type { Comparison } from '../render/layers/comparison.ts';
 import type { Rig } from '../scene/eyes.ts';
 import type { Document } from './document.ts';
-
-/** For a POSIX shell, where nothing between single quotes is special. */
-export const shellQuoted = (word: string): string =>
-  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+import { commandLine } from './shell.ts';
 
 /** A name that starts with a dash would be read as a flag. */
 const asOperand = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
@@ -31,7 +28,7 @@ const cutSettings = (cut: Cut = {}): Settings => ({
   minOpacity: cut.minOpacity || undefined,
 });
 
-const line = (...words: string[]): string => ['vitrail', ...words].map(shellQuoted).join(' ');
+const line = (...words: string[]): string => commandLine(['vitrail', ...words]);
 
 /** The files, the camera and the picture's settings. */
 function pictureWords(document: Document, size: Size): string[] {

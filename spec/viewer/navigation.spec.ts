@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { vec3 } from 'gl-matrix';
 import { lookAt, project } from '../../app/core/camera.ts';
 import { defaultView } from '../../app/core/view.ts';
 import { composeShot } from '../../app/project/shot.ts';
 import { findSubject } from '../../app/scene/subject.ts';
-import { shellQuoted } from '../../app/viewer/command-line.ts';
 import { Orbit } from '../../app/viewer/navigation/orbit.ts';
 import { Pan } from '../../app/viewer/navigation/pan.ts';
 import { dragFace, edgesOf } from '../../app/viewer/view/crop-box.ts';
@@ -111,17 +109,4 @@ test('the resolution settles where frames come near fifteen a second', () => {
     Array.from({ length: 6 }).reduce((level) => nextLevel(level, level, fullMs / 2 ** level), 0);
   expect([20, 70, 140, 260, 5000].map(settle)).toEqual([0, 0, 1, 2, 3]);
   expect(nextLevel(3, 3, 10)).toBe(2);
-});
-
-test('a shell reads any quoted word back as it was', () => {
-  const words = fc.sample(
-    fc.string({ unit: fc.constantFrom(...'a \'"$`\\\n;&|*?~#!(){}<>=é-') }),
-    200,
-  );
-  const output = execFileSync(
-    'bash',
-    ['-c', `printf '%s\\0' ${words.map(shellQuoted).join(' ')}`],
-    { encoding: 'utf8' },
-  );
-  expect(output.split('\0').slice(0, -1)).toEqual(words);
 });
