@@ -60,6 +60,7 @@ describe('a layer that is listed but will not load', () => {
     VK_LAYER_PATH: folderWith({ 'layer.json': manifest('VK_LAYER_KHRONOS_validation') }),
     XDG_DATA_HOME: folderWith({
       'vulkan/implicit_layer.d/overlay.json': manifest('VK_LAYER_TEST_overlay', {
+        library_path: 'liboverlay.so',
         disable_environment: { NO_OVERLAY: '1' },
       }),
     }),
