@@ -8,22 +8,17 @@ function fail(...lines) {
 }
 
 /** Its output goes to standard error, which keeps standard output for vitrail's results. */
-function run(command, args) {
-  const options = {
-    cwd: inProject(''),
-    stdio: ['inherit', 2, 2],
-    shell: command === 'npm' && process.platform === 'win32',
-  };
-  return spawnSync(command, args, options).status === 0;
-}
+const run = (command, args, shell = false) =>
+  spawnSync(command, args, { cwd: inProject(''), stdio: ['inherit', 2, 2], shell }).status === 0;
 
 /** Installs the npm packages and builds dist/, each only if it is out of date. */
 export function installAndBuild() {
   if (!isInstalled()) {
     console.error('Installing npm packages');
     // `npm install --global` and `npm pack --dry-run` hand their flags down to this npm.
-    const flags = ['--include=dev', '--no-audit', '--no-fund', '--no-global', '--no-dry-run'];
-    if (!run('npm', ['ci', ...flags])) fail('"npm ci" failed.');
+    const flags = '--include=dev --no-audit --no-fund --no-global --no-dry-run';
+    // Through a shell, since on Windows npm is a batch file.
+    if (!run(`npm ci ${flags}`, [], true)) fail('"npm ci" failed.');
   }
   if (!isBuilt()) {
     console.error('Building');
