@@ -1,5 +1,5 @@
 // The package as a stranger gets it: packed, and unpacked outside the checkout.
-import { execFileSync, execSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import {
   mkdirSync,
   readdirSync,
@@ -27,8 +27,7 @@ const project = folderWith({
 const installed = join(project, 'node_modules/vitrail');
 
 beforeAll(() => {
-  // Through a shell, since on Windows npm is a batch file.
-  execSync(`npm pack --pack-destination "${project}"`, {
+  execFileSync('npm', ['pack', '--pack-destination', project], {
     cwd: inProject(''),
     stdio: 'pipe',
   });
@@ -39,7 +38,7 @@ beforeAll(() => {
   for (const name of [...Object.keys(manifest.dependencies), '@types/node']) {
     const link = join(project, 'node_modules', name);
     mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(inProject(`node_modules/${name}`), link, 'junction');
+    symlinkSync(inProject(`node_modules/${name}`), link);
   }
 }, 180_000);
 
@@ -58,10 +57,10 @@ test('it holds only scripts, their declarations and shaders', () => {
     statSync(join(installed, file)).isFile(),
   );
   const wanted = /^(dist\/.*\.(js|d\.ts|spv)|package\.json|README\.md|LICENSE.*)$/;
-  expect(files.filter((file) => !wanted.test(file.replaceAll('\\', '/')))).toEqual([]);
+  expect(files.filter((file) => !wanted.test(file))).toEqual([]);
 });
 
-test('its program knows its version, and every command has examples [needs Linux]', () => {
+test('its program knows its version, and every command has examples', () => {
   const program = join(installed, manifest.bin.vitrail);
   expect(execFileSync(program, ['--version'], { encoding: 'utf8' })).toBe(`${manifest.version}\n`);
   const { stdout } = node(program, '--help');

@@ -16,7 +16,7 @@ import { offeredOf, portability, prepareLoader } from './loader-settings.ts';
 export const VALIDATION_LAYER = 'VK_LAYER_KHRONOS_validation';
 
 /** Undefined if the layer is not listed. That reads only its manifest, so it may yet not load. */
-export function validationLayerVersion(): number | undefined {
+function listedVersion(): number | undefined {
   preferMendedManifest();
   const layers = vkEnumerateInstanceLayerProperties();
   return layers.find(({ layerName }) => layerName === VALIDATION_LAYER)?.specVersion;
@@ -61,7 +61,7 @@ export const messengerInfo = (
 
 /** What vkCreateInstance needs in order to load the layer with synchronization checks. */
 export function validationRequest(scope: Scope, onMessage: (message: DebugMessage) => void) {
-  const version = validationLayerVersion();
+  const version = listedVersion();
   if (version === undefined) {
     throw new UnavailableError('the validation layer is not installed; run "vitrail doctor"');
   }
@@ -111,7 +111,7 @@ let hasLoaded = false;
 
 /** The layer's version, if it is listed. Throws if it is, and is all that stops an instance. */
 export function loadValidationLayer(): number | undefined {
-  const version = validationLayerVersion();
+  const version = listedVersion();
   if (version === undefined || hasLoaded) return version;
   prepareLoader();
   // The layer may read its settings only once.
@@ -122,4 +122,14 @@ export function loadValidationLayer(): number | undefined {
   if (!without || without.failure) return version;
   const cause = said.find((text) => !without.said.includes(text)) ?? failure;
   throw new UnavailableError(`the validation layer is listed, but did not load: ${cause}`);
+}
+
+/** Undefined unless the layer can be used: for a program that validates when it can. */
+export function validationLayerVersion(): number | undefined {
+  try {
+    return loadValidationLayer();
+  } catch (error) {
+    if (error instanceof UnavailableError) return undefined;
+    throw error;
+  }
 }

@@ -3,12 +3,12 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { prepareLoader } from '../../dist/gpu/loader-settings.js';
-import { layerEnvironment, loadValidationLayer } from '../../dist/gpu/validation-layer.js';
+import { layerEnvironment, validationLayerVersion } from '../../dist/gpu/validation-layer.js';
 import { startDisplay } from './display.js';
 import { isLinux } from './needs.js';
 
 export default async function setUp() {
-  const layerVersion = loadValidationLayer();
+  const layerVersion = validationLayerVersion();
   if (!layerVersion) throw new Error('The tests need the Khronos validation layer.');
   prepareLoader();
   Object.assign(process.env, layerEnvironment(layerVersion));

@@ -88,6 +88,14 @@ describe('a layer that is listed but will not load', () => {
       stdout: expect.stringMatching(/^Validation layer .*did not load: .*libgone/m),
     }));
 
+  test('is not offered to a program that validates when it can', () => {
+    const built = new URL('../../dist/gpu/validation-layer.js', import.meta.url);
+    const script = `import('${built}').then((m) => console.log(typeof m.validationLayerVersion()))`;
+    const typeWith = (more) =>
+      `${spawnSync(process.execPath, ['-e', script], { env: { ...process.env, ...more } }).stdout}`;
+    expect([typeWith(env), typeWith({})]).toEqual(['undefined\n', 'number\n']);
+  });
+
   test('is not blamed for a missing driver', () => {
     const { stdout } = vitrail(['doctor'], { env: { VK_ICD_FILENAMES: '/nowhere.json' } });
     expect(stdout).toMatch(/^Validation layer +1\.\d/m);
