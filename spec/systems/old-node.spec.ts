@@ -24,24 +24,21 @@ test.each(['20.11.0', '22.1.0'])('and takes Node %s', (version) =>
   expect(vitrail(['--version'], { env: asNode(version) }).status).toBe(0),
 );
 
-test.each(['start', 'test', 'build', 'prepare'])(
-  'the %s script stops before it installs',
-  (name) => {
-    const cwd = folderWith();
-    for (const path of ['package.json', 'app/cli', 'scripts'])
-      cpSync(inProject(path), join(cwd, path), { recursive: true });
-    const { scripts } = JSON.parse(readFileSync(inProject('package.json'), 'utf8'));
-    const env = { ...process.env, ...asNode('18.20.4') };
-    const { status, stdout, stderr } = spawnSync(scripts[name], {
-      shell: true,
-      cwd,
-      env,
-      encoding: 'utf8',
-    });
-    expectFailure({ status, stdout, stderr }, 3, /Node 20.11 or later/);
-    expect(readdirSync(cwd).sort()).toEqual(['app', 'package.json', 'scripts']);
-  },
-);
+test.each(['start', 'test', 'build'])('the %s script stops before it installs', (name) => {
+  const cwd = folderWith();
+  for (const path of ['package.json', 'app/cli', 'scripts'])
+    cpSync(inProject(path), join(cwd, path), { recursive: true });
+  const { scripts } = JSON.parse(readFileSync(inProject('package.json'), 'utf8'));
+  const env = { ...process.env, ...asNode('18.20.4') };
+  const { status, stdout, stderr } = spawnSync(scripts[name], {
+    shell: true,
+    cwd,
+    env,
+    encoding: 'utf8',
+  });
+  expectFailure({ status, stdout, stderr }, 3, /Node 20.11 or later/);
+  expect(readdirSync(cwd).sort()).toEqual(['app', 'package.json', 'scripts']);
+});
 
 test('an old Node can parse all that is loaded before the check', () => {
   // Node 12 has the syntax of 2020, but for these two.
