@@ -262,15 +262,22 @@ describe.each(PATHS.slice(0, 2))('view modes, by %s', (_, path) => {
   });
 });
 
-test.each([4, 8, 16])('the device sorts 100,000 keys stably with subgroups of %i', (subgroup) => {
-  const script = new URL('../../support/sort-on-device.js', import.meta.url);
-  const env = { ...process.env, LP_NATIVE_VECTOR_WIDTH: String(32 * subgroup) };
-  const { stdout, stderr } = spawnSync(process.execPath, [script.pathname], {
-    env,
-    encoding: 'utf8',
-  });
-  expect({ stderr, ...JSON.parse(stdout || '{}') }).toEqual({ stderr: '', subgroup, misplaced: 0 });
-});
+test.each([4, 8, 16])(
+  'the device sorts 100,000 keys stably with subgroups of %i [needs Linux]',
+  (subgroup) => {
+    const script = new URL('../../support/sort-on-device.js', import.meta.url);
+    const env = { ...process.env, LP_NATIVE_VECTOR_WIDTH: String(32 * subgroup) };
+    const { stdout, stderr } = spawnSync(process.execPath, [script.pathname], {
+      env,
+      encoding: 'utf8',
+    });
+    expect({ stderr, ...JSON.parse(stdout || '{}') }).toEqual({
+      stderr: '',
+      subgroup,
+      misplaced: 0,
+    });
+  },
+);
 
 test.each(PATHS)("by %s, a sequence's next frame makes no pipeline", (_, options) =>
   withRenderer(randomSplats(10), AHEAD, { ...options, validate: true }, async (renderer) => {
