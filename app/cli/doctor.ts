@@ -14,9 +14,7 @@ import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { Display } from '../native/window.ts';
 import { NoDeviceError, verdictText } from '../stages/04-physical-device.ts';
 import { startDevice } from '../stages/start-device.ts';
-import { examples, printLines, printTable } from './output.ts';
-
-const withoutReferral = (message: string): string => message.replace(/; run "vitrail doctor"$/, '');
+import { examples, printLines, printTable, withoutReferral } from './output.ts';
 
 /** What `check` found, or why it failed. */
 async function attempt(

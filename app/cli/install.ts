@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { UnavailableError } from '../core/errors.ts';
+import { UnavailableError, type LibraryError } from '../core/errors.ts';
 import {
   GLFW_LIBRARY,
   installAdvice,
@@ -11,7 +11,7 @@ import {
 } from '../gpu/requirements.ts';
 import { GLFW_RELEASE, savedGlfwRelease } from '../native/glfw-release.ts';
 import { fetchGlfw } from './fetch-glfw.ts';
-import { tell } from './output.ts';
+import { tell, withoutReferral } from './output.ts';
 
 export interface Installation {
   /** Follows the word "install". */
@@ -74,14 +74,15 @@ async function agreesTo(question: string): Promise<boolean> {
   return !answer.done && /^y(es)?$/i.test(answer.value.trim());
 }
 
-/** For a command that found no GLFW to open its window with. Returns whether it was installed. */
-export async function offerGlfw(): Promise<boolean> {
+const isAllowed = async ({ what, isPrepared }: Installation): Promise<boolean> =>
+  isPrepared ||
+  process.env.VITRAIL_INSTALL === '1' ||
+  (await agreesTo(`A window needs GLFW. Install ${what}?`));
+
+/** For a command that has no GLFW to open its window with. Installs it, or fails with how to. */
+export async function offerGlfw(lack: LibraryError): Promise<void> {
   const installation = installationOf([GLFW_LIBRARY]);
-  if (!installation) return false;
-  const isAllowed =
-    installation.isPrepared ||
-    process.env.VITRAIL_INSTALL === '1' ||
-    (await agreesTo(`A window needs GLFW. Install ${installation.what}?`));
-  if (isAllowed) await install(installation);
-  return isAllowed;
+  if (installation && (await isAllowed(installation))) return install(installation);
+  const advice = installAdvice([GLFW_LIBRARY])[0].replace(/^GLFW: /, '');
+  throw new UnavailableError(`${withoutReferral(lack.message)}; to get it: ${advice}`);
 }

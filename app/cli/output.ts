@@ -6,6 +6,10 @@ export function tell(message: string): void {
   process.stderr.write(`vitrail: ${printable(message)}\n`);
 }
 
+/** For where the cure is given too. */
+export const withoutReferral = (message: string): string =>
+  message.replace(/; run "vitrail doctor"$/, '');
+
 export function printLines(lines: readonly string[]): void {
   process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
 }

@@ -48,8 +48,8 @@ async function run(args: readonly string[]): Promise<void> {
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    const lacksGlfw = error instanceof LibraryError && error.title === 'GLFW';
-    if (!lacksGlfw || !(await (await import('./install.ts')).offerGlfw())) throw error;
+    if (!(error instanceof LibraryError && error.title === 'GLFW')) throw error;
+    await (await import('./install.ts')).offerGlfw(error);
     await program.parseAsync(args, { from: 'user' });
   }
 }

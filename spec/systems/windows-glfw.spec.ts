@@ -87,7 +87,9 @@ describe('an installed package', () => {
   ])('fetches nothing after %s', async (_, answer) => {
     const { status, stderr } = await onWindows(MAIN, VIEW, { answer });
     expect([status, requests, filesKept()]).toEqual([3, [], []]);
-    expect(stderr).toMatch(/vitrail: GLFW \(glfw3.dll\) is not installed.*\n$/);
+    expect(stderr).toMatch(
+      /vitrail: GLFW \(glfw3.dll\) is not installed.* save http:.* as .*zip\n$/,
+    );
   });
 });
 
@@ -118,7 +120,6 @@ test('a release that the user saved is checked too', async () => {
 
 test('a Node that could not load the release does not fetch it', async () => {
   const other = { architecture: 'mips' };
-  expectFailure(await onWindows(START, VIEW, other), 3, /GLFW .* is not installed/);
-  expect((await onWindows(MAIN, 'doctor', other)).stdout).toMatch(/GLFW: it has no release for/);
+  expectFailure(await onWindows(START, VIEW, other), 3, /is not installed.* has no release for/);
   expect(requests).toEqual([]);
 });
