@@ -31,11 +31,13 @@ export function isInstalled() {
 const STAMP = inProject('dist/.stamp');
 const SOURCES = [
   'app',
+  'assets/program',
   'native-shaders',
   'package-lock.json',
   'tsconfig.json',
   'scripts/build.js',
   'scripts/shaders',
+  'scripts/sources.js',
   'scripts/tsconfig.build.json',
 ];
 

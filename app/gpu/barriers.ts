@@ -85,8 +85,6 @@ export const memoryBarrier = (from: Use, to: Use): VkDependencyInfo => ({
   pMemoryBarriers: [masks(from, to)],
 });
 
-const QUEUE_FAMILY_IGNORED = 0xffffffff;
-
 export const imageBarrier = (
   { handle, range }: { handle: VkImage; range: VkImageSubresourceRange },
   from: Use,
@@ -97,8 +95,8 @@ export const imageBarrier = (
       ...masks(from, to),
       oldLayout: from.layout,
       newLayout: to.layout,
-      srcQueueFamilyIndex: QUEUE_FAMILY_IGNORED,
-      dstQueueFamilyIndex: QUEUE_FAMILY_IGNORED,
+      srcQueueFamilyIndex: VK.QUEUE_FAMILY_IGNORED,
+      dstQueueFamilyIndex: VK.QUEUE_FAMILY_IGNORED,
       image: handle,
       subresourceRange: range,
     },

@@ -1,6 +1,7 @@
 // What every generated command has in common: result checks, count-then-fill, and the trace hook.
 import { UnavailableError } from '../core/errors.ts';
-import { load, loadArray, reserve, store, uint32, type Codec, type Filled } from './codecs.ts';
+import { copyBack, load, loadArray, reserve, size, store, uint32, type Codec, type Filled } from './codecs.ts';
+import { addressOf } from './ffi.ts';
 import { INCOMPLETE, SUCCESS } from './generated/constants.ts';
 import { ENUM_NAMES } from './generated/names.ts';
 import type { VkResult } from './generated/types.ts';
@@ -67,6 +68,7 @@ export function trace<Args extends unknown[], Output>(
 export function check(name: string, code: unknown): VkResult {
   const result = code as VkResult;
   if (callInProgress) callInProgress.result = result;
+  copyBack();
   if (result < SUCCESS) throw new VulkanError(name, result);
   return result;
 }
@@ -81,5 +83,16 @@ export function enumerate<T>(
     call(pCount, 0);
     const pValues = reserve(type, load(uint32, pCount));
     if (call(pCount, pValues) !== INCOMPLETE) return loadArray(type, pValues, load(uint32, pCount));
+  }
+}
+
+/** The same for a run of bytes, which may be far larger than the arena. */
+export function enumerateBytes(call: (pSize: number, pData: number) => unknown): Uint8Array {
+  for (;;) {
+    const pSize = store(size, 0);
+    call(pSize, 0);
+    const memory = new ArrayBuffer(load(size, pSize));
+    if (call(pSize, addressOf(memory)) !== INCOMPLETE)
+      return new Uint8Array(memory, 0, load(size, pSize));
   }
 }

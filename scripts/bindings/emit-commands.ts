@@ -10,19 +10,25 @@ interface Binding {
 }
 
 /** The last parameter, when the driver writes to it. */
-const outputOf = ({ parameters }: Command): Declaration | undefined =>
+export const outputOf = ({ parameters }: Command): Declaration | undefined =>
   parameters.findLast((each) => each.pointers && !each.isConst && !isRawData(each));
 
-const isRawData = ({ type, countedBy }: Declaration): boolean => type === 'void' && !!countedBy;
+/** Memory of the caller's, which is passed as it is. A count that is a pointer is the driver's. */
+const isRawData = ({ type, pointers, countedBy = '' }: Declaration): boolean =>
+  type === 'void' && pointers === 1 && !/^p[A-Z]/.test(countedBy);
 
 function bindInput(model: Model, command: Command, input: Declaration): Binding {
-  const { name, pointers, countedBy } = input;
+  const { name, pointers, countedBy, fixedLength } = input;
   if (name === 'pAllocator') return { ffi: 'uintptr_t', argument: '0' };
   if (isRawData(input)) {
     return { ffi: 'void *', argument: name, parameter: { name, type: 'ArrayBufferView' } };
   }
 
-  const { typescript, ffi } = model.shapeOfDeclaration(input);
+  const { typescript, ffi, codec } = model.shapeOfDeclaration(input);
+  if (fixedLength) {
+    const argument = `c.store(${codec}, ${name})`;
+    return { ffi: 'uintptr_t', argument, parameter: { name, type: typescript } };
+  }
   const array = command.parameters.find((each) => each.countedBy === name);
   if (array)
     return { ffi, argument: `${array.name}.${isRawData(array) ? 'byteLength' : 'length'}` };
@@ -66,8 +72,8 @@ function emitCommand(model: Model, command: Command): string {
   // The loader exports core and window-system commands. Others are looked up on a handle.
   const isExported = !command.extension?.startsWith('VK_EXT');
   let owner: Pick<Declaration, 'type' | 'name'> = command.parameters[0];
-  // A command buffer cannot be asked, so its device is one more argument, after C's own.
-  if (!isExported && owner.type === 'VkCommandBuffer') {
+  // A command buffer or queue cannot be asked, so its device is one more argument, after C's own.
+  if (!isExported && ['VkCommandBuffer', 'VkQueue'].includes(owner.type)) {
     owner = { type: 'VkDevice', name: 'device' };
     parameters.push({ name: 'device', type: 'T.VkDevice' });
   }
@@ -79,7 +85,12 @@ function emitCommand(model: Model, command: Command): string {
 
   let returns = hasResult ? 'T.VkResult' : 'void';
   let body = hasResult ? `return ${call};` : `${call};`;
-  if (output) {
+  const returnsAddress = !hasResult && command.returns !== 'void';
+  if (returnsAddress) [returns, body] = ['bigint', `return BigInt(${call} as number | bigint);`];
+  if (output?.type === 'void' && counter) {
+    returns = 'Uint8Array';
+    body = `return enumerateBytes((${counter.name}, ${output.name}) => ${call});`;
+  } else if (output) {
     const { typescript, codec } = model.shapeOf(output.type === 'void' ? 'uint64_t' : output.type);
     const isStructOutput = isStruct(model.registry.types.get(output.type));
     returns = isStructOutput ? `c.Filled<${typescript}>` : typescript;
@@ -104,7 +115,7 @@ function emitCommand(model: Model, command: Command): string {
   }
 
   const ffiTypes = bindings.map((each) => `'${each.ffi}'`).join(', ');
-  return `const ${name}Signature = signature('${name}', '${hasResult ? 'int32_t' : 'void'}', [${ffiTypes}]);
+  return `const ${name}Signature = signature('${name}', '${hasResult ? 'int32_t' : returnsAddress ? 'uint64_t' : 'void'}', [${ffiTypes}]);
     export function ${name}(${parameters.map((each) => `${each.name}: ${each.type}`).join(', ')}): ${returns} {
       if (isTraced()) return trace(${name}, { ${parameters.map((each) => each.name).join(', ')} });
       c.resetArena();
@@ -113,7 +124,7 @@ function emitCommand(model: Model, command: Command): string {
 }
 
 export function emitCommands(model: Model, commands: readonly Command[]): string {
-  return `import { check, enumerate, isTraced, trace } from '../calls.ts';
+  return `import { check, enumerate, enumerateBytes, isTraced, trace } from '../calls.ts';
     import * as c from '../codecs.ts';
     import { exported, lookUpOnDevice, lookUpOnInstance, signature } from '../loader.ts';
     import * as S from './structs.ts';
@@ -121,3 +132,10 @@ export function emitCommands(model: Model, commands: readonly Command[]): string
 
     ${commands.map((command) => emitCommand(model, command)).join('\n\n')}`;
 }
+
+/** The same commands for other people's programs, which may have no compiler to check them. */
+export const emitChecked = (commands: readonly Command[]): string =>
+  `import { checked } from '../checks.ts';
+  import * as commands from './commands.ts';
+
+  ${commands.map(({ name }) => `export const ${name} = checked(commands.${name});`).join('\n')}`;

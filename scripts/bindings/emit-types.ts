@@ -1,16 +1,14 @@
 // Writes the constants, the TypeScript types and the struct layouts.
-import { EXPLICIT_COUNTS } from './allow-list.ts';
-import { isStruct, type Model } from './model.ts';
+import { outputOf } from './emit-commands.ts';
+import { holdsBytes, isStruct, type Model } from './model.ts';
 import type { Command, Declaration, RegistryType, StructType } from './registry.ts';
 
 const extendersOf = (model: Model, struct: StructType): StructType[] =>
   model.structs.filter((each) => each.extends.includes(struct.name));
 
-/** The arrays whose length `member` holds, unless the caller has to give it. */
+/** The arrays whose length `member` holds. */
 const arraysCountedBy = (struct: StructType, member: Declaration): Declaration[] =>
-  EXPLICIT_COUNTS.includes(`${struct.name}.${member.name}`)
-    ? []
-    : struct.members.filter((each) => each.countedBy === member.name);
+  struct.members.filter((each) => each.countedBy === member.name);
 
 function valuesOf(model: Model, name: string): Map<string, bigint> {
   const type = model.registry.types.get(name);
@@ -24,6 +22,13 @@ const publicEnums = (model: Model) =>
     type.category === 'enum' && type.name !== 'VkStructureType' ? [type] : [],
   );
 
+/** From C's spelling, such as (~0U) or 1000.0F. A size is a number, so all of its bits are -1. */
+function looseValue(text: string): string {
+  const inverted = /^\(~(\d)U(LL)?\)$/.exec(text);
+  if (!inverted) return text.replace(/F$/, '');
+  return inverted[2] ? '-1' : `0x${(~Number(inverted[1]) >>> 0).toString(16)}`;
+}
+
 export function emitConstants(model: Model): string {
   const groups = publicEnums(model).map(({ name, wide, values }) => {
     const literal = (value: bigint): string =>
@@ -35,7 +40,12 @@ export function emitConstants(model: Model): string {
     );
     return `// ${name}\n${lines.join('\n')}`;
   });
-  return `import type * as T from './types.ts';\n\n${groups.join('\n\n')}`;
+  // A VkBool32 is a boolean.
+  const booleans = new Map([['VK_TRUE', 'true'], ['VK_FALSE', 'false']]);
+  const loose = [...model.registry.constants].map(
+    ([name, text]) => `export const ${name.slice('VK_'.length)} = ${booleans.get(name) ?? looseValue(text)};`,
+  );
+  return `import type * as T from './types.ts';\n\n${[loose.join('\n'), ...groups].join('\n\n')}`;
 }
 
 export function emitNames(model: Model): string {
@@ -48,8 +58,12 @@ export function emitNames(model: Model): string {
   return `export const ENUM_NAMES = { ${tables.join(',\n')} };`;
 }
 
-/** For each command and struct, the members that hold an enum, flags or another struct. */
+/** For each command and struct, the members that hold an enum, flags or another struct, and each command's output. */
 export function emitMembers(model: Model, commands: readonly Command[]): string {
+  const outputs = commands.flatMap((command) => {
+ const type = outputOf(command)?.type;
+ return type?.startsWith('Vk') ? `${command.name}: '${type}'` : [];
+});
   const table = (name: string, members: readonly Declaration[]): string[] => {
     const entries = members.flatMap((member) => {
       const type = model.registry.types.get(member.type);
@@ -67,12 +81,16 @@ export function emitMembers(model: Model, commands: readonly Command[]): string 
     ...commands.flatMap(({ name, parameters }) => table(name, parameters)),
     ...model.structs.flatMap(({ name, members }) => table(name, members)),
   ];
-  return `export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>>>> = { ${tables.join(',\n')} };`;
+  return `export const MEMBER_TYPES: Partial<Record<string, Partial<Record<string, string>>>> = { ${tables.join(',\n')} };
+
+  export const OUTPUT_TYPES: Partial<Record<string, string>> = { ${outputs.join(',\n')} };`;
 }
 
 function interfaceOf(model: Model, struct: StructType): string {
   const lines = struct.members.flatMap((member) => {
-    if (member.name === 'sType' || arraysCountedBy(struct, member).length) return [];
+    // A count means something by itself only where its array may be left out.
+    if (member.name === 'sType' || arraysCountedBy(struct, member).some((each) => !each.optional))
+      return [];
     if (member.name === 'pNext') {
       const links = extendersOf(model, struct).map(({ name }) => `${name}?: ${name}`);
       return links.length ? [`pNext?: { ${links.join('; ')} };`] : [];
@@ -107,18 +125,20 @@ function layoutOf(model: Model, struct: StructType): string {
     }
     if (member.name === 'pNext') {
       const links = extendersOf(model, struct).map(({ name }) => name);
-      return links.length ? `c.chain(() => ({ ${links.join(', ')} }))` : 'c.uint64';
+      return links.length ? `c.chain(() => ({ ${links.join(', ')} }))` : 'c.endOfChain';
     }
     const codec = model.shapeOfDeclaration(member).codec.replace(/\bS\./g, '');
-    const arrays = arraysCountedBy(struct, member).map(({ name }) => `'${name}'`);
-    return arrays.length ? `c.lengthOf(${codec}, ${arrays.join(', ')})` : codec;
+    const arrays = arraysCountedBy(struct, member);
+    const names = arrays.map(({ name }) => `'${name}'`).join(', ');
+    const count = arrays.some(holdsBytes) ? 'byteLengthOf' : 'lengthOf';
+    return arrays.length ? `c.${count}(${codec}, ${names})` : codec;
   };
   const { size, offsets } = model.layoutOf(struct);
   const members = struct.members.map(
     (each, i) => `${each.name}: [${offsets[i]}, ${codecOf(each)}]`,
   );
   const type = `T.${struct.name}`;
-  return `export const ${struct.name}: c.Struct<${type}> = c.struct(${size}, {\n${members.join(',\n')} });`;
+  return `export const ${struct.name}: c.Struct<${type}> = c.struct('${struct.name}', ${size}, () => ( {\n${members.join(',\n')} }));`;
 }
 
 export function emitStructs(model: Model): string {

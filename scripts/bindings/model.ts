@@ -32,6 +32,7 @@ const SCALARS: Partial<Record<string, Shape>> = {
   size_t: scalar('number', 'size', 'size_t', 8),
   VkBool32: scalar('boolean', 'bool32', 'uint32_t', 4),
   VkDeviceSize: scalar('number', 'size', 'uint64_t', 8),
+  VkDeviceAddress: scalar('bigint', 'uint64', 'uint64_t', 8),
   VkSampleMask: scalar('number', 'uint32', 'uint32_t', 4),
 };
 
@@ -39,6 +40,10 @@ const alignUp = (value: number, align: number): number => Math.ceil(value / alig
 
 export const isStruct = (type: RegistryType | undefined): type is StructType =>
   type?.category === 'struct' || type?.category === 'union';
+
+/** Its count is of bytes. */
+export const holdsBytes = ({ name, type, countedBy }: Declaration): boolean =>
+  name === 'pCode' || (type === 'void' && !!countedBy);
 
 export class Model {
   /** Every type reached so far, each after those that it contains. */
@@ -85,13 +90,14 @@ export class Model {
   }
 
   /** A member or input parameter, with its pointers and array bounds. */
-  shapeOfDeclaration({ name, type, pointers, fixedLength, countedBy }: Declaration): Shape {
+  shapeOfDeclaration(declaration: Declaration): Shape {
+    const { type, pointers, isConst, fixedLength, countedBy } = declaration;
     if (type === 'char' && fixedLength) {
       return { ...scalar('string', `chars(${fixedLength})`, '', 1), size: fixedLength };
     }
     if (type === 'char' && pointers === 1) return pointer('string', 'string');
     if (type === 'char') return pointer('readonly string[]', 'arrayOf(c.string)');
-    if (name === 'pCode' || (type === 'void' && countedBy)) return pointer('Uint8Array', 'bytes');
+    if (holdsBytes(declaration)) return pointer('Uint8Array', 'bytes');
     if (type === 'void') return pointer('bigint', 'uint64');
 
     const element = this.shapeOf(type);
@@ -99,6 +105,11 @@ export class Model {
     if (fixedLength) {
       const codec = `c.fixedArray(${element.codec}, ${fixedLength})`;
       return { ...element, typescript: array, codec, size: element.size * fixedLength };
+    }
+    if (pointers && !isConst) {
+      return countedBy
+        ? pointer(`${element.typescript}[]`, `filledArrayOf(${element.codec})`)
+        : pointer(element.typescript, `filledIn(${element.codec})`);
     }
     if (countedBy) return pointer(array, `arrayOf(${element.codec})`);
     return pointers ? pointer(element.typescript, `pointerTo(${element.codec})`) : element;

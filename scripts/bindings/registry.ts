@@ -1,5 +1,6 @@
 // Reads Khronos' vk.xml into plain descriptions of types and commands.
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import { EXTENSIONS, LAST_VERSION } from './extensions.ts';
 
 /** A struct's member or a command's parameter. */
 export interface Declaration {
@@ -41,7 +42,11 @@ export interface Command {
 export interface Registry {
   headerVersion: string;
   types: Map<string, RegistryType>;
-  commands: Map<string, Command>;
+  /** Those of the wanted versions and extensions, as are the next two. */
+  commands: Command[];
+  typeNames: string[];
+  /** Those that belong to no enum, as C spells their values. */
+  constants: Map<string, string>;
 }
 
 const list = (text: string | undefined): string[] => text?.split(',') ?? [];
@@ -112,7 +117,7 @@ function enumValue(element: XmlElement, extensionNumber?: string): bigint {
   return BigInt(dir === '-' ? -magnitude : magnitude);
 }
 
-export function readRegistry(xml: string, wantedExtensions: readonly string[]): Registry {
+export function readRegistry(xml: string): Registry {
   const root = parseXml(xml).root as XmlElement;
   const grandchildren = (parent: XmlElement, outer: string, inner: string): XmlElement[] =>
     children(parent, outer).flatMap((each) => children(each, inner));
@@ -132,8 +137,12 @@ export function readRegistry(xml: string, wantedExtensions: readonly string[]): 
 
   const addValue = (typeName: string, element: XmlElement, extensionNumber?: string): void => {
     const type = types.get(typeName);
-    if (type?.category !== 'enum' || element.attributes.alias) return;
-    type.values.set(element.attributes.name, enumValue(element, extensionNumber));
+    if (type?.category !== 'enum') return;
+    const { name, alias } = element.attributes;
+    // An alias with a vendor's suffix is a name from before the value joined the core.
+    if (alias && /_(KHR|EXT|NV|AMD)$/.test(name)) return;
+    const value = alias ? type.values.get(alias) : enumValue(element, extensionNumber);
+    if (value !== undefined) type.values.set(name, value);
   };
   for (const group of children(root, 'enums')) {
     for (const element of children(group, 'enum')) addValue(group.attributes.name, element);
@@ -151,23 +160,35 @@ export function readRegistry(xml: string, wantedExtensions: readonly string[]): 
     });
   }
 
+  const wanted = { commands: new Set<Command>(), types: new Set<string>() };
+  const loose = new Map<string, string>();
   const extensions = grandchildren(root, 'extensions', 'extension');
   for (const source of [...children(root, 'feature'), ...extensions]) {
     const { name, number, supported } = source.attributes;
-    const wanted = source.name === 'feature' || wantedExtensions.includes(name);
+    const isCore = source.name === 'feature';
+    const isWanted = isCore ? Number(number) <= LAST_VERSION : EXTENSIONS.includes(name);
     for (const element of grandchildren(source, 'require', 'enum')) {
-      const typeName = element.attributes.extends;
+      const { extends: typeName, name: constant, value = constants.get(constant) } = element.attributes;
       // A driver may return any result, and each must have a name in an error message.
       const isResult = typeName === 'VkResult' && supported !== 'disabled';
-      if (wanted || isResult) addValue(typeName, element, number);
+      if (isWanted || isResult) addValue(typeName, element, number);
+      if (isWanted && !typeName && value) loose.set(constant, value);
     }
-    if (source.name === 'feature' || !wanted) continue;
+    if (!isWanted) continue;
+    for (const type of grandchildren(source, 'require', 'type')) wanted.types.add(type.attributes.name);
     for (const element of grandchildren(source, 'require', 'command')) {
       const command = commands.get(element.attributes.name);
-      if (command) command.extension = name;
+      if (!command) throw new Error(`vk.xml does not define ${element.attributes.name}`);
+      if (!isCore) command.extension = name;
+      wanted.commands.add(command);
     }
   }
 
-  const headerVersion = /VK_HEADER_VERSION<\/name> (\d+)/.exec(xml)?.[1] ?? 'unknown';
-  return { headerVersion, types, commands };
+  return {
+    headerVersion: /VK_HEADER_VERSION<\/name> (\d+)/.exec(xml)?.[1] ?? 'unknown',
+    types,
+    commands: [...wanted.commands],
+    typeNames: [...wanted.types],
+    constants: loose,
+  };
 }

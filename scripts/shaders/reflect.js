@@ -101,7 +101,8 @@ const uncapitalised = (word) => word[0].toLowerCase() + word.slice(1);
 
 export function reflect(words) {
   const module = new Module(words);
-  const shader = { bindings: {}, constants: {}, inputs: {}, blocks: [], pushConstantBytes: 0 };
+  const shader = { bindings: {}, constants: {}, inputs: {}, blocks: [] };
+  const layout = { uniforms: {} };
   for (const { id, pointer, storage } of module.variables) {
     const type = module.definitions.get(pointer)[2];
     const [binding, location] = ['binding', 'location'].map((each) => module.decoration(id, each));
@@ -113,7 +114,8 @@ export function reflect(words) {
     if (![STORAGE.uniform, STORAGE.pushConstant, STORAGE.storageBuffer].includes(storage)) continue;
     const block = module.typeOf(type);
     if (block.bytes) shader.blocks.push(block);
-    if (storage === STORAGE.pushConstant) shader.pushConstantBytes = block.bytes;
+    if (storage === STORAGE.uniform) layout.uniforms[binding] = block;
+    if (storage === STORAGE.pushConstant) layout.pushConstants = block;
   }
   for (const [key, constantId] of module.decorations) {
     const [id, decoration] = key.split(' ');
@@ -121,5 +123,6 @@ export function reflect(words) {
     if (Number(decoration) === DECORATION.specId)
       shader.constants[module.nameOf(id) || 'WORKGROUP_SIZE'] = constantId;
   }
-  return { ...shader, workgroup: module.workgroup };
+  const pushConstantBytes = layout.pushConstants?.bytes ?? 0;
+  return { ...shader, pushConstantBytes, workgroup: module.workgroup, layout };
 }

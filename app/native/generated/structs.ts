@@ -2,660 +2,851 @@
 import * as c from '../codecs.ts';
 import type * as T from './types.ts';
 
-export const VkExtensionProperties: c.Struct<T.VkExtensionProperties> = c.struct(260, {
-  extensionName: [0, c.chars(256)],
-  specVersion: [256, c.uint32],
-});
-
-export const VkLayerProperties: c.Struct<T.VkLayerProperties> = c.struct(520, {
-  layerName: [0, c.chars(256)],
-  specVersion: [256, c.uint32],
-  implementationVersion: [260, c.uint32],
-  description: [264, c.chars(256)],
-});
-
-export const VkApplicationInfo: c.Struct<T.VkApplicationInfo> = c.struct(48, {
-  sType: [0, c.structureType(0)],
-  pNext: [8, c.uint64],
-  pApplicationName: [16, c.string],
-  applicationVersion: [24, c.uint32],
-  pEngineName: [32, c.string],
-  engineVersion: [40, c.uint32],
-  apiVersion: [44, c.uint32],
-});
-
-export const VkInstanceCreateInfo: c.Struct<T.VkInstanceCreateInfo> = c.struct(64, {
-  sType: [0, c.structureType(1)],
-  pNext: [8, c.chain(() => ({ VkDebugUtilsMessengerCreateInfoEXT, VkValidationFeaturesEXT }))],
-  flags: [16, c.uint32],
-  pApplicationInfo: [24, c.pointerTo(VkApplicationInfo)],
-  enabledLayerCount: [32, c.lengthOf(c.uint32, 'ppEnabledLayerNames')],
-  ppEnabledLayerNames: [40, c.arrayOf(c.string)],
-  enabledExtensionCount: [48, c.lengthOf(c.uint32, 'ppEnabledExtensionNames')],
-  ppEnabledExtensionNames: [56, c.arrayOf(c.string)],
-});
-
-export const VkDebugUtilsMessengerCreateInfoEXT: c.Struct<T.VkDebugUtilsMessengerCreateInfoEXT> =
-  c.struct(48, {
-    sType: [0, c.structureType(1000128004)],
-    pNext: [8, c.uint64],
-    flags: [16, c.uint32],
-    messageSeverity: [20, c.uint32],
-    messageType: [24, c.uint32],
-    pfnUserCallback: [32, c.uint64],
-    pUserData: [40, c.uint64],
-  });
-
-export const VkDebugUtilsObjectNameInfoEXT: c.Struct<T.VkDebugUtilsObjectNameInfoEXT> = c.struct(
-  40,
-  {
-    sType: [0, c.structureType(1000128000)],
-    pNext: [8, c.uint64],
-    objectType: [16, c.enumeration<T.VkObjectType>()],
-    objectHandle: [24, c.uint64],
-    pObjectName: [32, c.string],
-  },
+export const VkApplicationInfo: c.Struct<T.VkApplicationInfo> = c.struct(
+  'VkApplicationInfo',
+  48,
+  () => ({
+    sType: [0, c.structureType(0)],
+    pNext: [8, c.endOfChain],
+    pApplicationName: [16, c.string],
+    applicationVersion: [24, c.uint32],
+    pEngineName: [32, c.string],
+    engineVersion: [40, c.uint32],
+    apiVersion: [44, c.uint32],
+  }),
 );
 
-export const VkDebugUtilsLabelEXT: c.Struct<T.VkDebugUtilsLabelEXT> = c.struct(40, {
-  sType: [0, c.structureType(1000128002)],
-  pNext: [8, c.uint64],
-  pLabelName: [16, c.string],
-  color: [24, c.fixedArray(c.float, 4)],
-});
+export const VkInstanceCreateInfo: c.Struct<T.VkInstanceCreateInfo> = c.struct(
+  'VkInstanceCreateInfo',
+  64,
+  () => ({
+    sType: [0, c.structureType(1)],
+    pNext: [8, c.chain(() => ({ VkDebugUtilsMessengerCreateInfoEXT, VkValidationFeaturesEXT }))],
+    flags: [16, c.uint32],
+    pApplicationInfo: [24, c.pointerTo(VkApplicationInfo)],
+    enabledLayerCount: [32, c.lengthOf(c.uint32, 'ppEnabledLayerNames')],
+    ppEnabledLayerNames: [40, c.arrayOf(c.string)],
+    enabledExtensionCount: [48, c.lengthOf(c.uint32, 'ppEnabledExtensionNames')],
+    ppEnabledExtensionNames: [56, c.arrayOf(c.string)],
+  }),
+);
 
-export const VkPhysicalDeviceLimits: c.Struct<T.VkPhysicalDeviceLimits> = c.struct(504, {
-  maxImageDimension1D: [0, c.uint32],
-  maxImageDimension2D: [4, c.uint32],
-  maxImageDimension3D: [8, c.uint32],
-  maxImageDimensionCube: [12, c.uint32],
-  maxImageArrayLayers: [16, c.uint32],
-  maxTexelBufferElements: [20, c.uint32],
-  maxUniformBufferRange: [24, c.uint32],
-  maxStorageBufferRange: [28, c.uint32],
-  maxPushConstantsSize: [32, c.uint32],
-  maxMemoryAllocationCount: [36, c.uint32],
-  maxSamplerAllocationCount: [40, c.uint32],
-  bufferImageGranularity: [48, c.size],
-  sparseAddressSpaceSize: [56, c.size],
-  maxBoundDescriptorSets: [64, c.uint32],
-  maxPerStageDescriptorSamplers: [68, c.uint32],
-  maxPerStageDescriptorUniformBuffers: [72, c.uint32],
-  maxPerStageDescriptorStorageBuffers: [76, c.uint32],
-  maxPerStageDescriptorSampledImages: [80, c.uint32],
-  maxPerStageDescriptorStorageImages: [84, c.uint32],
-  maxPerStageDescriptorInputAttachments: [88, c.uint32],
-  maxPerStageResources: [92, c.uint32],
-  maxDescriptorSetSamplers: [96, c.uint32],
-  maxDescriptorSetUniformBuffers: [100, c.uint32],
-  maxDescriptorSetUniformBuffersDynamic: [104, c.uint32],
-  maxDescriptorSetStorageBuffers: [108, c.uint32],
-  maxDescriptorSetStorageBuffersDynamic: [112, c.uint32],
-  maxDescriptorSetSampledImages: [116, c.uint32],
-  maxDescriptorSetStorageImages: [120, c.uint32],
-  maxDescriptorSetInputAttachments: [124, c.uint32],
-  maxVertexInputAttributes: [128, c.uint32],
-  maxVertexInputBindings: [132, c.uint32],
-  maxVertexInputAttributeOffset: [136, c.uint32],
-  maxVertexInputBindingStride: [140, c.uint32],
-  maxVertexOutputComponents: [144, c.uint32],
-  maxTessellationGenerationLevel: [148, c.uint32],
-  maxTessellationPatchSize: [152, c.uint32],
-  maxTessellationControlPerVertexInputComponents: [156, c.uint32],
-  maxTessellationControlPerVertexOutputComponents: [160, c.uint32],
-  maxTessellationControlPerPatchOutputComponents: [164, c.uint32],
-  maxTessellationControlTotalOutputComponents: [168, c.uint32],
-  maxTessellationEvaluationInputComponents: [172, c.uint32],
-  maxTessellationEvaluationOutputComponents: [176, c.uint32],
-  maxGeometryShaderInvocations: [180, c.uint32],
-  maxGeometryInputComponents: [184, c.uint32],
-  maxGeometryOutputComponents: [188, c.uint32],
-  maxGeometryOutputVertices: [192, c.uint32],
-  maxGeometryTotalOutputComponents: [196, c.uint32],
-  maxFragmentInputComponents: [200, c.uint32],
-  maxFragmentOutputAttachments: [204, c.uint32],
-  maxFragmentDualSrcAttachments: [208, c.uint32],
-  maxFragmentCombinedOutputResources: [212, c.uint32],
-  maxComputeSharedMemorySize: [216, c.uint32],
-  maxComputeWorkGroupCount: [220, c.fixedArray(c.uint32, 3)],
-  maxComputeWorkGroupInvocations: [232, c.uint32],
-  maxComputeWorkGroupSize: [236, c.fixedArray(c.uint32, 3)],
-  subPixelPrecisionBits: [248, c.uint32],
-  subTexelPrecisionBits: [252, c.uint32],
-  mipmapPrecisionBits: [256, c.uint32],
-  maxDrawIndexedIndexValue: [260, c.uint32],
-  maxDrawIndirectCount: [264, c.uint32],
-  maxSamplerLodBias: [268, c.float],
-  maxSamplerAnisotropy: [272, c.float],
-  maxViewports: [276, c.uint32],
-  maxViewportDimensions: [280, c.fixedArray(c.uint32, 2)],
-  viewportBoundsRange: [288, c.fixedArray(c.float, 2)],
-  viewportSubPixelBits: [296, c.uint32],
-  minMemoryMapAlignment: [304, c.size],
-  minTexelBufferOffsetAlignment: [312, c.size],
-  minUniformBufferOffsetAlignment: [320, c.size],
-  minStorageBufferOffsetAlignment: [328, c.size],
-  minTexelOffset: [336, c.int32],
-  maxTexelOffset: [340, c.uint32],
-  minTexelGatherOffset: [344, c.int32],
-  maxTexelGatherOffset: [348, c.uint32],
-  minInterpolationOffset: [352, c.float],
-  maxInterpolationOffset: [356, c.float],
-  subPixelInterpolationOffsetBits: [360, c.uint32],
-  maxFramebufferWidth: [364, c.uint32],
-  maxFramebufferHeight: [368, c.uint32],
-  maxFramebufferLayers: [372, c.uint32],
-  framebufferColorSampleCounts: [376, c.uint32],
-  framebufferDepthSampleCounts: [380, c.uint32],
-  framebufferStencilSampleCounts: [384, c.uint32],
-  framebufferNoAttachmentsSampleCounts: [388, c.uint32],
-  maxColorAttachments: [392, c.uint32],
-  sampledImageColorSampleCounts: [396, c.uint32],
-  sampledImageIntegerSampleCounts: [400, c.uint32],
-  sampledImageDepthSampleCounts: [404, c.uint32],
-  sampledImageStencilSampleCounts: [408, c.uint32],
-  storageImageSampleCounts: [412, c.uint32],
-  maxSampleMaskWords: [416, c.uint32],
-  timestampComputeAndGraphics: [420, c.bool32],
-  timestampPeriod: [424, c.float],
-  maxClipDistances: [428, c.uint32],
-  maxCullDistances: [432, c.uint32],
-  maxCombinedClipAndCullDistances: [436, c.uint32],
-  discreteQueuePriorities: [440, c.uint32],
-  pointSizeRange: [444, c.fixedArray(c.float, 2)],
-  lineWidthRange: [452, c.fixedArray(c.float, 2)],
-  pointSizeGranularity: [460, c.float],
-  lineWidthGranularity: [464, c.float],
-  strictLines: [468, c.bool32],
-  standardSampleLocations: [472, c.bool32],
-  optimalBufferCopyOffsetAlignment: [480, c.size],
-  optimalBufferCopyRowPitchAlignment: [488, c.size],
-  nonCoherentAtomSize: [496, c.size],
-});
+export const VkPhysicalDeviceFeatures: c.Struct<T.VkPhysicalDeviceFeatures> = c.struct(
+  'VkPhysicalDeviceFeatures',
+  220,
+  () => ({
+    robustBufferAccess: [0, c.bool32],
+    fullDrawIndexUint32: [4, c.bool32],
+    imageCubeArray: [8, c.bool32],
+    independentBlend: [12, c.bool32],
+    geometryShader: [16, c.bool32],
+    tessellationShader: [20, c.bool32],
+    sampleRateShading: [24, c.bool32],
+    dualSrcBlend: [28, c.bool32],
+    logicOp: [32, c.bool32],
+    multiDrawIndirect: [36, c.bool32],
+    drawIndirectFirstInstance: [40, c.bool32],
+    depthClamp: [44, c.bool32],
+    depthBiasClamp: [48, c.bool32],
+    fillModeNonSolid: [52, c.bool32],
+    depthBounds: [56, c.bool32],
+    wideLines: [60, c.bool32],
+    largePoints: [64, c.bool32],
+    alphaToOne: [68, c.bool32],
+    multiViewport: [72, c.bool32],
+    samplerAnisotropy: [76, c.bool32],
+    textureCompressionETC2: [80, c.bool32],
+    textureCompressionASTC_LDR: [84, c.bool32],
+    textureCompressionBC: [88, c.bool32],
+    occlusionQueryPrecise: [92, c.bool32],
+    pipelineStatisticsQuery: [96, c.bool32],
+    vertexPipelineStoresAndAtomics: [100, c.bool32],
+    fragmentStoresAndAtomics: [104, c.bool32],
+    shaderTessellationAndGeometryPointSize: [108, c.bool32],
+    shaderImageGatherExtended: [112, c.bool32],
+    shaderStorageImageExtendedFormats: [116, c.bool32],
+    shaderStorageImageMultisample: [120, c.bool32],
+    shaderStorageImageReadWithoutFormat: [124, c.bool32],
+    shaderStorageImageWriteWithoutFormat: [128, c.bool32],
+    shaderUniformBufferArrayDynamicIndexing: [132, c.bool32],
+    shaderSampledImageArrayDynamicIndexing: [136, c.bool32],
+    shaderStorageBufferArrayDynamicIndexing: [140, c.bool32],
+    shaderStorageImageArrayDynamicIndexing: [144, c.bool32],
+    shaderClipDistance: [148, c.bool32],
+    shaderCullDistance: [152, c.bool32],
+    shaderFloat64: [156, c.bool32],
+    shaderInt64: [160, c.bool32],
+    shaderInt16: [164, c.bool32],
+    shaderResourceResidency: [168, c.bool32],
+    shaderResourceMinLod: [172, c.bool32],
+    sparseBinding: [176, c.bool32],
+    sparseResidencyBuffer: [180, c.bool32],
+    sparseResidencyImage2D: [184, c.bool32],
+    sparseResidencyImage3D: [188, c.bool32],
+    sparseResidency2Samples: [192, c.bool32],
+    sparseResidency4Samples: [196, c.bool32],
+    sparseResidency8Samples: [200, c.bool32],
+    sparseResidency16Samples: [204, c.bool32],
+    sparseResidencyAliased: [208, c.bool32],
+    variableMultisampleRate: [212, c.bool32],
+    inheritedQueries: [216, c.bool32],
+  }),
+);
+
+export const VkFormatProperties: c.Struct<T.VkFormatProperties> = c.struct(
+  'VkFormatProperties',
+  12,
+  () => ({
+    linearTilingFeatures: [0, c.uint32],
+    optimalTilingFeatures: [4, c.uint32],
+    bufferFeatures: [8, c.uint32],
+  }),
+);
+
+export const VkExtent3D: c.Struct<T.VkExtent3D> = c.struct('VkExtent3D', 12, () => ({
+  width: [0, c.uint32],
+  height: [4, c.uint32],
+  depth: [8, c.uint32],
+}));
+
+export const VkImageFormatProperties: c.Struct<T.VkImageFormatProperties> = c.struct(
+  'VkImageFormatProperties',
+  32,
+  () => ({
+    maxExtent: [0, VkExtent3D],
+    maxMipLevels: [12, c.uint32],
+    maxArrayLayers: [16, c.uint32],
+    sampleCounts: [20, c.uint32],
+    maxResourceSize: [24, c.size],
+  }),
+);
+
+export const VkPhysicalDeviceLimits: c.Struct<T.VkPhysicalDeviceLimits> = c.struct(
+  'VkPhysicalDeviceLimits',
+  504,
+  () => ({
+    maxImageDimension1D: [0, c.uint32],
+    maxImageDimension2D: [4, c.uint32],
+    maxImageDimension3D: [8, c.uint32],
+    maxImageDimensionCube: [12, c.uint32],
+    maxImageArrayLayers: [16, c.uint32],
+    maxTexelBufferElements: [20, c.uint32],
+    maxUniformBufferRange: [24, c.uint32],
+    maxStorageBufferRange: [28, c.uint32],
+    maxPushConstantsSize: [32, c.uint32],
+    maxMemoryAllocationCount: [36, c.uint32],
+    maxSamplerAllocationCount: [40, c.uint32],
+    bufferImageGranularity: [48, c.size],
+    sparseAddressSpaceSize: [56, c.size],
+    maxBoundDescriptorSets: [64, c.uint32],
+    maxPerStageDescriptorSamplers: [68, c.uint32],
+    maxPerStageDescriptorUniformBuffers: [72, c.uint32],
+    maxPerStageDescriptorStorageBuffers: [76, c.uint32],
+    maxPerStageDescriptorSampledImages: [80, c.uint32],
+    maxPerStageDescriptorStorageImages: [84, c.uint32],
+    maxPerStageDescriptorInputAttachments: [88, c.uint32],
+    maxPerStageResources: [92, c.uint32],
+    maxDescriptorSetSamplers: [96, c.uint32],
+    maxDescriptorSetUniformBuffers: [100, c.uint32],
+    maxDescriptorSetUniformBuffersDynamic: [104, c.uint32],
+    maxDescriptorSetStorageBuffers: [108, c.uint32],
+    maxDescriptorSetStorageBuffersDynamic: [112, c.uint32],
+    maxDescriptorSetSampledImages: [116, c.uint32],
+    maxDescriptorSetStorageImages: [120, c.uint32],
+    maxDescriptorSetInputAttachments: [124, c.uint32],
+    maxVertexInputAttributes: [128, c.uint32],
+    maxVertexInputBindings: [132, c.uint32],
+    maxVertexInputAttributeOffset: [136, c.uint32],
+    maxVertexInputBindingStride: [140, c.uint32],
+    maxVertexOutputComponents: [144, c.uint32],
+    maxTessellationGenerationLevel: [148, c.uint32],
+    maxTessellationPatchSize: [152, c.uint32],
+    maxTessellationControlPerVertexInputComponents: [156, c.uint32],
+    maxTessellationControlPerVertexOutputComponents: [160, c.uint32],
+    maxTessellationControlPerPatchOutputComponents: [164, c.uint32],
+    maxTessellationControlTotalOutputComponents: [168, c.uint32],
+    maxTessellationEvaluationInputComponents: [172, c.uint32],
+    maxTessellationEvaluationOutputComponents: [176, c.uint32],
+    maxGeometryShaderInvocations: [180, c.uint32],
+    maxGeometryInputComponents: [184, c.uint32],
+    maxGeometryOutputComponents: [188, c.uint32],
+    maxGeometryOutputVertices: [192, c.uint32],
+    maxGeometryTotalOutputComponents: [196, c.uint32],
+    maxFragmentInputComponents: [200, c.uint32],
+    maxFragmentOutputAttachments: [204, c.uint32],
+    maxFragmentDualSrcAttachments: [208, c.uint32],
+    maxFragmentCombinedOutputResources: [212, c.uint32],
+    maxComputeSharedMemorySize: [216, c.uint32],
+    maxComputeWorkGroupCount: [220, c.fixedArray(c.uint32, 3)],
+    maxComputeWorkGroupInvocations: [232, c.uint32],
+    maxComputeWorkGroupSize: [236, c.fixedArray(c.uint32, 3)],
+    subPixelPrecisionBits: [248, c.uint32],
+    subTexelPrecisionBits: [252, c.uint32],
+    mipmapPrecisionBits: [256, c.uint32],
+    maxDrawIndexedIndexValue: [260, c.uint32],
+    maxDrawIndirectCount: [264, c.uint32],
+    maxSamplerLodBias: [268, c.float],
+    maxSamplerAnisotropy: [272, c.float],
+    maxViewports: [276, c.uint32],
+    maxViewportDimensions: [280, c.fixedArray(c.uint32, 2)],
+    viewportBoundsRange: [288, c.fixedArray(c.float, 2)],
+    viewportSubPixelBits: [296, c.uint32],
+    minMemoryMapAlignment: [304, c.size],
+    minTexelBufferOffsetAlignment: [312, c.size],
+    minUniformBufferOffsetAlignment: [320, c.size],
+    minStorageBufferOffsetAlignment: [328, c.size],
+    minTexelOffset: [336, c.int32],
+    maxTexelOffset: [340, c.uint32],
+    minTexelGatherOffset: [344, c.int32],
+    maxTexelGatherOffset: [348, c.uint32],
+    minInterpolationOffset: [352, c.float],
+    maxInterpolationOffset: [356, c.float],
+    subPixelInterpolationOffsetBits: [360, c.uint32],
+    maxFramebufferWidth: [364, c.uint32],
+    maxFramebufferHeight: [368, c.uint32],
+    maxFramebufferLayers: [372, c.uint32],
+    framebufferColorSampleCounts: [376, c.uint32],
+    framebufferDepthSampleCounts: [380, c.uint32],
+    framebufferStencilSampleCounts: [384, c.uint32],
+    framebufferNoAttachmentsSampleCounts: [388, c.uint32],
+    maxColorAttachments: [392, c.uint32],
+    sampledImageColorSampleCounts: [396, c.uint32],
+    sampledImageIntegerSampleCounts: [400, c.uint32],
+    sampledImageDepthSampleCounts: [404, c.uint32],
+    sampledImageStencilSampleCounts: [408, c.uint32],
+    storageImageSampleCounts: [412, c.uint32],
+    maxSampleMaskWords: [416, c.uint32],
+    timestampComputeAndGraphics: [420, c.bool32],
+    timestampPeriod: [424, c.float],
+    maxClipDistances: [428, c.uint32],
+    maxCullDistances: [432, c.uint32],
+    maxCombinedClipAndCullDistances: [436, c.uint32],
+    discreteQueuePriorities: [440, c.uint32],
+    pointSizeRange: [444, c.fixedArray(c.float, 2)],
+    lineWidthRange: [452, c.fixedArray(c.float, 2)],
+    pointSizeGranularity: [460, c.float],
+    lineWidthGranularity: [464, c.float],
+    strictLines: [468, c.bool32],
+    standardSampleLocations: [472, c.bool32],
+    optimalBufferCopyOffsetAlignment: [480, c.size],
+    optimalBufferCopyRowPitchAlignment: [488, c.size],
+    nonCoherentAtomSize: [496, c.size],
+  }),
+);
 
 export const VkPhysicalDeviceSparseProperties: c.Struct<T.VkPhysicalDeviceSparseProperties> =
-  c.struct(20, {
+  c.struct('VkPhysicalDeviceSparseProperties', 20, () => ({
     residencyStandard2DBlockShape: [0, c.bool32],
     residencyStandard2DMultisampleBlockShape: [4, c.bool32],
     residencyStandard3DBlockShape: [8, c.bool32],
     residencyAlignedMipSize: [12, c.bool32],
     residencyNonResidentStrict: [16, c.bool32],
-  });
+  }));
 
-export const VkPhysicalDeviceProperties: c.Struct<T.VkPhysicalDeviceProperties> = c.struct(824, {
-  apiVersion: [0, c.uint32],
-  driverVersion: [4, c.uint32],
-  vendorID: [8, c.uint32],
-  deviceID: [12, c.uint32],
-  deviceType: [16, c.enumeration<T.VkPhysicalDeviceType>()],
-  deviceName: [20, c.chars(256)],
-  pipelineCacheUUID: [276, c.fixedArray(c.uint8, 16)],
-  limits: [296, VkPhysicalDeviceLimits],
-  sparseProperties: [800, VkPhysicalDeviceSparseProperties],
-});
+export const VkPhysicalDeviceProperties: c.Struct<T.VkPhysicalDeviceProperties> = c.struct(
+  'VkPhysicalDeviceProperties',
+  824,
+  () => ({
+    apiVersion: [0, c.uint32],
+    driverVersion: [4, c.uint32],
+    vendorID: [8, c.uint32],
+    deviceID: [12, c.uint32],
+    deviceType: [16, c.enumeration<T.VkPhysicalDeviceType>()],
+    deviceName: [20, c.chars(256)],
+    pipelineCacheUUID: [276, c.fixedArray(c.uint8, 16)],
+    limits: [296, VkPhysicalDeviceLimits],
+    sparseProperties: [800, VkPhysicalDeviceSparseProperties],
+  }),
+);
 
-export const VkPhysicalDeviceProperties2: c.Struct<T.VkPhysicalDeviceProperties2> = c.struct(840, {
-  sType: [0, c.structureType(1000059001)],
-  pNext: [
-    8,
-    c.chain(() => ({ VkPhysicalDeviceVulkan11Properties, VkPhysicalDeviceDriverProperties })),
-  ],
-  properties: [16, VkPhysicalDeviceProperties],
-});
+export const VkQueueFamilyProperties: c.Struct<T.VkQueueFamilyProperties> = c.struct(
+  'VkQueueFamilyProperties',
+  24,
+  () => ({
+    queueFlags: [0, c.uint32],
+    queueCount: [4, c.uint32],
+    timestampValidBits: [8, c.uint32],
+    minImageTransferGranularity: [12, VkExtent3D],
+  }),
+);
 
-export const VkPhysicalDeviceFeatures: c.Struct<T.VkPhysicalDeviceFeatures> = c.struct(220, {
-  robustBufferAccess: [0, c.bool32],
-  fullDrawIndexUint32: [4, c.bool32],
-  imageCubeArray: [8, c.bool32],
-  independentBlend: [12, c.bool32],
-  geometryShader: [16, c.bool32],
-  tessellationShader: [20, c.bool32],
-  sampleRateShading: [24, c.bool32],
-  dualSrcBlend: [28, c.bool32],
-  logicOp: [32, c.bool32],
-  multiDrawIndirect: [36, c.bool32],
-  drawIndirectFirstInstance: [40, c.bool32],
-  depthClamp: [44, c.bool32],
-  depthBiasClamp: [48, c.bool32],
-  fillModeNonSolid: [52, c.bool32],
-  depthBounds: [56, c.bool32],
-  wideLines: [60, c.bool32],
-  largePoints: [64, c.bool32],
-  alphaToOne: [68, c.bool32],
-  multiViewport: [72, c.bool32],
-  samplerAnisotropy: [76, c.bool32],
-  textureCompressionETC2: [80, c.bool32],
-  textureCompressionASTC_LDR: [84, c.bool32],
-  textureCompressionBC: [88, c.bool32],
-  occlusionQueryPrecise: [92, c.bool32],
-  pipelineStatisticsQuery: [96, c.bool32],
-  vertexPipelineStoresAndAtomics: [100, c.bool32],
-  fragmentStoresAndAtomics: [104, c.bool32],
-  shaderTessellationAndGeometryPointSize: [108, c.bool32],
-  shaderImageGatherExtended: [112, c.bool32],
-  shaderStorageImageExtendedFormats: [116, c.bool32],
-  shaderStorageImageMultisample: [120, c.bool32],
-  shaderStorageImageReadWithoutFormat: [124, c.bool32],
-  shaderStorageImageWriteWithoutFormat: [128, c.bool32],
-  shaderUniformBufferArrayDynamicIndexing: [132, c.bool32],
-  shaderSampledImageArrayDynamicIndexing: [136, c.bool32],
-  shaderStorageBufferArrayDynamicIndexing: [140, c.bool32],
-  shaderStorageImageArrayDynamicIndexing: [144, c.bool32],
-  shaderClipDistance: [148, c.bool32],
-  shaderCullDistance: [152, c.bool32],
-  shaderFloat64: [156, c.bool32],
-  shaderInt64: [160, c.bool32],
-  shaderInt16: [164, c.bool32],
-  shaderResourceResidency: [168, c.bool32],
-  shaderResourceMinLod: [172, c.bool32],
-  sparseBinding: [176, c.bool32],
-  sparseResidencyBuffer: [180, c.bool32],
-  sparseResidencyImage2D: [184, c.bool32],
-  sparseResidencyImage3D: [188, c.bool32],
-  sparseResidency2Samples: [192, c.bool32],
-  sparseResidency4Samples: [196, c.bool32],
-  sparseResidency8Samples: [200, c.bool32],
-  sparseResidency16Samples: [204, c.bool32],
-  sparseResidencyAliased: [208, c.bool32],
-  variableMultisampleRate: [212, c.bool32],
-  inheritedQueries: [216, c.bool32],
-});
-
-export const VkPhysicalDeviceFeatures2: c.Struct<T.VkPhysicalDeviceFeatures2> = c.struct(240, {
-  sType: [0, c.structureType(1000059000)],
-  pNext: [
-    8,
-    c.chain(() => ({
-      VkPhysicalDeviceVulkan11Features,
-      VkPhysicalDeviceVulkan13Features,
-      VkPhysicalDevicePortabilitySubsetFeaturesKHR,
-    })),
-  ],
-  features: [16, VkPhysicalDeviceFeatures],
-});
-
-export const VkMemoryType: c.Struct<T.VkMemoryType> = c.struct(8, {
+export const VkMemoryType: c.Struct<T.VkMemoryType> = c.struct('VkMemoryType', 8, () => ({
   propertyFlags: [0, c.uint32],
   heapIndex: [4, c.uint32],
-});
+}));
 
-export const VkMemoryHeap: c.Struct<T.VkMemoryHeap> = c.struct(16, {
+export const VkMemoryHeap: c.Struct<T.VkMemoryHeap> = c.struct('VkMemoryHeap', 16, () => ({
   size: [0, c.size],
   flags: [8, c.uint32],
-});
+}));
 
 export const VkPhysicalDeviceMemoryProperties: c.Struct<T.VkPhysicalDeviceMemoryProperties> =
-  c.struct(520, {
+  c.struct('VkPhysicalDeviceMemoryProperties', 520, () => ({
     memoryTypeCount: [0, c.uint32],
     memoryTypes: [4, c.fixedArray(VkMemoryType, 32)],
     memoryHeapCount: [260, c.uint32],
     memoryHeaps: [264, c.fixedArray(VkMemoryHeap, 16)],
-  });
+  }));
 
-export const VkExtent3D: c.Struct<T.VkExtent3D> = c.struct(12, {
-  width: [0, c.uint32],
-  height: [4, c.uint32],
-  depth: [8, c.uint32],
-});
+export const VkDeviceQueueCreateInfo: c.Struct<T.VkDeviceQueueCreateInfo> = c.struct(
+  'VkDeviceQueueCreateInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(2)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    queueFamilyIndex: [20, c.uint32],
+    queueCount: [24, c.lengthOf(c.uint32, 'pQueuePriorities')],
+    pQueuePriorities: [32, c.arrayOf(c.float)],
+  }),
+);
 
-export const VkQueueFamilyProperties: c.Struct<T.VkQueueFamilyProperties> = c.struct(24, {
-  queueFlags: [0, c.uint32],
-  queueCount: [4, c.uint32],
-  timestampValidBits: [8, c.uint32],
-  minImageTransferGranularity: [12, VkExtent3D],
-});
+export const VkDeviceCreateInfo: c.Struct<T.VkDeviceCreateInfo> = c.struct(
+  'VkDeviceCreateInfo',
+  72,
+  () => ({
+    sType: [0, c.structureType(3)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkPhysicalDeviceFeatures2,
+        VkPhysicalDevice16BitStorageFeatures,
+        VkDeviceGroupDeviceCreateInfo,
+        VkPhysicalDeviceMultiviewFeatures,
+        VkPhysicalDeviceVariablePointersFeatures,
+        VkPhysicalDeviceProtectedMemoryFeatures,
+        VkPhysicalDeviceSamplerYcbcrConversionFeatures,
+        VkPhysicalDeviceShaderDrawParametersFeatures,
+        VkPhysicalDeviceVulkan11Features,
+        VkPhysicalDeviceVulkan12Features,
+        VkPhysicalDevice8BitStorageFeatures,
+        VkPhysicalDeviceShaderAtomicInt64Features,
+        VkPhysicalDeviceShaderFloat16Int8Features,
+        VkPhysicalDeviceDescriptorIndexingFeatures,
+        VkPhysicalDeviceScalarBlockLayoutFeatures,
+        VkPhysicalDeviceVulkanMemoryModelFeatures,
+        VkPhysicalDeviceImagelessFramebufferFeatures,
+        VkPhysicalDeviceUniformBufferStandardLayoutFeatures,
+        VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures,
+        VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures,
+        VkPhysicalDeviceHostQueryResetFeatures,
+        VkPhysicalDeviceTimelineSemaphoreFeatures,
+        VkPhysicalDeviceBufferDeviceAddressFeatures,
+        VkPhysicalDeviceVulkan13Features,
+        VkPhysicalDeviceShaderTerminateInvocationFeatures,
+        VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures,
+        VkPhysicalDevicePrivateDataFeatures,
+        VkDevicePrivateDataCreateInfo,
+        VkPhysicalDevicePipelineCreationCacheControlFeatures,
+        VkPhysicalDeviceSynchronization2Features,
+        VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures,
+        VkPhysicalDeviceImageRobustnessFeatures,
+        VkPhysicalDeviceSubgroupSizeControlFeatures,
+        VkPhysicalDeviceInlineUniformBlockFeatures,
+        VkPhysicalDeviceTextureCompressionASTCHDRFeatures,
+        VkPhysicalDeviceDynamicRenderingFeatures,
+        VkPhysicalDeviceShaderIntegerDotProductFeatures,
+        VkPhysicalDeviceMaintenance4Features,
+        VkPhysicalDevicePortabilitySubsetFeaturesKHR,
+      })),
+    ],
+    flags: [16, c.uint32],
+    queueCreateInfoCount: [20, c.lengthOf(c.uint32, 'pQueueCreateInfos')],
+    pQueueCreateInfos: [24, c.arrayOf(VkDeviceQueueCreateInfo)],
+    enabledLayerCount: [32, c.lengthOf(c.uint32, 'ppEnabledLayerNames')],
+    ppEnabledLayerNames: [40, c.arrayOf(c.string)],
+    enabledExtensionCount: [48, c.lengthOf(c.uint32, 'ppEnabledExtensionNames')],
+    ppEnabledExtensionNames: [56, c.arrayOf(c.string)],
+    pEnabledFeatures: [64, c.pointerTo(VkPhysicalDeviceFeatures)],
+  }),
+);
 
-export const VkFormatProperties: c.Struct<T.VkFormatProperties> = c.struct(12, {
-  linearTilingFeatures: [0, c.uint32],
-  optimalTilingFeatures: [4, c.uint32],
-  bufferFeatures: [8, c.uint32],
-});
+export const VkExtensionProperties: c.Struct<T.VkExtensionProperties> = c.struct(
+  'VkExtensionProperties',
+  260,
+  () => ({
+    extensionName: [0, c.chars(256)],
+    specVersion: [256, c.uint32],
+  }),
+);
 
-export const VkImageFormatProperties: c.Struct<T.VkImageFormatProperties> = c.struct(32, {
-  maxExtent: [0, VkExtent3D],
-  maxMipLevels: [12, c.uint32],
-  maxArrayLayers: [16, c.uint32],
-  sampleCounts: [20, c.uint32],
-  maxResourceSize: [24, c.size],
-});
+export const VkLayerProperties: c.Struct<T.VkLayerProperties> = c.struct(
+  'VkLayerProperties',
+  520,
+  () => ({
+    layerName: [0, c.chars(256)],
+    specVersion: [256, c.uint32],
+    implementationVersion: [260, c.uint32],
+    description: [264, c.chars(256)],
+  }),
+);
 
-export const VkDeviceQueueCreateInfo: c.Struct<T.VkDeviceQueueCreateInfo> = c.struct(40, {
-  sType: [0, c.structureType(2)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  queueFamilyIndex: [20, c.uint32],
-  queueCount: [24, c.lengthOf(c.uint32, 'pQueuePriorities')],
-  pQueuePriorities: [32, c.arrayOf(c.float)],
-});
-
-export const VkDeviceCreateInfo: c.Struct<T.VkDeviceCreateInfo> = c.struct(72, {
-  sType: [0, c.structureType(3)],
+export const VkSubmitInfo: c.Struct<T.VkSubmitInfo> = c.struct('VkSubmitInfo', 72, () => ({
+  sType: [0, c.structureType(4)],
   pNext: [
     8,
     c.chain(() => ({
-      VkPhysicalDeviceFeatures2,
-      VkPhysicalDeviceVulkan11Features,
-      VkPhysicalDeviceVulkan13Features,
-      VkPhysicalDevicePortabilitySubsetFeaturesKHR,
+      VkDeviceGroupSubmitInfo,
+      VkProtectedSubmitInfo,
+      VkTimelineSemaphoreSubmitInfo,
     })),
   ],
-  flags: [16, c.uint32],
-  queueCreateInfoCount: [20, c.lengthOf(c.uint32, 'pQueueCreateInfos')],
-  pQueueCreateInfos: [24, c.arrayOf(VkDeviceQueueCreateInfo)],
-  enabledLayerCount: [32, c.lengthOf(c.uint32, 'ppEnabledLayerNames')],
-  ppEnabledLayerNames: [40, c.arrayOf(c.string)],
-  enabledExtensionCount: [48, c.lengthOf(c.uint32, 'ppEnabledExtensionNames')],
-  ppEnabledExtensionNames: [56, c.arrayOf(c.string)],
-  pEnabledFeatures: [64, c.pointerTo(VkPhysicalDeviceFeatures)],
-});
-
-export const VkSemaphoreSubmitInfo: c.Struct<T.VkSemaphoreSubmitInfo> = c.struct(48, {
-  sType: [0, c.structureType(1000314005)],
-  pNext: [8, c.uint64],
-  semaphore: [16, c.handle<T.VkSemaphore>()],
-  value: [24, c.uint64],
-  stageMask: [32, c.uint64],
-  deviceIndex: [40, c.uint32],
-});
-
-export const VkCommandBufferSubmitInfo: c.Struct<T.VkCommandBufferSubmitInfo> = c.struct(32, {
-  sType: [0, c.structureType(1000314006)],
-  pNext: [8, c.uint64],
-  commandBuffer: [16, c.handle<T.VkCommandBuffer>()],
-  deviceMask: [24, c.uint32],
-});
-
-export const VkSubmitInfo2: c.Struct<T.VkSubmitInfo2> = c.struct(64, {
-  sType: [0, c.structureType(1000314004)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  waitSemaphoreInfoCount: [20, c.lengthOf(c.uint32, 'pWaitSemaphoreInfos')],
-  pWaitSemaphoreInfos: [24, c.arrayOf(VkSemaphoreSubmitInfo)],
-  commandBufferInfoCount: [32, c.lengthOf(c.uint32, 'pCommandBufferInfos')],
-  pCommandBufferInfos: [40, c.arrayOf(VkCommandBufferSubmitInfo)],
-  signalSemaphoreInfoCount: [48, c.lengthOf(c.uint32, 'pSignalSemaphoreInfos')],
-  pSignalSemaphoreInfos: [56, c.arrayOf(VkSemaphoreSubmitInfo)],
-});
-
-export const VkExtent2D: c.Struct<T.VkExtent2D> = c.struct(8, {
-  width: [0, c.uint32],
-  height: [4, c.uint32],
-});
-
-export const VkSurfaceCapabilitiesKHR: c.Struct<T.VkSurfaceCapabilitiesKHR> = c.struct(52, {
-  minImageCount: [0, c.uint32],
-  maxImageCount: [4, c.uint32],
-  currentExtent: [8, VkExtent2D],
-  minImageExtent: [16, VkExtent2D],
-  maxImageExtent: [24, VkExtent2D],
-  maxImageArrayLayers: [32, c.uint32],
-  supportedTransforms: [36, c.uint32],
-  currentTransform: [40, c.uint32],
-  supportedCompositeAlpha: [44, c.uint32],
-  supportedUsageFlags: [48, c.uint32],
-});
-
-export const VkSurfaceFormatKHR: c.Struct<T.VkSurfaceFormatKHR> = c.struct(8, {
-  format: [0, c.enumeration<T.VkFormat>()],
-  colorSpace: [4, c.enumeration<T.VkColorSpaceKHR>()],
-});
-
-export const VkSwapchainCreateInfoKHR: c.Struct<T.VkSwapchainCreateInfoKHR> = c.struct(104, {
-  sType: [0, c.structureType(1000001000)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  surface: [24, c.handle<T.VkSurfaceKHR>()],
-  minImageCount: [32, c.uint32],
-  imageFormat: [36, c.enumeration<T.VkFormat>()],
-  imageColorSpace: [40, c.enumeration<T.VkColorSpaceKHR>()],
-  imageExtent: [44, VkExtent2D],
-  imageArrayLayers: [52, c.uint32],
-  imageUsage: [56, c.uint32],
-  imageSharingMode: [60, c.enumeration<T.VkSharingMode>()],
-  queueFamilyIndexCount: [64, c.lengthOf(c.uint32, 'pQueueFamilyIndices')],
-  pQueueFamilyIndices: [72, c.arrayOf(c.uint32)],
-  preTransform: [80, c.uint32],
-  compositeAlpha: [84, c.uint32],
-  presentMode: [88, c.enumeration<T.VkPresentModeKHR>()],
-  clipped: [92, c.bool32],
-  oldSwapchain: [96, c.handle<T.VkSwapchainKHR>()],
-});
-
-export const VkPresentInfoKHR: c.Struct<T.VkPresentInfoKHR> = c.struct(64, {
-  sType: [0, c.structureType(1000001001)],
-  pNext: [8, c.uint64],
-  waitSemaphoreCount: [16, c.lengthOf(c.uint32, 'pWaitSemaphores')],
+  waitSemaphoreCount: [16, c.lengthOf(c.uint32, 'pWaitSemaphores', 'pWaitDstStageMask')],
   pWaitSemaphores: [24, c.arrayOf(c.handle<T.VkSemaphore>())],
-  swapchainCount: [32, c.lengthOf(c.uint32, 'pSwapchains', 'pImageIndices', 'pResults')],
-  pSwapchains: [40, c.arrayOf(c.handle<T.VkSwapchainKHR>())],
-  pImageIndices: [48, c.arrayOf(c.uint32)],
-  pResults: [56, c.arrayOf(c.enumeration<T.VkResult>())],
-});
+  pWaitDstStageMask: [32, c.arrayOf(c.uint32)],
+  commandBufferCount: [40, c.lengthOf(c.uint32, 'pCommandBuffers')],
+  pCommandBuffers: [48, c.arrayOf(c.handle<T.VkCommandBuffer>())],
+  signalSemaphoreCount: [56, c.lengthOf(c.uint32, 'pSignalSemaphores')],
+  pSignalSemaphores: [64, c.arrayOf(c.handle<T.VkSemaphore>())],
+}));
 
-export const VkMemoryAllocateInfo: c.Struct<T.VkMemoryAllocateInfo> = c.struct(32, {
-  sType: [0, c.structureType(5)],
-  pNext: [8, c.uint64],
-  allocationSize: [16, c.size],
-  memoryTypeIndex: [24, c.uint32],
-});
+export const VkMemoryAllocateInfo: c.Struct<T.VkMemoryAllocateInfo> = c.struct(
+  'VkMemoryAllocateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(5)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkMemoryDedicatedAllocateInfo,
+        VkMemoryAllocateFlagsInfo,
+        VkExportMemoryAllocateInfo,
+        VkMemoryOpaqueCaptureAddressAllocateInfo,
+      })),
+    ],
+    allocationSize: [16, c.size],
+    memoryTypeIndex: [24, c.uint32],
+  }),
+);
 
-export const VkBufferCreateInfo: c.Struct<T.VkBufferCreateInfo> = c.struct(56, {
-  sType: [0, c.structureType(12)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  size: [24, c.size],
-  usage: [32, c.uint32],
-  sharingMode: [36, c.enumeration<T.VkSharingMode>()],
-  queueFamilyIndexCount: [40, c.lengthOf(c.uint32, 'pQueueFamilyIndices')],
-  pQueueFamilyIndices: [48, c.arrayOf(c.uint32)],
-});
+export const VkMappedMemoryRange: c.Struct<T.VkMappedMemoryRange> = c.struct(
+  'VkMappedMemoryRange',
+  40,
+  () => ({
+    sType: [0, c.structureType(6)],
+    pNext: [8, c.endOfChain],
+    memory: [16, c.handle<T.VkDeviceMemory>()],
+    offset: [24, c.size],
+    size: [32, c.size],
+  }),
+);
 
-export const VkMemoryRequirements: c.Struct<T.VkMemoryRequirements> = c.struct(24, {
-  size: [0, c.size],
-  alignment: [8, c.size],
-  memoryTypeBits: [16, c.uint32],
-});
+export const VkMemoryRequirements: c.Struct<T.VkMemoryRequirements> = c.struct(
+  'VkMemoryRequirements',
+  24,
+  () => ({
+    size: [0, c.size],
+    alignment: [8, c.size],
+    memoryTypeBits: [16, c.uint32],
+  }),
+);
 
-export const VkBufferViewCreateInfo: c.Struct<T.VkBufferViewCreateInfo> = c.struct(56, {
-  sType: [0, c.structureType(13)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  buffer: [24, c.handle<T.VkBuffer>()],
-  format: [32, c.enumeration<T.VkFormat>()],
-  offset: [40, c.size],
-  range: [48, c.size],
-});
+export const VkSparseImageFormatProperties: c.Struct<T.VkSparseImageFormatProperties> = c.struct(
+  'VkSparseImageFormatProperties',
+  20,
+  () => ({
+    aspectMask: [0, c.uint32],
+    imageGranularity: [4, VkExtent3D],
+    flags: [16, c.uint32],
+  }),
+);
 
-export const VkImageCreateInfo: c.Struct<T.VkImageCreateInfo> = c.struct(88, {
-  sType: [0, c.structureType(14)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  imageType: [20, c.enumeration<T.VkImageType>()],
-  format: [24, c.enumeration<T.VkFormat>()],
-  extent: [28, VkExtent3D],
-  mipLevels: [40, c.uint32],
-  arrayLayers: [44, c.uint32],
-  samples: [48, c.uint32],
-  tiling: [52, c.enumeration<T.VkImageTiling>()],
-  usage: [56, c.uint32],
-  sharingMode: [60, c.enumeration<T.VkSharingMode>()],
-  queueFamilyIndexCount: [64, c.lengthOf(c.uint32, 'pQueueFamilyIndices')],
-  pQueueFamilyIndices: [72, c.arrayOf(c.uint32)],
-  initialLayout: [80, c.enumeration<T.VkImageLayout>()],
-});
+export const VkSparseImageMemoryRequirements: c.Struct<T.VkSparseImageMemoryRequirements> =
+  c.struct('VkSparseImageMemoryRequirements', 48, () => ({
+    formatProperties: [0, VkSparseImageFormatProperties],
+    imageMipTailFirstLod: [20, c.uint32],
+    imageMipTailSize: [24, c.size],
+    imageMipTailOffset: [32, c.size],
+    imageMipTailStride: [40, c.size],
+  }));
 
-export const VkComponentMapping: c.Struct<T.VkComponentMapping> = c.struct(16, {
-  r: [0, c.enumeration<T.VkComponentSwizzle>()],
-  g: [4, c.enumeration<T.VkComponentSwizzle>()],
-  b: [8, c.enumeration<T.VkComponentSwizzle>()],
-  a: [12, c.enumeration<T.VkComponentSwizzle>()],
-});
+export const VkSparseMemoryBind: c.Struct<T.VkSparseMemoryBind> = c.struct(
+  'VkSparseMemoryBind',
+  40,
+  () => ({
+    resourceOffset: [0, c.size],
+    size: [8, c.size],
+    memory: [16, c.handle<T.VkDeviceMemory>()],
+    memoryOffset: [24, c.size],
+    flags: [32, c.uint32],
+  }),
+);
 
-export const VkImageSubresourceRange: c.Struct<T.VkImageSubresourceRange> = c.struct(20, {
-  aspectMask: [0, c.uint32],
-  baseMipLevel: [4, c.uint32],
-  levelCount: [8, c.uint32],
-  baseArrayLayer: [12, c.uint32],
-  layerCount: [16, c.uint32],
-});
+export const VkSparseBufferMemoryBindInfo: c.Struct<T.VkSparseBufferMemoryBindInfo> = c.struct(
+  'VkSparseBufferMemoryBindInfo',
+  24,
+  () => ({
+    buffer: [0, c.handle<T.VkBuffer>()],
+    bindCount: [8, c.lengthOf(c.uint32, 'pBinds')],
+    pBinds: [16, c.arrayOf(VkSparseMemoryBind)],
+  }),
+);
 
-export const VkImageViewCreateInfo: c.Struct<T.VkImageViewCreateInfo> = c.struct(80, {
-  sType: [0, c.structureType(15)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  image: [24, c.handle<T.VkImage>()],
-  viewType: [32, c.enumeration<T.VkImageViewType>()],
-  format: [36, c.enumeration<T.VkFormat>()],
-  components: [40, VkComponentMapping],
-  subresourceRange: [56, VkImageSubresourceRange],
-});
+export const VkSparseImageOpaqueMemoryBindInfo: c.Struct<T.VkSparseImageOpaqueMemoryBindInfo> =
+  c.struct('VkSparseImageOpaqueMemoryBindInfo', 24, () => ({
+    image: [0, c.handle<T.VkImage>()],
+    bindCount: [8, c.lengthOf(c.uint32, 'pBinds')],
+    pBinds: [16, c.arrayOf(VkSparseMemoryBind)],
+  }));
 
-export const VkSamplerCreateInfo: c.Struct<T.VkSamplerCreateInfo> = c.struct(80, {
-  sType: [0, c.structureType(31)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  magFilter: [20, c.enumeration<T.VkFilter>()],
-  minFilter: [24, c.enumeration<T.VkFilter>()],
-  mipmapMode: [28, c.enumeration<T.VkSamplerMipmapMode>()],
-  addressModeU: [32, c.enumeration<T.VkSamplerAddressMode>()],
-  addressModeV: [36, c.enumeration<T.VkSamplerAddressMode>()],
-  addressModeW: [40, c.enumeration<T.VkSamplerAddressMode>()],
-  mipLodBias: [44, c.float],
-  anisotropyEnable: [48, c.bool32],
-  maxAnisotropy: [52, c.float],
-  compareEnable: [56, c.bool32],
-  compareOp: [60, c.enumeration<T.VkCompareOp>()],
-  minLod: [64, c.float],
-  maxLod: [68, c.float],
-  borderColor: [72, c.enumeration<T.VkBorderColor>()],
-  unnormalizedCoordinates: [76, c.bool32],
-});
+export const VkImageSubresource: c.Struct<T.VkImageSubresource> = c.struct(
+  'VkImageSubresource',
+  12,
+  () => ({
+    aspectMask: [0, c.uint32],
+    mipLevel: [4, c.uint32],
+    arrayLayer: [8, c.uint32],
+  }),
+);
 
-export const VkShaderModuleCreateInfo: c.Struct<T.VkShaderModuleCreateInfo> = c.struct(40, {
-  sType: [0, c.structureType(16)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  codeSize: [24, c.lengthOf(c.size, 'pCode')],
-  pCode: [32, c.bytes],
-});
+export const VkOffset3D: c.Struct<T.VkOffset3D> = c.struct('VkOffset3D', 12, () => ({
+  x: [0, c.int32],
+  y: [4, c.int32],
+  z: [8, c.int32],
+}));
 
-export const VkPushConstantRange: c.Struct<T.VkPushConstantRange> = c.struct(12, {
-  stageFlags: [0, c.uint32],
-  offset: [4, c.uint32],
-  size: [8, c.uint32],
-});
+export const VkSparseImageMemoryBind: c.Struct<T.VkSparseImageMemoryBind> = c.struct(
+  'VkSparseImageMemoryBind',
+  64,
+  () => ({
+    subresource: [0, VkImageSubresource],
+    offset: [12, VkOffset3D],
+    extent: [24, VkExtent3D],
+    memory: [40, c.handle<T.VkDeviceMemory>()],
+    memoryOffset: [48, c.size],
+    flags: [56, c.uint32],
+  }),
+);
 
-export const VkPipelineLayoutCreateInfo: c.Struct<T.VkPipelineLayoutCreateInfo> = c.struct(48, {
-  sType: [0, c.structureType(30)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  setLayoutCount: [20, c.lengthOf(c.uint32, 'pSetLayouts')],
-  pSetLayouts: [24, c.arrayOf(c.handle<T.VkDescriptorSetLayout>())],
-  pushConstantRangeCount: [32, c.lengthOf(c.uint32, 'pPushConstantRanges')],
-  pPushConstantRanges: [40, c.arrayOf(VkPushConstantRange)],
-});
+export const VkSparseImageMemoryBindInfo: c.Struct<T.VkSparseImageMemoryBindInfo> = c.struct(
+  'VkSparseImageMemoryBindInfo',
+  24,
+  () => ({
+    image: [0, c.handle<T.VkImage>()],
+    bindCount: [8, c.lengthOf(c.uint32, 'pBinds')],
+    pBinds: [16, c.arrayOf(VkSparseImageMemoryBind)],
+  }),
+);
 
-export const VkSpecializationMapEntry: c.Struct<T.VkSpecializationMapEntry> = c.struct(16, {
-  constantID: [0, c.uint32],
-  offset: [4, c.uint32],
-  size: [8, c.size],
-});
+export const VkBindSparseInfo: c.Struct<T.VkBindSparseInfo> = c.struct(
+  'VkBindSparseInfo',
+  96,
+  () => ({
+    sType: [0, c.structureType(7)],
+    pNext: [8, c.chain(() => ({ VkDeviceGroupBindSparseInfo, VkTimelineSemaphoreSubmitInfo }))],
+    waitSemaphoreCount: [16, c.lengthOf(c.uint32, 'pWaitSemaphores')],
+    pWaitSemaphores: [24, c.arrayOf(c.handle<T.VkSemaphore>())],
+    bufferBindCount: [32, c.lengthOf(c.uint32, 'pBufferBinds')],
+    pBufferBinds: [40, c.arrayOf(VkSparseBufferMemoryBindInfo)],
+    imageOpaqueBindCount: [48, c.lengthOf(c.uint32, 'pImageOpaqueBinds')],
+    pImageOpaqueBinds: [56, c.arrayOf(VkSparseImageOpaqueMemoryBindInfo)],
+    imageBindCount: [64, c.lengthOf(c.uint32, 'pImageBinds')],
+    pImageBinds: [72, c.arrayOf(VkSparseImageMemoryBindInfo)],
+    signalSemaphoreCount: [80, c.lengthOf(c.uint32, 'pSignalSemaphores')],
+    pSignalSemaphores: [88, c.arrayOf(c.handle<T.VkSemaphore>())],
+  }),
+);
 
-export const VkSpecializationInfo: c.Struct<T.VkSpecializationInfo> = c.struct(32, {
-  mapEntryCount: [0, c.lengthOf(c.uint32, 'pMapEntries')],
-  pMapEntries: [8, c.arrayOf(VkSpecializationMapEntry)],
-  dataSize: [16, c.lengthOf(c.size, 'pData')],
-  pData: [24, c.bytes],
-});
+export const VkFenceCreateInfo: c.Struct<T.VkFenceCreateInfo> = c.struct(
+  'VkFenceCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(8)],
+    pNext: [8, c.chain(() => ({ VkExportFenceCreateInfo }))],
+    flags: [16, c.uint32],
+  }),
+);
+
+export const VkSemaphoreCreateInfo: c.Struct<T.VkSemaphoreCreateInfo> = c.struct(
+  'VkSemaphoreCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(9)],
+    pNext: [8, c.chain(() => ({ VkExportSemaphoreCreateInfo, VkSemaphoreTypeCreateInfo }))],
+    flags: [16, c.uint32],
+  }),
+);
+
+export const VkEventCreateInfo: c.Struct<T.VkEventCreateInfo> = c.struct(
+  'VkEventCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(10)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+  }),
+);
+
+export const VkQueryPoolCreateInfo: c.Struct<T.VkQueryPoolCreateInfo> = c.struct(
+  'VkQueryPoolCreateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(11)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    queryType: [20, c.enumeration<T.VkQueryType>()],
+    queryCount: [24, c.uint32],
+    pipelineStatistics: [28, c.uint32],
+  }),
+);
+
+export const VkBufferCreateInfo: c.Struct<T.VkBufferCreateInfo> = c.struct(
+  'VkBufferCreateInfo',
+  56,
+  () => ({
+    sType: [0, c.structureType(12)],
+    pNext: [
+      8,
+      c.chain(() => ({ VkExternalMemoryBufferCreateInfo, VkBufferOpaqueCaptureAddressCreateInfo })),
+    ],
+    flags: [16, c.uint32],
+    size: [24, c.size],
+    usage: [32, c.uint32],
+    sharingMode: [36, c.enumeration<T.VkSharingMode>()],
+    queueFamilyIndexCount: [40, c.lengthOf(c.uint32, 'pQueueFamilyIndices')],
+    pQueueFamilyIndices: [48, c.arrayOf(c.uint32)],
+  }),
+);
+
+export const VkBufferViewCreateInfo: c.Struct<T.VkBufferViewCreateInfo> = c.struct(
+  'VkBufferViewCreateInfo',
+  56,
+  () => ({
+    sType: [0, c.structureType(13)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    buffer: [24, c.handle<T.VkBuffer>()],
+    format: [32, c.enumeration<T.VkFormat>()],
+    offset: [40, c.size],
+    range: [48, c.size],
+  }),
+);
+
+export const VkImageCreateInfo: c.Struct<T.VkImageCreateInfo> = c.struct(
+  'VkImageCreateInfo',
+  88,
+  () => ({
+    sType: [0, c.structureType(14)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkExternalMemoryImageCreateInfo,
+        VkImageFormatListCreateInfo,
+        VkImageStencilUsageCreateInfo,
+        VkImageSwapchainCreateInfoKHR,
+      })),
+    ],
+    flags: [16, c.uint32],
+    imageType: [20, c.enumeration<T.VkImageType>()],
+    format: [24, c.enumeration<T.VkFormat>()],
+    extent: [28, VkExtent3D],
+    mipLevels: [40, c.uint32],
+    arrayLayers: [44, c.uint32],
+    samples: [48, c.uint32],
+    tiling: [52, c.enumeration<T.VkImageTiling>()],
+    usage: [56, c.uint32],
+    sharingMode: [60, c.enumeration<T.VkSharingMode>()],
+    queueFamilyIndexCount: [64, c.lengthOf(c.uint32, 'pQueueFamilyIndices')],
+    pQueueFamilyIndices: [72, c.arrayOf(c.uint32)],
+    initialLayout: [80, c.enumeration<T.VkImageLayout>()],
+  }),
+);
+
+export const VkSubresourceLayout: c.Struct<T.VkSubresourceLayout> = c.struct(
+  'VkSubresourceLayout',
+  40,
+  () => ({
+    offset: [0, c.size],
+    size: [8, c.size],
+    rowPitch: [16, c.size],
+    arrayPitch: [24, c.size],
+    depthPitch: [32, c.size],
+  }),
+);
+
+export const VkComponentMapping: c.Struct<T.VkComponentMapping> = c.struct(
+  'VkComponentMapping',
+  16,
+  () => ({
+    r: [0, c.enumeration<T.VkComponentSwizzle>()],
+    g: [4, c.enumeration<T.VkComponentSwizzle>()],
+    b: [8, c.enumeration<T.VkComponentSwizzle>()],
+    a: [12, c.enumeration<T.VkComponentSwizzle>()],
+  }),
+);
+
+export const VkImageSubresourceRange: c.Struct<T.VkImageSubresourceRange> = c.struct(
+  'VkImageSubresourceRange',
+  20,
+  () => ({
+    aspectMask: [0, c.uint32],
+    baseMipLevel: [4, c.uint32],
+    levelCount: [8, c.uint32],
+    baseArrayLayer: [12, c.uint32],
+    layerCount: [16, c.uint32],
+  }),
+);
+
+export const VkImageViewCreateInfo: c.Struct<T.VkImageViewCreateInfo> = c.struct(
+  'VkImageViewCreateInfo',
+  80,
+  () => ({
+    sType: [0, c.structureType(15)],
+    pNext: [8, c.chain(() => ({ VkImageViewUsageCreateInfo, VkSamplerYcbcrConversionInfo }))],
+    flags: [16, c.uint32],
+    image: [24, c.handle<T.VkImage>()],
+    viewType: [32, c.enumeration<T.VkImageViewType>()],
+    format: [36, c.enumeration<T.VkFormat>()],
+    components: [40, VkComponentMapping],
+    subresourceRange: [56, VkImageSubresourceRange],
+  }),
+);
+
+export const VkShaderModuleCreateInfo: c.Struct<T.VkShaderModuleCreateInfo> = c.struct(
+  'VkShaderModuleCreateInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(16)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    codeSize: [24, c.byteLengthOf(c.size, 'pCode')],
+    pCode: [32, c.bytes],
+  }),
+);
+
+export const VkPipelineCacheCreateInfo: c.Struct<T.VkPipelineCacheCreateInfo> = c.struct(
+  'VkPipelineCacheCreateInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(17)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    initialDataSize: [24, c.byteLengthOf(c.size, 'pInitialData')],
+    pInitialData: [32, c.bytes],
+  }),
+);
+
+export const VkSpecializationMapEntry: c.Struct<T.VkSpecializationMapEntry> = c.struct(
+  'VkSpecializationMapEntry',
+  16,
+  () => ({
+    constantID: [0, c.uint32],
+    offset: [4, c.uint32],
+    size: [8, c.size],
+  }),
+);
+
+export const VkSpecializationInfo: c.Struct<T.VkSpecializationInfo> = c.struct(
+  'VkSpecializationInfo',
+  32,
+  () => ({
+    mapEntryCount: [0, c.lengthOf(c.uint32, 'pMapEntries')],
+    pMapEntries: [8, c.arrayOf(VkSpecializationMapEntry)],
+    dataSize: [16, c.byteLengthOf(c.size, 'pData')],
+    pData: [24, c.bytes],
+  }),
+);
 
 export const VkPipelineShaderStageCreateInfo: c.Struct<T.VkPipelineShaderStageCreateInfo> =
-  c.struct(48, {
+  c.struct('VkPipelineShaderStageCreateInfo', 48, () => ({
     sType: [0, c.structureType(18)],
-    pNext: [8, c.chain(() => ({ VkDebugUtilsObjectNameInfoEXT, VkShaderModuleCreateInfo }))],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkShaderModuleCreateInfo,
+        VkDebugUtilsObjectNameInfoEXT,
+        VkPipelineShaderStageRequiredSubgroupSizeCreateInfo,
+      })),
+    ],
     flags: [16, c.uint32],
     stage: [20, c.uint32],
     module: [24, c.handle<T.VkShaderModule>()],
     pName: [32, c.string],
     pSpecializationInfo: [40, c.pointerTo(VkSpecializationInfo)],
-  });
+  }));
 
 export const VkVertexInputBindingDescription: c.Struct<T.VkVertexInputBindingDescription> =
-  c.struct(12, {
+  c.struct('VkVertexInputBindingDescription', 12, () => ({
     binding: [0, c.uint32],
     stride: [4, c.uint32],
     inputRate: [8, c.enumeration<T.VkVertexInputRate>()],
-  });
+  }));
 
 export const VkVertexInputAttributeDescription: c.Struct<T.VkVertexInputAttributeDescription> =
-  c.struct(16, {
+  c.struct('VkVertexInputAttributeDescription', 16, () => ({
     location: [0, c.uint32],
     binding: [4, c.uint32],
     format: [8, c.enumeration<T.VkFormat>()],
     offset: [12, c.uint32],
-  });
+  }));
 
 export const VkPipelineVertexInputStateCreateInfo: c.Struct<T.VkPipelineVertexInputStateCreateInfo> =
-  c.struct(48, {
+  c.struct('VkPipelineVertexInputStateCreateInfo', 48, () => ({
     sType: [0, c.structureType(19)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     vertexBindingDescriptionCount: [20, c.lengthOf(c.uint32, 'pVertexBindingDescriptions')],
     pVertexBindingDescriptions: [24, c.arrayOf(VkVertexInputBindingDescription)],
     vertexAttributeDescriptionCount: [32, c.lengthOf(c.uint32, 'pVertexAttributeDescriptions')],
     pVertexAttributeDescriptions: [40, c.arrayOf(VkVertexInputAttributeDescription)],
-  });
+  }));
 
 export const VkPipelineInputAssemblyStateCreateInfo: c.Struct<T.VkPipelineInputAssemblyStateCreateInfo> =
-  c.struct(32, {
+  c.struct('VkPipelineInputAssemblyStateCreateInfo', 32, () => ({
     sType: [0, c.structureType(20)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     topology: [20, c.enumeration<T.VkPrimitiveTopology>()],
     primitiveRestartEnable: [24, c.bool32],
-  });
+  }));
 
 export const VkPipelineTessellationStateCreateInfo: c.Struct<T.VkPipelineTessellationStateCreateInfo> =
-  c.struct(24, {
+  c.struct('VkPipelineTessellationStateCreateInfo', 24, () => ({
     sType: [0, c.structureType(21)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.chain(() => ({ VkPipelineTessellationDomainOriginStateCreateInfo }))],
     flags: [16, c.uint32],
     patchControlPoints: [20, c.uint32],
-  });
+  }));
 
-export const VkViewport: c.Struct<T.VkViewport> = c.struct(24, {
+export const VkViewport: c.Struct<T.VkViewport> = c.struct('VkViewport', 24, () => ({
   x: [0, c.float],
   y: [4, c.float],
   width: [8, c.float],
   height: [12, c.float],
   minDepth: [16, c.float],
   maxDepth: [20, c.float],
-});
+}));
 
-export const VkOffset2D: c.Struct<T.VkOffset2D> = c.struct(8, {
+export const VkOffset2D: c.Struct<T.VkOffset2D> = c.struct('VkOffset2D', 8, () => ({
   x: [0, c.int32],
   y: [4, c.int32],
-});
+}));
 
-export const VkRect2D: c.Struct<T.VkRect2D> = c.struct(16, {
+export const VkExtent2D: c.Struct<T.VkExtent2D> = c.struct('VkExtent2D', 8, () => ({
+  width: [0, c.uint32],
+  height: [4, c.uint32],
+}));
+
+export const VkRect2D: c.Struct<T.VkRect2D> = c.struct('VkRect2D', 16, () => ({
   offset: [0, VkOffset2D],
   extent: [8, VkExtent2D],
-});
+}));
 
 export const VkPipelineViewportStateCreateInfo: c.Struct<T.VkPipelineViewportStateCreateInfo> =
-  c.struct(48, {
+  c.struct('VkPipelineViewportStateCreateInfo', 48, () => ({
     sType: [0, c.structureType(22)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
-    viewportCount: [20, c.uint32],
+    viewportCount: [20, c.lengthOf(c.uint32, 'pViewports')],
     pViewports: [24, c.arrayOf(VkViewport)],
-    scissorCount: [32, c.uint32],
+    scissorCount: [32, c.lengthOf(c.uint32, 'pScissors')],
     pScissors: [40, c.arrayOf(VkRect2D)],
-  });
+  }));
 
 export const VkPipelineRasterizationStateCreateInfo: c.Struct<T.VkPipelineRasterizationStateCreateInfo> =
-  c.struct(64, {
+  c.struct('VkPipelineRasterizationStateCreateInfo', 64, () => ({
     sType: [0, c.structureType(23)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     depthClampEnable: [20, c.bool32],
     rasterizerDiscardEnable: [24, c.bool32],
@@ -667,12 +858,12 @@ export const VkPipelineRasterizationStateCreateInfo: c.Struct<T.VkPipelineRaster
     depthBiasClamp: [48, c.float],
     depthBiasSlopeFactor: [52, c.float],
     lineWidth: [56, c.float],
-  });
+  }));
 
 export const VkPipelineMultisampleStateCreateInfo: c.Struct<T.VkPipelineMultisampleStateCreateInfo> =
-  c.struct(48, {
+  c.struct('VkPipelineMultisampleStateCreateInfo', 48, () => ({
     sType: [0, c.structureType(24)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     rasterizationSamples: [20, c.uint32],
     sampleShadingEnable: [24, c.bool32],
@@ -680,22 +871,26 @@ export const VkPipelineMultisampleStateCreateInfo: c.Struct<T.VkPipelineMultisam
     pSampleMask: [32, c.arrayOf(c.uint32)],
     alphaToCoverageEnable: [40, c.bool32],
     alphaToOneEnable: [44, c.bool32],
-  });
+  }));
 
-export const VkStencilOpState: c.Struct<T.VkStencilOpState> = c.struct(28, {
-  failOp: [0, c.enumeration<T.VkStencilOp>()],
-  passOp: [4, c.enumeration<T.VkStencilOp>()],
-  depthFailOp: [8, c.enumeration<T.VkStencilOp>()],
-  compareOp: [12, c.enumeration<T.VkCompareOp>()],
-  compareMask: [16, c.uint32],
-  writeMask: [20, c.uint32],
-  reference: [24, c.uint32],
-});
+export const VkStencilOpState: c.Struct<T.VkStencilOpState> = c.struct(
+  'VkStencilOpState',
+  28,
+  () => ({
+    failOp: [0, c.enumeration<T.VkStencilOp>()],
+    passOp: [4, c.enumeration<T.VkStencilOp>()],
+    depthFailOp: [8, c.enumeration<T.VkStencilOp>()],
+    compareOp: [12, c.enumeration<T.VkCompareOp>()],
+    compareMask: [16, c.uint32],
+    writeMask: [20, c.uint32],
+    reference: [24, c.uint32],
+  }),
+);
 
 export const VkPipelineDepthStencilStateCreateInfo: c.Struct<T.VkPipelineDepthStencilStateCreateInfo> =
-  c.struct(104, {
+  c.struct('VkPipelineDepthStencilStateCreateInfo', 104, () => ({
     sType: [0, c.structureType(25)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     depthTestEnable: [20, c.bool32],
     depthWriteEnable: [24, c.bool32],
@@ -706,10 +901,10 @@ export const VkPipelineDepthStencilStateCreateInfo: c.Struct<T.VkPipelineDepthSt
     back: [68, VkStencilOpState],
     minDepthBounds: [96, c.float],
     maxDepthBounds: [100, c.float],
-  });
+  }));
 
 export const VkPipelineColorBlendAttachmentState: c.Struct<T.VkPipelineColorBlendAttachmentState> =
-  c.struct(32, {
+  c.struct('VkPipelineColorBlendAttachmentState', 32, () => ({
     blendEnable: [0, c.bool32],
     srcColorBlendFactor: [4, c.enumeration<T.VkBlendFactor>()],
     dstColorBlendFactor: [8, c.enumeration<T.VkBlendFactor>()],
@@ -718,34 +913,38 @@ export const VkPipelineColorBlendAttachmentState: c.Struct<T.VkPipelineColorBlen
     dstAlphaBlendFactor: [20, c.enumeration<T.VkBlendFactor>()],
     alphaBlendOp: [24, c.enumeration<T.VkBlendOp>()],
     colorWriteMask: [28, c.uint32],
-  });
+  }));
 
 export const VkPipelineColorBlendStateCreateInfo: c.Struct<T.VkPipelineColorBlendStateCreateInfo> =
-  c.struct(56, {
+  c.struct('VkPipelineColorBlendStateCreateInfo', 56, () => ({
     sType: [0, c.structureType(26)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     logicOpEnable: [20, c.bool32],
     logicOp: [24, c.enumeration<T.VkLogicOp>()],
     attachmentCount: [28, c.lengthOf(c.uint32, 'pAttachments')],
     pAttachments: [32, c.arrayOf(VkPipelineColorBlendAttachmentState)],
     blendConstants: [40, c.fixedArray(c.float, 4)],
-  });
+  }));
 
 export const VkPipelineDynamicStateCreateInfo: c.Struct<T.VkPipelineDynamicStateCreateInfo> =
-  c.struct(32, {
+  c.struct('VkPipelineDynamicStateCreateInfo', 32, () => ({
     sType: [0, c.structureType(27)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     dynamicStateCount: [20, c.lengthOf(c.uint32, 'pDynamicStates')],
     pDynamicStates: [24, c.arrayOf(c.enumeration<T.VkDynamicState>())],
-  });
+  }));
 
 export const VkGraphicsPipelineCreateInfo: c.Struct<T.VkGraphicsPipelineCreateInfo> = c.struct(
+  'VkGraphicsPipelineCreateInfo',
   144,
-  {
+  () => ({
     sType: [0, c.structureType(28)],
-    pNext: [8, c.chain(() => ({ VkPipelineRenderingCreateInfo }))],
+    pNext: [
+      8,
+      c.chain(() => ({ VkPipelineCreationFeedbackCreateInfo, VkPipelineRenderingCreateInfo })),
+    ],
     flags: [16, c.uint32],
     stageCount: [20, c.lengthOf(c.uint32, 'pStages')],
     pStages: [24, c.arrayOf(VkPipelineShaderStageCreateInfo)],
@@ -763,234 +962,1278 @@ export const VkGraphicsPipelineCreateInfo: c.Struct<T.VkGraphicsPipelineCreateIn
     subpass: [120, c.uint32],
     basePipelineHandle: [128, c.handle<T.VkPipeline>()],
     basePipelineIndex: [136, c.int32],
-  },
+  }),
 );
 
-export const VkComputePipelineCreateInfo: c.Struct<T.VkComputePipelineCreateInfo> = c.struct(96, {
-  sType: [0, c.structureType(29)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  stage: [24, VkPipelineShaderStageCreateInfo],
-  layout: [72, c.handle<T.VkPipelineLayout>()],
-  basePipelineHandle: [80, c.handle<T.VkPipeline>()],
-  basePipelineIndex: [88, c.int32],
-});
+export const VkComputePipelineCreateInfo: c.Struct<T.VkComputePipelineCreateInfo> = c.struct(
+  'VkComputePipelineCreateInfo',
+  96,
+  () => ({
+    sType: [0, c.structureType(29)],
+    pNext: [8, c.chain(() => ({ VkPipelineCreationFeedbackCreateInfo }))],
+    flags: [16, c.uint32],
+    stage: [24, VkPipelineShaderStageCreateInfo],
+    layout: [72, c.handle<T.VkPipelineLayout>()],
+    basePipelineHandle: [80, c.handle<T.VkPipeline>()],
+    basePipelineIndex: [88, c.int32],
+  }),
+);
 
-export const VkDescriptorSetLayoutBinding: c.Struct<T.VkDescriptorSetLayoutBinding> = c.struct(24, {
-  binding: [0, c.uint32],
-  descriptorType: [4, c.enumeration<T.VkDescriptorType>()],
-  descriptorCount: [8, c.uint32],
-  stageFlags: [12, c.uint32],
-  pImmutableSamplers: [16, c.arrayOf(c.handle<T.VkSampler>())],
-});
+export const VkPushConstantRange: c.Struct<T.VkPushConstantRange> = c.struct(
+  'VkPushConstantRange',
+  12,
+  () => ({
+    stageFlags: [0, c.uint32],
+    offset: [4, c.uint32],
+    size: [8, c.uint32],
+  }),
+);
+
+export const VkPipelineLayoutCreateInfo: c.Struct<T.VkPipelineLayoutCreateInfo> = c.struct(
+  'VkPipelineLayoutCreateInfo',
+  48,
+  () => ({
+    sType: [0, c.structureType(30)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    setLayoutCount: [20, c.lengthOf(c.uint32, 'pSetLayouts')],
+    pSetLayouts: [24, c.arrayOf(c.handle<T.VkDescriptorSetLayout>())],
+    pushConstantRangeCount: [32, c.lengthOf(c.uint32, 'pPushConstantRanges')],
+    pPushConstantRanges: [40, c.arrayOf(VkPushConstantRange)],
+  }),
+);
+
+export const VkSamplerCreateInfo: c.Struct<T.VkSamplerCreateInfo> = c.struct(
+  'VkSamplerCreateInfo',
+  80,
+  () => ({
+    sType: [0, c.structureType(31)],
+    pNext: [8, c.chain(() => ({ VkSamplerYcbcrConversionInfo, VkSamplerReductionModeCreateInfo }))],
+    flags: [16, c.uint32],
+    magFilter: [20, c.enumeration<T.VkFilter>()],
+    minFilter: [24, c.enumeration<T.VkFilter>()],
+    mipmapMode: [28, c.enumeration<T.VkSamplerMipmapMode>()],
+    addressModeU: [32, c.enumeration<T.VkSamplerAddressMode>()],
+    addressModeV: [36, c.enumeration<T.VkSamplerAddressMode>()],
+    addressModeW: [40, c.enumeration<T.VkSamplerAddressMode>()],
+    mipLodBias: [44, c.float],
+    anisotropyEnable: [48, c.bool32],
+    maxAnisotropy: [52, c.float],
+    compareEnable: [56, c.bool32],
+    compareOp: [60, c.enumeration<T.VkCompareOp>()],
+    minLod: [64, c.float],
+    maxLod: [68, c.float],
+    borderColor: [72, c.enumeration<T.VkBorderColor>()],
+    unnormalizedCoordinates: [76, c.bool32],
+  }),
+);
+
+export const VkDescriptorSetLayoutBinding: c.Struct<T.VkDescriptorSetLayoutBinding> = c.struct(
+  'VkDescriptorSetLayoutBinding',
+  24,
+  () => ({
+    binding: [0, c.uint32],
+    descriptorType: [4, c.enumeration<T.VkDescriptorType>()],
+    descriptorCount: [8, c.lengthOf(c.uint32, 'pImmutableSamplers')],
+    stageFlags: [12, c.uint32],
+    pImmutableSamplers: [16, c.arrayOf(c.handle<T.VkSampler>())],
+  }),
+);
 
 export const VkDescriptorSetLayoutCreateInfo: c.Struct<T.VkDescriptorSetLayoutCreateInfo> =
-  c.struct(32, {
+  c.struct('VkDescriptorSetLayoutCreateInfo', 32, () => ({
     sType: [0, c.structureType(32)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.chain(() => ({ VkDescriptorSetLayoutBindingFlagsCreateInfo }))],
     flags: [16, c.uint32],
     bindingCount: [20, c.lengthOf(c.uint32, 'pBindings')],
     pBindings: [24, c.arrayOf(VkDescriptorSetLayoutBinding)],
-  });
+  }));
 
-export const VkDescriptorPoolSize: c.Struct<T.VkDescriptorPoolSize> = c.struct(8, {
-  type: [0, c.enumeration<T.VkDescriptorType>()],
-  descriptorCount: [4, c.uint32],
-});
+export const VkDescriptorPoolSize: c.Struct<T.VkDescriptorPoolSize> = c.struct(
+  'VkDescriptorPoolSize',
+  8,
+  () => ({
+    type: [0, c.enumeration<T.VkDescriptorType>()],
+    descriptorCount: [4, c.uint32],
+  }),
+);
 
-export const VkDescriptorPoolCreateInfo: c.Struct<T.VkDescriptorPoolCreateInfo> = c.struct(40, {
-  sType: [0, c.structureType(33)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  maxSets: [20, c.uint32],
-  poolSizeCount: [24, c.lengthOf(c.uint32, 'pPoolSizes')],
-  pPoolSizes: [32, c.arrayOf(VkDescriptorPoolSize)],
-});
+export const VkDescriptorPoolCreateInfo: c.Struct<T.VkDescriptorPoolCreateInfo> = c.struct(
+  'VkDescriptorPoolCreateInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(33)],
+    pNext: [8, c.chain(() => ({ VkDescriptorPoolInlineUniformBlockCreateInfo }))],
+    flags: [16, c.uint32],
+    maxSets: [20, c.uint32],
+    poolSizeCount: [24, c.lengthOf(c.uint32, 'pPoolSizes')],
+    pPoolSizes: [32, c.arrayOf(VkDescriptorPoolSize)],
+  }),
+);
 
-export const VkDescriptorSetAllocateInfo: c.Struct<T.VkDescriptorSetAllocateInfo> = c.struct(40, {
-  sType: [0, c.structureType(34)],
-  pNext: [8, c.uint64],
-  descriptorPool: [16, c.handle<T.VkDescriptorPool>()],
-  descriptorSetCount: [24, c.lengthOf(c.uint32, 'pSetLayouts')],
-  pSetLayouts: [32, c.arrayOf(c.handle<T.VkDescriptorSetLayout>())],
-});
+export const VkDescriptorSetAllocateInfo: c.Struct<T.VkDescriptorSetAllocateInfo> = c.struct(
+  'VkDescriptorSetAllocateInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(34)],
+    pNext: [8, c.chain(() => ({ VkDescriptorSetVariableDescriptorCountAllocateInfo }))],
+    descriptorPool: [16, c.handle<T.VkDescriptorPool>()],
+    descriptorSetCount: [24, c.lengthOf(c.uint32, 'pSetLayouts')],
+    pSetLayouts: [32, c.arrayOf(c.handle<T.VkDescriptorSetLayout>())],
+  }),
+);
 
-export const VkDescriptorImageInfo: c.Struct<T.VkDescriptorImageInfo> = c.struct(24, {
-  sampler: [0, c.handle<T.VkSampler>()],
-  imageView: [8, c.handle<T.VkImageView>()],
-  imageLayout: [16, c.enumeration<T.VkImageLayout>()],
-});
+export const VkDescriptorImageInfo: c.Struct<T.VkDescriptorImageInfo> = c.struct(
+  'VkDescriptorImageInfo',
+  24,
+  () => ({
+    sampler: [0, c.handle<T.VkSampler>()],
+    imageView: [8, c.handle<T.VkImageView>()],
+    imageLayout: [16, c.enumeration<T.VkImageLayout>()],
+  }),
+);
 
-export const VkDescriptorBufferInfo: c.Struct<T.VkDescriptorBufferInfo> = c.struct(24, {
-  buffer: [0, c.handle<T.VkBuffer>()],
-  offset: [8, c.size],
-  range: [16, c.size],
-});
+export const VkDescriptorBufferInfo: c.Struct<T.VkDescriptorBufferInfo> = c.struct(
+  'VkDescriptorBufferInfo',
+  24,
+  () => ({
+    buffer: [0, c.handle<T.VkBuffer>()],
+    offset: [8, c.size],
+    range: [16, c.size],
+  }),
+);
 
-export const VkWriteDescriptorSet: c.Struct<T.VkWriteDescriptorSet> = c.struct(64, {
-  sType: [0, c.structureType(35)],
-  pNext: [8, c.uint64],
-  dstSet: [16, c.handle<T.VkDescriptorSet>()],
-  dstBinding: [24, c.uint32],
-  dstArrayElement: [28, c.uint32],
-  descriptorCount: [32, c.lengthOf(c.uint32, 'pImageInfo', 'pBufferInfo', 'pTexelBufferView')],
-  descriptorType: [36, c.enumeration<T.VkDescriptorType>()],
-  pImageInfo: [40, c.arrayOf(VkDescriptorImageInfo)],
-  pBufferInfo: [48, c.arrayOf(VkDescriptorBufferInfo)],
-  pTexelBufferView: [56, c.arrayOf(c.handle<T.VkBufferView>())],
-});
+export const VkWriteDescriptorSet: c.Struct<T.VkWriteDescriptorSet> = c.struct(
+  'VkWriteDescriptorSet',
+  64,
+  () => ({
+    sType: [0, c.structureType(35)],
+    pNext: [8, c.chain(() => ({ VkWriteDescriptorSetInlineUniformBlock }))],
+    dstSet: [16, c.handle<T.VkDescriptorSet>()],
+    dstBinding: [24, c.uint32],
+    dstArrayElement: [28, c.uint32],
+    descriptorCount: [32, c.lengthOf(c.uint32, 'pImageInfo', 'pBufferInfo', 'pTexelBufferView')],
+    descriptorType: [36, c.enumeration<T.VkDescriptorType>()],
+    pImageInfo: [40, c.arrayOf(VkDescriptorImageInfo)],
+    pBufferInfo: [48, c.arrayOf(VkDescriptorBufferInfo)],
+    pTexelBufferView: [56, c.arrayOf(c.handle<T.VkBufferView>())],
+  }),
+);
 
-export const VkCopyDescriptorSet: c.Struct<T.VkCopyDescriptorSet> = c.struct(56, {
-  sType: [0, c.structureType(36)],
-  pNext: [8, c.uint64],
-  srcSet: [16, c.handle<T.VkDescriptorSet>()],
-  srcBinding: [24, c.uint32],
-  srcArrayElement: [28, c.uint32],
-  dstSet: [32, c.handle<T.VkDescriptorSet>()],
-  dstBinding: [40, c.uint32],
-  dstArrayElement: [44, c.uint32],
-  descriptorCount: [48, c.uint32],
-});
+export const VkCopyDescriptorSet: c.Struct<T.VkCopyDescriptorSet> = c.struct(
+  'VkCopyDescriptorSet',
+  56,
+  () => ({
+    sType: [0, c.structureType(36)],
+    pNext: [8, c.endOfChain],
+    srcSet: [16, c.handle<T.VkDescriptorSet>()],
+    srcBinding: [24, c.uint32],
+    srcArrayElement: [28, c.uint32],
+    dstSet: [32, c.handle<T.VkDescriptorSet>()],
+    dstBinding: [40, c.uint32],
+    dstArrayElement: [44, c.uint32],
+    descriptorCount: [48, c.uint32],
+  }),
+);
 
-export const VkFenceCreateInfo: c.Struct<T.VkFenceCreateInfo> = c.struct(24, {
-  sType: [0, c.structureType(8)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-});
+export const VkFramebufferCreateInfo: c.Struct<T.VkFramebufferCreateInfo> = c.struct(
+  'VkFramebufferCreateInfo',
+  64,
+  () => ({
+    sType: [0, c.structureType(37)],
+    pNext: [8, c.chain(() => ({ VkFramebufferAttachmentsCreateInfo }))],
+    flags: [16, c.uint32],
+    renderPass: [24, c.handle<T.VkRenderPass>()],
+    attachmentCount: [32, c.lengthOf(c.uint32, 'pAttachments')],
+    pAttachments: [40, c.arrayOf(c.handle<T.VkImageView>())],
+    width: [48, c.uint32],
+    height: [52, c.uint32],
+    layers: [56, c.uint32],
+  }),
+);
 
-export const VkSemaphoreCreateInfo: c.Struct<T.VkSemaphoreCreateInfo> = c.struct(24, {
-  sType: [0, c.structureType(9)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-});
+export const VkAttachmentDescription: c.Struct<T.VkAttachmentDescription> = c.struct(
+  'VkAttachmentDescription',
+  36,
+  () => ({
+    flags: [0, c.uint32],
+    format: [4, c.enumeration<T.VkFormat>()],
+    samples: [8, c.uint32],
+    loadOp: [12, c.enumeration<T.VkAttachmentLoadOp>()],
+    storeOp: [16, c.enumeration<T.VkAttachmentStoreOp>()],
+    stencilLoadOp: [20, c.enumeration<T.VkAttachmentLoadOp>()],
+    stencilStoreOp: [24, c.enumeration<T.VkAttachmentStoreOp>()],
+    initialLayout: [28, c.enumeration<T.VkImageLayout>()],
+    finalLayout: [32, c.enumeration<T.VkImageLayout>()],
+  }),
+);
 
-export const VkQueryPoolCreateInfo: c.Struct<T.VkQueryPoolCreateInfo> = c.struct(32, {
-  sType: [0, c.structureType(11)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  queryType: [20, c.enumeration<T.VkQueryType>()],
-  queryCount: [24, c.uint32],
-  pipelineStatistics: [28, c.uint32],
-});
+export const VkAttachmentReference: c.Struct<T.VkAttachmentReference> = c.struct(
+  'VkAttachmentReference',
+  8,
+  () => ({
+    attachment: [0, c.uint32],
+    layout: [4, c.enumeration<T.VkImageLayout>()],
+  }),
+);
 
-export const VkCommandPoolCreateInfo: c.Struct<T.VkCommandPoolCreateInfo> = c.struct(24, {
-  sType: [0, c.structureType(39)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  queueFamilyIndex: [20, c.uint32],
-});
+export const VkSubpassDescription: c.Struct<T.VkSubpassDescription> = c.struct(
+  'VkSubpassDescription',
+  72,
+  () => ({
+    flags: [0, c.uint32],
+    pipelineBindPoint: [4, c.enumeration<T.VkPipelineBindPoint>()],
+    inputAttachmentCount: [8, c.lengthOf(c.uint32, 'pInputAttachments')],
+    pInputAttachments: [16, c.arrayOf(VkAttachmentReference)],
+    colorAttachmentCount: [24, c.lengthOf(c.uint32, 'pColorAttachments', 'pResolveAttachments')],
+    pColorAttachments: [32, c.arrayOf(VkAttachmentReference)],
+    pResolveAttachments: [40, c.arrayOf(VkAttachmentReference)],
+    pDepthStencilAttachment: [48, c.pointerTo(VkAttachmentReference)],
+    preserveAttachmentCount: [56, c.lengthOf(c.uint32, 'pPreserveAttachments')],
+    pPreserveAttachments: [64, c.arrayOf(c.uint32)],
+  }),
+);
 
-export const VkCommandBufferAllocateInfo: c.Struct<T.VkCommandBufferAllocateInfo> = c.struct(32, {
-  sType: [0, c.structureType(40)],
-  pNext: [8, c.uint64],
-  commandPool: [16, c.handle<T.VkCommandPool>()],
-  level: [24, c.enumeration<T.VkCommandBufferLevel>()],
-  commandBufferCount: [28, c.uint32],
-});
+export const VkSubpassDependency: c.Struct<T.VkSubpassDependency> = c.struct(
+  'VkSubpassDependency',
+  28,
+  () => ({
+    srcSubpass: [0, c.uint32],
+    dstSubpass: [4, c.uint32],
+    srcStageMask: [8, c.uint32],
+    dstStageMask: [12, c.uint32],
+    srcAccessMask: [16, c.uint32],
+    dstAccessMask: [20, c.uint32],
+    dependencyFlags: [24, c.uint32],
+  }),
+);
+
+export const VkRenderPassCreateInfo: c.Struct<T.VkRenderPassCreateInfo> = c.struct(
+  'VkRenderPassCreateInfo',
+  64,
+  () => ({
+    sType: [0, c.structureType(38)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkRenderPassInputAttachmentAspectCreateInfo,
+        VkRenderPassMultiviewCreateInfo,
+      })),
+    ],
+    flags: [16, c.uint32],
+    attachmentCount: [20, c.lengthOf(c.uint32, 'pAttachments')],
+    pAttachments: [24, c.arrayOf(VkAttachmentDescription)],
+    subpassCount: [32, c.lengthOf(c.uint32, 'pSubpasses')],
+    pSubpasses: [40, c.arrayOf(VkSubpassDescription)],
+    dependencyCount: [48, c.lengthOf(c.uint32, 'pDependencies')],
+    pDependencies: [56, c.arrayOf(VkSubpassDependency)],
+  }),
+);
+
+export const VkCommandPoolCreateInfo: c.Struct<T.VkCommandPoolCreateInfo> = c.struct(
+  'VkCommandPoolCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(39)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    queueFamilyIndex: [20, c.uint32],
+  }),
+);
+
+export const VkCommandBufferAllocateInfo: c.Struct<T.VkCommandBufferAllocateInfo> = c.struct(
+  'VkCommandBufferAllocateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(40)],
+    pNext: [8, c.endOfChain],
+    commandPool: [16, c.handle<T.VkCommandPool>()],
+    level: [24, c.enumeration<T.VkCommandBufferLevel>()],
+    commandBufferCount: [28, c.uint32],
+  }),
+);
 
 export const VkCommandBufferInheritanceInfo: c.Struct<T.VkCommandBufferInheritanceInfo> = c.struct(
+  'VkCommandBufferInheritanceInfo',
   56,
-  {
+  () => ({
     sType: [0, c.structureType(41)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.chain(() => ({ VkCommandBufferInheritanceRenderingInfo }))],
     renderPass: [16, c.handle<T.VkRenderPass>()],
     subpass: [24, c.uint32],
     framebuffer: [32, c.handle<T.VkFramebuffer>()],
     occlusionQueryEnable: [40, c.bool32],
     queryFlags: [44, c.uint32],
     pipelineStatistics: [48, c.uint32],
-  },
+  }),
 );
 
-export const VkCommandBufferBeginInfo: c.Struct<T.VkCommandBufferBeginInfo> = c.struct(32, {
-  sType: [0, c.structureType(42)],
-  pNext: [8, c.uint64],
-  flags: [16, c.uint32],
-  pInheritanceInfo: [24, c.pointerTo(VkCommandBufferInheritanceInfo)],
-});
+export const VkCommandBufferBeginInfo: c.Struct<T.VkCommandBufferBeginInfo> = c.struct(
+  'VkCommandBufferBeginInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(42)],
+    pNext: [8, c.chain(() => ({ VkDeviceGroupCommandBufferBeginInfo }))],
+    flags: [16, c.uint32],
+    pInheritanceInfo: [24, c.pointerTo(VkCommandBufferInheritanceInfo)],
+  }),
+);
 
-export const VkMemoryBarrier2: c.Struct<T.VkMemoryBarrier2> = c.struct(48, {
-  sType: [0, c.structureType(1000314000)],
-  pNext: [8, c.uint64],
-  srcStageMask: [16, c.uint64],
-  srcAccessMask: [24, c.uint64],
-  dstStageMask: [32, c.uint64],
-  dstAccessMask: [40, c.uint64],
-});
+export const VkBufferCopy: c.Struct<T.VkBufferCopy> = c.struct('VkBufferCopy', 24, () => ({
+  srcOffset: [0, c.size],
+  dstOffset: [8, c.size],
+  size: [16, c.size],
+}));
 
-export const VkBufferMemoryBarrier2: c.Struct<T.VkBufferMemoryBarrier2> = c.struct(80, {
-  sType: [0, c.structureType(1000314001)],
-  pNext: [8, c.uint64],
-  srcStageMask: [16, c.uint64],
-  srcAccessMask: [24, c.uint64],
-  dstStageMask: [32, c.uint64],
-  dstAccessMask: [40, c.uint64],
-  srcQueueFamilyIndex: [48, c.uint32],
-  dstQueueFamilyIndex: [52, c.uint32],
-  buffer: [56, c.handle<T.VkBuffer>()],
-  offset: [64, c.size],
-  size: [72, c.size],
-});
+export const VkImageSubresourceLayers: c.Struct<T.VkImageSubresourceLayers> = c.struct(
+  'VkImageSubresourceLayers',
+  16,
+  () => ({
+    aspectMask: [0, c.uint32],
+    mipLevel: [4, c.uint32],
+    baseArrayLayer: [8, c.uint32],
+    layerCount: [12, c.uint32],
+  }),
+);
 
-export const VkImageMemoryBarrier2: c.Struct<T.VkImageMemoryBarrier2> = c.struct(96, {
-  sType: [0, c.structureType(1000314002)],
-  pNext: [8, c.uint64],
-  srcStageMask: [16, c.uint64],
-  srcAccessMask: [24, c.uint64],
-  dstStageMask: [32, c.uint64],
-  dstAccessMask: [40, c.uint64],
-  oldLayout: [48, c.enumeration<T.VkImageLayout>()],
-  newLayout: [52, c.enumeration<T.VkImageLayout>()],
-  srcQueueFamilyIndex: [56, c.uint32],
-  dstQueueFamilyIndex: [60, c.uint32],
-  image: [64, c.handle<T.VkImage>()],
-  subresourceRange: [72, VkImageSubresourceRange],
-});
+export const VkImageCopy: c.Struct<T.VkImageCopy> = c.struct('VkImageCopy', 68, () => ({
+  srcSubresource: [0, VkImageSubresourceLayers],
+  srcOffset: [16, VkOffset3D],
+  dstSubresource: [28, VkImageSubresourceLayers],
+  dstOffset: [44, VkOffset3D],
+  extent: [56, VkExtent3D],
+}));
 
-export const VkDependencyInfo: c.Struct<T.VkDependencyInfo> = c.struct(64, {
-  sType: [0, c.structureType(1000314003)],
-  pNext: [8, c.uint64],
-  dependencyFlags: [16, c.uint32],
-  memoryBarrierCount: [20, c.lengthOf(c.uint32, 'pMemoryBarriers')],
-  pMemoryBarriers: [24, c.arrayOf(VkMemoryBarrier2)],
-  bufferMemoryBarrierCount: [32, c.lengthOf(c.uint32, 'pBufferMemoryBarriers')],
-  pBufferMemoryBarriers: [40, c.arrayOf(VkBufferMemoryBarrier2)],
-  imageMemoryBarrierCount: [48, c.lengthOf(c.uint32, 'pImageMemoryBarriers')],
-  pImageMemoryBarriers: [56, c.arrayOf(VkImageMemoryBarrier2)],
-});
+export const VkImageBlit: c.Struct<T.VkImageBlit> = c.struct('VkImageBlit', 80, () => ({
+  srcSubresource: [0, VkImageSubresourceLayers],
+  srcOffsets: [16, c.fixedArray(VkOffset3D, 2)],
+  dstSubresource: [40, VkImageSubresourceLayers],
+  dstOffsets: [56, c.fixedArray(VkOffset3D, 2)],
+}));
 
-export const VkClearColorValue: c.Struct<T.VkClearColorValue> = c.struct(16, {
-  float32: [0, c.fixedArray(c.float, 4)],
-  int32: [0, c.fixedArray(c.int32, 4)],
-  uint32: [0, c.fixedArray(c.uint32, 4)],
-});
+export const VkBufferImageCopy: c.Struct<T.VkBufferImageCopy> = c.struct(
+  'VkBufferImageCopy',
+  56,
+  () => ({
+    bufferOffset: [0, c.size],
+    bufferRowLength: [8, c.uint32],
+    bufferImageHeight: [12, c.uint32],
+    imageSubresource: [16, VkImageSubresourceLayers],
+    imageOffset: [32, VkOffset3D],
+    imageExtent: [44, VkExtent3D],
+  }),
+);
 
-export const VkClearDepthStencilValue: c.Struct<T.VkClearDepthStencilValue> = c.struct(8, {
-  depth: [0, c.float],
-  stencil: [4, c.uint32],
-});
+export const VkClearColorValue: c.Struct<T.VkClearColorValue> = c.struct(
+  'VkClearColorValue',
+  16,
+  () => ({
+    float32: [0, c.fixedArray(c.float, 4)],
+    int32: [0, c.fixedArray(c.int32, 4)],
+    uint32: [0, c.fixedArray(c.uint32, 4)],
+  }),
+);
 
-export const VkClearValue: c.Struct<T.VkClearValue> = c.struct(16, {
+export const VkClearDepthStencilValue: c.Struct<T.VkClearDepthStencilValue> = c.struct(
+  'VkClearDepthStencilValue',
+  8,
+  () => ({
+    depth: [0, c.float],
+    stencil: [4, c.uint32],
+  }),
+);
+
+export const VkClearValue: c.Struct<T.VkClearValue> = c.struct('VkClearValue', 16, () => ({
   color: [0, VkClearColorValue],
   depthStencil: [0, VkClearDepthStencilValue],
-});
+}));
 
-export const VkRenderingAttachmentInfo: c.Struct<T.VkRenderingAttachmentInfo> = c.struct(72, {
-  sType: [0, c.structureType(1000044001)],
-  pNext: [8, c.uint64],
-  imageView: [16, c.handle<T.VkImageView>()],
-  imageLayout: [24, c.enumeration<T.VkImageLayout>()],
-  resolveMode: [28, c.uint32],
-  resolveImageView: [32, c.handle<T.VkImageView>()],
-  resolveImageLayout: [40, c.enumeration<T.VkImageLayout>()],
-  loadOp: [44, c.enumeration<T.VkAttachmentLoadOp>()],
-  storeOp: [48, c.enumeration<T.VkAttachmentStoreOp>()],
-  clearValue: [52, VkClearValue],
-});
+export const VkClearAttachment: c.Struct<T.VkClearAttachment> = c.struct(
+  'VkClearAttachment',
+  24,
+  () => ({
+    aspectMask: [0, c.uint32],
+    colorAttachment: [4, c.uint32],
+    clearValue: [8, VkClearValue],
+  }),
+);
 
-export const VkRenderingInfo: c.Struct<T.VkRenderingInfo> = c.struct(72, {
+export const VkClearRect: c.Struct<T.VkClearRect> = c.struct('VkClearRect', 24, () => ({
+  rect: [0, VkRect2D],
+  baseArrayLayer: [16, c.uint32],
+  layerCount: [20, c.uint32],
+}));
+
+export const VkImageResolve: c.Struct<T.VkImageResolve> = c.struct('VkImageResolve', 68, () => ({
+  srcSubresource: [0, VkImageSubresourceLayers],
+  srcOffset: [16, VkOffset3D],
+  dstSubresource: [28, VkImageSubresourceLayers],
+  dstOffset: [44, VkOffset3D],
+  extent: [56, VkExtent3D],
+}));
+
+export const VkMemoryBarrier: c.Struct<T.VkMemoryBarrier> = c.struct('VkMemoryBarrier', 24, () => ({
+  sType: [0, c.structureType(46)],
+  pNext: [8, c.endOfChain],
+  srcAccessMask: [16, c.uint32],
+  dstAccessMask: [20, c.uint32],
+}));
+
+export const VkBufferMemoryBarrier: c.Struct<T.VkBufferMemoryBarrier> = c.struct(
+  'VkBufferMemoryBarrier',
+  56,
+  () => ({
+    sType: [0, c.structureType(44)],
+    pNext: [8, c.endOfChain],
+    srcAccessMask: [16, c.uint32],
+    dstAccessMask: [20, c.uint32],
+    srcQueueFamilyIndex: [24, c.uint32],
+    dstQueueFamilyIndex: [28, c.uint32],
+    buffer: [32, c.handle<T.VkBuffer>()],
+    offset: [40, c.size],
+    size: [48, c.size],
+  }),
+);
+
+export const VkImageMemoryBarrier: c.Struct<T.VkImageMemoryBarrier> = c.struct(
+  'VkImageMemoryBarrier',
+  72,
+  () => ({
+    sType: [0, c.structureType(45)],
+    pNext: [8, c.endOfChain],
+    srcAccessMask: [16, c.uint32],
+    dstAccessMask: [20, c.uint32],
+    oldLayout: [24, c.enumeration<T.VkImageLayout>()],
+    newLayout: [28, c.enumeration<T.VkImageLayout>()],
+    srcQueueFamilyIndex: [32, c.uint32],
+    dstQueueFamilyIndex: [36, c.uint32],
+    image: [40, c.handle<T.VkImage>()],
+    subresourceRange: [48, VkImageSubresourceRange],
+  }),
+);
+
+export const VkRenderPassBeginInfo: c.Struct<T.VkRenderPassBeginInfo> = c.struct(
+  'VkRenderPassBeginInfo',
+  64,
+  () => ({
+    sType: [0, c.structureType(43)],
+    pNext: [
+      8,
+      c.chain(() => ({ VkDeviceGroupRenderPassBeginInfo, VkRenderPassAttachmentBeginInfo })),
+    ],
+    renderPass: [16, c.handle<T.VkRenderPass>()],
+    framebuffer: [24, c.handle<T.VkFramebuffer>()],
+    renderArea: [32, VkRect2D],
+    clearValueCount: [48, c.lengthOf(c.uint32, 'pClearValues')],
+    pClearValues: [56, c.arrayOf(VkClearValue)],
+  }),
+);
+
+export const VkBindBufferMemoryInfo: c.Struct<T.VkBindBufferMemoryInfo> = c.struct(
+  'VkBindBufferMemoryInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000157000)],
+    pNext: [8, c.chain(() => ({ VkBindBufferMemoryDeviceGroupInfo }))],
+    buffer: [16, c.handle<T.VkBuffer>()],
+    memory: [24, c.handle<T.VkDeviceMemory>()],
+    memoryOffset: [32, c.size],
+  }),
+);
+
+export const VkBindImageMemoryInfo: c.Struct<T.VkBindImageMemoryInfo> = c.struct(
+  'VkBindImageMemoryInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000157001)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkBindImageMemoryDeviceGroupInfo,
+        VkBindImagePlaneMemoryInfo,
+        VkBindImageMemorySwapchainInfoKHR,
+      })),
+    ],
+    image: [16, c.handle<T.VkImage>()],
+    memory: [24, c.handle<T.VkDeviceMemory>()],
+    memoryOffset: [32, c.size],
+  }),
+);
+
+export const VkPhysicalDeviceGroupProperties: c.Struct<T.VkPhysicalDeviceGroupProperties> =
+  c.struct('VkPhysicalDeviceGroupProperties', 288, () => ({
+    sType: [0, c.structureType(1000070000)],
+    pNext: [8, c.endOfChain],
+    physicalDeviceCount: [16, c.uint32],
+    physicalDevices: [24, c.fixedArray(c.handle<T.VkPhysicalDevice>(), 32)],
+    subsetAllocation: [280, c.bool32],
+  }));
+
+export const VkImageMemoryRequirementsInfo2: c.Struct<T.VkImageMemoryRequirementsInfo2> = c.struct(
+  'VkImageMemoryRequirementsInfo2',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000146001)],
+    pNext: [8, c.chain(() => ({ VkImagePlaneMemoryRequirementsInfo }))],
+    image: [16, c.handle<T.VkImage>()],
+  }),
+);
+
+export const VkMemoryRequirements2: c.Struct<T.VkMemoryRequirements2> = c.struct(
+  'VkMemoryRequirements2',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000146003)],
+    pNext: [8, c.chain(() => ({ VkMemoryDedicatedRequirements }))],
+    memoryRequirements: [16, VkMemoryRequirements],
+  }),
+);
+
+export const VkBufferMemoryRequirementsInfo2: c.Struct<T.VkBufferMemoryRequirementsInfo2> =
+  c.struct('VkBufferMemoryRequirementsInfo2', 24, () => ({
+    sType: [0, c.structureType(1000146000)],
+    pNext: [8, c.endOfChain],
+    buffer: [16, c.handle<T.VkBuffer>()],
+  }));
+
+export const VkImageSparseMemoryRequirementsInfo2: c.Struct<T.VkImageSparseMemoryRequirementsInfo2> =
+  c.struct('VkImageSparseMemoryRequirementsInfo2', 24, () => ({
+    sType: [0, c.structureType(1000146002)],
+    pNext: [8, c.endOfChain],
+    image: [16, c.handle<T.VkImage>()],
+  }));
+
+export const VkSparseImageMemoryRequirements2: c.Struct<T.VkSparseImageMemoryRequirements2> =
+  c.struct('VkSparseImageMemoryRequirements2', 64, () => ({
+    sType: [0, c.structureType(1000146004)],
+    pNext: [8, c.endOfChain],
+    memoryRequirements: [16, VkSparseImageMemoryRequirements],
+  }));
+
+export const VkPhysicalDeviceFeatures2: c.Struct<T.VkPhysicalDeviceFeatures2> = c.struct(
+  'VkPhysicalDeviceFeatures2',
+  240,
+  () => ({
+    sType: [0, c.structureType(1000059000)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkPhysicalDevice16BitStorageFeatures,
+        VkPhysicalDeviceMultiviewFeatures,
+        VkPhysicalDeviceVariablePointersFeatures,
+        VkPhysicalDeviceProtectedMemoryFeatures,
+        VkPhysicalDeviceSamplerYcbcrConversionFeatures,
+        VkPhysicalDeviceShaderDrawParametersFeatures,
+        VkPhysicalDeviceVulkan11Features,
+        VkPhysicalDeviceVulkan12Features,
+        VkPhysicalDevice8BitStorageFeatures,
+        VkPhysicalDeviceShaderAtomicInt64Features,
+        VkPhysicalDeviceShaderFloat16Int8Features,
+        VkPhysicalDeviceDescriptorIndexingFeatures,
+        VkPhysicalDeviceScalarBlockLayoutFeatures,
+        VkPhysicalDeviceVulkanMemoryModelFeatures,
+        VkPhysicalDeviceImagelessFramebufferFeatures,
+        VkPhysicalDeviceUniformBufferStandardLayoutFeatures,
+        VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures,
+        VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures,
+        VkPhysicalDeviceHostQueryResetFeatures,
+        VkPhysicalDeviceTimelineSemaphoreFeatures,
+        VkPhysicalDeviceBufferDeviceAddressFeatures,
+        VkPhysicalDeviceVulkan13Features,
+        VkPhysicalDeviceShaderTerminateInvocationFeatures,
+        VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures,
+        VkPhysicalDevicePrivateDataFeatures,
+        VkPhysicalDevicePipelineCreationCacheControlFeatures,
+        VkPhysicalDeviceSynchronization2Features,
+        VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures,
+        VkPhysicalDeviceImageRobustnessFeatures,
+        VkPhysicalDeviceSubgroupSizeControlFeatures,
+        VkPhysicalDeviceInlineUniformBlockFeatures,
+        VkPhysicalDeviceTextureCompressionASTCHDRFeatures,
+        VkPhysicalDeviceDynamicRenderingFeatures,
+        VkPhysicalDeviceShaderIntegerDotProductFeatures,
+        VkPhysicalDeviceMaintenance4Features,
+        VkPhysicalDevicePortabilitySubsetFeaturesKHR,
+      })),
+    ],
+    features: [16, VkPhysicalDeviceFeatures],
+  }),
+);
+
+export const VkPhysicalDeviceProperties2: c.Struct<T.VkPhysicalDeviceProperties2> = c.struct(
+  'VkPhysicalDeviceProperties2',
+  840,
+  () => ({
+    sType: [0, c.structureType(1000059001)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkPhysicalDeviceSubgroupProperties,
+        VkPhysicalDevicePointClippingProperties,
+        VkPhysicalDeviceMultiviewProperties,
+        VkPhysicalDeviceProtectedMemoryProperties,
+        VkPhysicalDeviceIDProperties,
+        VkPhysicalDeviceMaintenance3Properties,
+        VkPhysicalDeviceVulkan11Properties,
+        VkPhysicalDeviceVulkan12Properties,
+        VkPhysicalDeviceDriverProperties,
+        VkPhysicalDeviceFloatControlsProperties,
+        VkPhysicalDeviceDescriptorIndexingProperties,
+        VkPhysicalDeviceDepthStencilResolveProperties,
+        VkPhysicalDeviceSamplerFilterMinmaxProperties,
+        VkPhysicalDeviceTimelineSemaphoreProperties,
+        VkPhysicalDeviceVulkan13Properties,
+        VkPhysicalDeviceSubgroupSizeControlProperties,
+        VkPhysicalDeviceInlineUniformBlockProperties,
+        VkPhysicalDeviceShaderIntegerDotProductProperties,
+        VkPhysicalDeviceTexelBufferAlignmentProperties,
+        VkPhysicalDeviceMaintenance4Properties,
+        VkPhysicalDevicePortabilitySubsetPropertiesKHR,
+      })),
+    ],
+    properties: [16, VkPhysicalDeviceProperties],
+  }),
+);
+
+export const VkFormatProperties2: c.Struct<T.VkFormatProperties2> = c.struct(
+  'VkFormatProperties2',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000059002)],
+    pNext: [8, c.chain(() => ({ VkFormatProperties3 }))],
+    formatProperties: [16, VkFormatProperties],
+  }),
+);
+
+export const VkPhysicalDeviceImageFormatInfo2: c.Struct<T.VkPhysicalDeviceImageFormatInfo2> =
+  c.struct('VkPhysicalDeviceImageFormatInfo2', 40, () => ({
+    sType: [0, c.structureType(1000059004)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkPhysicalDeviceExternalImageFormatInfo,
+        VkImageFormatListCreateInfo,
+        VkImageStencilUsageCreateInfo,
+      })),
+    ],
+    format: [16, c.enumeration<T.VkFormat>()],
+    type: [20, c.enumeration<T.VkImageType>()],
+    tiling: [24, c.enumeration<T.VkImageTiling>()],
+    usage: [28, c.uint32],
+    flags: [32, c.uint32],
+  }));
+
+export const VkImageFormatProperties2: c.Struct<T.VkImageFormatProperties2> = c.struct(
+  'VkImageFormatProperties2',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000059003)],
+    pNext: [
+      8,
+      c.chain(() => ({
+        VkSamplerYcbcrConversionImageFormatProperties,
+        VkExternalImageFormatProperties,
+      })),
+    ],
+    imageFormatProperties: [16, VkImageFormatProperties],
+  }),
+);
+
+export const VkQueueFamilyProperties2: c.Struct<T.VkQueueFamilyProperties2> = c.struct(
+  'VkQueueFamilyProperties2',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000059005)],
+    pNext: [8, c.endOfChain],
+    queueFamilyProperties: [16, VkQueueFamilyProperties],
+  }),
+);
+
+export const VkPhysicalDeviceMemoryProperties2: c.Struct<T.VkPhysicalDeviceMemoryProperties2> =
+  c.struct('VkPhysicalDeviceMemoryProperties2', 536, () => ({
+    sType: [0, c.structureType(1000059006)],
+    pNext: [8, c.endOfChain],
+    memoryProperties: [16, VkPhysicalDeviceMemoryProperties],
+  }));
+
+export const VkPhysicalDeviceSparseImageFormatInfo2: c.Struct<T.VkPhysicalDeviceSparseImageFormatInfo2> =
+  c.struct('VkPhysicalDeviceSparseImageFormatInfo2', 40, () => ({
+    sType: [0, c.structureType(1000059008)],
+    pNext: [8, c.endOfChain],
+    format: [16, c.enumeration<T.VkFormat>()],
+    type: [20, c.enumeration<T.VkImageType>()],
+    samples: [24, c.uint32],
+    usage: [28, c.uint32],
+    tiling: [32, c.enumeration<T.VkImageTiling>()],
+  }));
+
+export const VkSparseImageFormatProperties2: c.Struct<T.VkSparseImageFormatProperties2> = c.struct(
+  'VkSparseImageFormatProperties2',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000059007)],
+    pNext: [8, c.endOfChain],
+    properties: [16, VkSparseImageFormatProperties],
+  }),
+);
+
+export const VkDeviceQueueInfo2: c.Struct<T.VkDeviceQueueInfo2> = c.struct(
+  'VkDeviceQueueInfo2',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000145003)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    queueFamilyIndex: [20, c.uint32],
+    queueIndex: [24, c.uint32],
+  }),
+);
+
+export const VkSamplerYcbcrConversionCreateInfo: c.Struct<T.VkSamplerYcbcrConversionCreateInfo> =
+  c.struct('VkSamplerYcbcrConversionCreateInfo', 64, () => ({
+    sType: [0, c.structureType(1000156000)],
+    pNext: [8, c.endOfChain],
+    format: [16, c.enumeration<T.VkFormat>()],
+    ycbcrModel: [20, c.enumeration<T.VkSamplerYcbcrModelConversion>()],
+    ycbcrRange: [24, c.enumeration<T.VkSamplerYcbcrRange>()],
+    components: [28, VkComponentMapping],
+    xChromaOffset: [44, c.enumeration<T.VkChromaLocation>()],
+    yChromaOffset: [48, c.enumeration<T.VkChromaLocation>()],
+    chromaFilter: [52, c.enumeration<T.VkFilter>()],
+    forceExplicitReconstruction: [56, c.bool32],
+  }));
+
+export const VkDescriptorUpdateTemplateEntry: c.Struct<T.VkDescriptorUpdateTemplateEntry> =
+  c.struct('VkDescriptorUpdateTemplateEntry', 32, () => ({
+    dstBinding: [0, c.uint32],
+    dstArrayElement: [4, c.uint32],
+    descriptorCount: [8, c.uint32],
+    descriptorType: [12, c.enumeration<T.VkDescriptorType>()],
+    offset: [16, c.size],
+    stride: [24, c.size],
+  }));
+
+export const VkDescriptorUpdateTemplateCreateInfo: c.Struct<T.VkDescriptorUpdateTemplateCreateInfo> =
+  c.struct('VkDescriptorUpdateTemplateCreateInfo', 72, () => ({
+    sType: [0, c.structureType(1000085000)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    descriptorUpdateEntryCount: [20, c.lengthOf(c.uint32, 'pDescriptorUpdateEntries')],
+    pDescriptorUpdateEntries: [24, c.arrayOf(VkDescriptorUpdateTemplateEntry)],
+    templateType: [32, c.enumeration<T.VkDescriptorUpdateTemplateType>()],
+    descriptorSetLayout: [40, c.handle<T.VkDescriptorSetLayout>()],
+    pipelineBindPoint: [48, c.enumeration<T.VkPipelineBindPoint>()],
+    pipelineLayout: [56, c.handle<T.VkPipelineLayout>()],
+    set: [64, c.uint32],
+  }));
+
+export const VkPhysicalDeviceExternalBufferInfo: c.Struct<T.VkPhysicalDeviceExternalBufferInfo> =
+  c.struct('VkPhysicalDeviceExternalBufferInfo', 32, () => ({
+    sType: [0, c.structureType(1000071002)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    usage: [20, c.uint32],
+    handleType: [24, c.uint32],
+  }));
+
+export const VkExternalMemoryProperties: c.Struct<T.VkExternalMemoryProperties> = c.struct(
+  'VkExternalMemoryProperties',
+  12,
+  () => ({
+    externalMemoryFeatures: [0, c.uint32],
+    exportFromImportedHandleTypes: [4, c.uint32],
+    compatibleHandleTypes: [8, c.uint32],
+  }),
+);
+
+export const VkExternalBufferProperties: c.Struct<T.VkExternalBufferProperties> = c.struct(
+  'VkExternalBufferProperties',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000071003)],
+    pNext: [8, c.endOfChain],
+    externalMemoryProperties: [16, VkExternalMemoryProperties],
+  }),
+);
+
+export const VkPhysicalDeviceExternalFenceInfo: c.Struct<T.VkPhysicalDeviceExternalFenceInfo> =
+  c.struct('VkPhysicalDeviceExternalFenceInfo', 24, () => ({
+    sType: [0, c.structureType(1000112000)],
+    pNext: [8, c.endOfChain],
+    handleType: [16, c.uint32],
+  }));
+
+export const VkExternalFenceProperties: c.Struct<T.VkExternalFenceProperties> = c.struct(
+  'VkExternalFenceProperties',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000112001)],
+    pNext: [8, c.endOfChain],
+    exportFromImportedHandleTypes: [16, c.uint32],
+    compatibleHandleTypes: [20, c.uint32],
+    externalFenceFeatures: [24, c.uint32],
+  }),
+);
+
+export const VkPhysicalDeviceExternalSemaphoreInfo: c.Struct<T.VkPhysicalDeviceExternalSemaphoreInfo> =
+  c.struct('VkPhysicalDeviceExternalSemaphoreInfo', 24, () => ({
+    sType: [0, c.structureType(1000076000)],
+    pNext: [8, c.chain(() => ({ VkSemaphoreTypeCreateInfo }))],
+    handleType: [16, c.uint32],
+  }));
+
+export const VkExternalSemaphoreProperties: c.Struct<T.VkExternalSemaphoreProperties> = c.struct(
+  'VkExternalSemaphoreProperties',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000076001)],
+    pNext: [8, c.endOfChain],
+    exportFromImportedHandleTypes: [16, c.uint32],
+    compatibleHandleTypes: [20, c.uint32],
+    externalSemaphoreFeatures: [24, c.uint32],
+  }),
+);
+
+export const VkDescriptorSetLayoutSupport: c.Struct<T.VkDescriptorSetLayoutSupport> = c.struct(
+  'VkDescriptorSetLayoutSupport',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000168001)],
+    pNext: [8, c.chain(() => ({ VkDescriptorSetVariableDescriptorCountLayoutSupport }))],
+    supported: [16, c.bool32],
+  }),
+);
+
+export const VkAttachmentDescription2: c.Struct<T.VkAttachmentDescription2> = c.struct(
+  'VkAttachmentDescription2',
+  56,
+  () => ({
+    sType: [0, c.structureType(1000109000)],
+    pNext: [8, c.chain(() => ({ VkAttachmentDescriptionStencilLayout }))],
+    flags: [16, c.uint32],
+    format: [20, c.enumeration<T.VkFormat>()],
+    samples: [24, c.uint32],
+    loadOp: [28, c.enumeration<T.VkAttachmentLoadOp>()],
+    storeOp: [32, c.enumeration<T.VkAttachmentStoreOp>()],
+    stencilLoadOp: [36, c.enumeration<T.VkAttachmentLoadOp>()],
+    stencilStoreOp: [40, c.enumeration<T.VkAttachmentStoreOp>()],
+    initialLayout: [44, c.enumeration<T.VkImageLayout>()],
+    finalLayout: [48, c.enumeration<T.VkImageLayout>()],
+  }),
+);
+
+export const VkAttachmentReference2: c.Struct<T.VkAttachmentReference2> = c.struct(
+  'VkAttachmentReference2',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000109001)],
+    pNext: [8, c.chain(() => ({ VkAttachmentReferenceStencilLayout }))],
+    attachment: [16, c.uint32],
+    layout: [20, c.enumeration<T.VkImageLayout>()],
+    aspectMask: [24, c.uint32],
+  }),
+);
+
+export const VkSubpassDescription2: c.Struct<T.VkSubpassDescription2> = c.struct(
+  'VkSubpassDescription2',
+  88,
+  () => ({
+    sType: [0, c.structureType(1000109002)],
+    pNext: [8, c.chain(() => ({ VkSubpassDescriptionDepthStencilResolve }))],
+    flags: [16, c.uint32],
+    pipelineBindPoint: [20, c.enumeration<T.VkPipelineBindPoint>()],
+    viewMask: [24, c.uint32],
+    inputAttachmentCount: [28, c.lengthOf(c.uint32, 'pInputAttachments')],
+    pInputAttachments: [32, c.arrayOf(VkAttachmentReference2)],
+    colorAttachmentCount: [40, c.lengthOf(c.uint32, 'pColorAttachments', 'pResolveAttachments')],
+    pColorAttachments: [48, c.arrayOf(VkAttachmentReference2)],
+    pResolveAttachments: [56, c.arrayOf(VkAttachmentReference2)],
+    pDepthStencilAttachment: [64, c.pointerTo(VkAttachmentReference2)],
+    preserveAttachmentCount: [72, c.lengthOf(c.uint32, 'pPreserveAttachments')],
+    pPreserveAttachments: [80, c.arrayOf(c.uint32)],
+  }),
+);
+
+export const VkSubpassDependency2: c.Struct<T.VkSubpassDependency2> = c.struct(
+  'VkSubpassDependency2',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000109003)],
+    pNext: [8, c.chain(() => ({ VkMemoryBarrier2 }))],
+    srcSubpass: [16, c.uint32],
+    dstSubpass: [20, c.uint32],
+    srcStageMask: [24, c.uint32],
+    dstStageMask: [28, c.uint32],
+    srcAccessMask: [32, c.uint32],
+    dstAccessMask: [36, c.uint32],
+    dependencyFlags: [40, c.uint32],
+    viewOffset: [44, c.int32],
+  }),
+);
+
+export const VkRenderPassCreateInfo2: c.Struct<T.VkRenderPassCreateInfo2> = c.struct(
+  'VkRenderPassCreateInfo2',
+  80,
+  () => ({
+    sType: [0, c.structureType(1000109004)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    attachmentCount: [20, c.lengthOf(c.uint32, 'pAttachments')],
+    pAttachments: [24, c.arrayOf(VkAttachmentDescription2)],
+    subpassCount: [32, c.lengthOf(c.uint32, 'pSubpasses')],
+    pSubpasses: [40, c.arrayOf(VkSubpassDescription2)],
+    dependencyCount: [48, c.lengthOf(c.uint32, 'pDependencies')],
+    pDependencies: [56, c.arrayOf(VkSubpassDependency2)],
+    correlatedViewMaskCount: [64, c.lengthOf(c.uint32, 'pCorrelatedViewMasks')],
+    pCorrelatedViewMasks: [72, c.arrayOf(c.uint32)],
+  }),
+);
+
+export const VkSubpassBeginInfo: c.Struct<T.VkSubpassBeginInfo> = c.struct(
+  'VkSubpassBeginInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000109005)],
+    pNext: [8, c.endOfChain],
+    contents: [16, c.enumeration<T.VkSubpassContents>()],
+  }),
+);
+
+export const VkSubpassEndInfo: c.Struct<T.VkSubpassEndInfo> = c.struct(
+  'VkSubpassEndInfo',
+  16,
+  () => ({
+    sType: [0, c.structureType(1000109006)],
+    pNext: [8, c.endOfChain],
+  }),
+);
+
+export const VkSemaphoreWaitInfo: c.Struct<T.VkSemaphoreWaitInfo> = c.struct(
+  'VkSemaphoreWaitInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000207004)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    semaphoreCount: [20, c.lengthOf(c.uint32, 'pSemaphores', 'pValues')],
+    pSemaphores: [24, c.arrayOf(c.handle<T.VkSemaphore>())],
+    pValues: [32, c.arrayOf(c.uint64)],
+  }),
+);
+
+export const VkSemaphoreSignalInfo: c.Struct<T.VkSemaphoreSignalInfo> = c.struct(
+  'VkSemaphoreSignalInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000207005)],
+    pNext: [8, c.endOfChain],
+    semaphore: [16, c.handle<T.VkSemaphore>()],
+    value: [24, c.uint64],
+  }),
+);
+
+export const VkBufferDeviceAddressInfo: c.Struct<T.VkBufferDeviceAddressInfo> = c.struct(
+  'VkBufferDeviceAddressInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000244001)],
+    pNext: [8, c.endOfChain],
+    buffer: [16, c.handle<T.VkBuffer>()],
+  }),
+);
+
+export const VkDeviceMemoryOpaqueCaptureAddressInfo: c.Struct<T.VkDeviceMemoryOpaqueCaptureAddressInfo> =
+  c.struct('VkDeviceMemoryOpaqueCaptureAddressInfo', 24, () => ({
+    sType: [0, c.structureType(1000257004)],
+    pNext: [8, c.endOfChain],
+    memory: [16, c.handle<T.VkDeviceMemory>()],
+  }));
+
+export const VkPhysicalDeviceToolProperties: c.Struct<T.VkPhysicalDeviceToolProperties> = c.struct(
+  'VkPhysicalDeviceToolProperties',
+  1048,
+  () => ({
+    sType: [0, c.structureType(1000245000)],
+    pNext: [8, c.endOfChain],
+    name: [16, c.chars(256)],
+    version: [272, c.chars(256)],
+    purposes: [528, c.uint32],
+    description: [532, c.chars(256)],
+    layer: [788, c.chars(256)],
+  }),
+);
+
+export const VkPrivateDataSlotCreateInfo: c.Struct<T.VkPrivateDataSlotCreateInfo> = c.struct(
+  'VkPrivateDataSlotCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000295002)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+  }),
+);
+
+export const VkMemoryBarrier2: c.Struct<T.VkMemoryBarrier2> = c.struct(
+  'VkMemoryBarrier2',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000314000)],
+    pNext: [8, c.endOfChain],
+    srcStageMask: [16, c.uint64],
+    srcAccessMask: [24, c.uint64],
+    dstStageMask: [32, c.uint64],
+    dstAccessMask: [40, c.uint64],
+  }),
+);
+
+export const VkBufferMemoryBarrier2: c.Struct<T.VkBufferMemoryBarrier2> = c.struct(
+  'VkBufferMemoryBarrier2',
+  80,
+  () => ({
+    sType: [0, c.structureType(1000314001)],
+    pNext: [8, c.endOfChain],
+    srcStageMask: [16, c.uint64],
+    srcAccessMask: [24, c.uint64],
+    dstStageMask: [32, c.uint64],
+    dstAccessMask: [40, c.uint64],
+    srcQueueFamilyIndex: [48, c.uint32],
+    dstQueueFamilyIndex: [52, c.uint32],
+    buffer: [56, c.handle<T.VkBuffer>()],
+    offset: [64, c.size],
+    size: [72, c.size],
+  }),
+);
+
+export const VkImageMemoryBarrier2: c.Struct<T.VkImageMemoryBarrier2> = c.struct(
+  'VkImageMemoryBarrier2',
+  96,
+  () => ({
+    sType: [0, c.structureType(1000314002)],
+    pNext: [8, c.endOfChain],
+    srcStageMask: [16, c.uint64],
+    srcAccessMask: [24, c.uint64],
+    dstStageMask: [32, c.uint64],
+    dstAccessMask: [40, c.uint64],
+    oldLayout: [48, c.enumeration<T.VkImageLayout>()],
+    newLayout: [52, c.enumeration<T.VkImageLayout>()],
+    srcQueueFamilyIndex: [56, c.uint32],
+    dstQueueFamilyIndex: [60, c.uint32],
+    image: [64, c.handle<T.VkImage>()],
+    subresourceRange: [72, VkImageSubresourceRange],
+  }),
+);
+
+export const VkDependencyInfo: c.Struct<T.VkDependencyInfo> = c.struct(
+  'VkDependencyInfo',
+  64,
+  () => ({
+    sType: [0, c.structureType(1000314003)],
+    pNext: [8, c.endOfChain],
+    dependencyFlags: [16, c.uint32],
+    memoryBarrierCount: [20, c.lengthOf(c.uint32, 'pMemoryBarriers')],
+    pMemoryBarriers: [24, c.arrayOf(VkMemoryBarrier2)],
+    bufferMemoryBarrierCount: [32, c.lengthOf(c.uint32, 'pBufferMemoryBarriers')],
+    pBufferMemoryBarriers: [40, c.arrayOf(VkBufferMemoryBarrier2)],
+    imageMemoryBarrierCount: [48, c.lengthOf(c.uint32, 'pImageMemoryBarriers')],
+    pImageMemoryBarriers: [56, c.arrayOf(VkImageMemoryBarrier2)],
+  }),
+);
+
+export const VkSemaphoreSubmitInfo: c.Struct<T.VkSemaphoreSubmitInfo> = c.struct(
+  'VkSemaphoreSubmitInfo',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000314005)],
+    pNext: [8, c.endOfChain],
+    semaphore: [16, c.handle<T.VkSemaphore>()],
+    value: [24, c.uint64],
+    stageMask: [32, c.uint64],
+    deviceIndex: [40, c.uint32],
+  }),
+);
+
+export const VkCommandBufferSubmitInfo: c.Struct<T.VkCommandBufferSubmitInfo> = c.struct(
+  'VkCommandBufferSubmitInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000314006)],
+    pNext: [8, c.endOfChain],
+    commandBuffer: [16, c.handle<T.VkCommandBuffer>()],
+    deviceMask: [24, c.uint32],
+  }),
+);
+
+export const VkSubmitInfo2: c.Struct<T.VkSubmitInfo2> = c.struct('VkSubmitInfo2', 64, () => ({
+  sType: [0, c.structureType(1000314004)],
+  pNext: [8, c.endOfChain],
+  flags: [16, c.uint32],
+  waitSemaphoreInfoCount: [20, c.lengthOf(c.uint32, 'pWaitSemaphoreInfos')],
+  pWaitSemaphoreInfos: [24, c.arrayOf(VkSemaphoreSubmitInfo)],
+  commandBufferInfoCount: [32, c.lengthOf(c.uint32, 'pCommandBufferInfos')],
+  pCommandBufferInfos: [40, c.arrayOf(VkCommandBufferSubmitInfo)],
+  signalSemaphoreInfoCount: [48, c.lengthOf(c.uint32, 'pSignalSemaphoreInfos')],
+  pSignalSemaphoreInfos: [56, c.arrayOf(VkSemaphoreSubmitInfo)],
+}));
+
+export const VkBufferCopy2: c.Struct<T.VkBufferCopy2> = c.struct('VkBufferCopy2', 40, () => ({
+  sType: [0, c.structureType(1000337006)],
+  pNext: [8, c.endOfChain],
+  srcOffset: [16, c.size],
+  dstOffset: [24, c.size],
+  size: [32, c.size],
+}));
+
+export const VkCopyBufferInfo2: c.Struct<T.VkCopyBufferInfo2> = c.struct(
+  'VkCopyBufferInfo2',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000337000)],
+    pNext: [8, c.endOfChain],
+    srcBuffer: [16, c.handle<T.VkBuffer>()],
+    dstBuffer: [24, c.handle<T.VkBuffer>()],
+    regionCount: [32, c.lengthOf(c.uint32, 'pRegions')],
+    pRegions: [40, c.arrayOf(VkBufferCopy2)],
+  }),
+);
+
+export const VkImageCopy2: c.Struct<T.VkImageCopy2> = c.struct('VkImageCopy2', 88, () => ({
+  sType: [0, c.structureType(1000337007)],
+  pNext: [8, c.endOfChain],
+  srcSubresource: [16, VkImageSubresourceLayers],
+  srcOffset: [32, VkOffset3D],
+  dstSubresource: [44, VkImageSubresourceLayers],
+  dstOffset: [60, VkOffset3D],
+  extent: [72, VkExtent3D],
+}));
+
+export const VkCopyImageInfo2: c.Struct<T.VkCopyImageInfo2> = c.struct(
+  'VkCopyImageInfo2',
+  56,
+  () => ({
+    sType: [0, c.structureType(1000337001)],
+    pNext: [8, c.endOfChain],
+    srcImage: [16, c.handle<T.VkImage>()],
+    srcImageLayout: [24, c.enumeration<T.VkImageLayout>()],
+    dstImage: [32, c.handle<T.VkImage>()],
+    dstImageLayout: [40, c.enumeration<T.VkImageLayout>()],
+    regionCount: [44, c.lengthOf(c.uint32, 'pRegions')],
+    pRegions: [48, c.arrayOf(VkImageCopy2)],
+  }),
+);
+
+export const VkBufferImageCopy2: c.Struct<T.VkBufferImageCopy2> = c.struct(
+  'VkBufferImageCopy2',
+  72,
+  () => ({
+    sType: [0, c.structureType(1000337009)],
+    pNext: [8, c.endOfChain],
+    bufferOffset: [16, c.size],
+    bufferRowLength: [24, c.uint32],
+    bufferImageHeight: [28, c.uint32],
+    imageSubresource: [32, VkImageSubresourceLayers],
+    imageOffset: [48, VkOffset3D],
+    imageExtent: [60, VkExtent3D],
+  }),
+);
+
+export const VkCopyBufferToImageInfo2: c.Struct<T.VkCopyBufferToImageInfo2> = c.struct(
+  'VkCopyBufferToImageInfo2',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000337002)],
+    pNext: [8, c.endOfChain],
+    srcBuffer: [16, c.handle<T.VkBuffer>()],
+    dstImage: [24, c.handle<T.VkImage>()],
+    dstImageLayout: [32, c.enumeration<T.VkImageLayout>()],
+    regionCount: [36, c.lengthOf(c.uint32, 'pRegions')],
+    pRegions: [40, c.arrayOf(VkBufferImageCopy2)],
+  }),
+);
+
+export const VkCopyImageToBufferInfo2: c.Struct<T.VkCopyImageToBufferInfo2> = c.struct(
+  'VkCopyImageToBufferInfo2',
+  56,
+  () => ({
+    sType: [0, c.structureType(1000337003)],
+    pNext: [8, c.endOfChain],
+    srcImage: [16, c.handle<T.VkImage>()],
+    srcImageLayout: [24, c.enumeration<T.VkImageLayout>()],
+    dstBuffer: [32, c.handle<T.VkBuffer>()],
+    regionCount: [40, c.lengthOf(c.uint32, 'pRegions')],
+    pRegions: [48, c.arrayOf(VkBufferImageCopy2)],
+  }),
+);
+
+export const VkImageBlit2: c.Struct<T.VkImageBlit2> = c.struct('VkImageBlit2', 96, () => ({
+  sType: [0, c.structureType(1000337008)],
+  pNext: [8, c.endOfChain],
+  srcSubresource: [16, VkImageSubresourceLayers],
+  srcOffsets: [32, c.fixedArray(VkOffset3D, 2)],
+  dstSubresource: [56, VkImageSubresourceLayers],
+  dstOffsets: [72, c.fixedArray(VkOffset3D, 2)],
+}));
+
+export const VkBlitImageInfo2: c.Struct<T.VkBlitImageInfo2> = c.struct(
+  'VkBlitImageInfo2',
+  64,
+  () => ({
+    sType: [0, c.structureType(1000337004)],
+    pNext: [8, c.endOfChain],
+    srcImage: [16, c.handle<T.VkImage>()],
+    srcImageLayout: [24, c.enumeration<T.VkImageLayout>()],
+    dstImage: [32, c.handle<T.VkImage>()],
+    dstImageLayout: [40, c.enumeration<T.VkImageLayout>()],
+    regionCount: [44, c.lengthOf(c.uint32, 'pRegions')],
+    pRegions: [48, c.arrayOf(VkImageBlit2)],
+    filter: [56, c.enumeration<T.VkFilter>()],
+  }),
+);
+
+export const VkImageResolve2: c.Struct<T.VkImageResolve2> = c.struct('VkImageResolve2', 88, () => ({
+  sType: [0, c.structureType(1000337010)],
+  pNext: [8, c.endOfChain],
+  srcSubresource: [16, VkImageSubresourceLayers],
+  srcOffset: [32, VkOffset3D],
+  dstSubresource: [44, VkImageSubresourceLayers],
+  dstOffset: [60, VkOffset3D],
+  extent: [72, VkExtent3D],
+}));
+
+export const VkResolveImageInfo2: c.Struct<T.VkResolveImageInfo2> = c.struct(
+  'VkResolveImageInfo2',
+  56,
+  () => ({
+    sType: [0, c.structureType(1000337005)],
+    pNext: [8, c.endOfChain],
+    srcImage: [16, c.handle<T.VkImage>()],
+    srcImageLayout: [24, c.enumeration<T.VkImageLayout>()],
+    dstImage: [32, c.handle<T.VkImage>()],
+    dstImageLayout: [40, c.enumeration<T.VkImageLayout>()],
+    regionCount: [44, c.lengthOf(c.uint32, 'pRegions')],
+    pRegions: [48, c.arrayOf(VkImageResolve2)],
+  }),
+);
+
+export const VkRenderingAttachmentInfo: c.Struct<T.VkRenderingAttachmentInfo> = c.struct(
+  'VkRenderingAttachmentInfo',
+  72,
+  () => ({
+    sType: [0, c.structureType(1000044001)],
+    pNext: [8, c.endOfChain],
+    imageView: [16, c.handle<T.VkImageView>()],
+    imageLayout: [24, c.enumeration<T.VkImageLayout>()],
+    resolveMode: [28, c.uint32],
+    resolveImageView: [32, c.handle<T.VkImageView>()],
+    resolveImageLayout: [40, c.enumeration<T.VkImageLayout>()],
+    loadOp: [44, c.enumeration<T.VkAttachmentLoadOp>()],
+    storeOp: [48, c.enumeration<T.VkAttachmentStoreOp>()],
+    clearValue: [52, VkClearValue],
+  }),
+);
+
+export const VkRenderingInfo: c.Struct<T.VkRenderingInfo> = c.struct('VkRenderingInfo', 72, () => ({
   sType: [0, c.structureType(1000044000)],
-  pNext: [8, c.uint64],
+  pNext: [8, c.chain(() => ({ VkDeviceGroupRenderPassBeginInfo }))],
   flags: [16, c.uint32],
   renderArea: [20, VkRect2D],
   layerCount: [36, c.uint32],
@@ -999,64 +2242,166 @@ export const VkRenderingInfo: c.Struct<T.VkRenderingInfo> = c.struct(72, {
   pColorAttachments: [48, c.arrayOf(VkRenderingAttachmentInfo)],
   pDepthAttachment: [56, c.pointerTo(VkRenderingAttachmentInfo)],
   pStencilAttachment: [64, c.pointerTo(VkRenderingAttachmentInfo)],
-});
+}));
 
-export const VkBufferCopy: c.Struct<T.VkBufferCopy> = c.struct(24, {
-  srcOffset: [0, c.size],
-  dstOffset: [8, c.size],
-  size: [16, c.size],
-});
+export const VkDeviceBufferMemoryRequirements: c.Struct<T.VkDeviceBufferMemoryRequirements> =
+  c.struct('VkDeviceBufferMemoryRequirements', 24, () => ({
+    sType: [0, c.structureType(1000413002)],
+    pNext: [8, c.endOfChain],
+    pCreateInfo: [16, c.pointerTo(VkBufferCreateInfo)],
+  }));
 
-export const VkImageSubresourceLayers: c.Struct<T.VkImageSubresourceLayers> = c.struct(16, {
-  aspectMask: [0, c.uint32],
-  mipLevel: [4, c.uint32],
-  baseArrayLayer: [8, c.uint32],
-  layerCount: [12, c.uint32],
-});
+export const VkDeviceImageMemoryRequirements: c.Struct<T.VkDeviceImageMemoryRequirements> =
+  c.struct('VkDeviceImageMemoryRequirements', 32, () => ({
+    sType: [0, c.structureType(1000413003)],
+    pNext: [8, c.endOfChain],
+    pCreateInfo: [16, c.pointerTo(VkImageCreateInfo)],
+    planeAspect: [24, c.uint32],
+  }));
 
-export const VkOffset3D: c.Struct<T.VkOffset3D> = c.struct(12, {
-  x: [0, c.int32],
-  y: [4, c.int32],
-  z: [8, c.int32],
-});
+export const VkSurfaceCapabilitiesKHR: c.Struct<T.VkSurfaceCapabilitiesKHR> = c.struct(
+  'VkSurfaceCapabilitiesKHR',
+  52,
+  () => ({
+    minImageCount: [0, c.uint32],
+    maxImageCount: [4, c.uint32],
+    currentExtent: [8, VkExtent2D],
+    minImageExtent: [16, VkExtent2D],
+    maxImageExtent: [24, VkExtent2D],
+    maxImageArrayLayers: [32, c.uint32],
+    supportedTransforms: [36, c.uint32],
+    currentTransform: [40, c.uint32],
+    supportedCompositeAlpha: [44, c.uint32],
+    supportedUsageFlags: [48, c.uint32],
+  }),
+);
 
-export const VkBufferImageCopy: c.Struct<T.VkBufferImageCopy> = c.struct(56, {
-  bufferOffset: [0, c.size],
-  bufferRowLength: [8, c.uint32],
-  bufferImageHeight: [12, c.uint32],
-  imageSubresource: [16, VkImageSubresourceLayers],
-  imageOffset: [32, VkOffset3D],
-  imageExtent: [44, VkExtent3D],
-});
+export const VkSurfaceFormatKHR: c.Struct<T.VkSurfaceFormatKHR> = c.struct(
+  'VkSurfaceFormatKHR',
+  8,
+  () => ({
+    format: [0, c.enumeration<T.VkFormat>()],
+    colorSpace: [4, c.enumeration<T.VkColorSpaceKHR>()],
+  }),
+);
 
-export const VkImageCopy: c.Struct<T.VkImageCopy> = c.struct(68, {
-  srcSubresource: [0, VkImageSubresourceLayers],
-  srcOffset: [16, VkOffset3D],
-  dstSubresource: [28, VkImageSubresourceLayers],
-  dstOffset: [44, VkOffset3D],
-  extent: [56, VkExtent3D],
-});
+export const VkSwapchainCreateInfoKHR: c.Struct<T.VkSwapchainCreateInfoKHR> = c.struct(
+  'VkSwapchainCreateInfoKHR',
+  104,
+  () => ({
+    sType: [0, c.structureType(1000001000)],
+    pNext: [
+      8,
+      c.chain(() => ({ VkImageFormatListCreateInfo, VkDeviceGroupSwapchainCreateInfoKHR })),
+    ],
+    flags: [16, c.uint32],
+    surface: [24, c.handle<T.VkSurfaceKHR>()],
+    minImageCount: [32, c.uint32],
+    imageFormat: [36, c.enumeration<T.VkFormat>()],
+    imageColorSpace: [40, c.enumeration<T.VkColorSpaceKHR>()],
+    imageExtent: [44, VkExtent2D],
+    imageArrayLayers: [52, c.uint32],
+    imageUsage: [56, c.uint32],
+    imageSharingMode: [60, c.enumeration<T.VkSharingMode>()],
+    queueFamilyIndexCount: [64, c.lengthOf(c.uint32, 'pQueueFamilyIndices')],
+    pQueueFamilyIndices: [72, c.arrayOf(c.uint32)],
+    preTransform: [80, c.uint32],
+    compositeAlpha: [84, c.uint32],
+    presentMode: [88, c.enumeration<T.VkPresentModeKHR>()],
+    clipped: [92, c.bool32],
+    oldSwapchain: [96, c.handle<T.VkSwapchainKHR>()],
+  }),
+);
 
-export const VkImageBlit: c.Struct<T.VkImageBlit> = c.struct(80, {
-  srcSubresource: [0, VkImageSubresourceLayers],
-  srcOffsets: [16, c.fixedArray(VkOffset3D, 2)],
-  dstSubresource: [40, VkImageSubresourceLayers],
-  dstOffsets: [56, c.fixedArray(VkOffset3D, 2)],
-});
+export const VkPresentInfoKHR: c.Struct<T.VkPresentInfoKHR> = c.struct(
+  'VkPresentInfoKHR',
+  64,
+  () => ({
+    sType: [0, c.structureType(1000001001)],
+    pNext: [8, c.chain(() => ({ VkDeviceGroupPresentInfoKHR }))],
+    waitSemaphoreCount: [16, c.lengthOf(c.uint32, 'pWaitSemaphores')],
+    pWaitSemaphores: [24, c.arrayOf(c.handle<T.VkSemaphore>())],
+    swapchainCount: [32, c.lengthOf(c.uint32, 'pSwapchains', 'pImageIndices', 'pResults')],
+    pSwapchains: [40, c.arrayOf(c.handle<T.VkSwapchainKHR>())],
+    pImageIndices: [48, c.arrayOf(c.uint32)],
+    pResults: [56, c.filledArrayOf(c.enumeration<T.VkResult>())],
+  }),
+);
 
-export const VkValidationFeaturesEXT: c.Struct<T.VkValidationFeaturesEXT> = c.struct(48, {
-  sType: [0, c.structureType(1000247000)],
-  pNext: [8, c.uint64],
-  enabledValidationFeatureCount: [16, c.lengthOf(c.uint32, 'pEnabledValidationFeatures')],
-  pEnabledValidationFeatures: [24, c.arrayOf(c.enumeration<T.VkValidationFeatureEnableEXT>())],
-  disabledValidationFeatureCount: [32, c.lengthOf(c.uint32, 'pDisabledValidationFeatures')],
-  pDisabledValidationFeatures: [40, c.arrayOf(c.enumeration<T.VkValidationFeatureDisableEXT>())],
-});
+export const VkDeviceGroupPresentCapabilitiesKHR: c.Struct<T.VkDeviceGroupPresentCapabilitiesKHR> =
+  c.struct('VkDeviceGroupPresentCapabilitiesKHR', 152, () => ({
+    sType: [0, c.structureType(1000060007)],
+    pNext: [8, c.endOfChain],
+    presentMask: [16, c.fixedArray(c.uint32, 32)],
+    modes: [144, c.uint32],
+  }));
+
+export const VkAcquireNextImageInfoKHR: c.Struct<T.VkAcquireNextImageInfoKHR> = c.struct(
+  'VkAcquireNextImageInfoKHR',
+  56,
+  () => ({
+    sType: [0, c.structureType(1000060010)],
+    pNext: [8, c.endOfChain],
+    swapchain: [16, c.handle<T.VkSwapchainKHR>()],
+    timeout: [24, c.uint64],
+    semaphore: [32, c.handle<T.VkSemaphore>()],
+    fence: [40, c.handle<T.VkFence>()],
+    deviceMask: [48, c.uint32],
+  }),
+);
+
+export const VkDebugUtilsObjectNameInfoEXT: c.Struct<T.VkDebugUtilsObjectNameInfoEXT> = c.struct(
+  'VkDebugUtilsObjectNameInfoEXT',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000128000)],
+    pNext: [8, c.endOfChain],
+    objectType: [16, c.enumeration<T.VkObjectType>()],
+    objectHandle: [24, c.uint64],
+    pObjectName: [32, c.string],
+  }),
+);
+
+export const VkDebugUtilsObjectTagInfoEXT: c.Struct<T.VkDebugUtilsObjectTagInfoEXT> = c.struct(
+  'VkDebugUtilsObjectTagInfoEXT',
+  56,
+  () => ({
+    sType: [0, c.structureType(1000128001)],
+    pNext: [8, c.endOfChain],
+    objectType: [16, c.enumeration<T.VkObjectType>()],
+    objectHandle: [24, c.uint64],
+    tagName: [32, c.uint64],
+    tagSize: [40, c.byteLengthOf(c.size, 'pTag')],
+    pTag: [48, c.bytes],
+  }),
+);
+
+export const VkDebugUtilsLabelEXT: c.Struct<T.VkDebugUtilsLabelEXT> = c.struct(
+  'VkDebugUtilsLabelEXT',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000128002)],
+    pNext: [8, c.endOfChain],
+    pLabelName: [16, c.string],
+    color: [24, c.fixedArray(c.float, 4)],
+  }),
+);
+
+export const VkDebugUtilsMessengerCreateInfoEXT: c.Struct<T.VkDebugUtilsMessengerCreateInfoEXT> =
+  c.struct('VkDebugUtilsMessengerCreateInfoEXT', 48, () => ({
+    sType: [0, c.structureType(1000128004)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    messageSeverity: [20, c.uint32],
+    messageType: [24, c.uint32],
+    pfnUserCallback: [32, c.uint64],
+    pUserData: [40, c.uint64],
+  }));
 
 export const VkDebugUtilsMessengerCallbackDataEXT: c.Struct<T.VkDebugUtilsMessengerCallbackDataEXT> =
-  c.struct(96, {
+  c.struct('VkDebugUtilsMessengerCallbackDataEXT', 96, () => ({
     sType: [0, c.structureType(1000128003)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     flags: [16, c.uint32],
     pMessageIdName: [24, c.string],
     messageIdNumber: [32, c.int32],
@@ -1067,25 +2412,406 @@ export const VkDebugUtilsMessengerCallbackDataEXT: c.Struct<T.VkDebugUtilsMessen
     pCmdBufLabels: [72, c.arrayOf(VkDebugUtilsLabelEXT)],
     objectCount: [80, c.lengthOf(c.uint32, 'pObjects')],
     pObjects: [88, c.arrayOf(VkDebugUtilsObjectNameInfoEXT)],
-  });
+  }));
 
-export const VkPipelineRenderingCreateInfo: c.Struct<T.VkPipelineRenderingCreateInfo> = c.struct(
-  40,
-  {
-    sType: [0, c.structureType(1000044002)],
-    pNext: [8, c.uint64],
-    viewMask: [16, c.uint32],
-    colorAttachmentCount: [20, c.lengthOf(c.uint32, 'pColorAttachmentFormats')],
-    pColorAttachmentFormats: [24, c.arrayOf(c.enumeration<T.VkFormat>())],
-    depthAttachmentFormat: [32, c.enumeration<T.VkFormat>()],
-    stencilAttachmentFormat: [36, c.enumeration<T.VkFormat>()],
-  },
+export const VkDispatchIndirectCommand: c.Struct<T.VkDispatchIndirectCommand> = c.struct(
+  'VkDispatchIndirectCommand',
+  12,
+  () => ({
+    x: [0, c.uint32],
+    y: [4, c.uint32],
+    z: [8, c.uint32],
+  }),
 );
 
+export const VkDrawIndexedIndirectCommand: c.Struct<T.VkDrawIndexedIndirectCommand> = c.struct(
+  'VkDrawIndexedIndirectCommand',
+  20,
+  () => ({
+    indexCount: [0, c.uint32],
+    instanceCount: [4, c.uint32],
+    firstIndex: [8, c.uint32],
+    vertexOffset: [12, c.int32],
+    firstInstance: [16, c.uint32],
+  }),
+);
+
+export const VkDrawIndirectCommand: c.Struct<T.VkDrawIndirectCommand> = c.struct(
+  'VkDrawIndirectCommand',
+  16,
+  () => ({
+    vertexCount: [0, c.uint32],
+    instanceCount: [4, c.uint32],
+    firstVertex: [8, c.uint32],
+    firstInstance: [12, c.uint32],
+  }),
+);
+
+export const VkPipelineCacheHeaderVersionOne: c.Struct<T.VkPipelineCacheHeaderVersionOne> =
+  c.struct('VkPipelineCacheHeaderVersionOne', 32, () => ({
+    headerSize: [0, c.uint32],
+    headerVersion: [4, c.enumeration<T.VkPipelineCacheHeaderVersion>()],
+    vendorID: [8, c.uint32],
+    deviceID: [12, c.uint32],
+    pipelineCacheUUID: [16, c.fixedArray(c.uint8, 16)],
+  }));
+
+export const VkPhysicalDeviceSubgroupProperties: c.Struct<T.VkPhysicalDeviceSubgroupProperties> =
+  c.struct('VkPhysicalDeviceSubgroupProperties', 32, () => ({
+    sType: [0, c.structureType(1000094000)],
+    pNext: [8, c.endOfChain],
+    subgroupSize: [16, c.uint32],
+    supportedStages: [20, c.uint32],
+    supportedOperations: [24, c.uint32],
+    quadOperationsInAllStages: [28, c.bool32],
+  }));
+
+export const VkPhysicalDevice16BitStorageFeatures: c.Struct<T.VkPhysicalDevice16BitStorageFeatures> =
+  c.struct('VkPhysicalDevice16BitStorageFeatures', 32, () => ({
+    sType: [0, c.structureType(1000083000)],
+    pNext: [8, c.endOfChain],
+    storageBuffer16BitAccess: [16, c.bool32],
+    uniformAndStorageBuffer16BitAccess: [20, c.bool32],
+    storagePushConstant16: [24, c.bool32],
+    storageInputOutput16: [28, c.bool32],
+  }));
+
+export const VkMemoryDedicatedRequirements: c.Struct<T.VkMemoryDedicatedRequirements> = c.struct(
+  'VkMemoryDedicatedRequirements',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000127000)],
+    pNext: [8, c.endOfChain],
+    prefersDedicatedAllocation: [16, c.bool32],
+    requiresDedicatedAllocation: [20, c.bool32],
+  }),
+);
+
+export const VkMemoryDedicatedAllocateInfo: c.Struct<T.VkMemoryDedicatedAllocateInfo> = c.struct(
+  'VkMemoryDedicatedAllocateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000127001)],
+    pNext: [8, c.endOfChain],
+    image: [16, c.handle<T.VkImage>()],
+    buffer: [24, c.handle<T.VkBuffer>()],
+  }),
+);
+
+export const VkMemoryAllocateFlagsInfo: c.Struct<T.VkMemoryAllocateFlagsInfo> = c.struct(
+  'VkMemoryAllocateFlagsInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000060000)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    deviceMask: [20, c.uint32],
+  }),
+);
+
+export const VkDeviceGroupRenderPassBeginInfo: c.Struct<T.VkDeviceGroupRenderPassBeginInfo> =
+  c.struct('VkDeviceGroupRenderPassBeginInfo', 32, () => ({
+    sType: [0, c.structureType(1000060003)],
+    pNext: [8, c.endOfChain],
+    deviceMask: [16, c.uint32],
+    deviceRenderAreaCount: [20, c.lengthOf(c.uint32, 'pDeviceRenderAreas')],
+    pDeviceRenderAreas: [24, c.arrayOf(VkRect2D)],
+  }));
+
+export const VkDeviceGroupCommandBufferBeginInfo: c.Struct<T.VkDeviceGroupCommandBufferBeginInfo> =
+  c.struct('VkDeviceGroupCommandBufferBeginInfo', 24, () => ({
+    sType: [0, c.structureType(1000060004)],
+    pNext: [8, c.endOfChain],
+    deviceMask: [16, c.uint32],
+  }));
+
+export const VkDeviceGroupSubmitInfo: c.Struct<T.VkDeviceGroupSubmitInfo> = c.struct(
+  'VkDeviceGroupSubmitInfo',
+  64,
+  () => ({
+    sType: [0, c.structureType(1000060005)],
+    pNext: [8, c.endOfChain],
+    waitSemaphoreCount: [16, c.lengthOf(c.uint32, 'pWaitSemaphoreDeviceIndices')],
+    pWaitSemaphoreDeviceIndices: [24, c.arrayOf(c.uint32)],
+    commandBufferCount: [32, c.lengthOf(c.uint32, 'pCommandBufferDeviceMasks')],
+    pCommandBufferDeviceMasks: [40, c.arrayOf(c.uint32)],
+    signalSemaphoreCount: [48, c.lengthOf(c.uint32, 'pSignalSemaphoreDeviceIndices')],
+    pSignalSemaphoreDeviceIndices: [56, c.arrayOf(c.uint32)],
+  }),
+);
+
+export const VkDeviceGroupBindSparseInfo: c.Struct<T.VkDeviceGroupBindSparseInfo> = c.struct(
+  'VkDeviceGroupBindSparseInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000060006)],
+    pNext: [8, c.endOfChain],
+    resourceDeviceIndex: [16, c.uint32],
+    memoryDeviceIndex: [20, c.uint32],
+  }),
+);
+
+export const VkBindBufferMemoryDeviceGroupInfo: c.Struct<T.VkBindBufferMemoryDeviceGroupInfo> =
+  c.struct('VkBindBufferMemoryDeviceGroupInfo', 32, () => ({
+    sType: [0, c.structureType(1000060013)],
+    pNext: [8, c.endOfChain],
+    deviceIndexCount: [16, c.lengthOf(c.uint32, 'pDeviceIndices')],
+    pDeviceIndices: [24, c.arrayOf(c.uint32)],
+  }));
+
+export const VkBindImageMemoryDeviceGroupInfo: c.Struct<T.VkBindImageMemoryDeviceGroupInfo> =
+  c.struct('VkBindImageMemoryDeviceGroupInfo', 48, () => ({
+    sType: [0, c.structureType(1000060014)],
+    pNext: [8, c.endOfChain],
+    deviceIndexCount: [16, c.lengthOf(c.uint32, 'pDeviceIndices')],
+    pDeviceIndices: [24, c.arrayOf(c.uint32)],
+    splitInstanceBindRegionCount: [32, c.lengthOf(c.uint32, 'pSplitInstanceBindRegions')],
+    pSplitInstanceBindRegions: [40, c.arrayOf(VkRect2D)],
+  }));
+
+export const VkDeviceGroupDeviceCreateInfo: c.Struct<T.VkDeviceGroupDeviceCreateInfo> = c.struct(
+  'VkDeviceGroupDeviceCreateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000070001)],
+    pNext: [8, c.endOfChain],
+    physicalDeviceCount: [16, c.lengthOf(c.uint32, 'pPhysicalDevices')],
+    pPhysicalDevices: [24, c.arrayOf(c.handle<T.VkPhysicalDevice>())],
+  }),
+);
+
+export const VkPhysicalDevicePointClippingProperties: c.Struct<T.VkPhysicalDevicePointClippingProperties> =
+  c.struct('VkPhysicalDevicePointClippingProperties', 24, () => ({
+    sType: [0, c.structureType(1000117000)],
+    pNext: [8, c.endOfChain],
+    pointClippingBehavior: [16, c.enumeration<T.VkPointClippingBehavior>()],
+  }));
+
+export const VkInputAttachmentAspectReference: c.Struct<T.VkInputAttachmentAspectReference> =
+  c.struct('VkInputAttachmentAspectReference', 12, () => ({
+    subpass: [0, c.uint32],
+    inputAttachmentIndex: [4, c.uint32],
+    aspectMask: [8, c.uint32],
+  }));
+
+export const VkRenderPassInputAttachmentAspectCreateInfo: c.Struct<T.VkRenderPassInputAttachmentAspectCreateInfo> =
+  c.struct('VkRenderPassInputAttachmentAspectCreateInfo', 32, () => ({
+    sType: [0, c.structureType(1000117001)],
+    pNext: [8, c.endOfChain],
+    aspectReferenceCount: [16, c.lengthOf(c.uint32, 'pAspectReferences')],
+    pAspectReferences: [24, c.arrayOf(VkInputAttachmentAspectReference)],
+  }));
+
+export const VkImageViewUsageCreateInfo: c.Struct<T.VkImageViewUsageCreateInfo> = c.struct(
+  'VkImageViewUsageCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000117002)],
+    pNext: [8, c.endOfChain],
+    usage: [16, c.uint32],
+  }),
+);
+
+export const VkPipelineTessellationDomainOriginStateCreateInfo: c.Struct<T.VkPipelineTessellationDomainOriginStateCreateInfo> =
+  c.struct('VkPipelineTessellationDomainOriginStateCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000117003)],
+    pNext: [8, c.endOfChain],
+    domainOrigin: [16, c.enumeration<T.VkTessellationDomainOrigin>()],
+  }));
+
+export const VkRenderPassMultiviewCreateInfo: c.Struct<T.VkRenderPassMultiviewCreateInfo> =
+  c.struct('VkRenderPassMultiviewCreateInfo', 64, () => ({
+    sType: [0, c.structureType(1000053000)],
+    pNext: [8, c.endOfChain],
+    subpassCount: [16, c.lengthOf(c.uint32, 'pViewMasks')],
+    pViewMasks: [24, c.arrayOf(c.uint32)],
+    dependencyCount: [32, c.lengthOf(c.uint32, 'pViewOffsets')],
+    pViewOffsets: [40, c.arrayOf(c.int32)],
+    correlationMaskCount: [48, c.lengthOf(c.uint32, 'pCorrelationMasks')],
+    pCorrelationMasks: [56, c.arrayOf(c.uint32)],
+  }));
+
+export const VkPhysicalDeviceMultiviewFeatures: c.Struct<T.VkPhysicalDeviceMultiviewFeatures> =
+  c.struct('VkPhysicalDeviceMultiviewFeatures', 32, () => ({
+    sType: [0, c.structureType(1000053001)],
+    pNext: [8, c.endOfChain],
+    multiview: [16, c.bool32],
+    multiviewGeometryShader: [20, c.bool32],
+    multiviewTessellationShader: [24, c.bool32],
+  }));
+
+export const VkPhysicalDeviceMultiviewProperties: c.Struct<T.VkPhysicalDeviceMultiviewProperties> =
+  c.struct('VkPhysicalDeviceMultiviewProperties', 24, () => ({
+    sType: [0, c.structureType(1000053002)],
+    pNext: [8, c.endOfChain],
+    maxMultiviewViewCount: [16, c.uint32],
+    maxMultiviewInstanceIndex: [20, c.uint32],
+  }));
+
+export const VkPhysicalDeviceVariablePointersFeatures: c.Struct<T.VkPhysicalDeviceVariablePointersFeatures> =
+  c.struct('VkPhysicalDeviceVariablePointersFeatures', 24, () => ({
+    sType: [0, c.structureType(1000120000)],
+    pNext: [8, c.endOfChain],
+    variablePointersStorageBuffer: [16, c.bool32],
+    variablePointers: [20, c.bool32],
+  }));
+
+export const VkPhysicalDeviceProtectedMemoryFeatures: c.Struct<T.VkPhysicalDeviceProtectedMemoryFeatures> =
+  c.struct('VkPhysicalDeviceProtectedMemoryFeatures', 24, () => ({
+    sType: [0, c.structureType(1000145001)],
+    pNext: [8, c.endOfChain],
+    protectedMemory: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceProtectedMemoryProperties: c.Struct<T.VkPhysicalDeviceProtectedMemoryProperties> =
+  c.struct('VkPhysicalDeviceProtectedMemoryProperties', 24, () => ({
+    sType: [0, c.structureType(1000145002)],
+    pNext: [8, c.endOfChain],
+    protectedNoFault: [16, c.bool32],
+  }));
+
+export const VkProtectedSubmitInfo: c.Struct<T.VkProtectedSubmitInfo> = c.struct(
+  'VkProtectedSubmitInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000145000)],
+    pNext: [8, c.endOfChain],
+    protectedSubmit: [16, c.bool32],
+  }),
+);
+
+export const VkSamplerYcbcrConversionInfo: c.Struct<T.VkSamplerYcbcrConversionInfo> = c.struct(
+  'VkSamplerYcbcrConversionInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000156001)],
+    pNext: [8, c.endOfChain],
+    conversion: [16, c.handle<T.VkSamplerYcbcrConversion>()],
+  }),
+);
+
+export const VkBindImagePlaneMemoryInfo: c.Struct<T.VkBindImagePlaneMemoryInfo> = c.struct(
+  'VkBindImagePlaneMemoryInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000156002)],
+    pNext: [8, c.endOfChain],
+    planeAspect: [16, c.uint32],
+  }),
+);
+
+export const VkImagePlaneMemoryRequirementsInfo: c.Struct<T.VkImagePlaneMemoryRequirementsInfo> =
+  c.struct('VkImagePlaneMemoryRequirementsInfo', 24, () => ({
+    sType: [0, c.structureType(1000156003)],
+    pNext: [8, c.endOfChain],
+    planeAspect: [16, c.uint32],
+  }));
+
+export const VkPhysicalDeviceSamplerYcbcrConversionFeatures: c.Struct<T.VkPhysicalDeviceSamplerYcbcrConversionFeatures> =
+  c.struct('VkPhysicalDeviceSamplerYcbcrConversionFeatures', 24, () => ({
+    sType: [0, c.structureType(1000156004)],
+    pNext: [8, c.endOfChain],
+    samplerYcbcrConversion: [16, c.bool32],
+  }));
+
+export const VkSamplerYcbcrConversionImageFormatProperties: c.Struct<T.VkSamplerYcbcrConversionImageFormatProperties> =
+  c.struct('VkSamplerYcbcrConversionImageFormatProperties', 24, () => ({
+    sType: [0, c.structureType(1000156005)],
+    pNext: [8, c.endOfChain],
+    combinedImageSamplerDescriptorCount: [16, c.uint32],
+  }));
+
+export const VkPhysicalDeviceExternalImageFormatInfo: c.Struct<T.VkPhysicalDeviceExternalImageFormatInfo> =
+  c.struct('VkPhysicalDeviceExternalImageFormatInfo', 24, () => ({
+    sType: [0, c.structureType(1000071000)],
+    pNext: [8, c.endOfChain],
+    handleType: [16, c.uint32],
+  }));
+
+export const VkExternalImageFormatProperties: c.Struct<T.VkExternalImageFormatProperties> =
+  c.struct('VkExternalImageFormatProperties', 32, () => ({
+    sType: [0, c.structureType(1000071001)],
+    pNext: [8, c.endOfChain],
+    externalMemoryProperties: [16, VkExternalMemoryProperties],
+  }));
+
+export const VkPhysicalDeviceIDProperties: c.Struct<T.VkPhysicalDeviceIDProperties> = c.struct(
+  'VkPhysicalDeviceIDProperties',
+  64,
+  () => ({
+    sType: [0, c.structureType(1000071004)],
+    pNext: [8, c.endOfChain],
+    deviceUUID: [16, c.fixedArray(c.uint8, 16)],
+    driverUUID: [32, c.fixedArray(c.uint8, 16)],
+    deviceLUID: [48, c.fixedArray(c.uint8, 8)],
+    deviceNodeMask: [56, c.uint32],
+    deviceLUIDValid: [60, c.bool32],
+  }),
+);
+
+export const VkExternalMemoryImageCreateInfo: c.Struct<T.VkExternalMemoryImageCreateInfo> =
+  c.struct('VkExternalMemoryImageCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000072001)],
+    pNext: [8, c.endOfChain],
+    handleTypes: [16, c.uint32],
+  }));
+
+export const VkExternalMemoryBufferCreateInfo: c.Struct<T.VkExternalMemoryBufferCreateInfo> =
+  c.struct('VkExternalMemoryBufferCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000072000)],
+    pNext: [8, c.endOfChain],
+    handleTypes: [16, c.uint32],
+  }));
+
+export const VkExportMemoryAllocateInfo: c.Struct<T.VkExportMemoryAllocateInfo> = c.struct(
+  'VkExportMemoryAllocateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000072002)],
+    pNext: [8, c.endOfChain],
+    handleTypes: [16, c.uint32],
+  }),
+);
+
+export const VkExportFenceCreateInfo: c.Struct<T.VkExportFenceCreateInfo> = c.struct(
+  'VkExportFenceCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000113000)],
+    pNext: [8, c.endOfChain],
+    handleTypes: [16, c.uint32],
+  }),
+);
+
+export const VkExportSemaphoreCreateInfo: c.Struct<T.VkExportSemaphoreCreateInfo> = c.struct(
+  'VkExportSemaphoreCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000077000)],
+    pNext: [8, c.endOfChain],
+    handleTypes: [16, c.uint32],
+  }),
+);
+
+export const VkPhysicalDeviceMaintenance3Properties: c.Struct<T.VkPhysicalDeviceMaintenance3Properties> =
+  c.struct('VkPhysicalDeviceMaintenance3Properties', 32, () => ({
+    sType: [0, c.structureType(1000168000)],
+    pNext: [8, c.endOfChain],
+    maxPerSetDescriptors: [16, c.uint32],
+    maxMemoryAllocationSize: [24, c.size],
+  }));
+
+export const VkPhysicalDeviceShaderDrawParametersFeatures: c.Struct<T.VkPhysicalDeviceShaderDrawParametersFeatures> =
+  c.struct('VkPhysicalDeviceShaderDrawParametersFeatures', 24, () => ({
+    sType: [0, c.structureType(1000063000)],
+    pNext: [8, c.endOfChain],
+    shaderDrawParameters: [16, c.bool32],
+  }));
+
 export const VkPhysicalDeviceVulkan11Features: c.Struct<T.VkPhysicalDeviceVulkan11Features> =
-  c.struct(64, {
+  c.struct('VkPhysicalDeviceVulkan11Features', 64, () => ({
     sType: [0, c.structureType(49)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     storageBuffer16BitAccess: [16, c.bool32],
     uniformAndStorageBuffer16BitAccess: [20, c.bool32],
     storagePushConstant16: [24, c.bool32],
@@ -1098,33 +2824,12 @@ export const VkPhysicalDeviceVulkan11Features: c.Struct<T.VkPhysicalDeviceVulkan
     protectedMemory: [52, c.bool32],
     samplerYcbcrConversion: [56, c.bool32],
     shaderDrawParameters: [60, c.bool32],
-  });
-
-export const VkPhysicalDeviceVulkan13Features: c.Struct<T.VkPhysicalDeviceVulkan13Features> =
-  c.struct(80, {
-    sType: [0, c.structureType(53)],
-    pNext: [8, c.uint64],
-    robustImageAccess: [16, c.bool32],
-    inlineUniformBlock: [20, c.bool32],
-    descriptorBindingInlineUniformBlockUpdateAfterBind: [24, c.bool32],
-    pipelineCreationCacheControl: [28, c.bool32],
-    privateData: [32, c.bool32],
-    shaderDemoteToHelperInvocation: [36, c.bool32],
-    shaderTerminateInvocation: [40, c.bool32],
-    subgroupSizeControl: [44, c.bool32],
-    computeFullSubgroups: [48, c.bool32],
-    synchronization2: [52, c.bool32],
-    textureCompressionASTC_HDR: [56, c.bool32],
-    shaderZeroInitializeWorkgroupMemory: [60, c.bool32],
-    dynamicRendering: [64, c.bool32],
-    shaderIntegerDotProduct: [68, c.bool32],
-    maintenance4: [72, c.bool32],
-  });
+  }));
 
 export const VkPhysicalDeviceVulkan11Properties: c.Struct<T.VkPhysicalDeviceVulkan11Properties> =
-  c.struct(112, {
+  c.struct('VkPhysicalDeviceVulkan11Properties', 112, () => ({
     sType: [0, c.structureType(50)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     deviceUUID: [16, c.fixedArray(c.uint8, 16)],
     driverUUID: [32, c.fixedArray(c.uint8, 16)],
     deviceLUID: [48, c.fixedArray(c.uint8, 8)],
@@ -1140,29 +2845,849 @@ export const VkPhysicalDeviceVulkan11Properties: c.Struct<T.VkPhysicalDeviceVulk
     protectedNoFault: [92, c.bool32],
     maxPerSetDescriptors: [96, c.uint32],
     maxMemoryAllocationSize: [104, c.size],
-  });
+  }));
 
-export const VkConformanceVersion: c.Struct<T.VkConformanceVersion> = c.struct(4, {
-  major: [0, c.uint8],
-  minor: [1, c.uint8],
-  subminor: [2, c.uint8],
-  patch: [3, c.uint8],
-});
+export const VkPhysicalDeviceVulkan12Features: c.Struct<T.VkPhysicalDeviceVulkan12Features> =
+  c.struct('VkPhysicalDeviceVulkan12Features', 208, () => ({
+    sType: [0, c.structureType(51)],
+    pNext: [8, c.endOfChain],
+    samplerMirrorClampToEdge: [16, c.bool32],
+    drawIndirectCount: [20, c.bool32],
+    storageBuffer8BitAccess: [24, c.bool32],
+    uniformAndStorageBuffer8BitAccess: [28, c.bool32],
+    storagePushConstant8: [32, c.bool32],
+    shaderBufferInt64Atomics: [36, c.bool32],
+    shaderSharedInt64Atomics: [40, c.bool32],
+    shaderFloat16: [44, c.bool32],
+    shaderInt8: [48, c.bool32],
+    descriptorIndexing: [52, c.bool32],
+    shaderInputAttachmentArrayDynamicIndexing: [56, c.bool32],
+    shaderUniformTexelBufferArrayDynamicIndexing: [60, c.bool32],
+    shaderStorageTexelBufferArrayDynamicIndexing: [64, c.bool32],
+    shaderUniformBufferArrayNonUniformIndexing: [68, c.bool32],
+    shaderSampledImageArrayNonUniformIndexing: [72, c.bool32],
+    shaderStorageBufferArrayNonUniformIndexing: [76, c.bool32],
+    shaderStorageImageArrayNonUniformIndexing: [80, c.bool32],
+    shaderInputAttachmentArrayNonUniformIndexing: [84, c.bool32],
+    shaderUniformTexelBufferArrayNonUniformIndexing: [88, c.bool32],
+    shaderStorageTexelBufferArrayNonUniformIndexing: [92, c.bool32],
+    descriptorBindingUniformBufferUpdateAfterBind: [96, c.bool32],
+    descriptorBindingSampledImageUpdateAfterBind: [100, c.bool32],
+    descriptorBindingStorageImageUpdateAfterBind: [104, c.bool32],
+    descriptorBindingStorageBufferUpdateAfterBind: [108, c.bool32],
+    descriptorBindingUniformTexelBufferUpdateAfterBind: [112, c.bool32],
+    descriptorBindingStorageTexelBufferUpdateAfterBind: [116, c.bool32],
+    descriptorBindingUpdateUnusedWhilePending: [120, c.bool32],
+    descriptorBindingPartiallyBound: [124, c.bool32],
+    descriptorBindingVariableDescriptorCount: [128, c.bool32],
+    runtimeDescriptorArray: [132, c.bool32],
+    samplerFilterMinmax: [136, c.bool32],
+    scalarBlockLayout: [140, c.bool32],
+    imagelessFramebuffer: [144, c.bool32],
+    uniformBufferStandardLayout: [148, c.bool32],
+    shaderSubgroupExtendedTypes: [152, c.bool32],
+    separateDepthStencilLayouts: [156, c.bool32],
+    hostQueryReset: [160, c.bool32],
+    timelineSemaphore: [164, c.bool32],
+    bufferDeviceAddress: [168, c.bool32],
+    bufferDeviceAddressCaptureReplay: [172, c.bool32],
+    bufferDeviceAddressMultiDevice: [176, c.bool32],
+    vulkanMemoryModel: [180, c.bool32],
+    vulkanMemoryModelDeviceScope: [184, c.bool32],
+    vulkanMemoryModelAvailabilityVisibilityChains: [188, c.bool32],
+    shaderOutputViewportIndex: [192, c.bool32],
+    shaderOutputLayer: [196, c.bool32],
+    subgroupBroadcastDynamicId: [200, c.bool32],
+  }));
 
-export const VkPhysicalDeviceDriverProperties: c.Struct<T.VkPhysicalDeviceDriverProperties> =
-  c.struct(536, {
-    sType: [0, c.structureType(1000196000)],
-    pNext: [8, c.uint64],
+export const VkConformanceVersion: c.Struct<T.VkConformanceVersion> = c.struct(
+  'VkConformanceVersion',
+  4,
+  () => ({
+    major: [0, c.uint8],
+    minor: [1, c.uint8],
+    subminor: [2, c.uint8],
+    patch: [3, c.uint8],
+  }),
+);
+
+export const VkPhysicalDeviceVulkan12Properties: c.Struct<T.VkPhysicalDeviceVulkan12Properties> =
+  c.struct('VkPhysicalDeviceVulkan12Properties', 736, () => ({
+    sType: [0, c.structureType(52)],
+    pNext: [8, c.endOfChain],
     driverID: [16, c.enumeration<T.VkDriverId>()],
     driverName: [20, c.chars(256)],
     driverInfo: [276, c.chars(256)],
     conformanceVersion: [532, VkConformanceVersion],
-  });
+    denormBehaviorIndependence: [536, c.enumeration<T.VkShaderFloatControlsIndependence>()],
+    roundingModeIndependence: [540, c.enumeration<T.VkShaderFloatControlsIndependence>()],
+    shaderSignedZeroInfNanPreserveFloat16: [544, c.bool32],
+    shaderSignedZeroInfNanPreserveFloat32: [548, c.bool32],
+    shaderSignedZeroInfNanPreserveFloat64: [552, c.bool32],
+    shaderDenormPreserveFloat16: [556, c.bool32],
+    shaderDenormPreserveFloat32: [560, c.bool32],
+    shaderDenormPreserveFloat64: [564, c.bool32],
+    shaderDenormFlushToZeroFloat16: [568, c.bool32],
+    shaderDenormFlushToZeroFloat32: [572, c.bool32],
+    shaderDenormFlushToZeroFloat64: [576, c.bool32],
+    shaderRoundingModeRTEFloat16: [580, c.bool32],
+    shaderRoundingModeRTEFloat32: [584, c.bool32],
+    shaderRoundingModeRTEFloat64: [588, c.bool32],
+    shaderRoundingModeRTZFloat16: [592, c.bool32],
+    shaderRoundingModeRTZFloat32: [596, c.bool32],
+    shaderRoundingModeRTZFloat64: [600, c.bool32],
+    maxUpdateAfterBindDescriptorsInAllPools: [604, c.uint32],
+    shaderUniformBufferArrayNonUniformIndexingNative: [608, c.bool32],
+    shaderSampledImageArrayNonUniformIndexingNative: [612, c.bool32],
+    shaderStorageBufferArrayNonUniformIndexingNative: [616, c.bool32],
+    shaderStorageImageArrayNonUniformIndexingNative: [620, c.bool32],
+    shaderInputAttachmentArrayNonUniformIndexingNative: [624, c.bool32],
+    robustBufferAccessUpdateAfterBind: [628, c.bool32],
+    quadDivergentImplicitLod: [632, c.bool32],
+    maxPerStageDescriptorUpdateAfterBindSamplers: [636, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindUniformBuffers: [640, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindStorageBuffers: [644, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindSampledImages: [648, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindStorageImages: [652, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindInputAttachments: [656, c.uint32],
+    maxPerStageUpdateAfterBindResources: [660, c.uint32],
+    maxDescriptorSetUpdateAfterBindSamplers: [664, c.uint32],
+    maxDescriptorSetUpdateAfterBindUniformBuffers: [668, c.uint32],
+    maxDescriptorSetUpdateAfterBindUniformBuffersDynamic: [672, c.uint32],
+    maxDescriptorSetUpdateAfterBindStorageBuffers: [676, c.uint32],
+    maxDescriptorSetUpdateAfterBindStorageBuffersDynamic: [680, c.uint32],
+    maxDescriptorSetUpdateAfterBindSampledImages: [684, c.uint32],
+    maxDescriptorSetUpdateAfterBindStorageImages: [688, c.uint32],
+    maxDescriptorSetUpdateAfterBindInputAttachments: [692, c.uint32],
+    supportedDepthResolveModes: [696, c.uint32],
+    supportedStencilResolveModes: [700, c.uint32],
+    independentResolveNone: [704, c.bool32],
+    independentResolve: [708, c.bool32],
+    filterMinmaxSingleComponentFormats: [712, c.bool32],
+    filterMinmaxImageComponentMapping: [716, c.bool32],
+    maxTimelineSemaphoreValueDifference: [720, c.uint64],
+    framebufferIntegerColorSampleCounts: [728, c.uint32],
+  }));
+
+export const VkImageFormatListCreateInfo: c.Struct<T.VkImageFormatListCreateInfo> = c.struct(
+  'VkImageFormatListCreateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000147000)],
+    pNext: [8, c.endOfChain],
+    viewFormatCount: [16, c.lengthOf(c.uint32, 'pViewFormats')],
+    pViewFormats: [24, c.arrayOf(c.enumeration<T.VkFormat>())],
+  }),
+);
+
+export const VkPhysicalDevice8BitStorageFeatures: c.Struct<T.VkPhysicalDevice8BitStorageFeatures> =
+  c.struct('VkPhysicalDevice8BitStorageFeatures', 32, () => ({
+    sType: [0, c.structureType(1000177000)],
+    pNext: [8, c.endOfChain],
+    storageBuffer8BitAccess: [16, c.bool32],
+    uniformAndStorageBuffer8BitAccess: [20, c.bool32],
+    storagePushConstant8: [24, c.bool32],
+  }));
+
+export const VkPhysicalDeviceDriverProperties: c.Struct<T.VkPhysicalDeviceDriverProperties> =
+  c.struct('VkPhysicalDeviceDriverProperties', 536, () => ({
+    sType: [0, c.structureType(1000196000)],
+    pNext: [8, c.endOfChain],
+    driverID: [16, c.enumeration<T.VkDriverId>()],
+    driverName: [20, c.chars(256)],
+    driverInfo: [276, c.chars(256)],
+    conformanceVersion: [532, VkConformanceVersion],
+  }));
+
+export const VkPhysicalDeviceShaderAtomicInt64Features: c.Struct<T.VkPhysicalDeviceShaderAtomicInt64Features> =
+  c.struct('VkPhysicalDeviceShaderAtomicInt64Features', 24, () => ({
+    sType: [0, c.structureType(1000180000)],
+    pNext: [8, c.endOfChain],
+    shaderBufferInt64Atomics: [16, c.bool32],
+    shaderSharedInt64Atomics: [20, c.bool32],
+  }));
+
+export const VkPhysicalDeviceShaderFloat16Int8Features: c.Struct<T.VkPhysicalDeviceShaderFloat16Int8Features> =
+  c.struct('VkPhysicalDeviceShaderFloat16Int8Features', 24, () => ({
+    sType: [0, c.structureType(1000082000)],
+    pNext: [8, c.endOfChain],
+    shaderFloat16: [16, c.bool32],
+    shaderInt8: [20, c.bool32],
+  }));
+
+export const VkPhysicalDeviceFloatControlsProperties: c.Struct<T.VkPhysicalDeviceFloatControlsProperties> =
+  c.struct('VkPhysicalDeviceFloatControlsProperties', 88, () => ({
+    sType: [0, c.structureType(1000197000)],
+    pNext: [8, c.endOfChain],
+    denormBehaviorIndependence: [16, c.enumeration<T.VkShaderFloatControlsIndependence>()],
+    roundingModeIndependence: [20, c.enumeration<T.VkShaderFloatControlsIndependence>()],
+    shaderSignedZeroInfNanPreserveFloat16: [24, c.bool32],
+    shaderSignedZeroInfNanPreserveFloat32: [28, c.bool32],
+    shaderSignedZeroInfNanPreserveFloat64: [32, c.bool32],
+    shaderDenormPreserveFloat16: [36, c.bool32],
+    shaderDenormPreserveFloat32: [40, c.bool32],
+    shaderDenormPreserveFloat64: [44, c.bool32],
+    shaderDenormFlushToZeroFloat16: [48, c.bool32],
+    shaderDenormFlushToZeroFloat32: [52, c.bool32],
+    shaderDenormFlushToZeroFloat64: [56, c.bool32],
+    shaderRoundingModeRTEFloat16: [60, c.bool32],
+    shaderRoundingModeRTEFloat32: [64, c.bool32],
+    shaderRoundingModeRTEFloat64: [68, c.bool32],
+    shaderRoundingModeRTZFloat16: [72, c.bool32],
+    shaderRoundingModeRTZFloat32: [76, c.bool32],
+    shaderRoundingModeRTZFloat64: [80, c.bool32],
+  }));
+
+export const VkDescriptorSetLayoutBindingFlagsCreateInfo: c.Struct<T.VkDescriptorSetLayoutBindingFlagsCreateInfo> =
+  c.struct('VkDescriptorSetLayoutBindingFlagsCreateInfo', 32, () => ({
+    sType: [0, c.structureType(1000161000)],
+    pNext: [8, c.endOfChain],
+    bindingCount: [16, c.lengthOf(c.uint32, 'pBindingFlags')],
+    pBindingFlags: [24, c.arrayOf(c.uint32)],
+  }));
+
+export const VkPhysicalDeviceDescriptorIndexingFeatures: c.Struct<T.VkPhysicalDeviceDescriptorIndexingFeatures> =
+  c.struct('VkPhysicalDeviceDescriptorIndexingFeatures', 96, () => ({
+    sType: [0, c.structureType(1000161001)],
+    pNext: [8, c.endOfChain],
+    shaderInputAttachmentArrayDynamicIndexing: [16, c.bool32],
+    shaderUniformTexelBufferArrayDynamicIndexing: [20, c.bool32],
+    shaderStorageTexelBufferArrayDynamicIndexing: [24, c.bool32],
+    shaderUniformBufferArrayNonUniformIndexing: [28, c.bool32],
+    shaderSampledImageArrayNonUniformIndexing: [32, c.bool32],
+    shaderStorageBufferArrayNonUniformIndexing: [36, c.bool32],
+    shaderStorageImageArrayNonUniformIndexing: [40, c.bool32],
+    shaderInputAttachmentArrayNonUniformIndexing: [44, c.bool32],
+    shaderUniformTexelBufferArrayNonUniformIndexing: [48, c.bool32],
+    shaderStorageTexelBufferArrayNonUniformIndexing: [52, c.bool32],
+    descriptorBindingUniformBufferUpdateAfterBind: [56, c.bool32],
+    descriptorBindingSampledImageUpdateAfterBind: [60, c.bool32],
+    descriptorBindingStorageImageUpdateAfterBind: [64, c.bool32],
+    descriptorBindingStorageBufferUpdateAfterBind: [68, c.bool32],
+    descriptorBindingUniformTexelBufferUpdateAfterBind: [72, c.bool32],
+    descriptorBindingStorageTexelBufferUpdateAfterBind: [76, c.bool32],
+    descriptorBindingUpdateUnusedWhilePending: [80, c.bool32],
+    descriptorBindingPartiallyBound: [84, c.bool32],
+    descriptorBindingVariableDescriptorCount: [88, c.bool32],
+    runtimeDescriptorArray: [92, c.bool32],
+  }));
+
+export const VkPhysicalDeviceDescriptorIndexingProperties: c.Struct<T.VkPhysicalDeviceDescriptorIndexingProperties> =
+  c.struct('VkPhysicalDeviceDescriptorIndexingProperties', 112, () => ({
+    sType: [0, c.structureType(1000161002)],
+    pNext: [8, c.endOfChain],
+    maxUpdateAfterBindDescriptorsInAllPools: [16, c.uint32],
+    shaderUniformBufferArrayNonUniformIndexingNative: [20, c.bool32],
+    shaderSampledImageArrayNonUniformIndexingNative: [24, c.bool32],
+    shaderStorageBufferArrayNonUniformIndexingNative: [28, c.bool32],
+    shaderStorageImageArrayNonUniformIndexingNative: [32, c.bool32],
+    shaderInputAttachmentArrayNonUniformIndexingNative: [36, c.bool32],
+    robustBufferAccessUpdateAfterBind: [40, c.bool32],
+    quadDivergentImplicitLod: [44, c.bool32],
+    maxPerStageDescriptorUpdateAfterBindSamplers: [48, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindUniformBuffers: [52, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindStorageBuffers: [56, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindSampledImages: [60, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindStorageImages: [64, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindInputAttachments: [68, c.uint32],
+    maxPerStageUpdateAfterBindResources: [72, c.uint32],
+    maxDescriptorSetUpdateAfterBindSamplers: [76, c.uint32],
+    maxDescriptorSetUpdateAfterBindUniformBuffers: [80, c.uint32],
+    maxDescriptorSetUpdateAfterBindUniformBuffersDynamic: [84, c.uint32],
+    maxDescriptorSetUpdateAfterBindStorageBuffers: [88, c.uint32],
+    maxDescriptorSetUpdateAfterBindStorageBuffersDynamic: [92, c.uint32],
+    maxDescriptorSetUpdateAfterBindSampledImages: [96, c.uint32],
+    maxDescriptorSetUpdateAfterBindStorageImages: [100, c.uint32],
+    maxDescriptorSetUpdateAfterBindInputAttachments: [104, c.uint32],
+  }));
+
+export const VkDescriptorSetVariableDescriptorCountAllocateInfo: c.Struct<T.VkDescriptorSetVariableDescriptorCountAllocateInfo> =
+  c.struct('VkDescriptorSetVariableDescriptorCountAllocateInfo', 32, () => ({
+    sType: [0, c.structureType(1000161003)],
+    pNext: [8, c.endOfChain],
+    descriptorSetCount: [16, c.lengthOf(c.uint32, 'pDescriptorCounts')],
+    pDescriptorCounts: [24, c.arrayOf(c.uint32)],
+  }));
+
+export const VkDescriptorSetVariableDescriptorCountLayoutSupport: c.Struct<T.VkDescriptorSetVariableDescriptorCountLayoutSupport> =
+  c.struct('VkDescriptorSetVariableDescriptorCountLayoutSupport', 24, () => ({
+    sType: [0, c.structureType(1000161004)],
+    pNext: [8, c.endOfChain],
+    maxVariableDescriptorCount: [16, c.uint32],
+  }));
+
+export const VkSubpassDescriptionDepthStencilResolve: c.Struct<T.VkSubpassDescriptionDepthStencilResolve> =
+  c.struct('VkSubpassDescriptionDepthStencilResolve', 32, () => ({
+    sType: [0, c.structureType(1000199001)],
+    pNext: [8, c.endOfChain],
+    depthResolveMode: [16, c.uint32],
+    stencilResolveMode: [20, c.uint32],
+    pDepthStencilResolveAttachment: [24, c.pointerTo(VkAttachmentReference2)],
+  }));
+
+export const VkPhysicalDeviceDepthStencilResolveProperties: c.Struct<T.VkPhysicalDeviceDepthStencilResolveProperties> =
+  c.struct('VkPhysicalDeviceDepthStencilResolveProperties', 32, () => ({
+    sType: [0, c.structureType(1000199000)],
+    pNext: [8, c.endOfChain],
+    supportedDepthResolveModes: [16, c.uint32],
+    supportedStencilResolveModes: [20, c.uint32],
+    independentResolveNone: [24, c.bool32],
+    independentResolve: [28, c.bool32],
+  }));
+
+export const VkPhysicalDeviceScalarBlockLayoutFeatures: c.Struct<T.VkPhysicalDeviceScalarBlockLayoutFeatures> =
+  c.struct('VkPhysicalDeviceScalarBlockLayoutFeatures', 24, () => ({
+    sType: [0, c.structureType(1000221000)],
+    pNext: [8, c.endOfChain],
+    scalarBlockLayout: [16, c.bool32],
+  }));
+
+export const VkImageStencilUsageCreateInfo: c.Struct<T.VkImageStencilUsageCreateInfo> = c.struct(
+  'VkImageStencilUsageCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000246000)],
+    pNext: [8, c.endOfChain],
+    stencilUsage: [16, c.uint32],
+  }),
+);
+
+export const VkSamplerReductionModeCreateInfo: c.Struct<T.VkSamplerReductionModeCreateInfo> =
+  c.struct('VkSamplerReductionModeCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000130001)],
+    pNext: [8, c.endOfChain],
+    reductionMode: [16, c.enumeration<T.VkSamplerReductionMode>()],
+  }));
+
+export const VkPhysicalDeviceSamplerFilterMinmaxProperties: c.Struct<T.VkPhysicalDeviceSamplerFilterMinmaxProperties> =
+  c.struct('VkPhysicalDeviceSamplerFilterMinmaxProperties', 24, () => ({
+    sType: [0, c.structureType(1000130000)],
+    pNext: [8, c.endOfChain],
+    filterMinmaxSingleComponentFormats: [16, c.bool32],
+    filterMinmaxImageComponentMapping: [20, c.bool32],
+  }));
+
+export const VkPhysicalDeviceVulkanMemoryModelFeatures: c.Struct<T.VkPhysicalDeviceVulkanMemoryModelFeatures> =
+  c.struct('VkPhysicalDeviceVulkanMemoryModelFeatures', 32, () => ({
+    sType: [0, c.structureType(1000211000)],
+    pNext: [8, c.endOfChain],
+    vulkanMemoryModel: [16, c.bool32],
+    vulkanMemoryModelDeviceScope: [20, c.bool32],
+    vulkanMemoryModelAvailabilityVisibilityChains: [24, c.bool32],
+  }));
+
+export const VkPhysicalDeviceImagelessFramebufferFeatures: c.Struct<T.VkPhysicalDeviceImagelessFramebufferFeatures> =
+  c.struct('VkPhysicalDeviceImagelessFramebufferFeatures', 24, () => ({
+    sType: [0, c.structureType(1000108000)],
+    pNext: [8, c.endOfChain],
+    imagelessFramebuffer: [16, c.bool32],
+  }));
+
+export const VkFramebufferAttachmentImageInfo: c.Struct<T.VkFramebufferAttachmentImageInfo> =
+  c.struct('VkFramebufferAttachmentImageInfo', 48, () => ({
+    sType: [0, c.structureType(1000108002)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    usage: [20, c.uint32],
+    width: [24, c.uint32],
+    height: [28, c.uint32],
+    layerCount: [32, c.uint32],
+    viewFormatCount: [36, c.lengthOf(c.uint32, 'pViewFormats')],
+    pViewFormats: [40, c.arrayOf(c.enumeration<T.VkFormat>())],
+  }));
+
+export const VkFramebufferAttachmentsCreateInfo: c.Struct<T.VkFramebufferAttachmentsCreateInfo> =
+  c.struct('VkFramebufferAttachmentsCreateInfo', 32, () => ({
+    sType: [0, c.structureType(1000108001)],
+    pNext: [8, c.endOfChain],
+    attachmentImageInfoCount: [16, c.lengthOf(c.uint32, 'pAttachmentImageInfos')],
+    pAttachmentImageInfos: [24, c.arrayOf(VkFramebufferAttachmentImageInfo)],
+  }));
+
+export const VkRenderPassAttachmentBeginInfo: c.Struct<T.VkRenderPassAttachmentBeginInfo> =
+  c.struct('VkRenderPassAttachmentBeginInfo', 32, () => ({
+    sType: [0, c.structureType(1000108003)],
+    pNext: [8, c.endOfChain],
+    attachmentCount: [16, c.lengthOf(c.uint32, 'pAttachments')],
+    pAttachments: [24, c.arrayOf(c.handle<T.VkImageView>())],
+  }));
+
+export const VkPhysicalDeviceUniformBufferStandardLayoutFeatures: c.Struct<T.VkPhysicalDeviceUniformBufferStandardLayoutFeatures> =
+  c.struct('VkPhysicalDeviceUniformBufferStandardLayoutFeatures', 24, () => ({
+    sType: [0, c.structureType(1000253000)],
+    pNext: [8, c.endOfChain],
+    uniformBufferStandardLayout: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures: c.Struct<T.VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures> =
+  c.struct('VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures', 24, () => ({
+    sType: [0, c.structureType(1000175000)],
+    pNext: [8, c.endOfChain],
+    shaderSubgroupExtendedTypes: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures: c.Struct<T.VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures> =
+  c.struct('VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures', 24, () => ({
+    sType: [0, c.structureType(1000241000)],
+    pNext: [8, c.endOfChain],
+    separateDepthStencilLayouts: [16, c.bool32],
+  }));
+
+export const VkAttachmentReferenceStencilLayout: c.Struct<T.VkAttachmentReferenceStencilLayout> =
+  c.struct('VkAttachmentReferenceStencilLayout', 24, () => ({
+    sType: [0, c.structureType(1000241001)],
+    pNext: [8, c.endOfChain],
+    stencilLayout: [16, c.enumeration<T.VkImageLayout>()],
+  }));
+
+export const VkAttachmentDescriptionStencilLayout: c.Struct<T.VkAttachmentDescriptionStencilLayout> =
+  c.struct('VkAttachmentDescriptionStencilLayout', 24, () => ({
+    sType: [0, c.structureType(1000241002)],
+    pNext: [8, c.endOfChain],
+    stencilInitialLayout: [16, c.enumeration<T.VkImageLayout>()],
+    stencilFinalLayout: [20, c.enumeration<T.VkImageLayout>()],
+  }));
+
+export const VkPhysicalDeviceHostQueryResetFeatures: c.Struct<T.VkPhysicalDeviceHostQueryResetFeatures> =
+  c.struct('VkPhysicalDeviceHostQueryResetFeatures', 24, () => ({
+    sType: [0, c.structureType(1000261000)],
+    pNext: [8, c.endOfChain],
+    hostQueryReset: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceTimelineSemaphoreFeatures: c.Struct<T.VkPhysicalDeviceTimelineSemaphoreFeatures> =
+  c.struct('VkPhysicalDeviceTimelineSemaphoreFeatures', 24, () => ({
+    sType: [0, c.structureType(1000207000)],
+    pNext: [8, c.endOfChain],
+    timelineSemaphore: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceTimelineSemaphoreProperties: c.Struct<T.VkPhysicalDeviceTimelineSemaphoreProperties> =
+  c.struct('VkPhysicalDeviceTimelineSemaphoreProperties', 24, () => ({
+    sType: [0, c.structureType(1000207001)],
+    pNext: [8, c.endOfChain],
+    maxTimelineSemaphoreValueDifference: [16, c.uint64],
+  }));
+
+export const VkSemaphoreTypeCreateInfo: c.Struct<T.VkSemaphoreTypeCreateInfo> = c.struct(
+  'VkSemaphoreTypeCreateInfo',
+  32,
+  () => ({
+    sType: [0, c.structureType(1000207002)],
+    pNext: [8, c.endOfChain],
+    semaphoreType: [16, c.enumeration<T.VkSemaphoreType>()],
+    initialValue: [24, c.uint64],
+  }),
+);
+
+export const VkTimelineSemaphoreSubmitInfo: c.Struct<T.VkTimelineSemaphoreSubmitInfo> = c.struct(
+  'VkTimelineSemaphoreSubmitInfo',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000207003)],
+    pNext: [8, c.endOfChain],
+    waitSemaphoreValueCount: [16, c.lengthOf(c.uint32, 'pWaitSemaphoreValues')],
+    pWaitSemaphoreValues: [24, c.arrayOf(c.uint64)],
+    signalSemaphoreValueCount: [32, c.lengthOf(c.uint32, 'pSignalSemaphoreValues')],
+    pSignalSemaphoreValues: [40, c.arrayOf(c.uint64)],
+  }),
+);
+
+export const VkPhysicalDeviceBufferDeviceAddressFeatures: c.Struct<T.VkPhysicalDeviceBufferDeviceAddressFeatures> =
+  c.struct('VkPhysicalDeviceBufferDeviceAddressFeatures', 32, () => ({
+    sType: [0, c.structureType(1000257000)],
+    pNext: [8, c.endOfChain],
+    bufferDeviceAddress: [16, c.bool32],
+    bufferDeviceAddressCaptureReplay: [20, c.bool32],
+    bufferDeviceAddressMultiDevice: [24, c.bool32],
+  }));
+
+export const VkBufferOpaqueCaptureAddressCreateInfo: c.Struct<T.VkBufferOpaqueCaptureAddressCreateInfo> =
+  c.struct('VkBufferOpaqueCaptureAddressCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000257002)],
+    pNext: [8, c.endOfChain],
+    opaqueCaptureAddress: [16, c.uint64],
+  }));
+
+export const VkMemoryOpaqueCaptureAddressAllocateInfo: c.Struct<T.VkMemoryOpaqueCaptureAddressAllocateInfo> =
+  c.struct('VkMemoryOpaqueCaptureAddressAllocateInfo', 24, () => ({
+    sType: [0, c.structureType(1000257003)],
+    pNext: [8, c.endOfChain],
+    opaqueCaptureAddress: [16, c.uint64],
+  }));
+
+export const VkPhysicalDeviceVulkan13Features: c.Struct<T.VkPhysicalDeviceVulkan13Features> =
+  c.struct('VkPhysicalDeviceVulkan13Features', 80, () => ({
+    sType: [0, c.structureType(53)],
+    pNext: [8, c.endOfChain],
+    robustImageAccess: [16, c.bool32],
+    inlineUniformBlock: [20, c.bool32],
+    descriptorBindingInlineUniformBlockUpdateAfterBind: [24, c.bool32],
+    pipelineCreationCacheControl: [28, c.bool32],
+    privateData: [32, c.bool32],
+    shaderDemoteToHelperInvocation: [36, c.bool32],
+    shaderTerminateInvocation: [40, c.bool32],
+    subgroupSizeControl: [44, c.bool32],
+    computeFullSubgroups: [48, c.bool32],
+    synchronization2: [52, c.bool32],
+    textureCompressionASTC_HDR: [56, c.bool32],
+    shaderZeroInitializeWorkgroupMemory: [60, c.bool32],
+    dynamicRendering: [64, c.bool32],
+    shaderIntegerDotProduct: [68, c.bool32],
+    maintenance4: [72, c.bool32],
+  }));
+
+export const VkPhysicalDeviceVulkan13Properties: c.Struct<T.VkPhysicalDeviceVulkan13Properties> =
+  c.struct('VkPhysicalDeviceVulkan13Properties', 216, () => ({
+    sType: [0, c.structureType(54)],
+    pNext: [8, c.endOfChain],
+    minSubgroupSize: [16, c.uint32],
+    maxSubgroupSize: [20, c.uint32],
+    maxComputeWorkgroupSubgroups: [24, c.uint32],
+    requiredSubgroupSizeStages: [28, c.uint32],
+    maxInlineUniformBlockSize: [32, c.uint32],
+    maxPerStageDescriptorInlineUniformBlocks: [36, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks: [40, c.uint32],
+    maxDescriptorSetInlineUniformBlocks: [44, c.uint32],
+    maxDescriptorSetUpdateAfterBindInlineUniformBlocks: [48, c.uint32],
+    maxInlineUniformTotalSize: [52, c.uint32],
+    integerDotProduct8BitUnsignedAccelerated: [56, c.bool32],
+    integerDotProduct8BitSignedAccelerated: [60, c.bool32],
+    integerDotProduct8BitMixedSignednessAccelerated: [64, c.bool32],
+    integerDotProduct4x8BitPackedUnsignedAccelerated: [68, c.bool32],
+    integerDotProduct4x8BitPackedSignedAccelerated: [72, c.bool32],
+    integerDotProduct4x8BitPackedMixedSignednessAccelerated: [76, c.bool32],
+    integerDotProduct16BitUnsignedAccelerated: [80, c.bool32],
+    integerDotProduct16BitSignedAccelerated: [84, c.bool32],
+    integerDotProduct16BitMixedSignednessAccelerated: [88, c.bool32],
+    integerDotProduct32BitUnsignedAccelerated: [92, c.bool32],
+    integerDotProduct32BitSignedAccelerated: [96, c.bool32],
+    integerDotProduct32BitMixedSignednessAccelerated: [100, c.bool32],
+    integerDotProduct64BitUnsignedAccelerated: [104, c.bool32],
+    integerDotProduct64BitSignedAccelerated: [108, c.bool32],
+    integerDotProduct64BitMixedSignednessAccelerated: [112, c.bool32],
+    integerDotProductAccumulatingSaturating8BitUnsignedAccelerated: [116, c.bool32],
+    integerDotProductAccumulatingSaturating8BitSignedAccelerated: [120, c.bool32],
+    integerDotProductAccumulatingSaturating8BitMixedSignednessAccelerated: [124, c.bool32],
+    integerDotProductAccumulatingSaturating4x8BitPackedUnsignedAccelerated: [128, c.bool32],
+    integerDotProductAccumulatingSaturating4x8BitPackedSignedAccelerated: [132, c.bool32],
+    integerDotProductAccumulatingSaturating4x8BitPackedMixedSignednessAccelerated: [136, c.bool32],
+    integerDotProductAccumulatingSaturating16BitUnsignedAccelerated: [140, c.bool32],
+    integerDotProductAccumulatingSaturating16BitSignedAccelerated: [144, c.bool32],
+    integerDotProductAccumulatingSaturating16BitMixedSignednessAccelerated: [148, c.bool32],
+    integerDotProductAccumulatingSaturating32BitUnsignedAccelerated: [152, c.bool32],
+    integerDotProductAccumulatingSaturating32BitSignedAccelerated: [156, c.bool32],
+    integerDotProductAccumulatingSaturating32BitMixedSignednessAccelerated: [160, c.bool32],
+    integerDotProductAccumulatingSaturating64BitUnsignedAccelerated: [164, c.bool32],
+    integerDotProductAccumulatingSaturating64BitSignedAccelerated: [168, c.bool32],
+    integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated: [172, c.bool32],
+    storageTexelBufferOffsetAlignmentBytes: [176, c.size],
+    storageTexelBufferOffsetSingleTexelAlignment: [184, c.bool32],
+    uniformTexelBufferOffsetAlignmentBytes: [192, c.size],
+    uniformTexelBufferOffsetSingleTexelAlignment: [200, c.bool32],
+    maxBufferSize: [208, c.size],
+  }));
+
+export const VkPipelineCreationFeedback: c.Struct<T.VkPipelineCreationFeedback> = c.struct(
+  'VkPipelineCreationFeedback',
+  16,
+  () => ({
+    flags: [0, c.uint32],
+    duration: [8, c.uint64],
+  }),
+);
+
+export const VkPipelineCreationFeedbackCreateInfo: c.Struct<T.VkPipelineCreationFeedbackCreateInfo> =
+  c.struct('VkPipelineCreationFeedbackCreateInfo', 40, () => ({
+    sType: [0, c.structureType(1000192000)],
+    pNext: [8, c.endOfChain],
+    pPipelineCreationFeedback: [16, c.filledIn(VkPipelineCreationFeedback)],
+    pipelineStageCreationFeedbackCount: [
+      24,
+      c.lengthOf(c.uint32, 'pPipelineStageCreationFeedbacks'),
+    ],
+    pPipelineStageCreationFeedbacks: [32, c.filledArrayOf(VkPipelineCreationFeedback)],
+  }));
+
+export const VkPhysicalDeviceShaderTerminateInvocationFeatures: c.Struct<T.VkPhysicalDeviceShaderTerminateInvocationFeatures> =
+  c.struct('VkPhysicalDeviceShaderTerminateInvocationFeatures', 24, () => ({
+    sType: [0, c.structureType(1000215000)],
+    pNext: [8, c.endOfChain],
+    shaderTerminateInvocation: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures: c.Struct<T.VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures> =
+  c.struct('VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures', 24, () => ({
+    sType: [0, c.structureType(1000276000)],
+    pNext: [8, c.endOfChain],
+    shaderDemoteToHelperInvocation: [16, c.bool32],
+  }));
+
+export const VkPhysicalDevicePrivateDataFeatures: c.Struct<T.VkPhysicalDevicePrivateDataFeatures> =
+  c.struct('VkPhysicalDevicePrivateDataFeatures', 24, () => ({
+    sType: [0, c.structureType(1000295000)],
+    pNext: [8, c.endOfChain],
+    privateData: [16, c.bool32],
+  }));
+
+export const VkDevicePrivateDataCreateInfo: c.Struct<T.VkDevicePrivateDataCreateInfo> = c.struct(
+  'VkDevicePrivateDataCreateInfo',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000295001)],
+    pNext: [8, c.endOfChain],
+    privateDataSlotRequestCount: [16, c.uint32],
+  }),
+);
+
+export const VkPhysicalDevicePipelineCreationCacheControlFeatures: c.Struct<T.VkPhysicalDevicePipelineCreationCacheControlFeatures> =
+  c.struct('VkPhysicalDevicePipelineCreationCacheControlFeatures', 24, () => ({
+    sType: [0, c.structureType(1000297000)],
+    pNext: [8, c.endOfChain],
+    pipelineCreationCacheControl: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceSynchronization2Features: c.Struct<T.VkPhysicalDeviceSynchronization2Features> =
+  c.struct('VkPhysicalDeviceSynchronization2Features', 24, () => ({
+    sType: [0, c.structureType(1000314007)],
+    pNext: [8, c.endOfChain],
+    synchronization2: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures: c.Struct<T.VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures> =
+  c.struct('VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures', 24, () => ({
+    sType: [0, c.structureType(1000325000)],
+    pNext: [8, c.endOfChain],
+    shaderZeroInitializeWorkgroupMemory: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceImageRobustnessFeatures: c.Struct<T.VkPhysicalDeviceImageRobustnessFeatures> =
+  c.struct('VkPhysicalDeviceImageRobustnessFeatures', 24, () => ({
+    sType: [0, c.structureType(1000335000)],
+    pNext: [8, c.endOfChain],
+    robustImageAccess: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceSubgroupSizeControlFeatures: c.Struct<T.VkPhysicalDeviceSubgroupSizeControlFeatures> =
+  c.struct('VkPhysicalDeviceSubgroupSizeControlFeatures', 24, () => ({
+    sType: [0, c.structureType(1000225002)],
+    pNext: [8, c.endOfChain],
+    subgroupSizeControl: [16, c.bool32],
+    computeFullSubgroups: [20, c.bool32],
+  }));
+
+export const VkPhysicalDeviceSubgroupSizeControlProperties: c.Struct<T.VkPhysicalDeviceSubgroupSizeControlProperties> =
+  c.struct('VkPhysicalDeviceSubgroupSizeControlProperties', 32, () => ({
+    sType: [0, c.structureType(1000225000)],
+    pNext: [8, c.endOfChain],
+    minSubgroupSize: [16, c.uint32],
+    maxSubgroupSize: [20, c.uint32],
+    maxComputeWorkgroupSubgroups: [24, c.uint32],
+    requiredSubgroupSizeStages: [28, c.uint32],
+  }));
+
+export const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo: c.Struct<T.VkPipelineShaderStageRequiredSubgroupSizeCreateInfo> =
+  c.struct('VkPipelineShaderStageRequiredSubgroupSizeCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000225001)],
+    pNext: [8, c.endOfChain],
+    requiredSubgroupSize: [16, c.uint32],
+  }));
+
+export const VkPhysicalDeviceInlineUniformBlockFeatures: c.Struct<T.VkPhysicalDeviceInlineUniformBlockFeatures> =
+  c.struct('VkPhysicalDeviceInlineUniformBlockFeatures', 24, () => ({
+    sType: [0, c.structureType(1000138000)],
+    pNext: [8, c.endOfChain],
+    inlineUniformBlock: [16, c.bool32],
+    descriptorBindingInlineUniformBlockUpdateAfterBind: [20, c.bool32],
+  }));
+
+export const VkPhysicalDeviceInlineUniformBlockProperties: c.Struct<T.VkPhysicalDeviceInlineUniformBlockProperties> =
+  c.struct('VkPhysicalDeviceInlineUniformBlockProperties', 40, () => ({
+    sType: [0, c.structureType(1000138001)],
+    pNext: [8, c.endOfChain],
+    maxInlineUniformBlockSize: [16, c.uint32],
+    maxPerStageDescriptorInlineUniformBlocks: [20, c.uint32],
+    maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks: [24, c.uint32],
+    maxDescriptorSetInlineUniformBlocks: [28, c.uint32],
+    maxDescriptorSetUpdateAfterBindInlineUniformBlocks: [32, c.uint32],
+  }));
+
+export const VkWriteDescriptorSetInlineUniformBlock: c.Struct<T.VkWriteDescriptorSetInlineUniformBlock> =
+  c.struct('VkWriteDescriptorSetInlineUniformBlock', 32, () => ({
+    sType: [0, c.structureType(1000138002)],
+    pNext: [8, c.endOfChain],
+    dataSize: [16, c.byteLengthOf(c.uint32, 'pData')],
+    pData: [24, c.bytes],
+  }));
+
+export const VkDescriptorPoolInlineUniformBlockCreateInfo: c.Struct<T.VkDescriptorPoolInlineUniformBlockCreateInfo> =
+  c.struct('VkDescriptorPoolInlineUniformBlockCreateInfo', 24, () => ({
+    sType: [0, c.structureType(1000138003)],
+    pNext: [8, c.endOfChain],
+    maxInlineUniformBlockBindings: [16, c.uint32],
+  }));
+
+export const VkPhysicalDeviceTextureCompressionASTCHDRFeatures: c.Struct<T.VkPhysicalDeviceTextureCompressionASTCHDRFeatures> =
+  c.struct('VkPhysicalDeviceTextureCompressionASTCHDRFeatures', 24, () => ({
+    sType: [0, c.structureType(1000066000)],
+    pNext: [8, c.endOfChain],
+    textureCompressionASTC_HDR: [16, c.bool32],
+  }));
+
+export const VkPipelineRenderingCreateInfo: c.Struct<T.VkPipelineRenderingCreateInfo> = c.struct(
+  'VkPipelineRenderingCreateInfo',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000044002)],
+    pNext: [8, c.endOfChain],
+    viewMask: [16, c.uint32],
+    colorAttachmentCount: [20, c.lengthOf(c.uint32, 'pColorAttachmentFormats')],
+    pColorAttachmentFormats: [24, c.arrayOf(c.enumeration<T.VkFormat>())],
+    depthAttachmentFormat: [32, c.enumeration<T.VkFormat>()],
+    stencilAttachmentFormat: [36, c.enumeration<T.VkFormat>()],
+  }),
+);
+
+export const VkPhysicalDeviceDynamicRenderingFeatures: c.Struct<T.VkPhysicalDeviceDynamicRenderingFeatures> =
+  c.struct('VkPhysicalDeviceDynamicRenderingFeatures', 24, () => ({
+    sType: [0, c.structureType(1000044003)],
+    pNext: [8, c.endOfChain],
+    dynamicRendering: [16, c.bool32],
+  }));
+
+export const VkCommandBufferInheritanceRenderingInfo: c.Struct<T.VkCommandBufferInheritanceRenderingInfo> =
+  c.struct('VkCommandBufferInheritanceRenderingInfo', 56, () => ({
+    sType: [0, c.structureType(1000044004)],
+    pNext: [8, c.endOfChain],
+    flags: [16, c.uint32],
+    viewMask: [20, c.uint32],
+    colorAttachmentCount: [24, c.lengthOf(c.uint32, 'pColorAttachmentFormats')],
+    pColorAttachmentFormats: [32, c.arrayOf(c.enumeration<T.VkFormat>())],
+    depthAttachmentFormat: [40, c.enumeration<T.VkFormat>()],
+    stencilAttachmentFormat: [44, c.enumeration<T.VkFormat>()],
+    rasterizationSamples: [48, c.uint32],
+  }));
+
+export const VkPhysicalDeviceShaderIntegerDotProductFeatures: c.Struct<T.VkPhysicalDeviceShaderIntegerDotProductFeatures> =
+  c.struct('VkPhysicalDeviceShaderIntegerDotProductFeatures', 24, () => ({
+    sType: [0, c.structureType(1000280000)],
+    pNext: [8, c.endOfChain],
+    shaderIntegerDotProduct: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceShaderIntegerDotProductProperties: c.Struct<T.VkPhysicalDeviceShaderIntegerDotProductProperties> =
+  c.struct('VkPhysicalDeviceShaderIntegerDotProductProperties', 136, () => ({
+    sType: [0, c.structureType(1000280001)],
+    pNext: [8, c.endOfChain],
+    integerDotProduct8BitUnsignedAccelerated: [16, c.bool32],
+    integerDotProduct8BitSignedAccelerated: [20, c.bool32],
+    integerDotProduct8BitMixedSignednessAccelerated: [24, c.bool32],
+    integerDotProduct4x8BitPackedUnsignedAccelerated: [28, c.bool32],
+    integerDotProduct4x8BitPackedSignedAccelerated: [32, c.bool32],
+    integerDotProduct4x8BitPackedMixedSignednessAccelerated: [36, c.bool32],
+    integerDotProduct16BitUnsignedAccelerated: [40, c.bool32],
+    integerDotProduct16BitSignedAccelerated: [44, c.bool32],
+    integerDotProduct16BitMixedSignednessAccelerated: [48, c.bool32],
+    integerDotProduct32BitUnsignedAccelerated: [52, c.bool32],
+    integerDotProduct32BitSignedAccelerated: [56, c.bool32],
+    integerDotProduct32BitMixedSignednessAccelerated: [60, c.bool32],
+    integerDotProduct64BitUnsignedAccelerated: [64, c.bool32],
+    integerDotProduct64BitSignedAccelerated: [68, c.bool32],
+    integerDotProduct64BitMixedSignednessAccelerated: [72, c.bool32],
+    integerDotProductAccumulatingSaturating8BitUnsignedAccelerated: [76, c.bool32],
+    integerDotProductAccumulatingSaturating8BitSignedAccelerated: [80, c.bool32],
+    integerDotProductAccumulatingSaturating8BitMixedSignednessAccelerated: [84, c.bool32],
+    integerDotProductAccumulatingSaturating4x8BitPackedUnsignedAccelerated: [88, c.bool32],
+    integerDotProductAccumulatingSaturating4x8BitPackedSignedAccelerated: [92, c.bool32],
+    integerDotProductAccumulatingSaturating4x8BitPackedMixedSignednessAccelerated: [96, c.bool32],
+    integerDotProductAccumulatingSaturating16BitUnsignedAccelerated: [100, c.bool32],
+    integerDotProductAccumulatingSaturating16BitSignedAccelerated: [104, c.bool32],
+    integerDotProductAccumulatingSaturating16BitMixedSignednessAccelerated: [108, c.bool32],
+    integerDotProductAccumulatingSaturating32BitUnsignedAccelerated: [112, c.bool32],
+    integerDotProductAccumulatingSaturating32BitSignedAccelerated: [116, c.bool32],
+    integerDotProductAccumulatingSaturating32BitMixedSignednessAccelerated: [120, c.bool32],
+    integerDotProductAccumulatingSaturating64BitUnsignedAccelerated: [124, c.bool32],
+    integerDotProductAccumulatingSaturating64BitSignedAccelerated: [128, c.bool32],
+    integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated: [132, c.bool32],
+  }));
+
+export const VkPhysicalDeviceTexelBufferAlignmentProperties: c.Struct<T.VkPhysicalDeviceTexelBufferAlignmentProperties> =
+  c.struct('VkPhysicalDeviceTexelBufferAlignmentProperties', 48, () => ({
+    sType: [0, c.structureType(1000281001)],
+    pNext: [8, c.endOfChain],
+    storageTexelBufferOffsetAlignmentBytes: [16, c.size],
+    storageTexelBufferOffsetSingleTexelAlignment: [24, c.bool32],
+    uniformTexelBufferOffsetAlignmentBytes: [32, c.size],
+    uniformTexelBufferOffsetSingleTexelAlignment: [40, c.bool32],
+  }));
+
+export const VkFormatProperties3: c.Struct<T.VkFormatProperties3> = c.struct(
+  'VkFormatProperties3',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000360000)],
+    pNext: [8, c.endOfChain],
+    linearTilingFeatures: [16, c.uint64],
+    optimalTilingFeatures: [24, c.uint64],
+    bufferFeatures: [32, c.uint64],
+  }),
+);
+
+export const VkPhysicalDeviceMaintenance4Features: c.Struct<T.VkPhysicalDeviceMaintenance4Features> =
+  c.struct('VkPhysicalDeviceMaintenance4Features', 24, () => ({
+    sType: [0, c.structureType(1000413000)],
+    pNext: [8, c.endOfChain],
+    maintenance4: [16, c.bool32],
+  }));
+
+export const VkPhysicalDeviceMaintenance4Properties: c.Struct<T.VkPhysicalDeviceMaintenance4Properties> =
+  c.struct('VkPhysicalDeviceMaintenance4Properties', 24, () => ({
+    sType: [0, c.structureType(1000413001)],
+    pNext: [8, c.endOfChain],
+    maxBufferSize: [16, c.size],
+  }));
+
+export const VkImageSwapchainCreateInfoKHR: c.Struct<T.VkImageSwapchainCreateInfoKHR> = c.struct(
+  'VkImageSwapchainCreateInfoKHR',
+  24,
+  () => ({
+    sType: [0, c.structureType(1000060008)],
+    pNext: [8, c.endOfChain],
+    swapchain: [16, c.handle<T.VkSwapchainKHR>()],
+  }),
+);
+
+export const VkBindImageMemorySwapchainInfoKHR: c.Struct<T.VkBindImageMemorySwapchainInfoKHR> =
+  c.struct('VkBindImageMemorySwapchainInfoKHR', 32, () => ({
+    sType: [0, c.structureType(1000060009)],
+    pNext: [8, c.endOfChain],
+    swapchain: [16, c.handle<T.VkSwapchainKHR>()],
+    imageIndex: [24, c.uint32],
+  }));
+
+export const VkDeviceGroupPresentInfoKHR: c.Struct<T.VkDeviceGroupPresentInfoKHR> = c.struct(
+  'VkDeviceGroupPresentInfoKHR',
+  40,
+  () => ({
+    sType: [0, c.structureType(1000060011)],
+    pNext: [8, c.endOfChain],
+    swapchainCount: [16, c.lengthOf(c.uint32, 'pDeviceMasks')],
+    pDeviceMasks: [24, c.arrayOf(c.uint32)],
+    mode: [32, c.uint32],
+  }),
+);
+
+export const VkDeviceGroupSwapchainCreateInfoKHR: c.Struct<T.VkDeviceGroupSwapchainCreateInfoKHR> =
+  c.struct('VkDeviceGroupSwapchainCreateInfoKHR', 24, () => ({
+    sType: [0, c.structureType(1000060012)],
+    pNext: [8, c.endOfChain],
+    modes: [16, c.uint32],
+  }));
 
 export const VkPhysicalDevicePortabilitySubsetFeaturesKHR: c.Struct<T.VkPhysicalDevicePortabilitySubsetFeaturesKHR> =
-  c.struct(80, {
+  c.struct('VkPhysicalDevicePortabilitySubsetFeaturesKHR', 80, () => ({
     sType: [0, c.structureType(1000163000)],
-    pNext: [8, c.uint64],
+    pNext: [8, c.endOfChain],
     constantAlphaColorBlendFactors: [16, c.bool32],
     events: [20, c.bool32],
     imageViewFormatReinterpretation: [24, c.bool32],
@@ -1178,4 +3703,24 @@ export const VkPhysicalDevicePortabilitySubsetFeaturesKHR: c.Struct<T.VkPhysical
     tessellationPointMode: [64, c.bool32],
     triangleFans: [68, c.bool32],
     vertexAttributeAccessBeyondStride: [72, c.bool32],
-  });
+  }));
+
+export const VkPhysicalDevicePortabilitySubsetPropertiesKHR: c.Struct<T.VkPhysicalDevicePortabilitySubsetPropertiesKHR> =
+  c.struct('VkPhysicalDevicePortabilitySubsetPropertiesKHR', 24, () => ({
+    sType: [0, c.structureType(1000163001)],
+    pNext: [8, c.endOfChain],
+    minVertexInputBindingStrideAlignment: [16, c.uint32],
+  }));
+
+export const VkValidationFeaturesEXT: c.Struct<T.VkValidationFeaturesEXT> = c.struct(
+  'VkValidationFeaturesEXT',
+  48,
+  () => ({
+    sType: [0, c.structureType(1000247000)],
+    pNext: [8, c.endOfChain],
+    enabledValidationFeatureCount: [16, c.lengthOf(c.uint32, 'pEnabledValidationFeatures')],
+    pEnabledValidationFeatures: [24, c.arrayOf(c.enumeration<T.VkValidationFeatureEnableEXT>())],
+    disabledValidationFeatureCount: [32, c.lengthOf(c.uint32, 'pDisabledValidationFeatures')],
+    pDisabledValidationFeatures: [40, c.arrayOf(c.enumeration<T.VkValidationFeatureDisableEXT>())],
+  }),
+);
