@@ -33,9 +33,10 @@ const MAY_IMPORT = {
   ui: ['core'],
   headless: BELOW_WINDOWS,
   labs: [...BELOW_WINDOWS, 'headless'],
-  stepper: ['core', 'scene', 'native', 'gpu', 'stages', 'project'],
-  viewer: [...BELOW_WINDOWS, 'headless', 'labs', 'stepper'],
-  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'stepper', 'viewer'],
+  inspector: ['core', 'native', 'gpu', 'stages'],
+  stepper: ['core', 'scene', 'native', 'gpu', 'stages', 'project', 'inspector'],
+  viewer: [...BELOW_WINDOWS, 'headless', 'labs', 'inspector', 'stepper'],
+  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'inspector', 'stepper', 'viewer'],
 };
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {

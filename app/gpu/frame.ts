@@ -19,6 +19,8 @@ export const FRAMES_IN_FLIGHT = 2;
 export class Frame extends Recorder {
   /** How often the host has waited for the device within this frame. */
   waits = 0;
+  /** Told as each pass or step starts, and with nothing as it ends. The inspector listens. */
+  onPart?: (name?: string, on?: 'device' | 'host') => void;
   private readonly timer: PassTimes;
   private readonly label = { pLabelName: '' };
   private isInPass = false;
@@ -48,6 +50,7 @@ export class Frame extends Recorder {
   pass(name: string): void {
     const { gpu, commands, label } = this;
     this.endPart();
+    this.onPart?.(name, 'device');
     label.pLabelName = name;
     if (gpu.hasDebugUtils) vkCmdBeginDebugUtilsLabelEXT(commands, label, gpu.device);
     this.timer.startPass(name);
@@ -57,6 +60,7 @@ export class Frame extends Recorder {
   /** What the host does next is timed under this name. */
   step(name: string): void {
     this.endPart();
+    this.onPart?.(name, 'host');
     this.stepName = name;
     this.stepStart = performance.now();
   }
@@ -105,6 +109,7 @@ export class Frame extends Recorder {
     if (stepName) timer.addStep(stepName, performance.now() - this.stepStart);
     if (this.isInPass) timer.endPass();
     if (this.isInPass && gpu.hasDebugUtils) vkCmdEndDebugUtilsLabelEXT(this.commands, gpu.device);
+    this.onPart?.();
     this.isInPass = false;
     this.stepName = undefined;
   }

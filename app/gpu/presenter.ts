@@ -1,3 +1,4 @@
+import { BLACK, type Rgba } from '../core/colour.ts';
 import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
 import {
@@ -26,6 +27,17 @@ export interface Swapchain {
   readonly extent: Size;
 }
 
+/** What a window shows. */
+export interface Screen {
+  /** Draws into targets, and uploads. */
+  prepare(frame: Frame): void;
+  /** Inside the rendering of the window's image. */
+  draw(frame: Frame, output: Output): void;
+}
+
+/** The interface and the window's image. Its time includes the wait for the screen. */
+export const WINDOW_PASS = 'window';
+
 export const isOutOfDate = (error: unknown): boolean =>
   error instanceof VulkanError && error.result === VK.ERROR_OUT_OF_DATE_KHR;
 
@@ -33,7 +45,7 @@ export const isOutOfDate = (error: unknown): boolean =>
 export class Presenter {
   /** The swapchain no longer suits the window, and must be made again. */
   stale = false;
-  readonly output: Output;
+  private readonly output: Output;
   /** By frame slot. */
   private readonly imageAcquired: readonly VkSemaphore[];
   /** By image. Its submits are by frame slot. */
@@ -53,9 +65,9 @@ export class Presenter {
     const createSemaphore = (label: string): VkSemaphore =>
       gpu.own(scope, 'VkSemaphore', label, vkCreateSemaphore(gpu.device, {}));
     const frames = framesOf(gpu).all;
-    this.imageAcquired = frames.map(() => createSemaphore('image acquired'));
+    this.imageAcquired = frames.map(({ slot }) => createSemaphore(`image acquired ${slot}`));
     this.handOvers = images.map((_, index) => {
-      const imageDrawn = createSemaphore('image drawn');
+      const imageDrawn = createSemaphore(`image drawn ${index}`);
       return {
         submits: frames.map(({ commands, slot }) => [
           {
@@ -70,8 +82,28 @@ export class Presenter {
     scope.defer('images being shown', () => gpu.queue.waitForDevice());
   }
 
+  /** `surround` shows where `screen` draws nothing. Returns nothing if it must be tried again. */
+  show(screen: Screen, surround: Rgba = BLACK): Frame | undefined {
+    const frame = framesOf(this.gpu).begin();
+    screen.prepare(frame);
+    // Work that was split by a wait is finished apart from the swapchain's. Otherwise the 1.3.239
+    // layer holds it against an earlier frame's uses, and reports a hazard that is not there.
+    if (frame.waits > 0) frame.waitForPasses();
+    // As late as can be. Preparing may wait for the device, and the 1.3.239 layer crashes if that
+    // happens while an image is borrowed.
+    const image = this.acquire(frame);
+    if (image === undefined) return void frame.submit();
+    const { output } = this;
+    frame.pass(WINDOW_PASS);
+    output.begin(frame, image, 0, surround);
+    screen.draw(frame, output);
+    output.end(frame, image);
+    this.present(frame, image);
+    return frame;
+  }
+
   /** For a frame that has begun, and so is done with its semaphore. Undefined means: skip it. */
-  acquire({ slot }: Frame): number | undefined {
+  private acquire({ slot }: Frame): number | undefined {
     const { gpu, swapchain, imageAcquired } = this;
     try {
       const { result, value } = vkAcquireNextImageKHR(
@@ -90,7 +122,7 @@ export class Presenter {
     }
   }
 
-  present(frame: Frame, image: number): void {
+  private present(frame: Frame, image: number): void {
     const { submits, present } = this.handOvers[image];
     frame.submit(submits[frame.slot]);
     try {

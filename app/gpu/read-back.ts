@@ -8,6 +8,7 @@ import {
   vkCmdCopyImageToBuffer,
   vkCmdPipelineBarrier2,
   type VkCommandBuffer,
+  type VkImageSubresourceRange,
 } from '../native/vulkan.ts';
 import { memoryBarrier, Uses } from './barriers.ts';
 import { createMappedBuffer, type MappedBuffer } from './buffer.ts';
@@ -16,11 +17,10 @@ import type { Gpu } from './gpu.ts';
 import { createImage, texelBytes, type Image } from './image.ts';
 import { Output } from './output.ts';
 import type { Target } from './target.ts';
-import { colourLevel } from './upload.ts';
 
 const label = 'read-back';
 
-const createReadBuffer = (gpu: Gpu, scope: Scope, size: number): MappedBuffer =>
+export const createReadBuffer = (gpu: Gpu, scope: Scope, size: number): MappedBuffer =>
   createMappedBuffer(
     gpu,
     scope,
@@ -29,15 +29,16 @@ const createReadBuffer = (gpu: Gpu, scope: Scope, size: number): MappedBuffer =>
   );
 
 /** From an image that is ready to be copied. */
-function copyOut(
+export function copyOut(
   commands: VkCommandBuffer,
-  from: Image,
+  from: Pick<Image, 'handle'> & { range: VkImageSubresourceRange },
   to: MappedBuffer,
   part: { x: number; y: number; layer: number } & Size,
 ): void {
   const { x, y, layer, width, height } = part;
+  const { aspectMask, baseArrayLayer = 0 } = from.range;
   const region = {
-    imageSubresource: { ...colourLevel(), baseArrayLayer: from.range.baseArrayLayer + layer },
+    imageSubresource: { aspectMask, baseArrayLayer: baseArrayLayer + layer, layerCount: 1 },
     imageOffset: { x, y },
     imageExtent: { width, height, depth: 1 },
   };

@@ -20,6 +20,7 @@ const PROTOTYPES = {
   glfwFocusWindow: ['void', 'void *'],
   glfwGetWindowPos: ['void', 'void *', 'void *', 'void *'],
   glfwSetWindowPos: ['void', 'void *', 'int', 'int'],
+  glfwSetWindowSize: ['void', 'void *', 'int', 'int'],
   glfwSetClipboardString: ['void', 'void *', 'const char *'],
   glfwRestoreWindow: ['void', 'void *'],
   glfwGetWindowAttrib: ['int', 'void *', 'int'],

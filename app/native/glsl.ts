@@ -1,5 +1,5 @@
 // Compiles GLSL to SPIR-V with glslang, which is WebAssembly. The build uses this too.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, extname, join } from 'node:path';
 import { FileError } from '../core/errors.ts';
@@ -53,8 +53,10 @@ export function expandIncludes(file: string, files: string[] = [], source?: stri
   const expanded = lines.map((line, index) => {
     const included = /^\s*#include\s+"(.+)"/.exec(line)?.[1];
     if (!included) return line;
+    const path = join(dirname(file), included);
+    if (!existsSync(path)) throw new GlslError(file, index + 1, `there is no ${included} to include`);
     const header = `#line 1 ${files.length}`;
-    const pasted = expandIncludes(join(dirname(file), included), files);
+    const pasted = expandIncludes(path, files);
     return `${header}\n${pasted}\n#line ${index + 2} ${number}`;
   });
   return expanded.join('\n');

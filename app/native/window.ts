@@ -1,5 +1,5 @@
 import { UnavailableError } from '../core/errors.ts';
-import type { Size } from '../core/geometry.ts';
+import type { Rectangle, Size } from '../core/geometry.ts';
 import type { Button, InputEvent, Key, Modifiers } from '../core/input.ts';
 import type { Scope } from '../core/scope.ts';
 import { printable } from '../core/text.ts';
@@ -84,6 +84,18 @@ function glfwCreateWindowSurface(instance: VkInstance, window: bigint): VkSurfac
   return surface[0] as VkSurfaceKHR;
 }
 
+/** A place over another window, in that one's pixels. */
+export interface Dock {
+  readonly host: Window;
+  area: Rectangle;
+}
+
+export interface WindowSettings {
+  /** Keeps the new window above its host, and leaves the keyboard there. */
+  readonly dock?: Dock;
+  readonly isHidden?: boolean;
+}
+
 export class Window {
   /** Callbacks only add to this queue; the frame loop empties it. */
   readonly events: InputEvent[] = [];
@@ -95,14 +107,16 @@ export class Window {
   private readonly width = new Int32Array(1);
   private readonly height = new Int32Array(1);
   private readonly scale = new Float32Array(1);
+  private docked = '';
 
-  constructor(scope: Scope, title: string, { width, height }: Size, floatsOver?: Window) {
+  constructor(scope: Scope, title: string, { width, height }: Size, settings: WindowSettings = {}) {
     const { glfw } = this;
+    const { dock, isHidden } = settings;
     glfw.glfwWindowHint(GLFW.CLIENT_API, GLFW.NO_API);
     glfw.glfwWindowHint(GLFW.SCALE_TO_MONITOR, 1);
     glfw.glfwWindowHint(GLFW.VISIBLE, 0);
-    glfw.glfwWindowHint(GLFW.FLOATING, Number(!!floatsOver));
-    glfw.glfwWindowHint(GLFW.FOCUS_ON_SHOW, Number(!floatsOver));
+    glfw.glfwWindowHint(GLFW.FLOATING, Number(!!dock));
+    glfw.glfwWindowHint(GLFW.FOCUS_ON_SHOW, Number(!dock));
     glfw.glfwWindowHintString(GLFW.X11_CLASS_NAME, 'vitrail');
     glfw.glfwWindowHintString(GLFW.X11_INSTANCE_NAME, 'vitrail');
     const handle = glfw.glfwCreateWindow(width, height, printable(title), null, null) as bigint;
@@ -112,21 +126,31 @@ export class Window {
     const callbacks = scope.child('callbacks');
     scope.defer('GLFWwindow', () => void glfw.glfwDestroyWindow(handle));
     this.listen(callbacks);
-    if (floatsOver) this.moveToCornerOf(floatsOver);
-    glfw.glfwShowWindow(handle);
-    if (floatsOver) glfw.glfwFocusWindow(floatsOver.handle);
+    if (dock) this.follow(dock);
+    if (!isHidden) glfw.glfwShowWindow(handle);
+    if (dock) glfw.glfwFocusWindow(dock.host.handle);
   }
 
-  /** Wayland ignores this, and places windows itself. */
-  private moveToCornerOf({ handle }: Window): void {
-    const ask = (getter: NativeFunction, window: bigint): number[] => {
-      getter(window, this.width, this.height);
+  /**
+   * Takes its place again if that has moved, and otherwise stays as the user left it. Wayland
+   * takes only the size, and places windows itself.
+   */
+  follow({ host, area }: Dock): void {
+    const { glfw, handle } = this;
+    const ask = (getter: NativeFunction): number[] => {
+      getter(host.handle, this.width, this.height);
       return [this.width[0], this.height[0]];
     };
-    const { glfwGetWindowPos, glfwGetWindowSize, glfwSetWindowPos } = this.glfw;
-    const [corner, outer] = [ask(glfwGetWindowPos, handle), ask(glfwGetWindowSize, handle)];
-    const own = ask(glfwGetWindowSize, this.handle);
-    glfwSetWindowPos(this.handle, ...[0, 1].map((k) => corner[k] + outer[k] - own[k] - 20));
+    const [[left, top], [across]] = [ask(glfw.glfwGetWindowPos), ask(glfw.glfwGetWindowSize)];
+    const unitsAPixel = across / Math.max(1, host.framebufferSize.width);
+    const [x, y, width, height] = [area.x, area.y, area.width, area.height].map((pixels) =>
+      Math.round(pixels * unitsAPixel),
+    );
+    const place = [left + x, top + y, width, height].join();
+    if (place === this.docked || width < 1 || height < 1) return;
+    this.docked = place;
+    glfw.glfwSetWindowSize(handle, width, height);
+    glfw.glfwSetWindowPos(handle, left + x, top + y);
   }
 
   copyToClipboard(text: string): void {

@@ -18,8 +18,8 @@ export const surfaceStage: Stage<HasInstance & HasSize, HasSurface> = {
     "the extension that suits this window system. The surface comes before the device's choice " +
     'because not every device can show pictures on every screen.',
 
-  run({ instance, title = 'vitrail', size, floatsOver }, scope) {
-    const window = new Window(scope, title, size, floatsOver);
+  run({ instance, title = 'vitrail', size, windowSettings }, scope) {
+    const window = new Window(scope, title, size, windowSettings);
     const surface = window.createSurface(instance);
     scope.defer('VkSurfaceKHR window', () => vkDestroySurfaceKHR(instance, surface));
     return { window, surface };

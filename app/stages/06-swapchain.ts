@@ -66,7 +66,7 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
       offeredFormats[0],
     );
     const offeredModes = vkGetPhysicalDeviceSurfacePresentModesKHR(physical, surface);
-    // FIFO is the only mode that every driver must have. It waits for the screen, and never tears.
+    // FIFO is the only mode that every device must have. It waits for the screen.
     const presentMode = chooseFrom(offeredModes, choices.presentMode, VK.PRESENT_MODE_FIFO_KHR);
     const copies = copiesToWindow ? VK.IMAGE_USAGE_TRANSFER_DST_BIT : 0;
 
@@ -116,7 +116,7 @@ export const swapchainStage: Stage<HasSurface & HasDevice & Partial<HasSwapchain
       'formats offered': offeredFormats.map((each) => enumName('VkFormat', each)),
       format: `${enumName('VkFormat', format)}; UNORM is preferred, since our bytes then arrive unchanged`,
       'modes offered': offeredModes.map((each) => enumName('VkPresentModeKHR', each)),
-      'present mode': `${enumName('VkPresentModeKHR', presentMode)}; FIFO is preferred, since it never tears`,
+      'present mode': `${enumName('VkPresentModeKHR', presentMode)}; FIFO is preferred, since every device has it`,
       images: `${images.length}; the surface allows ${minImageCount} ${maxImageCount ? `to ${maxImageCount}` : 'or more'}`,
     };
   },

@@ -1,5 +1,6 @@
 import { sizeText, type Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
+import { counted } from '../core/text.ts';
 import { chooseMemoryType } from '../gpu/memory.ts';
 import { chooseDepthFormat } from '../gpu/target.ts';
 import {
@@ -18,6 +19,8 @@ import {
 import type { HasPhysicalDevice } from './04-physical-device.ts';
 import type { HasDevice } from './05-device.ts';
 import type { HasSwapchain } from './06-swapchain.ts';
+import type { HasImageViews } from './07-image-views.ts';
+import { createClassicPass, type ClassicPass } from './render-pass.ts';
 import type { HasSize, Stage } from './stage.ts';
 
 export interface Image {
@@ -37,6 +40,8 @@ export interface Attachments {
   readonly depth: Image;
   /** Left out when the triangle is drawn straight into the window's own images. */
   readonly offscreen?: Image;
+  /** Left out with dynamic rendering. */
+  readonly classic?: ClassicPass;
 }
 
 export interface HasAttachments {
@@ -88,7 +93,7 @@ export function createImage(
   return { handle, range, view: objects.own(scope, 'VkImageView', label, view) };
 }
 
-type Needs = HasSize & HasPhysicalDevice & HasDevice & Partial<HasSwapchain>;
+type Needs = HasSize & HasPhysicalDevice & HasDevice & Partial<HasSwapchain & HasImageViews>;
 
 export const attachmentsStage: Stage<Needs, HasAttachments> = {
   name: 'attachments',
@@ -98,9 +103,10 @@ export const attachmentsStage: Stage<Needs, HasAttachments> = {
     'for several layers, which no window has, we make colour too. Older Vulkan described them in ' +
     'advance, with a render pass object and a framebuffer. Dynamic rendering needs neither: ' +
     'vkCmdBeginRendering names the views as it goes, and we record the layout transitions ourselves.',
+  alsoRead: ['app/stages/render-pass.ts'],
 
   run(input, scope) {
-    const { swapchain, size, choices: { layers = 1 } = {}, showsScene } = input;
+    const { swapchain, size, choices: { layers = 1, usesRenderPass } = {}, drawsOffscreen } = input;
     const { width, height } = swapchain?.extent ?? size;
     const extent = { width: Math.ceil(width / layers), height };
     const colourFormat = swapchain?.format ?? VK.FORMAT_R8G8B8A8_UNORM;
@@ -113,7 +119,7 @@ export const attachmentsStage: Stage<Needs, HasAttachments> = {
       usage: VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
     });
     const offscreen =
-      layers > 1 || showsScene
+      layers > 1 || drawsOffscreen
         ? createImage(input, scope, 'layers', {
             format: colourFormat,
             extent,
@@ -122,16 +128,20 @@ export const attachmentsStage: Stage<Needs, HasAttachments> = {
           })
         : undefined;
     const viewMask = 2 ** layers - 1;
-    return {
-      attachments: { extent, layers, viewMask, colourFormat, depthFormat, depth, offscreen },
-    };
+    const images = { extent, layers, viewMask, colourFormat, depthFormat, depth, offscreen };
+    const colourViews = offscreen ? [offscreen.view] : (input.windowViews ?? []);
+    const classic = usesRenderPass
+      ? createClassicPass(input, scope, { ...images, colourViews, isCopied: !!offscreen || !swapchain })
+      : undefined;
+    return { attachments: { ...images, classic } };
   },
 
-  describe: ({ attachments: { extent, colourFormat, layers, viewMask, offscreen } }) => ({
+  describe: ({ attachments: { extent, colourFormat, layers, viewMask, offscreen, classic } }) => ({
     size: sizeText(extent),
     format: enumName('VkFormat', colourFormat),
     layers,
     'view mask': `0b${viewMask.toString(2)}`,
+    rendering: classic ? `a render pass, with ${counted(classic.framebuffers.length, 'framebuffer')}` : 'dynamic',
     'colour goes to': offscreen ? 'an image of our own, to be copied' : "the swapchain's images",
   }),
 };

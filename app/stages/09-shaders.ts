@@ -23,13 +23,17 @@ export const shadersStage: Stage<HasDevice, HasShaders> = {
     'native-shaders/triangle/. A shader module only holds those bytes. The driver turns them into ' +
     'machine code later, when it knows the rest of the pipeline.',
 
-  run({ device, objects }, scope) {
-    const [vertexShader, fragmentShader] = [VERTEX, FRAGMENT].map((shader) => {
-      const module = vkCreateShaderModule(device, { pCode: readSpirv(shader) });
+  run({ device, objects, shaderCode }, scope) {
+    const [vertexShader, fragmentShader] = [VERTEX, FRAGMENT].map((shader, index) => {
+      const pCode = shaderCode?.[index] ?? readSpirv(shader);
+      const module = vkCreateShaderModule(device, { pCode });
       return objects.own(scope, 'VkShaderModule', shader.path, module);
     });
     return { vertexShader, fragmentShader };
   },
 
-  describe: () => ({ shaders: [VERTEX.path, FRAGMENT.path] }),
+  describe: ({ shaderCode }) => ({
+    shaders: [VERTEX.path, FRAGMENT.path],
+    compiled: shaderCode ? 'just now, from your files' : 'when vitrail was built',
+  }),
 };

@@ -61,22 +61,21 @@ export const pipelineStage: Stage<HasDevice & HasAttachments & HasShaders, HasPi
     const pipelineLayout = vkCreatePipelineLayout(device, { pSetLayouts: [setLayout] });
     objects.own(scope, 'VkPipelineLayout', 'triangle', pipelineLayout);
 
-    const { viewMask, colourFormat, depthFormat } = attachments;
+    const { viewMask, colourFormat, depthFormat, classic } = attachments;
     // A specialization constant is fixed now, so the driver compiles only the branch that is taken.
     const pSpecializationInfo = {
       pMapEntries: [{ constantID: FRAGMENT.constants.FORMAT_ENCODES, offset: 0, size: 4 }],
       pData: new Uint8Array(Uint32Array.of(Number(isSrgb(colourFormat))).buffer),
     };
+    // It must know the formats that it will draw in: from a render pass, or else from this.
+    const VkPipelineRenderingCreateInfo = {
+      viewMask,
+      pColorAttachmentFormats: [colourFormat],
+      depthAttachmentFormat: depthFormat,
+    };
     const [pipeline] = vkCreateGraphicsPipelines(device, null, [
       {
-        // With dynamic rendering, this stands in for a render pass.
-        pNext: {
-          VkPipelineRenderingCreateInfo: {
-            viewMask,
-            pColorAttachmentFormats: [colourFormat],
-            depthAttachmentFormat: depthFormat,
-          },
-        },
+        ...(classic ? { renderPass: classic.renderPass, subpass: 0 } : { pNext: { VkPipelineRenderingCreateInfo } }),
         layout: pipelineLayout,
         // From here on, in the order in which a triangle passes through.
         pVertexInputState: VERTEX_INPUT,

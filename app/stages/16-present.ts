@@ -9,11 +9,13 @@ import {
   vkAcquireNextImageKHR,
   vkBeginCommandBuffer,
   vkCmdBeginRendering,
+  vkCmdBeginRenderPass,
   vkCmdBindDescriptorSets,
   vkCmdBindPipeline,
   vkCmdBindVertexBuffers,
   vkCmdDraw,
   vkCmdEndRendering,
+  vkCmdEndRenderPass,
   vkCmdPipelineBarrier2,
   vkCmdSetScissor,
   vkCmdSetViewport,
@@ -23,6 +25,7 @@ import {
   vkQueueSubmit2,
   vkResetFences,
   vkWaitForFences,
+  type VkCommandBuffer,
 } from '../native/vulkan.ts';
 import type { HasDevice } from './05-device.ts';
 import type { HasSwapchain } from './06-swapchain.ts';
@@ -80,11 +83,43 @@ function aimEyes(toClip: readonly Float32Array[], { extent, layers }: Attachment
   }
 }
 
-function recordTriangle(input: Needs, slot: number, colour: Image): void {
-  const { attachments, pipeline, pipelineLayout, descriptorSets, vertices, uniforms } = input;
-  const { extent, viewMask, depth, colourFormat, offscreen } = attachments;
-  const commands = input.commandBuffers[slot];
+/** What a frame draws in: one of the swapchain's images, or the one offscreen. */
+interface Destination extends Image {
+  readonly index: number;
+}
+
+function drawTriangle(input: Needs, commands: VkCommandBuffer, slot: number): void {
+  const { attachments, pipeline, pipelineLayout, descriptorSets, vertices } = input;
+  const { extent } = attachments;
+  const graphics = VK.PIPELINE_BIND_POINT_GRAPHICS;
+  vkCmdBindPipeline(commands, graphics, pipeline);
+  vkCmdSetViewport(commands, 0, [{ ...extent, minDepth: 0, maxDepth: 1 }]);
+  vkCmdSetScissor(commands, 0, [{ extent }]);
+  vkCmdBindVertexBuffers(commands, 0, [vertices], [0]);
+  vkCmdBindDescriptorSets(commands, graphics, pipelineLayout, 0, [descriptorSets[slot]], []);
+  vkCmdDraw(commands, 3, 1, 0, 0);
+}
+
+export function recordTriangle(input: Needs, commands: VkCommandBuffer, slot: number, colour: Destination): void {
+  const { attachments, uniforms } = input;
+  const { extent, viewMask, depth, colourFormat, offscreen, classic } = attachments;
   aimEyes(uniforms[slot].block.toClip, attachments);
+  // An sRGB image encodes its clear colour too.
+  const float32 = isSrgb(colourFormat) ? BACKGROUND.map(srgbToLinear) : BACKGROUND;
+  const [clearColour, clearDepth] = [{ color: { float32 } }, { depthStencil: { depth: 1 } }];
+
+  if (classic) {
+    // There are no barriers here, because the render pass has the layouts and dependencies.
+    const begin = {
+      renderPass: classic.renderPass,
+      framebuffer: classic.framebuffers[colour.index],
+      renderArea: { extent },
+      pClearValues: [clearColour, clearDepth],
+    };
+    vkCmdBeginRenderPass(commands, begin, VK.SUBPASS_CONTENTS_INLINE);
+    drawTriangle(input, commands, slot);
+    return vkCmdEndRenderPass(commands);
+  }
 
   // Stage 12 spelt a barrier out. `Uses` names the stages, access and layout of either side.
   const otherwise = offscreen ? Uses.copySource : Uses.presentation;
@@ -94,9 +129,6 @@ function recordTriangle(input: Needs, slot: number, colour: Image): void {
     commands,
     imageBarrier(depth, discarding(depthAttachment), depthAttachment),
   );
-
-  // An sRGB image encodes its clear colour too.
-  const float32 = isSrgb(colourFormat) ? BACKGROUND.map(srgbToLinear) : BACKGROUND;
   vkCmdBeginRendering(commands, {
     renderArea: { extent },
     layerCount: 1,
@@ -107,7 +139,7 @@ function recordTriangle(input: Needs, slot: number, colour: Image): void {
         imageLayout: colourAttachment.layout,
         loadOp: VK.ATTACHMENT_LOAD_OP_CLEAR,
         storeOp: VK.ATTACHMENT_STORE_OP_STORE,
-        clearValue: { color: { float32 } },
+        clearValue: clearColour,
       },
     ],
     pDepthAttachment: {
@@ -115,16 +147,10 @@ function recordTriangle(input: Needs, slot: number, colour: Image): void {
       imageLayout: depthAttachment.layout,
       loadOp: VK.ATTACHMENT_LOAD_OP_CLEAR,
       storeOp: VK.ATTACHMENT_STORE_OP_DONT_CARE,
-      clearValue: { depthStencil: { depth: 1 } },
+      clearValue: clearDepth,
     },
   });
-  const graphics = VK.PIPELINE_BIND_POINT_GRAPHICS;
-  vkCmdBindPipeline(commands, graphics, pipeline);
-  vkCmdSetViewport(commands, 0, [{ ...extent, minDepth: 0, maxDepth: 1 }]);
-  vkCmdSetScissor(commands, 0, [{ extent }]);
-  vkCmdBindVertexBuffers(commands, 0, [vertices], [0]);
-  vkCmdBindDescriptorSets(commands, graphics, pipelineLayout, 0, [descriptorSets[slot]], []);
-  vkCmdDraw(commands, 3, 1, 0, 0);
+  drawTriangle(input, commands, slot);
   vkCmdEndRendering(commands);
   vkCmdPipelineBarrier2(commands, imageBarrier(colour, colourAttachment, otherwise));
 }
@@ -148,6 +174,7 @@ function drawFrame(input: Needs, slot: number): Outcome {
   );
   if (result !== VK.SUCCESS && result !== VK.SUBOPTIMAL_KHR) return 'skipped';
   const image = {
+    index,
     handle: swapchain.images[index],
     view: input.windowViews[index],
     range: wholeImage(),
@@ -156,7 +183,7 @@ function drawFrame(input: Needs, slot: number): Outcome {
   // 3. Record the commands.
   const { offscreen } = attachments;
   vkBeginCommandBuffer(commands, { flags: VK.COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT });
-  if (!drawScene) recordTriangle(input, slot, offscreen ?? image);
+  if (!drawScene) recordTriangle(input, commands, slot, offscreen ? { ...offscreen, index: 0 } : image);
   if (offscreen) copyLayers(commands, input, offscreen, image);
   vkEndCommandBuffer(commands);
 
@@ -188,6 +215,7 @@ export const presentStage: Stage<Needs, HasFrames> = {
     "Each frame waits for its fence, borrows one of the swapchain's images, and records the " +
     'triangle into it, between the barriers that change its layout. It submits those commands, ' +
     'and queues the image to be shown. Several layers are drawn offscreen, and copied across.',
+  alsoRead: ['app/stages/copy-layers.ts'],
 
   run(input, scope) {
     // Nothing may be destroyed while the device is using it, and this stage is the first to go.

@@ -3,23 +3,24 @@ import type { Scope } from '../core/scope.ts';
 import type { SceneChoices } from '../gpu/drawable.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
 import type { VkFormat, VkPresentModeKHR } from '../native/vulkan.ts';
-import type { Display, Window } from '../native/window.ts';
+import type { Display, WindowSettings } from '../native/window.ts';
 
 /** What the stages are asked for. */
 export interface Request {
   /** Without one there is no window, and the stages that serve it are skipped. */
   readonly display?: Display;
   readonly title?: string;
-  /** Keeps the new window above this one, in its corner. */
-  readonly floatsOver?: Window;
+  readonly windowSettings?: WindowSettings;
   /** An index in the list of devices, or part of a name. */
   readonly wantedDevice?: string;
   /** Turns on the validation layer. */
   readonly onMessage?: (message: DebugMessage) => void;
   /** Whether the window's images must take copies, as well as drawing. */
   readonly copiesToWindow?: boolean;
-  /** Whether a file's scene will be shown in the triangle's place. */
-  readonly showsScene?: boolean;
+  /** Whether even one layer is drawn offscreen: for a file's scene, or to be read back. */
+  readonly drawsOffscreen?: boolean;
+  /** The SPIR-V of the reader's own vertex and fragment shaders. */
+  readonly shaderCode?: readonly Uint8Array[];
   readonly choices?: Choices;
 }
 
@@ -34,6 +35,8 @@ export interface Choices extends SceneChoices {
   readonly presentMode?: VkPresentModeKHR;
   readonly imageCount?: number;
   readonly layers?: number;
+  /** A render pass object and framebuffers, in place of dynamic rendering. */
+  readonly usesRenderPass?: boolean;
 }
 
 export type Facts = Record<string, string | number | readonly string[]>;
@@ -44,6 +47,8 @@ export interface Stage<Needs, Gives> {
   /** The matching chapters of the Vulkan Tutorial, vulkan-tutorial.com. */
   readonly chapter: string;
   readonly explanation: string;
+  /** Other files that its page shows, from the project's root. */
+  readonly alsoRead?: readonly string[];
   readonly needsWindow?: boolean;
   /** Whatever it makes belongs to `scope`. */
   run(input: Request & Needs, scope: Scope): Gives;

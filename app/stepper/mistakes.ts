@@ -1,35 +1,28 @@
-// Each stage's classic mistake. Most are the stage's own code, with one call changed on its way.
+// The mistakes that the layer reports. Most are a stage's own code, with one call changed on its way.
 import type { Scope } from '../core/scope.ts';
 import { messengerInfo } from '../gpu/validation-layer.ts';
 import * as vulkan from '../native/vulkan.ts';
 import { VK, type CallHook } from '../native/vulkan.ts';
+import type { Choices } from '../stages/stage.ts';
+import { changing, dropping } from './hooks.ts';
 import type { Made } from './stages.ts';
 
-export interface Mistake {
+export interface Lesson {
+  /** Where the mistake is made. */
+  readonly stage: string;
   readonly title: string;
   readonly explanation: string;
   readonly fix: string;
+}
+
+export interface Mistake extends Lesson {
+  /** Those of the reader's choices that it must overrule, from the attachments on. */
+  readonly choices?: Choices;
   /** Sees each call on its way to the layer, and may change it or drop it. */
   readonly tamper?: CallHook;
   /** Runs after the stage, for a mistake that shows only when what the stage made is used. */
   readonly use?: (made: Made, scope: Scope) => unknown;
 }
-
-/** Changes some members of one argument of every call to `command`. */
-const changing =
-  <Info>(command: string, argument: string, changes: (info: Info) => Partial<Info>): CallHook =>
-  ({ name, args }, proceed) => {
-    const changed = (info: Info): Info => ({ ...info, ...changes(info) });
-    const given = args[argument];
-    if (name === command)
-      args[argument] = Array.isArray(given) ? given.map(changed) : changed(given as Info);
-    return proceed();
-  };
-
-const dropping =
-  (command: string): CallHook =>
-  ({ name }, proceed) =>
-    name === command ? undefined : proceed();
 
 const droppingTransitionTo =
   (layout: vulkan.VkImageLayout): CallHook =>
@@ -39,8 +32,10 @@ const droppingTransitionTo =
     return barriers?.[0].newLayout === layout ? undefined : proceed();
   };
 
-export const MISTAKES: Partial<Record<string, Mistake>> = {
+/** Each stage's own goes by the stage's name. */
+export const MISTAKES: Record<string, Mistake> = {
   instance: {
+    stage: 'instance',
     title: 'An extension without the one that it builds on',
     explanation:
       'We asked for VK_KHR_get_surface_capabilities2 and left out VK_KHR_surface. Vulkan never switches a dependency on for you.',
@@ -57,6 +52,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   validation: {
+    stage: 'validation',
     title: 'A messenger that listens to nothing',
     explanation:
       'We left messageSeverity at zero. Such a messenger would never be called, and its silence would look like a correct program.',
@@ -69,6 +65,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       }),
   },
   surface: {
+    stage: 'surface',
     title: "The window's handle in place of the surface's",
     explanation:
       'We passed vkDestroySurfaceKHR a number that is not a surface. Handles are all 64 bits, and a driver would simply follow it.',
@@ -77,6 +74,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       vulkan.vkDestroySurfaceKHR(instance, window.handle as vulkan.VkSurfaceKHR),
   },
   'physical-device': {
+    stage: 'physical-device',
     title: 'Asking about a format without saying what for',
     explanation:
       'We asked whether the device has sRGB images, and left the usage at zero. No format is simply supported: one that can be sampled may not be drawn to, or written by a compute shader.',
@@ -92,6 +90,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       ),
   },
   device: {
+    stage: 'device',
     title: 'A queue family that the device does not have',
     explanation:
       'We asked for queue family 99. Families are numbered differently on every device, so an index that works on one machine fails on the next.',
@@ -101,6 +100,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     })),
   },
   swapchain: {
+    stage: 'swapchain',
     title: "An extent outside the surface's range",
     explanation:
       "We made the extent far wider than the surface allows. The same happens with the window's size on a HiDPI screen, or with a size from before a resize.",
@@ -112,6 +112,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   'image-views': {
+    stage: 'image-views',
     title: "A view past the image's layers",
     explanation:
       "We took the image's place in the swapchain for a layer, and viewed layer 1. Each of the swapchain's images has only layer 0.",
@@ -123,6 +124,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   attachments: {
+    stage: 'attachments',
     title: 'An attachment with no pixels',
     explanation:
       'We made the image 0 pixels wide, as a program does that copies the size of a minimised window.',
@@ -132,6 +134,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     })),
   },
   shaders: {
+    stage: 'shaders',
     title: 'SPIR-V of the wrong length',
     explanation:
       'We cut a byte off the code, as reading it as text can. SPIR-V is made of 32-bit words, so its size is a multiple of 4.',
@@ -143,6 +146,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   pipeline: {
+    stage: 'pipeline',
     title: 'A shader that reads what the layout lacks',
     explanation:
       'We left binding 0, the uniforms, out of the descriptor set layout. The shader still reads it.',
@@ -154,6 +158,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   buffers: {
+    stage: 'buffers',
     title: 'A buffer bound at an offset that is not aligned',
     explanation:
       'We bound the buffer a byte further on in its memory, as packing buffers end to end would. Each must start at a multiple of the alignment that the driver asks for. It now overruns its memory, too.',
@@ -164,6 +169,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     },
   },
   texture: {
+    stage: 'texture',
     title: 'A copy with no transition for it',
     explanation:
       'We moved the new image straight to the layout in which shaders read it, and left out the transition that the copy needs. A copy names a layout, but does not bring it about.',
@@ -180,7 +186,22 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       }),
     ),
   },
+  hazard: {
+    stage: 'texture',
+    title: 'A barrier that waits for nothing',
+    explanation:
+      "We left the source stage and access out of the barrier after the copy. Every layout is right, so the usual checks pass. But changing a layout rewrites the image, and may now start while the copy is still writing it. Such a race works on one GPU and tears on the next. Only synchronization validation sees it.",
+    fix: 'Name the earlier work in srcStageMask, and its writes in srcAccessMask: here ALL_TRANSFER and TRANSFER_WRITE.',
+    tamper: changing<vulkan.VkDependencyInfo>('vkCmdPipelineBarrier2', 'pDependencyInfo', ({ pImageMemoryBarriers }) => ({
+      pImageMemoryBarriers: pImageMemoryBarriers?.map((barrier) => ({
+        ...barrier,
+        srcStageMask: VK.PIPELINE_STAGE_2_NONE,
+        srcAccessMask: VK.ACCESS_2_NONE,
+      })),
+    })),
+  },
   descriptors: {
+    stage: 'descriptors',
     title: 'A descriptor written to the wrong binding',
     explanation:
       'We counted bindings from 1, so each resource went where the layout expects the next one.',
@@ -192,6 +213,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     ),
   },
   commands: {
+    stage: 'commands',
     title: 'Recording into a command buffer that was never begun',
     explanation:
       'We recorded a command without calling vkBeginCommandBuffer. A new command buffer is not yet in the recording state.',
@@ -200,6 +222,7 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
       vulkan.vkCmdSetScissor(commandBuffers[0], 0, [{ extent: { width: 1, height: 1 } }]),
   },
   sync: {
+    stage: 'sync',
     title: 'A fence that was not reset',
     explanation:
       'We submitted with a fence that was still signalled. The next wait would have returned at once, with the device still at work.',
@@ -211,10 +234,12 @@ export const MISTAKES: Partial<Record<string, Mistake>> = {
     },
   },
   present: {
+    stage: 'present',
     title: 'Presenting an image in the wrong layout',
     explanation:
       'We left the image as a colour attachment. A render pass object used to change that at its end; with dynamic rendering nothing does.',
     fix: 'Record a barrier to PRESENT_SRC_KHR after vkCmdEndRendering.',
+    choices: { usesRenderPass: false },
     tamper: droppingTransitionTo(VK.IMAGE_LAYOUT_PRESENT_SRC_KHR),
   },
 };

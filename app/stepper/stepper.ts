@@ -3,15 +3,20 @@ import { UnavailableError } from '../core/errors.ts';
 import { isEmpty, sameSize } from '../core/geometry.ts';
 import type { InputEvent } from '../core/input.ts';
 import type { Scope } from '../core/scope.ts';
+import { Gpu } from '../gpu/gpu.ts';
+import { Presenter } from '../gpu/presenter.ts';
 import { installAdvice, LAYER, lookFor } from '../gpu/requirements.ts';
+import { traceHandovers, type Handover } from '../inspector/timeline.ts';
+import { Tracer, type RecordedCall } from '../inspector/tracer.ts';
 import { deliverMessages, stopFaultyCalls, type DebugMessage } from '../native/debug-callback.ts';
 import { vkDeviceWaitIdle, type CallHook } from '../native/vulkan.ts';
 import { descriptorsStage } from '../stages/13-descriptors.ts';
 import type { Outcome } from '../stages/16-present.ts';
 import type { Facts, HasSize, Request } from '../stages/stage.ts';
+import { compare, type Comparison } from './comparison.ts';
 import { loadGuest, type Guest } from './guest.ts';
-import { MISTAKES } from './mistakes.ts';
-import { record, type RecordedCall } from './recording.ts';
+import { MISTAKES, type Mistake } from './mistakes.ts';
+import { SILENT_MISTAKES } from './silent-mistakes.ts';
 import {
   indexOfStage,
   SIZE_STAGES,
@@ -32,9 +37,21 @@ export interface StageRecord {
   readonly skipped?: true;
   readonly calls: readonly RecordedCall[];
   readonly facts: Facts;
-  /** What the layer said about the stage's mistake. */
-  readonly messages?: readonly { readonly vuid: string; readonly text: string }[];
 }
+
+/** A stage, run the wrong way. */
+export interface MistakeRecord extends Omit<StageRecord, 'facts'> {
+  readonly mistake: string;
+  /** What the layer said. Left out if there is no layer to ask. */
+  readonly messages?: readonly { readonly vuid: string; readonly text: string }[];
+  /** For a mistake that only draws wrongly. */
+  readonly pictures?: Comparison;
+}
+
+const distinct = (messages: readonly DebugMessage[]): MistakeRecord['messages'] =>
+  messages
+    .filter(({ id }, index) => messages.findIndex((each) => each.id === id) === index)
+    .map(({ id, text }) => ({ vuid: id, text }));
 
 /** Ends a mistake's run at the call that the layer refused. */
 class Refused extends Error {}
@@ -47,10 +64,12 @@ export class Stepper {
   readonly hasLayer = lookFor(LAYER) !== undefined;
 
   private request: Request & HasSize;
+  private readonly tracer = new Tracer();
   private readonly results = new Map<AnyStage, { scope: Scope; output: Partial<Made> }>();
-  /** Set while a mistake is being made. */
+  /** Set while the layer is expected to speak. */
   private caught?: DebugMessage[];
   private lastFrame: Outcome = 'shown';
+  private isBlank = true;
 
   /** `request.onMessage` hears only of faults that nobody asked for. */
   constructor(
@@ -64,7 +83,7 @@ export class Stepper {
       ...request,
       onMessage: this.hasLayer || request.onMessage ? onMessage : undefined,
       copiesToWindow: true,
-      showsScene: !!guest,
+      drawsOffscreen: !!guest,
     };
   }
 
@@ -94,23 +113,17 @@ export class Stepper {
 
   async forward(): Promise<void> {
     const stage = STAGES[this.position];
-    const calls: RecordedCall[] = [];
-    if (this.skips(stage)) this.records.push({ name: stage.name, skipped: true, calls, facts: {} });
-    else {
-      await record(calls, () => this.run(stage));
-      this.records.push({ name: stage.name, calls, facts: this.factsOf(stage) });
-    }
+    const skipped = { name: stage.name, skipped: true, calls: [], facts: {} } as const;
+    this.records.push(this.skips(stage) ? skipped : await this.runRecorded(stage));
     this.undone = [];
-  }
-
-  private async back(): Promise<void> {
-    this.records.pop();
-    await record(this.undone, () => this.undo(STAGES[this.position]));
   }
 
   async goTo(position: number): Promise<void> {
     if (position < this.position) this.undone = [];
-    while (this.position > position) await this.back();
+    while (this.position > position) {
+      this.records.pop();
+      await this.record(this.undone, () => this.undo(STAGES[this.position]));
+    }
     while (this.position < position) await this.forward();
   }
 
@@ -122,69 +135,50 @@ export class Stepper {
     await this.goTo(position);
   }
 
-  /** Makes a stage's mistake, and leaves every stage as it was before. */
-  async makeMistake(name: string): Promise<StageRecord> {
-    const [index, mistake] = [indexOfStage(name), MISTAKES[name]];
-    const stage = STAGES[index];
+  /** Returns what the layer has to say of the reader's shaders, which is no fault of ours. */
+  async useShaders(shaderCode: Request['shaderCode']): Promise<MistakeRecord['messages']> {
+    return (await this.listen(() => this.change('shaders', { shaderCode })))[1];
+  }
+
+  /** Of a few frames, once every stage has run. */
+  async timeline(): Promise<Handover[]> {
+    const { drawFrame } = this.context;
+    return drawFrame ? traceHandovers(this.tracer, drawFrame) : [];
+  }
+
+  /** Makes a mistake of either kind, and leaves every stage as it was before. */
+  async makeMistake(mistake: string): Promise<MistakeRecord> {
+    if (mistake in SILENT_MISTAKES) {
+      const { wantedDevice, onMessage } = this.request;
+      const silent = SILENT_MISTAKES[mistake];
+      const [made, messages] = await this.listen(() => compare(this.scope, { wantedDevice, onMessage }, silent));
+      return { name: silent.stage, mistake, ...made, messages: onMessage && messages };
+    }
+    const { stage: name, choices } = MISTAKES[mistake];
     if (!this.hasLayer)
       throw new UnavailableError(
         `a mistake needs the validation layer: ${installAdvice([LAYER]).join()}`,
       );
-    if (this.skips(stage))
+    if (this.skips(STAGES[indexOfStage(name)]))
       throw new UnavailableError(`the ${name} stage needs a display, and there is none`);
-    const { position } = this;
-    await this.goTo(index);
-
-    const calls: RecordedCall[] = [];
-    deliverMessages();
-    const caught: DebugMessage[] = (this.caught = []);
-    const tamper: CallHook = (call, proceed) => {
-      // What follows a refusal is only the tidying up.
-      if (!this.caught) return proceed();
-      const wasFaulty = (): boolean => (deliverMessages(), caught.length > 0);
-      stopFaultyCalls(true);
-      try {
-        const output = mistake?.tamper ? mistake.tamper(call, proceed) : proceed();
-        if (!wasFaulty()) return output;
-      } catch (error) {
-        if (!wasFaulty()) throw error;
-      } finally {
-        stopFaultyCalls(false);
-      }
-      this.caught = undefined;
-      throw new Refused();
-    };
-    try {
-      await record(
-        calls,
-        async () => {
-          await this.run(stage);
-          await this.scope.during('mistake', (scope) => mistake?.use?.(this.input, scope));
-        },
-        tamper,
-      );
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-    } finally {
-      this.caught = undefined;
-      this.undo(stage);
-    }
+    const { position, request } = this;
+    if (choices) await this.change('attachments', { choices: { ...request.choices, ...choices } });
+    await this.goTo(indexOfStage(name));
+    const [calls, messages] = await this.listen(() => this.runWrongly(MISTAKES[mistake]));
     // An image that could not be presented is still borrowed, so its swapchain must go.
     if (name === 'present') await this.goTo(indexOfStage('swapchain'));
+    this.request = request;
     await this.goTo(position);
-    const distinct = caught.filter(({ id }, i) => caught.findIndex((each) => each.id === id) === i);
-    return {
-      name,
-      calls,
-      facts: {},
-      messages: distinct.map(({ id, text }) => ({ vuid: id, text })),
-    };
+    this.undone = [];
+    return { name, mistake, calls, messages };
   }
 
   /** Follows the stepper's window, and passes its input on. Returns whether any record changed. */
   async tend(onInput: (event: InputEvent) => void, onClosed: () => void): Promise<boolean> {
     const { window, swapchain, drawFrame } = this.context;
     if (!window) return false;
+    const dock = this.request.windowSettings?.dock;
+    if (dock) window.follow(dock);
     const events = window.events.splice(0);
     for (const event of events) {
       if (event.type !== 'exposed') onInput(event);
@@ -201,7 +195,78 @@ export class Stepper {
     const refits = hasResized || (!!drawFrame && this.lastFrame === 'stale');
     if (refits) await this.refit();
     else if (drawFrame && this.lastFrame === 'skipped') this.lastFrame = drawFrame();
+    if (!drawFrame && !this.isBlank) this.blank();
     return refits;
+  }
+
+  /** A window keeps its last picture, though the stage that showed it has been undone. */
+  private blank(): void {
+    const { input } = this;
+    const scope = this.scope.child('blank');
+    try {
+      const nothing = { prepare() {}, draw() {} };
+      this.isBlank = !!new Presenter(new Gpu(scope, input), scope, input.swapchain).show(nothing);
+    } finally {
+      scope.close();
+    }
+  }
+
+  private async record(calls: RecordedCall[], work: () => unknown, tamper?: CallHook): Promise<void> {
+    await this.tracer.watch(work, tamper, this.tracer.recorder((call) => calls.push(call)));
+  }
+
+  private async runRecorded(stage: AnyStage): Promise<StageRecord> {
+    const calls: RecordedCall[] = [];
+    await this.record(calls, () => this.run(stage));
+    return { name: stage.name, calls, facts: this.factsOf(stage) };
+  }
+
+  /** Keeps what the layer says during `work` from the request's listener. */
+  private async listen<T>(work: () => Promise<T>): Promise<[T, MistakeRecord['messages']]> {
+    deliverMessages();
+    const caught: DebugMessage[] = (this.caught = []);
+    try {
+      const result = await work();
+      deliverMessages();
+      return [result, distinct(caught)];
+    } finally {
+      this.caught = undefined;
+    }
+  }
+
+  /** Runs the next stage until the layer refuses a call, and then undoes it. */
+  private async runWrongly(mistake: Mistake): Promise<RecordedCall[]> {
+    const stage = STAGES[this.position];
+    const calls: RecordedCall[] = [];
+    const wasFaulty = (): boolean => (deliverMessages(), !!this.caught?.length);
+    const tamper: CallHook = (call, proceed) => {
+      // What follows a refusal is only the tidying up.
+      if (!this.caught) return proceed();
+      stopFaultyCalls(true);
+      try {
+        const output = mistake.tamper ? mistake.tamper(call, proceed) : proceed();
+        if (!wasFaulty()) return output;
+      } catch (error) {
+        if (!wasFaulty()) throw error;
+      } finally {
+        stopFaultyCalls(false);
+      }
+      this.caught = undefined;
+      throw new Refused();
+    };
+    const work = async (): Promise<void> => {
+      await this.run(stage);
+      await this.scope.during('mistake', (scope) => mistake.use?.(this.input, scope));
+    };
+    try {
+      await this.record(calls, work, tamper);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+    } finally {
+      this.caught = undefined;
+      this.undo(stage);
+    }
+    return calls;
   }
 
   private skips(stage: AnyStage): boolean {
@@ -218,6 +283,7 @@ export class Stepper {
         (await loadGuest(this.guest, this.input, scope));
       this.results.set(stage, { scope, output: { ...output, ...guest } });
       this.lastFrame = output.firstFrame ?? this.lastFrame;
+      if (output.firstFrame) this.isBlank = false;
     });
   }
 
@@ -243,11 +309,7 @@ export class Stepper {
     const stages = SIZE_STAGES.filter(({ name }) => this.hasRun(name));
     const before = stages.map((stage) => this.results.get(stage)?.scope);
     vkDeviceWaitIdle(this.input.device);
-    for (const stage of stages) {
-      const calls: RecordedCall[] = [];
-      await record(calls, () => this.run(stage));
-      this.records[STAGES.indexOf(stage)] = { name: stage.name, calls, facts: this.factsOf(stage) };
-    }
+    for (const stage of stages) this.records[STAGES.indexOf(stage)] = await this.runRecorded(stage);
     for (const scope of before.reverse()) scope?.close();
   }
 }

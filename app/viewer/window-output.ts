@@ -1,26 +1,14 @@
 // The window as somewhere to draw: a swapchain from the tutorial's own stage, and frames into it.
-import { BLACK, type Rgba } from '../core/colour.ts';
+import type { Rgba } from '../core/colour.ts';
 import { sameSize } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
-import { framesOf, type Frame } from '../gpu/frame.ts';
+import type { Frame } from '../gpu/frame.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { Output } from '../gpu/output.ts';
-import { Presenter } from '../gpu/presenter.ts';
+import { Presenter, type Screen } from '../gpu/presenter.ts';
 import type { Window } from '../native/window.ts';
 import type { HasSurface } from '../stages/03-surface.ts';
 import type { HasDevice } from '../stages/05-device.ts';
 import { NoPixelsError, swapchainStage, type HasSwapchain } from '../stages/06-swapchain.ts';
-
-/** What a window shows. */
-export interface Screen {
-  /** Draws into targets, and uploads. */
-  prepare(frame: Frame): void;
-  /** Inside the rendering of the window's image. */
-  draw(frame: Frame, output: Output): void;
-}
-
-/** The interface and the window's image. Its time includes the wait for the screen. */
-export const WINDOW_PASS = 'window';
 
 export class WindowOutput {
   readonly window: Window;
@@ -58,25 +46,8 @@ export class WindowOutput {
     return true;
   }
 
-  /** `surround` shows where `screen` draws nothing. Returns nothing if it must be tried again. */
-  present(screen: Screen, surround: Rgba = BLACK): Frame | undefined {
-    const { presenter } = this.current;
-    const frame = framesOf(this.gpu).begin();
-    screen.prepare(frame);
-    // Work that was split by a wait is finished apart from the swapchain's. Otherwise the 1.3.239
-    // layer holds it against an earlier frame's uses, and reports a hazard that is not there.
-    if (frame.waits > 0) frame.waitForPasses();
-    // As late as can be. Preparing may wait for the device, and the 1.3.239 layer crashes if that
-    // happens while an image is borrowed.
-    const image = presenter.acquire(frame);
-    if (image === undefined) return void frame.submit();
-    const { output } = presenter;
-    frame.pass(WINDOW_PASS);
-    output.begin(frame, image, 0, surround);
-    screen.draw(frame, output);
-    output.end(frame, image);
-    presenter.present(frame, image);
-    return frame;
+  present(screen: Screen, surround?: Rgba): Frame | undefined {
+    return this.current.presenter.show(screen, surround);
   }
 
   private createSwapchain(previous?: HasSwapchain['swapchain']): typeof this.current {
