@@ -2,7 +2,11 @@
 export type { InputEvent } from './core/input.ts';
 export { Scope, withScope } from './core/scope.ts';
 export { portability, prepareLoader } from './gpu/loader-settings.ts';
-export { messengerInfo, validationLayerVersion, validationRequest } from './gpu/validation-layer.ts';
+export {
+  messengerInfo,
+  validationLayerVersion,
+  validationRequest,
+} from './gpu/validation-layer.ts';
 export { enumName, traceCalls, VulkanError, type Call, type CallHook } from './native/calls.ts';
 export { VK } from './native/checks.ts';
 export type { Filled } from './native/codecs.ts';

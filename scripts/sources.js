@@ -7,7 +7,9 @@ const FOLDERS = ['app/stages', 'assets/program', 'native-shaders'];
 
 export function packSources(to) {
   const paths = FOLDERS.flatMap((folder) =>
-    readdirSync(inProject(folder), { recursive: true }).map((path) => `${folder}/${path.replaceAll(sep, '/')}`),
+    readdirSync(inProject(folder), { recursive: true }).map(
+      (path) => `${folder}/${path.replaceAll(sep, '/')}`,
+    ),
   ).filter((path) => statSync(inProject(path)).isFile());
   const read = (path) => readFileSync(inProject(path), 'utf8').replaceAll('\r\n', '\n');
   writeFileSync(to, JSON.stringify(Object.fromEntries(paths.map((path) => [path, read(path)]))));

@@ -7,6 +7,7 @@ export const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['info', () => import('./info.ts')],
   ['convert', () => import('./convert.ts')],
   ['stages', () => import('./stages.ts')],
+  ['frame', () => import('./frame.ts')],
   ['layers', () => import('./layers.ts')],
   ['probe', () => import('./probe.ts')],
   ['lab', () => import('./lab.ts')],

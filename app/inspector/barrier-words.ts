@@ -28,13 +28,27 @@ function sideWords(stages = 0n, access = 0n, isSource: boolean, owner?: string):
 
 export function memoryBarrierWords(subject: string, barrier: vk.VkMemoryBarrier2): string {
   const { srcStageMask, srcAccessMask, dstStageMask, dstAccessMask } = barrier;
-  const [source, destination] = [sideWords(srcStageMask, srcAccessMask, true), sideWords(dstStageMask, dstAccessMask, false)];
+  const [source, destination] = [
+    sideWords(srcStageMask, srcAccessMask, true),
+    sideWords(dstStageMask, dstAccessMask, false),
+  ];
   return `${subject}: ${destination}, after ${source}`;
 }
 
 /** `isFirst` is set for an image's first barrier in a frame, which can wait only for an earlier one. */
-export function imageBarrierWords(subject: string, barrier: vk.VkImageMemoryBarrier2, isFirst: boolean): string {
-  const [from, to] = [barrier.oldLayout, barrier.newLayout].map((each) => short('VkImageLayout', each));
-  const after = sideWords(barrier.srcStageMask, barrier.srcAccessMask, true, isFirst ? 'last frame' : undefined);
+export function imageBarrierWords(
+  subject: string,
+  barrier: vk.VkImageMemoryBarrier2,
+  isFirst: boolean,
+): string {
+  const [from, to] = [barrier.oldLayout, barrier.newLayout].map((each) =>
+    short('VkImageLayout', each),
+  );
+  const after = sideWords(
+    barrier.srcStageMask,
+    barrier.srcAccessMask,
+    true,
+    isFirst ? 'last frame' : undefined,
+  );
   return `${subject}: ${from === to ? `stays ${to}` : `${from} to ${to}`}, after ${after}`;
 }

@@ -7,7 +7,12 @@ import type { Described } from '../native/describe-call.ts';
 export type BlockType = { readonly bytes: number } & (
   | { readonly scalar: 'float' | 'int' | 'uint'; readonly length: number }
   | { readonly members: readonly { name: string; offset: number; type: BlockType }[] }
-  | { readonly element: BlockType; readonly count: number; readonly stride: number; readonly isMatrix: boolean }
+  | {
+      readonly element: BlockType;
+      readonly count: number;
+      readonly stride: number;
+      readonly isMatrix: boolean;
+    }
 );
 
 export interface ShaderLayout extends Pick<Shader, 'bindings' | 'constants'> {
@@ -37,15 +42,24 @@ function shortest(value: number): number | string {
 /** A matrix is a list of its columns. An array of structs or matrices ends at its last that is not all zero. */
 export function decodeBlock(type: BlockType, data: DataView, at = 0): Described {
   if ('members' in type) {
-    return Object.fromEntries(type.members.map(({ name, offset, type: own }) => [name, decodeBlock(own, data, at + offset)]));
+    return Object.fromEntries(
+      type.members.map(({ name, offset, type: own }) => [
+        name,
+        decodeBlock(own, data, at + offset),
+      ]),
+    );
   }
   if ('element' in type) {
     const { element, stride, isMatrix } = type;
     const isBlank = (index: number): boolean =>
-      new Uint8Array(data.buffer, data.byteOffset + at + index * stride, element.bytes).every((byte) => byte === 0);
+      new Uint8Array(data.buffer, data.byteOffset + at + index * stride, element.bytes).every(
+        (byte) => byte === 0,
+      );
     let { count } = type;
     while (!isMatrix && !('scalar' in element) && count > 1 && isBlank(count - 1)) count--;
-    return Array.from({ length: count }, (_, index) => decodeBlock(element, data, at + index * stride));
+    return Array.from({ length: count }, (_, index) =>
+      decodeBlock(element, data, at + index * stride),
+    );
   }
   const read = {
     float: (from: number) => shortest(data.getFloat32(from, true)),

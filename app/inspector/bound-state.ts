@@ -54,14 +54,17 @@ export class BoundState {
 
   note({ name, args }: vk.Call, summary: string): void {
     const { ledger } = this;
-    const bound = args.pipelineBindPoint === VK.PIPELINE_BIND_POINT_COMPUTE ? this.compute : this.graphics;
+    const bound =
+      args.pipelineBindPoint === VK.PIPELINE_BIND_POINT_COMPUTE ? this.compute : this.graphics;
     if (DYNAMIC[name]) this.dynamic[DYNAMIC[name]] = summary;
     if (name === 'vkCmdBindPipeline') bound.pipeline = args.pipeline as bigint;
     if (name === 'vkCmdBindVertexBuffers') this.buffers.vertices = summary;
     if (name === 'vkCmdBindIndexBuffer')
       this.buffers.indices = `${summary}, ${short('VkIndexType', args.indexType as number)}`;
     if (name === 'vkCmdBindDescriptorSets') {
-      bound.descriptors = (args.pDescriptorSets as bigint[]).flatMap((set) => ledger.descriptorsOf(set));
+      bound.descriptors = (args.pDescriptorSets as bigint[]).flatMap((set) =>
+        ledger.descriptorsOf(set),
+      );
       bound.dynamicOffsets = [...(args.pDynamicOffsets as number[])];
     }
     if (name === 'vkCmdPushConstants') {
@@ -73,7 +76,8 @@ export class BoundState {
       this.pushed.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
     }
     if (name === 'vkCmdBeginRendering') {
-      const { pColorAttachments = [], pDepthAttachment } = args.pRenderingInfo as vk.VkRenderingInfo;
+      const { pColorAttachments = [], pDepthAttachment } =
+        args.pRenderingInfo as vk.VkRenderingInfo;
       this.attachments = [...pColorAttachments, pDepthAttachment]
         .flatMap((each) => [each?.imageView, each?.resolveImageView])
         .map((view) => ledger.imageOf(view));
@@ -95,15 +99,19 @@ export class BoundState {
   stateFor({ name }: vk.Call): DrawState | undefined {
     const { ledger, pushed } = this;
     const bound = isDraw(name) ? this.graphics : isDispatch(name) ? this.compute : undefined;
-    const info = ledger.infoOf<vk.VkGraphicsPipelineCreateInfo | vk.VkComputePipelineCreateInfo>(bound?.pipeline);
+    const info = ledger.infoOf<vk.VkGraphicsPipelineCreateInfo | vk.VkComputePipelineCreateInfo>(
+      bound?.pipeline,
+    );
     if (!bound || !info) return undefined;
     const graphics = 'pStages' in info ? info : undefined;
-    const stages = graphics?.pStages ?? [(info as vk.VkComputePipelineCreateInfo).stage ?? {}];
+    const stages = graphics?.pStages ?? [(info as Required<vk.VkComputePipelineCreateInfo>).stage];
     const shaders = stages.map(({ module }) => ledger.nameOf(module));
     const layouts = shaders.flatMap((path) => layoutOfShader(path) ?? []);
     const constants = new Set(shaders.flatMap((path, index) => constantsOf(path, stages[index])));
     // Each shader may declare only the first part of the block.
-    const [block] = layouts.flatMap(({ pushConstants }) => pushConstants ?? []).sort((a, b) => b.bytes - a.bytes);
+    const [block] = layouts
+      .flatMap(({ pushConstants }) => pushConstants ?? [])
+      .sort((a, b) => b.bytes - a.bytes);
     const { resources, uniforms } = this.descriptorsIn(bound, layouts);
     const hasVertices = graphics?.pVertexInputState?.pVertexBindingDescriptions?.length;
     return {
@@ -117,7 +125,10 @@ export class BoundState {
         ...(name.includes('Indexed') && { 'index buffer': this.buffers.indices }),
         ...resources,
       },
-      pushConstants: block && block.bytes <= pushed.length ? decodeBlock(block, new DataView(pushed.buffer)) : undefined,
+      pushConstants:
+        block && block.bytes <= pushed.length
+          ? decodeBlock(block, new DataView(pushed.buffer))
+          : undefined,
       uniforms,
     };
   }
@@ -131,7 +142,8 @@ export class BoundState {
       const { dstBinding = 0, descriptorType, pBufferInfo } = descriptor;
       const name = declared.find(([, { binding }]) => binding === dstBinding)?.[0];
       if (!name) continue;
-      resources[name] = `binding ${dstBinding}, ${short('VkDescriptorType', descriptorType)}: ${this.resourceWords(descriptor)}`;
+      resources[name] =
+        `binding ${dstBinding}, ${short('VkDescriptorType', descriptorType)}: ${this.resourceWords(descriptor)}`;
 
       const block = layouts.map((each) => each.uniforms[dstBinding]).find(Boolean);
       const { buffer, offset = 0 } = pBufferInfo?.[0] ?? {};
@@ -144,19 +156,28 @@ export class BoundState {
 
   private resourceWords({ pBufferInfo, pImageInfo, pTexelBufferView }: Descriptor): string {
     const { ledger } = this;
-    if (pBufferInfo) return `"${ledger.nameOf(pBufferInfo[0].buffer)}", ${counted(pBufferInfo[0].range ?? 0, 'byte')}`;
+    if (pBufferInfo)
+      return `"${ledger.nameOf(pBufferInfo[0].buffer)}", ${counted(pBufferInfo[0].range ?? 0, 'byte')}`;
     if (pTexelBufferView) {
-      const { buffer, format } = ledger.infoOf<vk.VkBufferViewCreateInfo>(pTexelBufferView[0]) ?? {};
+      const { buffer, format } =
+        ledger.infoOf<vk.VkBufferViewCreateInfo>(pTexelBufferView[0]) ?? {};
       return `"${ledger.nameOf(buffer)}" as ${short('VkFormat', format)}`;
     }
     const { imageView, sampler } = pImageInfo?.[0] ?? {};
-    const { extent, format, mipLevels = 1 } = ledger.infoOf<vk.VkImageCreateInfo>(ledger.imageOf(imageView)) ?? {};
+    const {
+      extent,
+      format,
+      mipLevels = 1,
+    } = ledger.infoOf<vk.VkImageCreateInfo>(ledger.imageOf(imageView)) ?? {};
     const sampling = ledger.infoOf<vk.VkSamplerCreateInfo>(sampler);
     return [
       `"${ledger.nameOf(imageView)}"`,
       `${rectangleText(0, 0, extent?.width, extent?.height)} ${short('VkFormat', format)}`,
       mipLevels > 1 && counted(mipLevels, 'level'),
-      sampling && `${short('VkFilter', sampling.magFilter)}, ${short('VkSamplerAddressMode', sampling.addressModeU)}`,
-    ].filter(Boolean).join(', ');
+      sampling &&
+        `${short('VkFilter', sampling.magFilter)}, ${short('VkSamplerAddressMode', sampling.addressModeU)}`,
+    ]
+      .filter(Boolean)
+      .join(', ');
   }
 }

@@ -67,18 +67,25 @@ export class Inspector {
   ) {}
 
   /** With a display, the timeline has a swapchain's semaphores as well as the fences. */
-  static async open(scope: Scope, request: Request, subject: Subject, job?: Job): Promise<Inspector> {
+  static async open(
+    scope: Scope,
+    request: Request,
+    subject: Subject,
+    job?: Job,
+  ): Promise<Inspector> {
     const tracer = new Tracer();
     const inspector = await tracer.watch(async () => {
       const instance = startInstance(scope, request);
       const surface = request.display && surfaceStage.run({ ...instance, ...UNSEEN }, scope);
       const { gpu, ...device } = startDevice(scope, request, { ...instance, ...surface });
-      const window = surface && swapchainStage.run({ ...UNSEEN, ...surface, ...device, objects: gpu }, scope);
+      const window =
+        surface && swapchainStage.run({ ...UNSEEN, ...surface, ...device, objects: gpu }, scope);
       const presenter = window && new Presenter(gpu, scope, window.swapchain);
       const renderer = new Renderer(gpu, scope, subject.size, subject.view.cameras.length);
       await renderer.load(subject.loader, job);
       // The first frame in each slot also makes pipelines and writes descriptors.
-      for (let warm = renderer.frames.all.length; warm > 0; warm--) renderer.render(subject.view).wait();
+      for (let warm = renderer.frames.all.length; warm > 0; warm--)
+        renderer.render(subject.view).wait();
       return new Inspector(tracer, renderer, new Snapshotter(renderer, scope), subject, presenter);
     }, allowCopies);
     await inspector.record();
@@ -103,13 +110,18 @@ export class Inspector {
   }
 
   async timeline(): Promise<Handover[]> {
-    const { renderer, presenter, subject: { view } } = this;
+    const {
+      renderer,
+      presenter,
+      subject: { view },
+    } = this;
     const { drawable, target, gpu } = renderer;
     const draw = () =>
       presenter
         ? presenter.show({
             prepare: (frame) => recordScene(frame, drawable, view, target),
-            draw: (frame, output) => output.show(frame, target, 0, { x: 0, y: 0, ...output.images.size }),
+            draw: (frame, output) =>
+              output.show(frame, target, 0, { x: 0, y: 0, ...output.images.size }),
           })
         : renderer.render(view);
     const handovers = await traceHandovers(this.tracer, draw);
@@ -132,29 +144,48 @@ export class Inspector {
       if (isNoise(recorded)) return;
       const { name, args, summary } = recorded;
       bound.note(current, summary);
-      const command = { index: this.commands.length, name, args, summary, ...bound.stateFor(current) };
+      const command = {
+        index: this.commands.length,
+        name,
+        args,
+        summary,
+        ...bound.stateFor(current),
+      };
       (part ?? start(passes.length ? 'submit' : 'begin', 'host')).commands.push(command);
       this.commands.push(command);
-      this.noteSight(isAction(name) ? bound.imagesWrittenBy(current) : [], isAction(name) ? ++actions : 0);
+      this.noteSight(
+        isAction(name) ? bound.imagesWrittenBy(current) : [],
+        isAction(name) ? ++actions : 0,
+      );
     });
 
     for (const frame of renderer.frames.all)
       frame.onPart = (name, on = 'host') => void (part = name ? start(name, on) : undefined);
-    await tracer.watch(() => renderer.render(this.subject.view), keepCall, recorder).finally(() => {
-      for (const frame of renderer.frames.all) frame.onPart = undefined;
-    });
+    await tracer
+      .watch(() => renderer.render(this.subject.view), keepCall, recorder)
+      .finally(() => {
+        for (const frame of renderer.frames.all) frame.onPart = undefined;
+      });
     // Timed on another frame, since describing each call slows the host's steps.
-    const times: Partial<Record<string, number>> = await tracer.watch(() => renderer.render(this.subject.view).times());
+    const times: Partial<Record<string, number>> = await tracer.watch(() =>
+      renderer.render(this.subject.view).times(),
+    );
     for (const each of passes) each.ms = times[each.name];
   }
 
   private noteSight(written: readonly unknown[], action: number): void {
     const { colour, depth } = this.renderer.target;
     const before = this.sights.at(-1);
-    const [hasColour, hasDepth] = [colour, depth].map(({ image }) => written.includes(image.handle));
+    const [hasColour, hasDepth] = [colour, depth].map(({ image }) =>
+      written.includes(image.handle),
+    );
     this.sights.push(
       hasColour || hasDepth
-        ? { action, hasColour: hasColour || !!before?.hasColour, hasDepth: hasDepth || !!before?.hasDepth }
+        ? {
+            action,
+            hasColour: hasColour || !!before?.hasColour,
+            hasDepth: hasDepth || !!before?.hasDepth,
+          }
         : before,
     );
   }

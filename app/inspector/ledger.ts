@@ -49,7 +49,8 @@ export class Ledger {
   /** For each call, once it has succeeded. */
   note({ name, args }: vk.Call, output: unknown): void {
     if (name === 'vkSetDebugUtilsObjectNameEXT') {
-      const { objectHandle = 0n, pObjectName = '' } = args.pNameInfo as vk.VkDebugUtilsObjectNameInfoEXT;
+      const { objectHandle = 0n, pObjectName = '' } =
+        args.pNameInfo as vk.VkDebugUtilsObjectNameInfoEXT;
       this.names.set(objectHandle, pObjectName);
     } else if (name === 'vkUpdateDescriptorSets') {
       for (const write of args.pDescriptorWrites as Descriptor[]) {
@@ -73,7 +74,10 @@ export class Ledger {
       // A driver may hand a freed handle out again, so whatever was known of it goes.
       this.sets.delete(handle);
       this.names.set(handle, made.length > 1 ? `${type} ${index}` : type);
-      this.infos.set(handle, args.pCreateInfo ?? (args.pCreateInfos as unknown[] | undefined)?.[index]);
+      this.infos.set(
+        handle,
+        args.pCreateInfo ?? (args.pCreateInfos as unknown[] | undefined)?.[index],
+      );
     });
   }
 }

@@ -5,7 +5,10 @@ import { layoutOfShader } from './blocks.ts';
 import { short } from './words.ts';
 
 /** The values that a shader's specialization constants were given, by their names. */
-export function constantsOf(path: string, { pSpecializationInfo }: vk.VkPipelineShaderStageCreateInfo): string[] {
+export function constantsOf(
+  path: string,
+  { pSpecializationInfo }: vk.VkPipelineShaderStageCreateInfo,
+): string[] {
   const { pMapEntries = [], pData } = pSpecializationInfo ?? {};
   if (!pData) return [];
   const data = new DataView(pData.buffer, pData.byteOffset, pData.byteLength);
@@ -24,25 +27,38 @@ function blendWords(state: vk.VkPipelineColorBlendAttachmentState): string {
   return colour === alpha ? colour : `${colour}; alpha ${alpha}`;
 }
 
-function depthWords({ depthTestEnable, depthWriteEnable, depthCompareOp }: vk.VkPipelineDepthStencilStateCreateInfo = {}): string {
+function depthWords({
+  depthTestEnable,
+  depthWriteEnable,
+  depthCompareOp,
+}: vk.VkPipelineDepthStencilStateCreateInfo = {}): string {
   if (!depthTestEnable) return 'neither tested nor written';
   return `passes if ${short('VkCompareOp', depthCompareOp)}, and is ${depthWriteEnable ? '' : 'not '}written`;
 }
 
 /** `dynamic` holds what commands have set since, by the names of the facts here. */
-export function graphicsState(info: vk.VkGraphicsPipelineCreateInfo, dynamic: Partial<Record<string, string>>): Record<string, string> {
+export function graphicsState(
+  info: vk.VkGraphicsPipelineCreateInfo,
+  dynamic: Partial<Record<string, string>>,
+): Record<string, string> {
   const { cullMode, frontFace } = info.pRasterizationState ?? {};
   const isDynamic = (state: string): boolean =>
-    !!info.pDynamicState?.pDynamicStates?.some((each) => short('VkDynamicState', each).endsWith(state));
+    !!info.pDynamicState?.pDynamicStates?.some((each) =>
+      short('VkDynamicState', each).endsWith(state),
+    );
   const attributes = info.pVertexInputState?.pVertexAttributeDescriptions ?? [];
   const formats = info.pNext?.VkPipelineRenderingCreateInfo;
   return {
-    'vertex input': attributes.map(({ location = 0, format }) => `${location}: ${short('VkFormat', format)}`).join(', ') || 'none',
+    'vertex input':
+      attributes
+        .map(({ location = 0, format }) => `${location}: ${short('VkFormat', format)}`)
+        .join(', ') || 'none',
     topology: short('VkPrimitiveTopology', info.pInputAssemblyState?.topology),
     viewport: dynamic.viewport ?? '',
     scissor: dynamic.scissor ?? '',
     culling: (isDynamic('CULL_MODE') && dynamic.culling) || short('VkCullModeFlagBits', cullMode),
-    'front face': (isDynamic('FRONT_FACE') && dynamic['front face']) || short('VkFrontFace', frontFace),
+    'front face':
+      (isDynamic('FRONT_FACE') && dynamic['front face']) || short('VkFrontFace', frontFace),
     samples: counted(info.pMultisampleState?.rasterizationSamples ?? 1, 'sample'),
     depth: depthWords(info.pDepthStencilState),
     blending: (info.pColorBlendState?.pAttachments ?? []).map(blendWords).join('; '),

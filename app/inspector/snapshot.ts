@@ -24,14 +24,18 @@ export interface Snapshot {
   readonly depth?: readonly DepthPicture[];
 }
 
-const ATTACHMENT = VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+const ATTACHMENT =
+  VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
 
 /** Usage is fixed when an image is made, so attachments are made ready for copying then. */
 export const allowCopies: vk.CallHook = ({ name, args }, proceed) => {
   const info = name === 'vkCreateImage' ? (args.pCreateInfo as vk.VkImageCreateInfo) : {};
   const { usage = 0 } = info;
   if (usage & ATTACHMENT && !(usage & VK.IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
-    args.pCreateInfo = { ...info, usage: usage | VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT };
+    args.pCreateInfo = {
+      ...info,
+      usage: usage | VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
   return proceed();
 };
 
@@ -48,9 +52,13 @@ function depthPicture({ size, format }: Image, memory: ArrayBuffer): DepthPictur
   const values =
     format === VK.FORMAT_D32_SFLOAT
       ? new Float32Array(memory, 0, length).slice()
-      : Float32Array.from(new Uint32Array(memory, 0, length), (word) => (word & 0xffffff) / 0xffffff);
+      : Float32Array.from(
+          new Uint32Array(memory, 0, length),
+          (word) => (word & 0xffffff) / 0xffffff,
+        );
   let [least, most] = [Infinity, 0];
-  for (const value of values) if (value > 0) [least, most] = [Math.min(least, value), Math.max(most, value)];
+  for (const value of values)
+    if (value > 0) [least, most] = [Math.min(least, value), Math.max(most, value)];
   const pixels = new Uint8Array(4 * length).fill(255);
   values.forEach((value, index) => {
     const grey = value > 0 ? 255 - (200 * (most - value)) / (most - least || 1) : 0;
@@ -70,11 +78,16 @@ export class Snapshotter {
   private readonly copy: Target;
   private readonly depths: readonly MappedBuffer[];
 
-  constructor(private readonly renderer: Renderer, scope: Scope) {
+  constructor(
+    private readonly renderer: Renderer,
+    scope: Scope,
+  ) {
     const { gpu, target } = renderer;
     const { size, layers, format } = target;
     this.copy = createTarget(gpu, scope, size, layers, format.colour);
-    this.depths = Array.from({ length: layers }, () => createReadBuffer(gpu, scope, 4 * size.width * size.height));
+    this.depths = Array.from({ length: layers }, () =>
+      createReadBuffer(gpu, scope, 4 * size.width * size.height),
+    );
   }
 
   /**
@@ -86,10 +99,13 @@ export class Snapshotter {
     let [actions, isRendering, isTaken] = [0, false, false];
     return ({ name, args }, proceed) => {
       if (isTaken) return proceed();
-      if (actions === wanted.action && (isDraw(name) || name === 'vkCmdClearAttachments')) return undefined;
-      if (name === 'vkCmdBeginRendering') args.pRenderingInfo = storingDepth(args.pRenderingInfo as vk.VkRenderingInfo);
+      if (actions === wanted.action && (isDraw(name) || name === 'vkCmdClearAttachments'))
+        return undefined;
+      if (name === 'vkCmdBeginRendering')
+        args.pRenderingInfo = storingDepth(args.pRenderingInfo as vk.VkRenderingInfo);
       const output = proceed();
-      for (const { image, newLayout } of (args.pDependencyInfo as vk.VkDependencyInfo | undefined)?.pImageMemoryBarriers ?? [])
+      for (const { image, newLayout } of (args.pDependencyInfo as vk.VkDependencyInfo | undefined)
+        ?.pImageMemoryBarriers ?? [])
         if (newLayout) layouts.set(image, newLayout);
       if (/^vkCmd(Begin|End)Rendering$/.test(name)) isRendering = name.includes('Begin');
       if (isAction(name) && ++actions === wanted.action) this.noteContents();
@@ -104,7 +120,9 @@ export class Snapshotter {
     const { renderer, copy, depths } = this;
     return {
       colour: hasColour ? renderer.capture(copy) : undefined,
-      depth: hasDepth ? depths.map(({ contents }) => depthPicture(copy.depth.image, contents)) : undefined,
+      depth: hasDepth
+        ? depths.map(({ contents }) => depthPicture(copy.depth.image, contents))
+        : undefined,
     };
   }
 
@@ -115,7 +133,11 @@ export class Snapshotter {
     this.copy.depthRange.splice(0, 2, ...depthRange);
   }
 
-  private take(commands: vk.VkCommandBuffer, { hasColour, hasDepth }: Wanted, layouts: Map<bigint, vk.VkImageLayout>): void {
+  private take(
+    commands: vk.VkCommandBuffer,
+    { hasColour, hasDepth }: Wanted,
+    layouts: Map<bigint, vk.VkImageLayout>,
+  ): void {
     const { copySource, copyTarget, fragmentRead } = Uses;
     const { colour, depth, size } = this.renderer.target;
     const borrow = (image: Image, copy: () => void): void => {
@@ -127,15 +149,23 @@ export class Snapshotter {
     const [from, to] = [colour.image, this.copy.colour.image];
     if (hasColour) {
       borrow(from, () => {
-        const region = { srcSubresource: from.range, dstSubresource: to.range, extent: { ...size, depth: 1 } };
+        const region = {
+          srcSubresource: from.range,
+          dstSubresource: to.range,
+          extent: { ...size, depth: 1 },
+        };
         vkCmdPipelineBarrier2(commands, imageBarrier(to, discarding(fragmentRead), copyTarget));
-        vkCmdCopyImage(commands, from.handle, copySource.layout, to.handle, copyTarget.layout, [region]);
+        vkCmdCopyImage(commands, from.handle, copySource.layout, to.handle, copyTarget.layout, [
+          region,
+        ]);
         vkCmdPipelineBarrier2(commands, imageBarrier(to, copyTarget, fragmentRead));
       });
     }
     if (hasDepth) {
       borrow(depth.image, () =>
-        this.depths.forEach((buffer, layer) => copyOut(commands, depth.image, buffer, { x: 0, y: 0, ...size, layer })),
+        this.depths.forEach((buffer, layer) =>
+          copyOut(commands, depth.image, buffer, { x: 0, y: 0, ...size, layer }),
+        ),
       );
     }
   }
@@ -143,5 +173,8 @@ export class Snapshotter {
 
 const storingDepth = (info: vk.VkRenderingInfo): vk.VkRenderingInfo => ({
   ...info,
-  pDepthAttachment: info.pDepthAttachment && { ...info.pDepthAttachment, storeOp: VK.ATTACHMENT_STORE_OP_STORE },
+  pDepthAttachment: info.pDepthAttachment && {
+    ...info.pDepthAttachment,
+    storeOp: VK.ATTACHMENT_STORE_OP_STORE,
+  },
 });

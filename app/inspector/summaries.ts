@@ -18,13 +18,20 @@ export class Summariser {
 
   /** Before the call is made. By default, the names of the objects that it is given. */
   summarise({ name, args }: vk.Call): string {
-    const handles = Object.entries(args).filter(([key]) => !/^(instance|physicalDevice|device|commandBuffer|timeout)$/.test(key));
+    const handles = Object.entries(args).filter(
+      ([key]) => !/^(instance|physicalDevice|device|commandBuffer|timeout)$/.test(key),
+    );
     const own = this.lineFor(name, args);
-    return own ?? (this.names(handles.flatMap(([, value]) => value)) || this.names([args.commandBuffer]));
+    return (
+      own ?? (this.names(handles.flatMap(([, value]) => value)) || this.names([args.commandBuffer]))
+    );
   }
 
   private names(values: unknown): string {
-    return (values as unknown[]).filter((each) => typeof each === 'bigint').map(this.ledger.nameOf).join(', ');
+    return (values as unknown[])
+      .filter((each) => typeof each === 'bigint')
+      .map(this.ledger.nameOf)
+      .join(', ');
   }
 
   private lineFor(name: string, args: Args): string | undefined {
@@ -72,7 +79,11 @@ export class Summariser {
       case 'vkCmdCopyImageToBuffer':
         return `${this.names([args.srcBuffer, args.srcImage])} to ${this.names([args.dstBuffer, args.dstImage])}`;
       case 'vkUpdateDescriptorSets':
-        return this.names([...new Set((args.pDescriptorWrites as vk.VkWriteDescriptorSet[]).map(({ dstSet }) => dstSet))]);
+        return this.names([
+          ...new Set(
+            (args.pDescriptorWrites as vk.VkWriteDescriptorSet[]).map(({ dstSet }) => dstSet),
+          ),
+        ]);
       case 'vkQueueSubmit2':
         return this.submit(args.pSubmits as vk.VkSubmitInfo2[], args.fence);
       case 'vkAcquireNextImageKHR':
@@ -86,7 +97,11 @@ export class Summariser {
     }
   }
 
-  private barriers({ pMemoryBarriers = [], pBufferMemoryBarriers = [], pImageMemoryBarriers = [] }: vk.VkDependencyInfo): string {
+  private barriers({
+    pMemoryBarriers = [],
+    pBufferMemoryBarriers = [],
+    pImageMemoryBarriers = [],
+  }: vk.VkDependencyInfo): string {
     const { imagesSeen, ledger } = this;
     return [
       ...pMemoryBarriers.map((each) => memoryBarrierWords('memory', each)),
@@ -99,18 +114,25 @@ export class Summariser {
     ].join('; ');
   }
 
-  private rendering({ pColorAttachments = [], pDepthAttachment, viewMask = 0 }: vk.VkRenderingInfo): string {
+  private rendering({
+    pColorAttachments = [],
+    pDepthAttachment,
+    viewMask = 0,
+  }: vk.VkRenderingInfo): string {
     const { nameOf } = this.ledger;
     const attachments = [...pColorAttachments, ...(pDepthAttachment ? [pDepthAttachment] : [])].map(
       ({ imageView, loadOp, resolveImageView }) =>
         `${nameOf(imageView)}: ${short('VkAttachmentLoadOp', loadOp)}` +
         (resolveImageView ? `, resolved to ${nameOf(resolveImageView)}` : ''),
     );
-    return [...attachments, ...(viewMask > 1 ? [`view mask 0b${viewMask.toString(2)}`] : [])].join('; ');
+    return [...attachments, ...(viewMask > 1 ? [`view mask 0b${viewMask.toString(2)}`] : [])].join(
+      '; ',
+    );
   }
 
   private submit(batches: readonly vk.VkSubmitInfo2[], fence: unknown): string {
-    const semaphores = (infos: readonly vk.VkSemaphoreSubmitInfo[] = []) => infos.map(({ semaphore }) => semaphore);
+    const semaphores = (infos: readonly vk.VkSemaphoreSubmitInfo[] = []) =>
+      infos.map(({ semaphore }) => semaphore);
     const waits = this.names(batches.flatMap((each) => semaphores(each.pWaitSemaphoreInfos)));
     const signals = this.names(batches.flatMap((each) => semaphores(each.pSignalSemaphoreInfos)));
     const fenceWords = fence ? `the fence "${this.names([fence])}"` : '';

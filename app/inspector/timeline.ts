@@ -35,7 +35,8 @@ export function handoversIn(frames: readonly (readonly RecordedCall[])[]): Hando
       };
       if (result !== 'VK_SUCCESS' && result !== 'VK_SUBOPTIMAL_KHR') continue;
       if (call === 'vkAcquireNextImageKHR') signal('semaphore', args.semaphore, 'swapchain');
-      if (call === 'vkWaitForFences') for (const fence of args.pFences as string[]) wait('fence', fence, 'host');
+      if (call === 'vkWaitForFences')
+        for (const fence of args.pFences as string[]) wait('fence', fence, 'host');
       if (call === 'vkQueuePresentKHR') {
         const { pWaitSemaphores = [] } = args.pPresentInfo as { pWaitSemaphores?: string[] };
         for (const semaphore of pWaitSemaphores) wait('semaphore', semaphore, 'swapchain');
@@ -45,8 +46,10 @@ export function handoversIn(frames: readonly (readonly RecordedCall[])[]): Hando
       wait('submit', args.fence as string, 'queue');
       signal('fence', args.fence, 'queue');
       for (const batch of args.pSubmits as unknown as Record<string, Semaphores>[]) {
-        for (const { semaphore } of batch.pWaitSemaphoreInfos ?? []) wait('semaphore', semaphore, 'queue');
-        for (const { semaphore } of batch.pSignalSemaphoreInfos ?? []) signal('semaphore', semaphore, 'queue');
+        for (const { semaphore } of batch.pWaitSemaphoreInfos ?? [])
+          wait('semaphore', semaphore, 'queue');
+        for (const { semaphore } of batch.pSignalSemaphoreInfos ?? [])
+          signal('semaphore', semaphore, 'queue');
       }
     }
   });
@@ -54,9 +57,16 @@ export function handoversIn(frames: readonly (readonly RecordedCall[])[]): Hando
 }
 
 /** Really draws a few frames, one straight after another. */
-export async function traceHandovers(tracer: Tracer, drawFrame: () => unknown): Promise<Handover[]> {
+export async function traceHandovers(
+  tracer: Tracer,
+  drawFrame: () => unknown,
+): Promise<Handover[]> {
   const frames = Array.from({ length: FRAMES_SHOWN }, (): RecordedCall[] => []);
-  for (const calls of frames) await tracer.watch(drawFrame, tracer.recorder((call) => calls.push(call)));
+  for (const calls of frames)
+    await tracer.watch(
+      drawFrame,
+      tracer.recorder((call) => calls.push(call)),
+    );
   return handoversIn(frames);
 }
 

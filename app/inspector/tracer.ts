@@ -67,12 +67,17 @@ export class Tracer {
     };
   }
 
-  private answerOf(name: string, output: unknown, result?: number): Pick<RecordedCall, 'made' | 'output'> {
+  private answerOf(
+    name: string,
+    output: unknown,
+    result?: number,
+  ): Pick<RecordedCall, 'made' | 'output'> {
     // A command with no output returns its result.
     if (output === undefined || (output === result && !OUTPUT_TYPES[name])) return {};
     if (typeof [output].flat()[0] === 'bigint') return { made: describeValue(output) };
     const value = typeof output === 'object' && output && 'value' in output ? output.value : output;
-    if (name === 'vkEnumerateInstanceVersion') return { output: describeValue({ apiVersion: value }) };
+    if (name === 'vkEnumerateInstanceVersion')
+      return { output: describeValue({ apiVersion: value }) };
     return { output: this.ledger.describe(value, OUTPUT_TYPES[name]) };
   }
 }

@@ -1,6 +1,16 @@
 // What every generated command has in common: result checks, count-then-fill, and the trace hook.
 import { UnavailableError } from '../core/errors.ts';
-import { copyBack, load, loadArray, reserve, size, store, uint32, type Codec, type Filled } from './codecs.ts';
+import {
+  copyBack,
+  load,
+  loadArray,
+  reserve,
+  size,
+  store,
+  uint32,
+  type Codec,
+  type Filled,
+} from './codecs.ts';
 import { addressOf } from './ffi.ts';
 import { INCOMPLETE, SUCCESS } from './generated/constants.ts';
 import { ENUM_NAMES } from './generated/names.ts';

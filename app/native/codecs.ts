@@ -59,12 +59,17 @@ export function whileChecking<T>(work: () => T): T {
 const expecting =
   (wanted: string, fits: (value: unknown) => boolean) =>
   (value: unknown): string | undefined =>
-    fits(value) ? undefined : `must be ${wanted}, and is ${inspect(value, { depth: 0, breakLength: Infinity })}`;
+    fits(value)
+      ? undefined
+      : `must be ${wanted}, and is ${inspect(value, { depth: 0, breakLength: Infinity })}`;
 
 const WHOLE = expecting('a whole number', Number.isInteger);
 const LIST = expecting('an array', (value) => Array.isArray(value) || ArrayBuffer.isView(value));
 const TEXT = expecting('a string', (value) => typeof value === 'string');
-const OBJECT = expecting('an object', (value) => typeof value === 'object' && !!value && !Array.isArray(value));
+const OBJECT = expecting(
+  'an object',
+  (value) => typeof value === 'object' && !!value && !Array.isArray(value),
+);
 
 function refuse(subject: string, fault: string | undefined): void {
   if (fault) throw new TypeError(`${subject} ${fault}`);
@@ -162,10 +167,13 @@ function storeBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): number
 const listOf =
   <T>({ fault }: Codec<T>) =>
   (values: unknown): string | undefined => {
-    return LIST(values) ?? Array.from(values as unknown[], (each, index) => {
-      const own = each === undefined ? 'is undefined' : fault?.(each);
-      return own && `has an element ${index} that ${own}`;
-    }).find(Boolean);
+    return (
+      LIST(values) ??
+      Array.from(values as unknown[], (each, index) => {
+        const own = each === undefined ? 'is undefined' : fault?.(each);
+        return own && `has an element ${index} that ${own}`;
+      }).find(Boolean)
+    );
   };
 
 export const storeString = (text: string): number => storeBytes(Buffer.from(`${text}\0`));
@@ -195,7 +203,10 @@ function pointer<T>(storeTarget: (value: T) => number, fault: Codec<T>['fault'])
 }
 
 export const string = pointer(storeString, TEXT);
-export const bytes = pointer<Uint8Array>(storeBytes, expecting('a typed array', (value) => ArrayBuffer.isView(value)));
+export const bytes = pointer<Uint8Array>(
+  storeBytes,
+  expecting('a typed array', (value) => ArrayBuffer.isView(value)),
+);
 export const pointerTo = <T>(type: Codec<T>): Codec<T> =>
   pointer((value) => store(type, value), type.fault);
 export const arrayOf = <T>(type: Codec<T>): Codec<readonly T[]> =>
@@ -255,7 +266,11 @@ export const structureType = (value: number): Derived => ({
 });
 
 /** The pNext of a struct that nothing extends. */
-export const endOfChain: Derived = { ...size, derive: () => 0, fault: orNothing(() => 'takes no struct') };
+export const endOfChain: Derived = {
+  ...size,
+  derive: () => 0,
+  fault: orNothing(() => 'takes no struct'),
+};
 
 /** With no array, as for a dynamic viewport, the count is the caller's to give. */
 export const lengthOf = (type: Codec<number>, ...counts: string[]): Derived => ({
@@ -298,7 +313,9 @@ function checkMembers(struct: string, members: readonly Member[], value: Fields)
   for (const { name, derived } of members) {
     const lengths = derived?.counts?.map((each) => (value[each] as unknown[] | undefined)?.length);
     if (lengths && new Set([value[name], ...lengths].filter(Boolean)).size > 1)
-      throw new TypeError(`${struct}'s ${name} and ${derived?.counts?.join(' and ')} differ in length`);
+      throw new TypeError(
+        `${struct}'s ${name} and ${derived?.counts?.join(' and ')} differ in length`,
+      );
   }
 }
 

@@ -45,16 +45,21 @@ export function describeValue(
   // One object may stand for several structs. Only this struct's members reach the driver.
   const members = STRUCTS[type] ? Object.keys(STRUCTS[type].offsets) : Object.keys(value);
   const describeMember = (name: string, member: unknown): Described => {
-    if (name === 'apiVersion')
-      return apiVersionText(member as number);
+    if (name === 'apiVersion') return apiVersionText(member as number);
     if (COUNTS.includes(name) && typeof member === 'bigint')
       return member === 2n ** 64n - 1n ? 'UINT64_MAX' : Number(member);
     // The members of a pNext are named after their structs.
-    return describeValue(member, MEMBER_TYPES[type]?.[name] ?? (name.startsWith('Vk') ? name : ''), nameOf);
+    return describeValue(
+      member,
+      MEMBER_TYPES[type]?.[name] ?? (name.startsWith('Vk') ? name : ''),
+      nameOf,
+    );
   };
   const given = value as Record<string, unknown>;
   return Object.fromEntries(
-    members.filter((name) => given[name] !== undefined).map((name) => [name, describeMember(name, given[name])]),
+    members
+      .filter((name) => given[name] !== undefined)
+      .map((name) => [name, describeMember(name, given[name])]),
   );
 }
 

@@ -54,7 +54,8 @@ export function expandIncludes(file: string, files: string[] = [], source?: stri
     const included = /^\s*#include\s+"(.+)"/.exec(line)?.[1];
     if (!included) return line;
     const path = join(dirname(file), included);
-    if (!existsSync(path)) throw new GlslError(file, index + 1, `there is no ${included} to include`);
+    if (!existsSync(path))
+      throw new GlslError(file, index + 1, `there is no ${included} to include`);
     const header = `#line 1 ${files.length}`;
     const pasted = expandIncludes(path, files);
     return `${header}\n${pasted}\n#line ${index + 2} ${number}`;
@@ -77,7 +78,12 @@ export function compileGlsl(file: string, { source, defines = [] }: GlslOptions 
   const lines = expandIncludes(file, files, source).split('\n');
   const afterVersion = lines.findIndex((line) => /^\s*#\s*version/.test(line)) + 1;
   if (defines.length > 0)
-    lines.splice(afterVersion, 0, ...defines.map((each) => `#define ${each}`), `#line ${afterVersion + 1}`);
+    lines.splice(
+      afterVersion,
+      0,
+      ...defines.map((each) => `#define ${each}`),
+      `#line ${afterVersion + 1}`,
+    );
 
   glslang ??= startGlslang();
   printed.length = 0;
@@ -85,7 +91,8 @@ export function compileGlsl(file: string, { source, defines = [] }: GlslOptions 
     return new Uint8Array(glslang.compileGLSL(lines.join('\n'), stage, false, '1.3').buffer);
   } catch {
     const complaint = printed.find((line) => line.startsWith('ERROR')) ?? printed.join(' ');
-    const [, number = 0, line, reason] = /^(?:ERROR: )?(?:(\d+):(\d+): )?(.*)/.exec(complaint) ?? [];
+    const [, number = 0, line, reason] =
+      /^(?:ERROR: )?(?:(\d+):(\d+): )?(.*)/.exec(complaint) ?? [];
     const words = reason.replace(/^'' : +/, '').trim() || 'it does not compile';
     throw new GlslError(files[Number(number)] ?? file, line ? Number(line) : undefined, words);
   }

@@ -76,6 +76,15 @@ export class Display {
   }
 }
 
+export function displayIfAny(scope: Scope): Display | undefined {
+  try {
+    return new Display(scope);
+  } catch (error) {
+    if (error instanceof UnavailableError) return undefined;
+    throw error;
+  }
+}
+
 function glfwCreateWindowSurface(instance: VkInstance, window: bigint): VkSurfaceKHR {
   if (isTraced()) return trace(glfwCreateWindowSurface, { instance, window });
   const surface = new BigUint64Array(1);

@@ -33,9 +33,9 @@ function createConverter({ gpu, scope, pass }: LoadContext) {
     target.begin(commands);
     const pipeline = to === 'linear' ? linear : encoded;
     pipeline.bind(frame, sets.showing(frame, backdrop.binding.sampler, backdrop.binding));
+    target.contents = to;
     drawCover(frame);
     target.end(commands);
-    target.contents = to;
   };
 }
 

@@ -131,7 +131,11 @@ export const attachmentsStage: Stage<Needs, HasAttachments> = {
     const images = { extent, layers, viewMask, colourFormat, depthFormat, depth, offscreen };
     const colourViews = offscreen ? [offscreen.view] : (input.windowViews ?? []);
     const classic = usesRenderPass
-      ? createClassicPass(input, scope, { ...images, colourViews, isCopied: !!offscreen || !swapchain })
+      ? createClassicPass(input, scope, {
+          ...images,
+          colourViews,
+          isCopied: !!offscreen || !swapchain,
+        })
       : undefined;
     return { attachments: { ...images, classic } };
   },
@@ -141,7 +145,9 @@ export const attachmentsStage: Stage<Needs, HasAttachments> = {
     format: enumName('VkFormat', colourFormat),
     layers,
     'view mask': `0b${viewMask.toString(2)}`,
-    rendering: classic ? `a render pass, with ${counted(classic.framebuffers.length, 'framebuffer')}` : 'dynamic',
+    rendering: classic
+      ? `a render pass, with ${counted(classic.framebuffers.length, 'framebuffer')}`
+      : 'dynamic',
     'colour goes to': offscreen ? 'an image of our own, to be copied' : "the swapchain's images",
   }),
 };

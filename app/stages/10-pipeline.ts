@@ -75,7 +75,9 @@ export const pipelineStage: Stage<HasDevice & HasAttachments & HasShaders, HasPi
     };
     const [pipeline] = vkCreateGraphicsPipelines(device, null, [
       {
-        ...(classic ? { renderPass: classic.renderPass, subpass: 0 } : { pNext: { VkPipelineRenderingCreateInfo } }),
+        ...(classic
+          ? { renderPass: classic.renderPass, subpass: 0 }
+          : { pNext: { VkPipelineRenderingCreateInfo } }),
         layout: pipelineLayout,
         // From here on, in the order in which a triangle passes through.
         pVertexInputState: VERTEX_INPUT,

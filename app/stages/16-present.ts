@@ -100,7 +100,12 @@ function drawTriangle(input: Needs, commands: VkCommandBuffer, slot: number): vo
   vkCmdDraw(commands, 3, 1, 0, 0);
 }
 
-export function recordTriangle(input: Needs, commands: VkCommandBuffer, slot: number, colour: Destination): void {
+export function recordTriangle(
+  input: Needs,
+  commands: VkCommandBuffer,
+  slot: number,
+  colour: Destination,
+): void {
   const { attachments, uniforms } = input;
   const { extent, viewMask, depth, colourFormat, offscreen, classic } = attachments;
   aimEyes(uniforms[slot].block.toClip, attachments);
@@ -183,7 +188,8 @@ function drawFrame(input: Needs, slot: number): Outcome {
   // 3. Record the commands.
   const { offscreen } = attachments;
   vkBeginCommandBuffer(commands, { flags: VK.COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT });
-  if (!drawScene) recordTriangle(input, commands, slot, offscreen ? { ...offscreen, index: 0 } : image);
+  if (!drawScene)
+    recordTriangle(input, commands, slot, offscreen ? { ...offscreen, index: 0 } : image);
   if (offscreen) copyLayers(commands, input, offscreen, image);
   vkEndCommandBuffer(commands);
 

@@ -30,9 +30,14 @@ interface Images {
 }
 
 const OUTPUT = VK.PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-const TESTS = VK.PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK.PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT;
+const TESTS =
+  VK.PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK.PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT;
 
-export function createClassicPass({ device, objects }: HasDevice, scope: Scope, images: Images): ClassicPass {
+export function createClassicPass(
+  { device, objects }: HasDevice,
+  scope: Scope,
+  images: Images,
+): ClassicPass {
   const { extent, viewMask, colourFormat, colourViews, isCopied, depthFormat, depth } = images;
   const cleared = {
     samples: VK.SAMPLE_COUNT_1_BIT,
@@ -45,16 +50,24 @@ export function createClassicPass({ device, objects }: HasDevice, scope: Scope, 
   const nextUse = isCopied ? VK.PIPELINE_STAGE_TRANSFER_BIT : OUTPUT;
 
   const renderPass = vkCreateRenderPass(device, {
-    pNext: viewMask > 1 ? { VkRenderPassMultiviewCreateInfo: { pViewMasks: [viewMask] } } : undefined,
+    pNext:
+      viewMask > 1 ? { VkRenderPassMultiviewCreateInfo: { pViewMasks: [viewMask] } } : undefined,
     // The pass moves each image from its first layout, through the subpass's, to its last.
     pAttachments: [
       {
         ...cleared,
         format: colourFormat,
         storeOp: VK.ATTACHMENT_STORE_OP_STORE,
-        finalLayout: isCopied ? VK.IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : VK.IMAGE_LAYOUT_PRESENT_SRC_KHR,
+        finalLayout: isCopied
+          ? VK.IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
+          : VK.IMAGE_LAYOUT_PRESENT_SRC_KHR,
       },
-      { ...cleared, format: depthFormat, storeOp: VK.ATTACHMENT_STORE_OP_DONT_CARE, finalLayout: depthLayout },
+      {
+        ...cleared,
+        format: depthFormat,
+        storeOp: VK.ATTACHMENT_STORE_OP_DONT_CARE,
+        finalLayout: depthLayout,
+      },
     ],
     pSubpasses: [
       {
@@ -71,7 +84,8 @@ export function createClassicPass({ device, objects }: HasDevice, scope: Scope, 
         srcAccessMask: VK.ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
         dstSubpass: 0,
         dstStageMask: OUTPUT | TESTS,
-        dstAccessMask: VK.ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK.ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
+        dstAccessMask:
+          VK.ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK.ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
       },
       {
         srcSubpass: 0,
@@ -88,7 +102,12 @@ export function createClassicPass({ device, objects }: HasDevice, scope: Scope, 
   // The pass names only formats. A framebuffer says which images stand for them.
   const framebuffers = colourViews.map((view, index) => {
     const info = { renderPass, pAttachments: [view, depth.view], ...extent, layers: 1 };
-    return objects.own(scope, 'VkFramebuffer', `framebuffer ${index}`, vkCreateFramebuffer(device, info));
+    return objects.own(
+      scope,
+      'VkFramebuffer',
+      `framebuffer ${index}`,
+      vkCreateFramebuffer(device, info),
+    );
   });
   return { renderPass, framebuffers };
 }

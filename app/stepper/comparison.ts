@@ -42,7 +42,10 @@ export async function compare(
       const hooks = [setting, isWrong ? tamper : undefined];
       const made = { ...device, size: COMPARED_SIZE, drawsOffscreen: true } as Context & Made;
       for (const stage of STAGES.filter(({ needsWindow }) => !needsWindow)) {
-        const recorder = isWrong && stage.name === faulty ? tracer.recorder((call) => calls.push(call)) : undefined;
+        const recorder =
+          isWrong && stage.name === faulty
+            ? tracer.recorder((call) => calls.push(call))
+            : undefined;
         Object.assign(made, await tracer.watch(() => stage.run(made, scope), ...hooks, recorder));
       }
       return tracer.watch(() => drawOnce(made, scope, isWrong ? spoil : undefined), ...hooks);

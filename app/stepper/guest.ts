@@ -1,6 +1,5 @@
 // A file's scene, in the triangle's place. The viewer's own renderer adopts the device that the
 // stages made, and draws into the image that they made.
-import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
 import type { View } from '../core/view.ts';
 import { Uses } from '../gpu/barriers.ts';
@@ -10,7 +9,7 @@ import { Output } from '../gpu/output.ts';
 import { Renderer } from '../gpu/renderer.ts';
 import { defaultIpd, eyesFor } from '../scene/eyes.ts';
 import type { Scene } from '../scene/scene.ts';
-import { composeShot, distanceOf } from '../project/shot.ts';
+import { composeShot, distanceOf, type Shot } from '../project/shot.ts';
 import type { HasDevice } from '../stages/05-device.ts';
 import type { HasAttachments } from '../stages/08-attachments.ts';
 import { BACKGROUND, type HasScene } from '../stages/16-present.ts';
@@ -21,11 +20,12 @@ export interface Guest {
   readonly loader: Loader;
 }
 
-function viewOf(scene: Scene, size: Size, views: number): View {
-  const shot = composeShot(scene, { size, background: BACKGROUND });
+/** With a camera for each of several eyes, far enough apart that their layers plainly differ. */
+export function seenByEyes(shot: Shot, views: number): View {
+  if (views === 1) return shot.view;
   const [head] = shot.view.cameras;
   const ipd = 3 * defaultIpd(head, distanceOf(shot));
-  return { ...shot.view, cameras: eyesFor(head, size, { views, ipd }) };
+  return { ...shot.view, cameras: eyesFor(head, shot.size, { views, ipd }) };
 }
 
 export async function loadGuest(
@@ -41,7 +41,7 @@ export async function loadGuest(
     drawScene({ offscreen, colourFormat: format, extent: size }) {
       if (!offscreen) return;
       renderer.resize(size);
-      renderer.render(viewOf(scene, size, layers));
+      renderer.render(seenByEyes(composeShot(scene, { size, background: BACKGROUND }), layers));
       // A resize replaces the image, so it is borrowed for one frame only.
       const images = { label: 'layers', handles: [offscreen.handle], format, size, layers };
       const loan = scope.child('loan');

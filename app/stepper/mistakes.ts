@@ -190,15 +190,19 @@ export const MISTAKES: Record<string, Mistake> = {
     stage: 'texture',
     title: 'A barrier that waits for nothing',
     explanation:
-      "We left the source stage and access out of the barrier after the copy. Every layout is right, so the usual checks pass. But changing a layout rewrites the image, and may now start while the copy is still writing it. Such a race works on one GPU and tears on the next. Only synchronization validation sees it.",
+      'We left the source stage and access out of the barrier after the copy. Every layout is right, so the usual checks pass. But changing a layout rewrites the image, and may now start while the copy is still writing it. Such a race works on one GPU and tears on the next. Only synchronization validation sees it.',
     fix: 'Name the earlier work in srcStageMask, and its writes in srcAccessMask: here ALL_TRANSFER and TRANSFER_WRITE.',
-    tamper: changing<vulkan.VkDependencyInfo>('vkCmdPipelineBarrier2', 'pDependencyInfo', ({ pImageMemoryBarriers }) => ({
-      pImageMemoryBarriers: pImageMemoryBarriers?.map((barrier) => ({
-        ...barrier,
-        srcStageMask: VK.PIPELINE_STAGE_2_NONE,
-        srcAccessMask: VK.ACCESS_2_NONE,
-      })),
-    })),
+    tamper: changing<vulkan.VkDependencyInfo>(
+      'vkCmdPipelineBarrier2',
+      'pDependencyInfo',
+      ({ pImageMemoryBarriers }) => ({
+        pImageMemoryBarriers: pImageMemoryBarriers?.map((barrier) => ({
+          ...barrier,
+          srcStageMask: VK.PIPELINE_STAGE_2_NONE,
+          srcAccessMask: VK.ACCESS_2_NONE,
+        })),
+      }),
+    ),
   },
   descriptors: {
     stage: 'descriptors',

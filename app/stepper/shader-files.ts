@@ -16,9 +16,13 @@ export interface ShaderFile {
 }
 
 export const builtInShaders = (): ShaderFile[] =>
-  SHADERS.map(({ path }) => `native-shaders/${path}`).map((path) => ({ path, text: sourceText(path) }));
+  SHADERS.map(({ path }) => `native-shaders/${path}`).map((path) => ({
+    path,
+    text: sourceText(path),
+  }));
 
-export const shaderPathsIn = (folder: string): string[] => SHADERS.map(({ path }) => join(folder, basename(path)));
+export const shaderPathsIn = (folder: string): string[] =>
+  SHADERS.map(({ path }) => join(folder, basename(path)));
 
 /** Undefined in an installed package, whose files are not the reader's to edit. */
 export function folderInCheckout(): string | undefined {
@@ -36,7 +40,11 @@ export const provideShaders = (folder: string): Promise<void> =>
   });
 
 export const readShaders = (folder: string): Promise<ShaderFile[]> =>
-  Promise.all(shaderPathsIn(folder).map((path) => blame(path, () => ({ path, text: readFileSync(path, 'utf8') }))));
+  Promise.all(
+    shaderPathsIn(folder).map((path) =>
+      blame(path, () => ({ path, text: readFileSync(path, 'utf8') })),
+    ),
+  );
 
 const [HEADER_WORDS, OP_VARIABLE, OP_DECORATE, BINDING, DESCRIPTOR_SET] = [5, 59, 71, 33, 34];
 const STORAGE_CLASSES: Partial<Record<number, string>> = {
@@ -54,8 +62,12 @@ function demandsOf(code: Uint8Array): string[] {
   for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
     const [op, first, second, third] = [words[at] & 0xffff, ...words.subarray(at + 1, at + 4)];
     if (op === OP_DECORATE && (second === BINDING || (second === DESCRIPTOR_SET && third > 0)))
-      places.set(first, `${places.get(first) ?? ''} ${second === BINDING ? 'at binding' : 'in set'} ${third}`);
-    if (op === OP_VARIABLE && STORAGE_CLASSES[third]) demands.push(STORAGE_CLASSES[third] + (places.get(second) ?? ''));
+      places.set(
+        first,
+        `${places.get(first) ?? ''} ${second === BINDING ? 'at binding' : 'in set'} ${third}`,
+      );
+    if (op === OP_VARIABLE && STORAGE_CLASSES[third])
+      demands.push(STORAGE_CLASSES[third] + (places.get(second) ?? ''));
   }
   return demands;
 }

@@ -25,7 +25,9 @@ const rasterizing = (changes: vk.VkPipelineRasterizationStateCreateInfo): CallHo
   inPipeline((info) => ({ pRasterizationState: { ...info.pRasterizationState, ...changes } }));
 
 const blendingBy = (srcColorBlendFactor: vk.VkBlendFactor): Partial<PipelineInfo> => ({
-  pColorBlendState: { pAttachments: [{ ...PREMULTIPLIED, srcColorBlendFactor, colorWriteMask: 0b1111 }] },
+  pColorBlendState: {
+    pAttachments: [{ ...PREMULTIPLIED, srcColorBlendFactor, colorWriteMask: 0b1111 }],
+  },
 });
 
 const HALF_OPAQUE = {
@@ -64,7 +66,8 @@ export const SILENT_MISTAKES: Record<string, SilentMistake> = {
     fix: "Negate the projection's [1][1], or give the viewport a negative height.",
     setting: rasterizing({ cullMode: VK.CULL_MODE_NONE }),
     spoil({ uniforms }) {
-      for (const matrix of uniforms[0].block.toClip) for (let y = 1; y < 16; y += 4) matrix[y] *= -1;
+      for (const matrix of uniforms[0].block.toClip)
+        for (let y = 1; y < 16; y += 4) matrix[y] *= -1;
     },
   },
   'no-depth-test': {
@@ -92,11 +95,12 @@ export const SILENT_MISTAKES: Record<string, SilentMistake> = {
     stage: 'texture',
     title: 'UNORM for an sRGB texture',
     explanation:
-      "We gave the checker a UNORM format. Its bytes are encoded as sRGB, and the sampler now hands them over as if they were linear light. They are encoded again on output, which washes the dark squares out.",
+      'We gave the checker a UNORM format. Its bytes are encoded as sRGB, and the sampler now hands them over as if they were linear light. They are encoded again on output, which washes the dark squares out.',
     fix: 'Give textures of colour an SRGB format. Keep UNORM for data, such as normals and roughness.',
     tamper({ args }, proceed) {
       const info = args.pCreateInfo as { format?: vk.VkFormat } | undefined;
-      if (info?.format === VK.FORMAT_R8G8B8A8_SRGB) args.pCreateInfo = { ...info, format: VK.FORMAT_R8G8B8A8_UNORM };
+      if (info?.format === VK.FORMAT_R8G8B8A8_SRGB)
+        args.pCreateInfo = { ...info, format: VK.FORMAT_R8G8B8A8_UNORM };
       return proceed();
     },
   },

@@ -151,7 +151,9 @@ export class Stepper {
     if (mistake in SILENT_MISTAKES) {
       const { wantedDevice, onMessage } = this.request;
       const silent = SILENT_MISTAKES[mistake];
-      const [made, messages] = await this.listen(() => compare(this.scope, { wantedDevice, onMessage }, silent));
+      const [made, messages] = await this.listen(() =>
+        compare(this.scope, { wantedDevice, onMessage }, silent),
+      );
       return { name: silent.stage, mistake, ...made, messages: onMessage && messages };
     }
     const { stage: name, choices } = MISTAKES[mistake];
@@ -211,8 +213,16 @@ export class Stepper {
     }
   }
 
-  private async record(calls: RecordedCall[], work: () => unknown, tamper?: CallHook): Promise<void> {
-    await this.tracer.watch(work, tamper, this.tracer.recorder((call) => calls.push(call)));
+  private async record(
+    calls: RecordedCall[],
+    work: () => unknown,
+    tamper?: CallHook,
+  ): Promise<void> {
+    await this.tracer.watch(
+      work,
+      tamper,
+      this.tracer.recorder((call) => calls.push(call)),
+    );
   }
 
   private async runRecorded(stage: AnyStage): Promise<StageRecord> {

@@ -204,7 +204,10 @@ export function row(column: Column, widget: Row, isFold = false): void {
   if (dot)
     column.add(dot === 'hollow' ? box(mark, undefined, 4, COLOURS.faint) : box(mark, dot, 4));
   const detailWidth = Math.min(column.widthOf(detail, 'small'), strip.width / 2);
-  column.write(label, inset(strip, indent + (dot ? 16 : 0), detailWidth + 6), font, COLOURS[tone]);
+  const words = inset(strip, indent + (dot ? 16 : 0), detailWidth + 6);
+  column.write(label, words, font, COLOURS[tone]);
+  const rest = inset(words, column.widthOf(label, font) + 10, 0);
+  if (widget.note && rest.width > 40) column.write(widget.note, rest, 'small', COLOURS.muted);
   column.write(detail, inset(strip, strip.width - detailWidth, 0), 'small', COLOURS.muted, 1);
 }
 

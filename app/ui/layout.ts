@@ -13,6 +13,7 @@ const PLACERS: {
 } = {
   ...{ text, facts, meter, tree, magnifier, gap, buttons, choice, tabs, toggle, slider, row },
   field,
+  drawing: (column, { place }) => place(column),
   fold(column, widget) {
     if (foldHeading(column, widget)) placeAll(column, widget.contents());
   },

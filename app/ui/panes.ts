@@ -12,8 +12,11 @@ export class Panes {
   layouts = new Map<string, Layout>();
   /** While one is set, the keyboard goes to it alone. */
   modal?: string;
+  /** The one that the page keys scroll, if there is one to be read. */
+  read?: string;
 
   private readonly states = new Map<string, UiState>();
+  private readonly revealed = new Map<string, string>();
 
   stateOf(name: string): UiState {
     return this.states.get(name) ?? FRESH_STATE;
@@ -21,6 +24,16 @@ export class Panes {
 
   forget(name: string): void {
     this.states.delete(name);
+  }
+
+  /** Scrolls to a widget, unless it was the last one asked for. Returns whether it did. */
+  reveal(name: string, layout: Layout | undefined, id: string): boolean {
+    if (!layout || this.revealed.get(name) === id) return false;
+    this.revealed.set(name, id);
+    const before = this.stateOf(name);
+    const { scroll } = respond(before, layout, { type: 'focus', id }).state;
+    this.states.set(name, { ...before, scroll });
+    return true;
   }
 
   paneAt([x, y]: Point): string | undefined {
@@ -56,7 +69,7 @@ export class Panes {
       event.type === 'key' &&
       event.down &&
       !event.control &&
-      this.press(event.key, event.shift, under ?? this.modal ?? names.at(-1))
+      this.press(event.key, event.shift, this.modal ?? this.read ?? under ?? names.at(-1))
     );
   }
 

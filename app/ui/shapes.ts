@@ -1,4 +1,5 @@
 // The display list: all that the interface ever draws. Lengths are in points, not pixels.
+import type { Bitmap } from '../core/colour.ts';
 import type { Rectangle } from '../core/geometry.ts';
 
 export const COLOURS = {
@@ -42,6 +43,7 @@ export type Shape =
   /** `y` is the middle of the line. */
   | { kind: 'text'; text: string; x: number; y: number; font: Font; colour: string }
   | { kind: 'line'; points: readonly Point[]; colour: string; width: number }
+  | ({ kind: 'image'; image: { readonly bitmap: Bitmap } } & Rectangle)
   | ({ kind: 'clip'; shapes: readonly Shape[] } & Rectangle);
 
 export const box = (

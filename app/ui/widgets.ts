@@ -1,4 +1,5 @@
 // Widgets are plain descriptions, made afresh from the viewer's state whenever that changes.
+import type { Column } from './column.ts';
 import type { Font, Tone } from './shapes.ts';
 
 export interface Button {
@@ -35,6 +36,8 @@ export interface Row {
   readonly label: string;
   /** For a label that is not unique. */
   readonly id?: string;
+  /** Follows the label, more quietly. */
+  readonly note?: string;
   readonly detail?: string;
   readonly font?: Font;
   readonly tone?: Tone;
@@ -90,6 +93,8 @@ export interface WidgetKinds {
   /** Square cells, row by row. The middle one is outlined. */
   magnifier: { colours: readonly (readonly string[])[] };
   gap: { height: number };
+  /** One that lays itself out. */
+  drawing: { place: (column: Column) => void };
 }
 
 export type Widget = {

@@ -7,8 +7,8 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { Output } from '../gpu/output.ts';
 import type { Target } from '../gpu/target.ts';
 import type { Display, Window } from '../native/window.ts';
+import type { Screen } from '../gpu/presenter.ts';
 import type { Viewer } from './viewer.ts';
-import type { Screen } from './window-output.ts';
 
 /** The longest that Node's own events, such as a saved file, wait on the window system's. */
 const IDLE_SECONDS = 0.05;

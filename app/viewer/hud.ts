@@ -80,7 +80,13 @@ export class Hud {
             box({ ...side, x: side.width - 1, width: 1 }, COLOURS.line),
           ];
 
-    this.floating = pages(room).flatMap(({ name, widgets, area }) => add(name, widgets, area));
+    const allPages = pages(room);
+    this.panes.read = allPages.find(({ isRead }) => isRead)?.name;
+    this.floating = allPages.flatMap(({ name, widgets, area, reveals }) => {
+      const shapes = add(name, widgets, area);
+      const hasMoved = reveals && this.panes.reveal(name, layouts.get(name), reveals);
+      return hasMoved ? add(name, widgets, area) : shapes;
+    });
     for (const { name, widgets, width: widest, level, side = 0.5 } of cards) {
       const width = Math.max(120, Math.min(widest, room.width - 2 * CARD_MARGIN));
       const natural = layOut(

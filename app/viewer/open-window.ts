@@ -13,6 +13,7 @@ import { LabsTab } from './labs-tab.ts';
 import type { LayerSettings } from './layers/panel.ts';
 import { LayersTab } from './layers/layers-tab.ts';
 import { runThroughLosses } from './recovery.ts';
+import type { StagesOptions } from './stages/half.ts';
 import { StagesTab } from './stages/stages-tab.ts';
 import type { TabName } from './tab.ts';
 import { ViewTab } from './view/view-tab.ts';
@@ -20,16 +21,13 @@ import { Viewer } from './viewer.ts';
 import { WindowOutput } from './window-output.ts';
 import { Workspace } from './workspace.ts';
 
-export interface WindowOptions extends DocumentOptions, DeviceOptions {
+export interface WindowOptions extends DocumentOptions, DeviceOptions, StagesOptions {
   /** With none, the window opens on a demo and a welcome. */
   readonly files?: readonly string[];
   readonly cameras?: string;
   readonly panel?: boolean;
   readonly tab?: TabName;
   readonly layers?: LayerSettings;
-  /** The stage to step to, and the one whose mistake to make. */
-  readonly stage?: string;
-  readonly mistake?: string;
   readonly lab?: string;
   readonly labValues?: Values;
 }

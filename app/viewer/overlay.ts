@@ -5,10 +5,11 @@ import type { Scope } from '../core/scope.ts';
 import type { Frame } from '../gpu/frame.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Blend } from '../gpu/pipeline.ts';
+import { WINDOW_PASS } from '../gpu/presenter.ts';
 import { Sheet, sheetPipeline } from '../render/overlay/sheet.ts';
 import type { Shape } from '../ui/shapes.ts';
 import { paintShapes } from './paint.ts';
-import { WINDOW_PASS, type WindowOutput } from './window-output.ts';
+import type { WindowOutput } from './window-output.ts';
 
 export class Overlay {
   private readonly sheet: Slot<Sheet>;

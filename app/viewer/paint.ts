@@ -1,4 +1,5 @@
 // Paints a display list with the canvas.
+import type { Bitmap } from '../core/colour.ts';
 import { createContext, MONO, SANS, SANS_BOLD, type Context2d } from '../render/overlay/canvas.ts';
 import { FONTS, type Font, type Measure, type Shape } from '../ui/shapes.ts';
 
@@ -20,6 +21,19 @@ export const measureText: Measure = (text, font) => {
   return width;
 };
 
+const canvases = new WeakMap<Bitmap, Context2d>();
+
+function canvasOf(bitmap: Bitmap): Context2d['canvas'] {
+  let context = canvases.get(bitmap);
+  if (!context) {
+    canvases.set(bitmap, (context = createContext(bitmap)));
+    const image = context.createImageData(bitmap.width, bitmap.height);
+    image.data.set(bitmap.pixels);
+    context.putImageData(image, 0, 0);
+  }
+  return context.canvas;
+}
+
 function paintShape(context: Context2d, shape: Shape): void {
   context.beginPath();
   if (shape.kind === 'text') {
@@ -33,6 +47,9 @@ function paintShape(context: Context2d, shape: Shape): void {
     context.lineWidth = shape.width;
     context.lineJoin = 'round';
     context.stroke();
+  } else if (shape.kind === 'image') {
+    context.imageSmoothingQuality = 'medium';
+    context.drawImage(canvasOf(shape.image.bitmap), shape.x, shape.y, shape.width, shape.height);
   } else if (shape.kind === 'clip') {
     context.save();
     context.rect(shape.x, shape.y, shape.width, shape.height);

@@ -13,6 +13,10 @@ export interface Page {
   readonly name: string;
   readonly area: Rectangle;
   readonly widgets: Widgets;
+  /** Page Up and Page Down scroll it, wherever the pointer is. */
+  readonly isRead?: boolean;
+  /** The id of a widget to scroll to, each time that this changes. */
+  readonly reveals?: string;
 }
 
 /** Widgets that float over the picture, on a plate of their own. */

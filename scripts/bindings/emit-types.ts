@@ -41,9 +41,13 @@ export function emitConstants(model: Model): string {
     return `// ${name}\n${lines.join('\n')}`;
   });
   // A VkBool32 is a boolean.
-  const booleans = new Map([['VK_TRUE', 'true'], ['VK_FALSE', 'false']]);
+  const booleans = new Map([
+    ['VK_TRUE', 'true'],
+    ['VK_FALSE', 'false'],
+  ]);
   const loose = [...model.registry.constants].map(
-    ([name, text]) => `export const ${name.slice('VK_'.length)} = ${booleans.get(name) ?? looseValue(text)};`,
+    ([name, text]) =>
+      `export const ${name.slice('VK_'.length)} = ${booleans.get(name) ?? looseValue(text)};`,
   );
   return `import type * as T from './types.ts';\n\n${[loose.join('\n'), ...groups].join('\n\n')}`;
 }
@@ -61,9 +65,9 @@ export function emitNames(model: Model): string {
 /** For each command and struct, the members that hold an enum, flags or another struct, and each command's output. */
 export function emitMembers(model: Model, commands: readonly Command[]): string {
   const outputs = commands.flatMap((command) => {
- const type = outputOf(command)?.type;
- return type?.startsWith('Vk') ? `${command.name}: '${type}'` : [];
-});
+    const type = outputOf(command)?.type;
+    return type?.startsWith('Vk') ? `${command.name}: '${type}'` : [];
+  });
   const table = (name: string, members: readonly Declaration[]): string[] => {
     const entries = members.flatMap((member) => {
       const type = model.registry.types.get(member.type);

@@ -168,14 +168,19 @@ export function readRegistry(xml: string): Registry {
     const isCore = source.name === 'feature';
     const isWanted = isCore ? Number(number) <= LAST_VERSION : EXTENSIONS.includes(name);
     for (const element of grandchildren(source, 'require', 'enum')) {
-      const { extends: typeName, name: constant, value = constants.get(constant) } = element.attributes;
+      const {
+        extends: typeName,
+        name: constant,
+        value = constants.get(constant),
+      } = element.attributes;
       // A driver may return any result, and each must have a name in an error message.
       const isResult = typeName === 'VkResult' && supported !== 'disabled';
       if (isWanted || isResult) addValue(typeName, element, number);
       if (isWanted && !typeName && value) loose.set(constant, value);
     }
     if (!isWanted) continue;
-    for (const type of grandchildren(source, 'require', 'type')) wanted.types.add(type.attributes.name);
+    for (const type of grandchildren(source, 'require', 'type'))
+      wanted.types.add(type.attributes.name);
     for (const element of grandchildren(source, 'require', 'command')) {
       const command = commands.get(element.attributes.name);
       if (!command) throw new Error(`vk.xml does not define ${element.attributes.name}`);

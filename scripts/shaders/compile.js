@@ -6,7 +6,10 @@ import { emit } from './emit.js';
 import { reflect } from './reflect.js';
 
 // The library's own compiler, which has not been built yet.
-const { compileGlsl, expandIncludes, stageOf } = await tsImport('../../app/native/glsl.ts', import.meta.url);
+const { compileGlsl, expandIncludes, stageOf } = await tsImport(
+  '../../app/native/glsl.ts',
+  import.meta.url,
+);
 
 function save(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
@@ -28,7 +31,11 @@ export function compileShaders(from, to, modules) {
     // From the variant over texels, if there is one: only that tells arrays from other buffers.
     const { layout, ...shader } = reflect(new Uint32Array(code.buffer));
     const parts = path.split(sep);
-    layouts[parts.join('/')] = { ...layout, bindings: shader.bindings, constants: shader.constants };
+    layouts[parts.join('/')] = {
+      ...layout,
+      bindings: shader.bindings,
+      constants: shader.constants,
+    };
     const module = emit(parts.join('/'), shader, `${'../'.repeat(parts.length)}block.ts`);
     save(join(modules, `${path}.ts`), module);
   }

@@ -1,43 +1,14 @@
 // What a reader may change at each stage. The stepper then runs the later stages again.
-import { OPAQUE, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
+import { capitalised } from '../../core/text.ts';
 import type { SceneChoices } from '../../gpu/drawable.ts';
 import { mostViews } from '../../gpu/target.ts';
-import { enumName, VK, type VkFilter, type VkSamplerAddressMode } from '../../native/vulkan.ts';
+import { enumName } from '../../native/vulkan.ts';
 import { kindsIn } from '../../project/kinds/kinds.ts';
 import { MOST_LAYERS } from '../../stages/09-shaders.ts';
 import type { Choices, Request } from '../../stages/stage.ts';
+import { ADDRESSINGS, BLENDS, FILTERS } from '../../stepper/choices.ts';
 import type { Stepper } from '../../stepper/stepper.ts';
 import { choice, type Widgets } from '../../ui/widgets.ts';
-
-const BLENDS = new Map<Blend | undefined, string>([
-  [undefined, 'Its own'],
-  [OPAQUE, 'Off'],
-  [PREMULTIPLIED, 'Over'],
-  [{ ...PREMULTIPLIED, dstColorBlendFactor: VK.BLEND_FACTOR_ONE }, 'Add'],
-  [{ ...PREMULTIPLIED, srcColorBlendFactor: VK.BLEND_FACTOR_DST_COLOR }, 'Multiply'],
-  [
-    {
-      ...PREMULTIPLIED,
-      dstColorBlendFactor: VK.BLEND_FACTOR_ONE,
-      colorBlendOp: VK.BLEND_OP_REVERSE_SUBTRACT,
-    },
-    'Subtract',
-  ],
-]);
-
-const FILTERS = new Map<VkFilter | undefined, string>([
-  [undefined, 'Its own'],
-  [VK.FILTER_NEAREST, 'Nearest'],
-  [VK.FILTER_LINEAR, 'Linear'],
-]);
-
-const ADDRESSINGS = new Map<VkSamplerAddressMode | undefined, string>([
-  [undefined, 'Its own'],
-  [VK.SAMPLER_ADDRESS_MODE_REPEAT, 'Repeat'],
-  [VK.SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, 'Mirror'],
-  [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, 'Clamp'],
-  [VK.SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, 'Border'],
-]);
 
 const from = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -55,15 +26,15 @@ export function choicesAt(
   const named = <Name extends keyof SceneChoices>(
     label: string,
     name: Name,
-    names: Map<Choices[Name], string>,
+    values: Record<string, Choices[Name]>,
   ) =>
     (!guest || kindsIn(guest.scene).some(({ obeys }) => obeys.includes(name))) &&
     choice(
       label,
-      [...names.keys()],
-      choices[name],
-      (value) => choose({ [name]: value }),
-      (value) => names.get(value) ?? '',
+      [undefined, ...Object.keys(values)],
+      Object.keys(values).find((key) => values[key] === choices[name]),
+      (key) => choose({ [name]: key && values[key] }),
+      (key) => capitalised(key ?? 'its own'),
     );
 
   switch (stage) {
@@ -109,8 +80,16 @@ export function choicesAt(
           'Number of layers',
           from(1, Math.min(mostViews({ facts }), MOST_LAYERS)),
           choices.layers ?? 1,
-          (layers) => choose({ layers }),
+          (layers) => choose({ layers: layers > 1 ? layers : undefined }),
         ),
+        !guest &&
+          choice(
+            'Rendering',
+            [undefined, true],
+            choices.usesRenderPass,
+            (usesRenderPass) => choose({ usesRenderPass }),
+            (isClassic) => (isClassic ? 'Render pass' : 'Dynamic'),
+          ),
       ];
     case 'pipeline':
       return [named('Blend state', 'blend', BLENDS)];

@@ -14,7 +14,7 @@ import { MapTools } from '../map/map-tools.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
 import { nextOf, type Card, type Tab } from '../tab.ts';
-import { WINDOW_PASS } from '../window-output.ts';
+import { WINDOW_PASS } from '../../gpu/presenter.ts';
 import type { Workspace } from '../workspace.ts';
 import { Editor } from './editor.ts';
 import { Pacer } from './pacer.ts';
