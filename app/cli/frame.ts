@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import { Command, Option } from 'commander';
 import type { Bitmap } from '../core/colour.ts';
 import { blame, UsageError } from '../core/errors.ts';
+import { sizeText } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
 import { wholeNumber } from '../core/values.ts';
 import { openTogether } from '../formats/open-together.ts';
@@ -14,7 +15,8 @@ import { handoverWords, type Handover } from '../inspector/timeline.ts';
 import { describedLines } from '../native/describe-call.ts';
 import { displayIfAny } from '../native/window.ts';
 import { loaderFor } from '../project/loader.ts';
-import { composeShot } from '../project/shot.ts';
+import { composeShot, type Shot } from '../project/shot.ts';
+import type { Scene } from '../scene/scene.ts';
 import { seenByEyes } from '../stepper/guest.ts';
 import { examples, printJson, printLines, tell, withProgress } from './output.ts';
 import {
@@ -84,13 +86,29 @@ async function pictureAfter(inspector: Inspector, flags: Flags, notes: string[])
   return { ...size, pixels: new Uint8Array(4 * size.width * size.height) };
 }
 
+/** `render` draws a larger map in pieces, and so in many frames. */
+const LONGEST_OWN_SIDE = 4096;
+
+function shotOf(scene: Scene, options: PictureOptions, notes: string[]): Shot {
+  const shot = composeShot(scene, options);
+  const shrink = LONGEST_OWN_SIDE / Math.max(shot.size.width, shot.size.height);
+  if (options.size ?? shrink >= 1) return shot;
+  const [width, height] = [shot.size.width, shot.size.height].map((side) =>
+    Math.max(1, Math.round(side * shrink)),
+  );
+  notes.push(
+    `the frame is drawn at ${sizeText({ width, height })}, not ${sizeText(shot.size)}; give --size or --region for another`,
+  );
+  return composeShot(scene, { ...options, size: { width, height } });
+}
+
 async function inspect(files: string[], flags: Flags, options: PictureOptions, job: Job) {
   const opened = await openTogether(files, job, options);
   if (flags.output) await refuseToReplace(flags.output, opened.inputs);
   const loader = loaderFor(await opened.sceneAt(options, job), options);
   const notes = [...opened.messages];
   return blame(opened.path, () => {
-    const shot = composeShot(opened.scene, options);
+    const shot = shotOf(opened.scene, options, notes);
     const subject = { loader, size: shot.size, view: seenByEyes(shot, flags.views ?? 1) };
     return withVulkan(options, async (scope, device) => {
       const display = isPrinted(flags) ? displayIfAny(scope) : undefined;

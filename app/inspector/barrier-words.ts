@@ -23,7 +23,9 @@ function sideWords(stages = 0n, access = 0n, isSource: boolean, owner?: string):
   const [reads, writes] = ['READ', 'WRITE'].map((word) => accessNames.includes(word));
   const verb = writes ? (reads && !isSource ? 'read or write' : 'write') : 'read';
   const actors = ACTORS.filter(([stage]) => stage.test(stageNames)).map(([, actor]) => actor);
-  return `the ${owner ?? (actors.join(' or ') || 'device')}'s ${verb}`;
+  if (owner ?? actors.length < 2) return `the ${owner ?? actors.at(0) ?? 'device'}'s ${verb}`;
+  // The masks do not say which of several stages reads, and which writes.
+  return `${reads && writes ? 'use' : `a ${verb}`} by the ${actors.slice(0, -1).join(', ')} or ${actors.at(-1)}`;
 }
 
 export function memoryBarrierWords(subject: string, barrier: vk.VkMemoryBarrier2): string {

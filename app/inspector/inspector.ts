@@ -56,12 +56,12 @@ export class Inspector {
   readonly commands: Command[] = [];
   /** By command: what there is to see after it. */
   private readonly sights: (Wanted | undefined)[] = [];
+  private snapshotter?: Snapshotter;
   private last?: { wanted: Wanted; snapshot: Snapshot };
 
   private constructor(
     private readonly tracer: Tracer,
     private readonly renderer: Renderer,
-    private readonly snapshotter: Snapshotter,
     readonly subject: Subject,
     private readonly presenter?: Presenter,
   ) {}
@@ -86,7 +86,7 @@ export class Inspector {
       // The first frame in each slot also makes pipelines and writes descriptors.
       for (let warm = renderer.frames.all.length; warm > 0; warm--)
         renderer.render(subject.view).wait();
-      return new Inspector(tracer, renderer, new Snapshotter(renderer, scope), subject, presenter);
+      return new Inspector(tracer, renderer, subject, presenter);
     }, allowCopies);
     await inspector.record();
     return inspector;
@@ -94,10 +94,13 @@ export class Inspector {
 
   /** Draws the frame again, to see the attachments as they are after one command. */
   async after(index: number): Promise<Snapshot> {
-    const { tracer, renderer, snapshotter, subject } = this;
+    const { tracer, renderer, subject } = this;
     const wanted = this.sights[index];
     if (!wanted) return {};
     if (this.last?.wanted !== wanted) {
+      const create = () =>
+        renderer.scope.buildNow('snapshots', (scope) => new Snapshotter(renderer, scope));
+      const snapshotter = (this.snapshotter ??= await tracer.watch(create, allowCopies));
       await tracer.watch(() => renderer.render(subject.view).wait(), snapshotter.hook(wanted));
       this.last = { wanted, snapshot: await tracer.watch(() => snapshotter.read(wanted)) };
     }

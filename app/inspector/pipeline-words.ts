@@ -51,7 +51,7 @@ export function graphicsState(
   return {
     'vertex input':
       attributes
-        .map(({ location = 0, format }) => `${location}: ${short('VkFormat', format)}`)
+        .map(({ location = 0, format }) => `${location}:${short('VkFormat', format)}`)
         .join(', ') || 'none',
     topology: short('VkPrimitiveTopology', info.pInputAssemblyState?.topology),
     viewport: dynamic.viewport ?? '',

@@ -70,9 +70,12 @@ export async function traceHandovers(
   return handoversIn(frames);
 }
 
+/** Letters, since the numbers in the names of fences and semaphores are of slots and images. */
+export const frameName = (frame: number): string => `frame ${String.fromCharCode(64 + frame)}`;
+
 export function handoverWords({ kind, name, signalledBy, awaitedBy }: Handover): string {
   const { frame, call } = awaitedBy;
-  if (kind === 'submit') return `frame ${frame}: ${call} hands commands to the queue`;
-  const whose = signalledBy.frame === frame ? 'its' : `frame ${signalledBy.frame}'s`;
-  return `frame ${frame}: ${call} waits for the ${kind} "${name}", which ${whose} ${signalledBy.call} signals`;
+  if (kind === 'submit') return `${frameName(frame)}: ${call} hands commands to the queue`;
+  const whose = signalledBy.frame === frame ? 'its' : `${frameName(signalledBy.frame)}'s`;
+  return `${frameName(frame)}: ${call} waits for the ${kind} "${name}", which ${whose} ${signalledBy.call} signals`;
 }

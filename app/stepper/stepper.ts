@@ -69,7 +69,6 @@ export class Stepper {
   /** Set while the layer is expected to speak. */
   private caught?: DebugMessage[];
   private lastFrame: Outcome = 'shown';
-  private isBlank = true;
 
   /** `request.onMessage` hears only of faults that nobody asked for. */
   constructor(
@@ -119,18 +118,15 @@ export class Stepper {
   }
 
   async goTo(position: number): Promise<void> {
-    if (position < this.position) this.undone = [];
-    while (this.position > position) {
-      this.records.pop();
-      await this.record(this.undone, () => this.undo(STAGES[this.position]));
-    }
-    while (this.position < position) await this.forward();
+    const { drawFrame } = this.context;
+    if (drawFrame && position < this.position) this.blank();
+    await this.move(position);
   }
 
   /** Goes back to before the stage that `changes` bear on, and then runs the stages again. */
   async change(stageName: string, changes: Partial<Request>): Promise<void> {
     const { position } = this;
-    await this.goTo(Math.min(position, indexOfStage(stageName)));
+    await this.move(Math.min(position, indexOfStage(stageName)));
     this.request = { ...this.request, ...changes };
     await this.goTo(position);
   }
@@ -165,7 +161,7 @@ export class Stepper {
       throw new UnavailableError(`the ${name} stage needs a display, and there is none`);
     const { position, request } = this;
     if (choices) await this.change('attachments', { choices: { ...request.choices, ...choices } });
-    await this.goTo(indexOfStage(name));
+    await this.move(indexOfStage(name));
     const [calls, messages] = await this.listen(() => this.runWrongly(MISTAKES[mistake]));
     // An image that could not be presented is still borrowed, so its swapchain must go.
     if (name === 'present') await this.goTo(indexOfStage('swapchain'));
@@ -197,17 +193,28 @@ export class Stepper {
     const refits = hasResized || (!!drawFrame && this.lastFrame === 'stale');
     if (refits) await this.refit();
     else if (drawFrame && this.lastFrame === 'skipped') this.lastFrame = drawFrame();
-    if (!drawFrame && !this.isBlank) this.blank();
     return refits;
   }
 
-  /** A window keeps its last picture, though the stage that showed it has been undone. */
+  /** For a move that will end where it began, so that the window may keep its picture. */
+  private async move(position: number): Promise<void> {
+    if (position < this.position) this.undone = [];
+    while (this.position > position) {
+      this.records.pop();
+      await this.record(this.undone, () => this.undo(STAGES[this.position]));
+    }
+    while (this.position < position) await this.forward();
+  }
+
+  /** A window would keep its last picture, though the stage that showed it has been undone. */
   private blank(): void {
     const { input } = this;
     const scope = this.scope.child('blank');
     try {
-      const nothing = { prepare() {}, draw() {} };
-      this.isBlank = !!new Presenter(new Gpu(scope, input), scope, input.swapchain).show(nothing);
+      new Presenter(new Gpu(scope, input), scope, input.swapchain).show({
+        prepare() {},
+        draw() {},
+      });
     } finally {
       scope.close();
     }
@@ -293,7 +300,6 @@ export class Stepper {
         (await loadGuest(this.guest, this.input, scope));
       this.results.set(stage, { scope, output: { ...output, ...guest } });
       this.lastFrame = output.firstFrame ?? this.lastFrame;
-      if (output.firstFrame) this.isBlank = false;
     });
   }
 

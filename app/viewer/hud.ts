@@ -81,7 +81,9 @@ export class Hud {
           ];
 
     const allPages = pages(room);
-    this.panes.read = allPages.find(({ isRead }) => isRead)?.name;
+    // A tab whose pages have too little room puts its text in the panel.
+    this.panes.read =
+      allPages.find(({ isRead }) => isRead)?.name ?? (allPages.length ? body.name : undefined);
     this.floating = allPages.flatMap(({ name, widgets, area, reveals }) => {
       const shapes = add(name, widgets, area);
       const hasMoved = reveals && this.panes.reveal(name, layouts.get(name), reveals);

@@ -18,14 +18,20 @@ test("every struct's layout and every constant agrees with the C compiler [needs
         ([member, offset]) => `offsetof(${name}, ${member}) == ${offset}`,
       ),
     ]),
-    ...Object.entries(VK).map(([name, value]) => `VK_${name} == ${value}LL`),
+    ...Object.entries(VK).map(([name, value]) =>
+      typeof value === 'string'
+        ? `!strcmp(VK_${name}, ${JSON.stringify(value)})`
+        : `VK_${name} == ${BigInt(value)}LL`,
+    ),
   ];
-  expect(claims.length).toBeGreaterThan(1500);
+  expect(claims.length).toBeGreaterThan(3000);
   // Not static assertions: to C, the 64-bit flags are variables.
   const falseOnes = (lines) => {
-    const checks = lines.map((claim) => `if (!(${claim})) puts("${claim}");`).join('\n');
+    const checks = lines
+      .map((claim) => `if (!(${claim})) puts(${JSON.stringify(claim)});`)
+      .join('\n');
     const cwd = folderWith({
-      'claims.c': `#include <stdio.h>\n#include <vulkan/vulkan.h>\nint main(void) {\n${checks}\n}`,
+      'claims.c': `#include <stdio.h>\n#include <string.h>\n#include <vulkan/vulkan.h>\nint main(void) {\n${checks}\n}`,
     });
     execFileSync('gcc', ['-DVK_ENABLE_BETA_EXTENSIONS', 'claims.c', '-o', 'claims'], { cwd });
     return execFileSync(join(cwd, 'claims'), { encoding: 'utf8' });
@@ -76,4 +82,13 @@ test('arguments are described by the names of their enums and flags, through pNe
   expect(JSON.stringify(describeValue({ pNext }, 'VkGraphicsPipelineCreateInfo'))).toContain(
     'VK_FORMAT_R8_UNORM',
   );
+});
+
+test('a description has only the members of its struct, and handles by name', () => {
+  const viewport = { x: 1, y: 2, width: 3, height: 4, minDepth: 0 };
+  const args = { commandBuffer: 7n, pScissors: [{ offset: viewport, extent: viewport }] };
+  expect(describeValue(args, 'vkCmdSetScissor', (handle) => `number ${handle}`)).toEqual({
+    commandBuffer: 'number 7',
+    pScissors: [{ offset: { x: 1, y: 2 }, extent: { width: 3, height: 4 } }],
+  });
 });

@@ -4,6 +4,7 @@ import { withVulkan } from '../../app/headless/session.ts';
 import { traceCalls, VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
 import { loaderFor } from '../../app/project/loader.ts';
+import { MISTAKES } from '../../app/stepper/mistakes.ts';
 import { sourceOf, STAGES } from '../../app/stepper/stages.ts';
 import { Stepper } from '../../app/stepper/stepper.ts';
 import { objectTree } from '../../app/viewer/stages/object-tree.ts';
@@ -121,6 +122,37 @@ test('a changed choice runs the later stages again', () =>
     expect(stepper.records[15].facts['sRGB encoding']).toBe('by the image format');
   }));
 
+test('the trace has what the driver answered, and a barrier in one line', () =>
+  withStepper(async (stepper) => {
+    await stepper.goTo(16);
+    const { calls } = stepper.records[10];
+    expect(calls.find(({ name }) => name === 'vkGetBufferMemoryRequirements')).toMatchObject({
+      args: { buffer: 'vertices' },
+      output: { size: expect.any(Number), alignment: expect.any(Number) },
+    });
+    const barriers = stepper.records[11].calls.filter(({ name }) => name.includes('Barrier'));
+    expect(barriers.map(({ summary }) => summary)).toEqual([
+      'checker: UNDEFINED to TRANSFER_DST, after nothing',
+      "checker: TRANSFER_DST to SHADER_READ_ONLY, after the copy's write",
+    ]);
+  }));
+
+test.each([1, 2])('a classic render pass of %i layers takes the place of the barriers', (layers) =>
+  withStepper(async (stepper) => {
+    await stepper.goTo(16);
+    await stepper.change('attachments', { choices: { usesRenderPass: true, layers } });
+    const recorded = stepper.records[15].calls
+      .map(({ name }) => name)
+      .filter((name) => name.startsWith('vkCmd'));
+    expect(recorded[0]).toBe('vkCmdBeginRenderPass');
+    expect(recorded).not.toContain('vkCmdBeginRendering');
+    // More frames, for hazards between them.
+    expect((await stepper.timeline()).filter(({ kind }) => kind === 'semaphore')).toHaveLength(6);
+    expect((await stepper.makeMistake('present')).messages[0].vuid).toMatch(IDS.present);
+    expect(stepper.context.attachments.classic).toBeDefined();
+  }),
+);
+
 /** Where a later layer renamed a message, both ids are here. */
 const IDS = {
   instance: /vkCreateInstance-ppEnabledExtensionNames-01388/,
@@ -135,6 +167,7 @@ const IDS = {
   pipeline: /PipelineCreateInfo-layout-(00756|00703|07988)/,
   buffers: /vkBindBufferMemory-(memoryOffset-01036|None-10739)/,
   texture: /vkCmdCopyBufferToImage-dstImageLayout-00180/,
+  hazard: /SYNC-HAZARD-WRITE-AFTER-WRITE/,
   descriptors: /VkWriteDescriptorSet-(descriptorType-00319|dstBinding-00315)/,
   commands: /vkCmdSetScissor-commandBuffer-recording/,
   sync: /vkQueueSubmit2-fence-04894/,
@@ -146,25 +179,23 @@ describe.each([
   ['splats', randomSplats(10)],
   ['a map', (await openScene('demo:tiles')).scene],
 ])('with %s', (_, scene) => {
-  test.each(STAGES.map(({ name }) => name))(
-    'breaking %s raises its own id, and does no harm',
-    (name) =>
-      withStepper(async (stepper) => {
-        await stepper.goTo(16);
-        const alive = audit.live.size;
-        const { messages, calls } = await stepper.makeMistake(name);
-        expect(messages[0].vuid).toMatch(IDS[name]);
-        // The layer answers this in place of the driver. A command with no result cannot show it.
-        const failures = calls
-          .map(({ result }) => result)
-          .filter((result) => result?.includes('ERROR'));
-        expect(failures).toEqual(
-          ['surface', 'texture', 'descriptors', 'commands'].includes(name)
-            ? []
-            : ['VK_ERROR_VALIDATION_FAILED_EXT'],
-        );
-        expect([stepper.position, audit.live.size]).toEqual([16, alive]);
-      }, scene),
+  test.each(Object.keys(MISTAKES))('breaking %s raises its own id, and does no harm', (name) =>
+    withStepper(async (stepper) => {
+      await stepper.goTo(16);
+      const alive = audit.live.size;
+      const { messages, calls } = await stepper.makeMistake(name);
+      expect(messages[0].vuid).toMatch(IDS[name]);
+      // The layer answers this in place of the driver. A command with no result cannot show it.
+      const failures = calls
+        .map(({ result }) => result)
+        .filter((result) => result?.includes('ERROR'));
+      expect(failures).toEqual(
+        ['surface', 'texture', 'hazard', 'descriptors', 'commands'].includes(name)
+          ? []
+          : ['VK_ERROR_VALIDATION_FAILED_EXT'],
+      );
+      expect([stepper.position, audit.live.size]).toEqual([16, alive]);
+    }, scene),
   );
 });
 

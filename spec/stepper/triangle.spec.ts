@@ -1,6 +1,5 @@
 // What the sixteen stages put on a real screen, against the mathematics of that triangle.
 import { setTimeout } from 'node:timers/promises';
-import { linearToSrgb, srgbToLinear } from '../../app/core/colour.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
@@ -9,13 +8,13 @@ import { Stepper } from '../../app/stepper/stepper.ts';
 import { expectNear, pixelAt } from '../support/draw.ts';
 import { splatsOf } from '../support/splats.ts';
 import { insideOf, startDesktop, until } from '../support/window.js';
+import { BACKGROUND, expectedAt, INSIDE } from './support.ts';
 
 let desktop;
 beforeAll(async () => (desktop = await startDesktop()));
 afterAll(() => desktop.stop());
 
 const size = { width: 360, height: 240 };
-const BACKGROUND = [61, 71, 92, 255];
 
 const shownBy = (choices, scene) =>
   withVulkan({ validate: true }, async (scope, device) => {
@@ -34,27 +33,14 @@ const shownBy = (choices, scene) =>
     });
   });
 
-/** The camera is 2.4 away, and sees half as far up as ahead. */
-function expectedAt(column, row) {
-  const [x, y] = [(column + 0.5 - 180) / 100, (120 - row - 0.5) / 100];
-  const red = (y + 0.866) / 1.732;
-  const [green, blue] = [(1 - red - x) / 2, (1 - red + x) / 2];
-  const [u, v] = [0.5 * red - 0.25 * green + 1.25 * blue, -0.05 * red + 1.25 * (green + blue)];
-  const shade = (Math.floor(8 * u) + Math.floor(8 * v)) & 1 ? srgbToLinear(170 / 255) : 1;
-  return [...[red, green, blue].map((share) => 255 * linearToSrgb(share * shade)), 255];
-}
-
-test.each(['UNORM', 'SRGB'])('the triangle is right in an image that is %s', async (kind) => {
+test.each([
+  ['UNORM', false],
+  ['SRGB', false],
+  ['UNORM', true],
+])('the triangle is right in an image that is %s (classic: %s)', async (kind, usesRenderPass) => {
   const surfaceFormat = VK[`FORMAT_B8G8R8A8_${kind}`];
-  const picture = await shownBy({ surfaceFormat, filter: VK.FILTER_NEAREST });
-  for (const pixel of [
-    [184, 70],
-    [130, 180],
-    [240, 190],
-    [172, 130],
-    [190, 130],
-  ])
-    expectNear(pixelAt(picture, ...pixel), expectedAt(...pixel), 2);
+  const picture = await shownBy({ surfaceFormat, usesRenderPass, filter: VK.FILTER_NEAREST });
+  for (const pixel of INSIDE) expectNear(pixelAt(picture, ...pixel), expectedAt(...pixel), 2);
   expectNear(pixelAt(picture, 100, 60), BACKGROUND);
 });
 

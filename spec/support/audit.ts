@@ -26,7 +26,7 @@ class Audit {
         name,
       );
     for (const handle of made ? [output].flat() : []) this.live.add(`${made[1]} ${handle}`);
-    const freed = /^vk(?:Destroy|Free)(\w+?)(?:KHR)?$/.exec(name);
+    const freed = /^vk(?:Destroy|Free)(\w+?)(?:s|KHR)?$/.exec(name);
     if (freed) this.live.delete(`${freed[1]} ${Object.values(args).at(-1)}`);
     if (name === 'vkCreateImageView') this.views.set(output, args.pCreateInfo);
     return output;

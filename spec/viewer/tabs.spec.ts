@@ -9,8 +9,8 @@ test('the stepper goes forward and back, changes a choice, and makes a mistake',
   drive(
     { files: ['demo:triangle'], tab: 'Stages', size: { width: 1200, height: 950 } },
     async (driver) => {
-      const { stepper } = driver.viewer.tabs.Stages;
       await driver.press('Forward');
+      const { stepper } = driver.viewer.tab.half;
       expect(driver.text).toMatch(/1\. instance.*VkInstance/);
       await driver.press('stage present');
       const specimen = await driver.find('specimen');
@@ -28,16 +28,21 @@ test('the stepper goes forward and back, changes a choice, and makes a mistake',
       expect(driver.text).toMatch(/VUID-VkSwapchainCreateInfoKHR-(imageExtent-01274|pNext-07781)/);
       await driver.press('Back');
       expect(stepper.position).toBe(15);
+      expect(await middle()).toEqual([0, 0, 0, 255]);
       await driver.send('windowactivate', '--sync', specimen, 'key', 'question');
       await until(() => driver.viewer.card === 'keys');
       await driver.send('windowactivate', '--sync', driver.id, 'key', 'Escape');
       await driver.press('Tab: View');
       expect(await agreement(driver)).toBeGreaterThan(40);
       await driver.press('Tab: Stages');
-      expect(driver.viewer.tabs.Stages.stepper).toMatchObject({
+      expect(driver.viewer.tabs.Stages.half.stepper).toMatchObject({
         position: 15,
         context: { choices: { blend: expect.anything() } },
       });
+      expect(driver.text).toMatch(/10\. pipeline changed/);
+      await driver.press('Reset choices');
+      expect(driver.viewer.tab.half.stepper.context.choices).toEqual({});
+      expect(driver.text).not.toContain('changed');
     },
   ));
 

@@ -39,17 +39,22 @@ export function callList(all: readonly RecordedCall[], prefix: string, opensLast
       const outcome = result !== 'VK_SUCCESS' && result?.replace(/^VK_(ERROR_)?|_EXT$/g, '');
       const detail = [label, outcome, `${ms.toFixed(2)} ms`].filter(Boolean).join(', ');
       const tone = result?.includes('ERROR') ? 'wrong' : 'accent';
+      // A barrier's line is the point of it, and is not to be cut short.
+      const isBarrier = name.includes('Barrier');
       const heading = {
         label: name,
-        note: label ? '' : summary,
+        note: label || isBarrier ? '' : summary,
         id: `${prefix} ${index}`,
         font: 'code',
         tone,
         detail,
       } as const;
-      return fold(heading, index === opened, () => [
-        membersText({ ...args, result: result ?? undefined, made, output }, '  '),
-      ]);
+      return [
+        fold(heading, index === opened, () => [
+          membersText({ ...args, result: result ?? undefined, made, output }, '  '),
+        ]),
+        isBarrier && text(`     ${summary}`, 'text', 'small'),
+      ];
     }),
     calls.length > MOST_CALLS &&
       hint(`"vitrail stages --text" lists the other ${calls.length - MOST_CALLS}.`),

@@ -21,6 +21,7 @@ import {
   toggle,
   type Widgets,
 } from '../../ui/widgets.ts';
+import type { Document } from '../document.ts';
 import type { Page } from '../tab.ts';
 import type { Workspace } from '../workspace.ts';
 import { attachmentPictures, commandDetails } from './command-page.ts';
@@ -45,8 +46,8 @@ export class FrameTab implements Half {
   private showsTimeline = false;
   private timeline?: readonly Handover[];
   private scope?: Scope;
-  /** Set once a frame has been asked for, so that one that fails is not tried again and again. */
-  private isAsked = false;
+  /** What a frame was last asked of, so that one that fails is not tried again and again. */
+  private document?: Document;
 
   constructor(
     private readonly workspace: Workspace,
@@ -58,8 +59,9 @@ export class FrameTab implements Half {
   }
 
   async update(): Promise<void> {
-    const { workspace, inspector } = this;
-    if (!this.isAsked && !workspace.loading.progress) this.start();
+    const { workspace } = this;
+    if (this.document !== workspace.document && !workspace.loading.progress) this.start();
+    const { inspector } = this;
     if (!inspector) return;
     const index = (this.wanted = clamp(this.wanted, 0, inspector.commands.length - 1));
     const lacksTimeline = this.showsTimeline && !this.timeline;
@@ -81,7 +83,8 @@ export class FrameTab implements Half {
   }
 
   async leave(): Promise<void> {
-    if (this.isAsked && !this.inspector) await this.workspace.loading.stop();
+    const { loading } = this.workspace;
+    if (loading.isRunningFor(this)) await loading.stop();
     this.forget();
   }
 
@@ -97,7 +100,7 @@ export class FrameTab implements Half {
         this.forget();
       },
     );
-    if (!inspector || !shown) return [!workspace.loading.progress && this.isAsked && views];
+    if (!inspector || !shown) return [!workspace.loading.progress && this.document && views];
     const last = inspector.commands.length - 1;
     const isPageHere = roomOf(workspace).width < NARROWEST_PAGE;
     return [
@@ -180,7 +183,7 @@ export class FrameTab implements Half {
     };
     if (isNarrow) return [attachments, { ...list, area: rest }];
     if (room.width < NARROWEST_COLUMNS) return [attachments, { ...details, area: rest }];
-    const width = Math.round(0.58 * room.width);
+    const width = Math.round(0.6 * room.width);
     return [
       attachments,
       { ...list, area: { ...rest, width } },
@@ -217,7 +220,7 @@ export class FrameTab implements Half {
           }),
           listed.map(({ index, name, summary }) =>
             row({
-              label: `${String(index).padStart(3)} ${name.replace(/^vkCmd/, '')}`,
+              label: `${String(index).padStart(3)} ${name.replace(/^vkCmd(Pipeline(?=Barrier))?/, '')}`,
               note: summary,
               id: `command ${index}`,
               font: 'code',
@@ -239,25 +242,30 @@ export class FrameTab implements Half {
   private forget(): void {
     this.scope?.close();
     this.scope = this.inspector = this.shown = this.timeline = undefined;
-    this.isAsked = false;
+    this.document = undefined;
   }
 
   /** The frame is the one that the View tab would draw now. */
   private start(): void {
     const { document, loading, renderer, viewport } = this.workspace;
     if (!document) return;
-    this.isAsked = true;
+    this.forget();
+    this.document = document;
     const shot = document.shotAt({ width: viewport.width, height: viewport.height });
     const subject = {
       loader: loaderFor(document.scene, document.options),
       size: shot.size,
       view: seenByEyes(shot, this.views),
     };
-    loading.start('Recording a frame', (job) =>
-      renderer.scope.build('inspector', async (scope) => {
-        this.inspector = await Inspector.open(scope, this.base, subject, job);
-        this.scope = scope;
-      }),
+    loading.start(
+      'Recording a frame',
+      (job) =>
+        renderer.scope.build('inspector', async (scope) => {
+          const inspector = await Inspector.open(scope, this.base, subject, job);
+          job.signal?.throwIfAborted();
+          [this.inspector, this.scope] = [inspector, scope];
+        }),
+      this,
     );
   }
 }

@@ -1,5 +1,5 @@
 // Frames in flight, as a sequence diagram: time runs down, and each arrow ends at whoever waits.
-import type { Handover, Party } from '../../inspector/timeline.ts';
+import { frameName, type Handover, type Party } from '../../inspector/timeline.ts';
 import { box, COLOURS, line } from '../../ui/shapes.ts';
 import { hint, text, type Widget, type Widgets } from '../../ui/widgets.ts';
 
@@ -18,9 +18,9 @@ const shortCall = (call: string): string =>
   call.replace(/^vk(Queue)?|(2|NextImageKHR|KHR)$/g, '').toLowerCase();
 
 function captionsOf({ kind, name, signalledBy, awaitedBy }: Handover): [string, string] {
-  if (kind === 'submit') return [`frame ${awaitedBy.frame}: submit`, awaitedBy.call];
-  const signaller = `frame ${signalledBy.frame}'s ${shortCall(signalledBy.call)}`;
-  const waiter = kind === 'fence' ? `frame ${awaitedBy.frame}` : `its ${shortCall(awaitedBy.call)}`;
+  if (kind === 'submit') return [`${frameName(awaitedBy.frame)}: submit`, awaitedBy.call];
+  const signaller = `${frameName(signalledBy.frame)}'s ${shortCall(signalledBy.call)}`;
+  const waiter = kind === 'fence' ? frameName(awaitedBy.frame) : `its ${shortCall(awaitedBy.call)}`;
   return [`${kind} "${name}"`, `${signaller} signals; ${waiter} waits`];
 }
 
