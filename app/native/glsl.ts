@@ -85,10 +85,14 @@ export function compileGlsl(file: string, { source, defines = [] }: GlslOptions 
       `#line ${afterVersion + 1}`,
     );
 
+  const text = lines.join('\n');
+  // Device addresses joined SPIR-V's core in 1.5. Before that, they need an extension of the device.
+  const version = text.includes('GL_EXT_buffer_reference') ? '1.5' : '1.3';
+
   glslang ??= startGlslang();
   printed.length = 0;
   try {
-    return new Uint8Array(glslang.compileGLSL(lines.join('\n'), stage, false, '1.3').buffer);
+    return new Uint8Array(glslang.compileGLSL(text, stage, false, version).buffer);
   } catch {
     const complaint = printed.find((line) => line.startsWith('ERROR')) ?? printed.join(' ');
     const [, number = 0, line, reason] =

@@ -49,6 +49,8 @@ export interface Registry {
   constants: Map<string, string>;
 }
 
+const VENDOR = /_(KHR|EXT|NV|AMD)$/;
+
 const list = (text: string | undefined): string[] => text?.split(',') ?? [];
 
 /** Later registries describe Vulkan SC too, in elements marked with an `api`. */
@@ -139,10 +141,12 @@ export function readRegistry(xml: string): Registry {
     const type = types.get(typeName);
     if (type?.category !== 'enum') return;
     const { name, alias } = element.attributes;
+    if (!alias) type.values.set(name, enumValue(element, extensionNumber));
     // An alias with a vendor's suffix is a name from before the value joined the core.
-    if (alias && /_(KHR|EXT|NV|AMD)$/.test(name)) return;
-    const value = alias ? type.values.get(alias) : enumValue(element, extensionNumber);
-    if (value !== undefined) type.values.set(name, value);
+    else if (!VENDOR.test(name)) {
+      const value = type.values.get(alias) ?? type.values.get(alias.replace(VENDOR, ''));
+      if (value !== undefined) type.values.set(name, value);
+    }
   };
   for (const group of children(root, 'enums')) {
     for (const element of children(group, 'enum')) addValue(group.attributes.name, element);

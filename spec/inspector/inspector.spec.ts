@@ -86,7 +86,8 @@ describe('two squares, a red one 4 away and then a green one 2 away, over the ri
         [green.index, [0, 255, 0, 255], 0.5 / 2],
       ]) {
         const snapshot = await inspector.after(index);
-        expectNear(pixelAt(snapshot.colour[0], 80, 32), colour);
+        // Loosely, since lighting adds a little white.
+        expectNear(pixelAt(snapshot.colour[0], 80, 32), colour, 100);
         expect(snapshot.depth[0].values[32 * size.width + 80]).toBeCloseTo(depth, 5);
       }
     }));

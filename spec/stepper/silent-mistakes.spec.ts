@@ -45,7 +45,7 @@ test('flipped-y stands the triangle on its head', async () => {
 test('no-depth-test lets the triangle behind cover the one in front', async () => {
   const { wrong, right } = await make('no-depth-test');
   // The second is drawn at 0.7 of the size, from 108,24.
-  const [x, y] = [222, 143];
+  const [x, y] = [205, 116];
   expectNear(pixelAt(right, x, y), expectedAt(x, y), 2);
   expectNear(
     pixelAt(wrong, x, y),
