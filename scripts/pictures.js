@@ -74,13 +74,28 @@ try {
     }
     await driver.press('stage present');
     await driver.press('stage attachments');
-    await driver.press('Number of layers: 2');
+    await driver.press('Rendering: Render pass');
+    await driver.press('Page: Source');
+    await driver.press('app/stages/08-attachments.ts');
+    await driver.press('app/stages/render-pass.ts');
     await save(driver, 'stage-attachments');
-    await driver.press('Number of layers: 1');
+    await driver.press('Reset choices');
     await driver.press('stage texture');
     await driver.press('Break it');
     await save(driver, 'stage-mistake');
+    await driver.press('stage pipeline');
+    await driver.press('mistake no-depth-test');
+    await save(driver, 'stage-silent-mistake');
   });
+  await inWindow(
+    { files: ['demo:mesh'], seconds: 0, tab: 'Stages', frame: { after: 200 } },
+    async (driver) => {
+      await driver.press('Next draw');
+      await save(driver, 'frame');
+      await driver.press('Timeline of frames in flight');
+      await save(driver, 'frame-timeline');
+    },
+  );
 } finally {
   desktop.stop();
 }
