@@ -73,12 +73,22 @@ function sideBySide({ wrong, right }: Comparison): Bitmap {
 const paragraph = (text: string, indent = '  '): string[] =>
   wrapText(text, 96 - indent.length, ({ length }) => length).map((line) => indent + line);
 
-const callLines = ({ name, args, summary, result, output, ms }: RecordedCall): string[] => [
-  `  ${name}${result ? ` -> ${result}` : ''} (${ms} ms)${summary && `  ${summary}`}`,
-  ...Object.entries({ ...args, ...(output !== undefined && { output }) })
-    .flatMap(([argument, value]) => describedLines(argument, value))
-    .map((line) => `      ${line}`),
-];
+/** A device's limits, or its extensions, run to hundreds. */
+const MOST_OUTPUT_LINES = 16;
+
+function callLines({ name, args, summary, result, output, ms }: RecordedCall): string[] {
+  const answer = output === undefined ? [] : describedLines('output', output);
+  const more = answer.splice(MOST_OUTPUT_LINES).length;
+  const lines = [
+    ...Object.entries(args).flatMap(([argument, value]) => describedLines(argument, value)),
+    ...answer,
+    ...(more ? [`  and ${more} more lines, which --json has`] : []),
+  ];
+  return [
+    `  ${name}${result ? ` -> ${result}` : ''} (${ms} ms)${summary && `  ${summary}`}`,
+    ...lines.map((line) => `      ${line}`),
+  ];
+}
 
 function mistakeLines({ mistake, messages }: Printed): string[] {
   if (!mistake) return [];

@@ -27,6 +27,7 @@ const FOR_EVER = 2n ** 64n - 1n;
 
 const here = dirname(fileURLToPath(import.meta.url));
 const outputFile = process.argv.at(2);
+if (outputFile && !/\.png$/i.test(outputFile)) throw new Error("the file's name must end in .png");
 
 // A scope destroys what it is given in reverse order, which Vulkan always allows.
 const scope = new vk.Scope('program');
@@ -757,7 +758,8 @@ async function runWindow(display: vk.Display, window: vk.Window, surface: vk.VkS
   });
   scope.defer('watcher', () => (clearTimeout(reload), watcher.close()));
 
-  const sized = scope.child("what has the window's size");
+  // What has the window's size.
+  let sized: vk.Scope | undefined;
   let screen: ReturnType<typeof createSwapchain> | undefined;
   for (let count = 0; ; count++) {
     // Lets Node deliver the layer's messages, and news of saved files.
@@ -775,7 +777,8 @@ async function runWindow(display: vk.Display, window: vk.Window, surface: vk.VkS
     if (window.minimised || size.width === 0 || size.height === 0) continue;
     if (size.width !== screen?.windowSize.width || size.height !== screen.windowSize.height) {
       vk.vkDeviceWaitIdle(device);
-      sized.close();
+      sized?.close();
+      sized = scope.child('swapchain');
       screen = createSwapchain(sized, surface, size);
     }
     try {

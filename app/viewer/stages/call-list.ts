@@ -51,7 +51,7 @@ export function callList(all: readonly RecordedCall[], prefix: string, opensLast
       } as const;
       return [
         fold(heading, index === opened, () => [
-          membersText({ ...args, result: result ?? undefined, made, output }, '  '),
+          membersText({ ...args, result: result ?? undefined, made: label ?? made, output }, '  '),
         ]),
         isBarrier && text(`     ${summary}`, 'text', 'small'),
       ];
