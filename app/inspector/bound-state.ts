@@ -18,6 +18,13 @@ export interface DrawState {
   readonly uniforms: Record<string, Described>;
 }
 
+export interface Written {
+  readonly image: vk.VkImage;
+  /** Outside it, a rendering leaves the image as it was. */
+  readonly area?: vk.VkRect2D;
+  readonly isOnlyCleared?: boolean;
+}
+
 interface Bound {
   pipeline?: bigint;
   descriptors: readonly Descriptor[];
@@ -47,7 +54,8 @@ export class BoundState {
   private readonly compute: Bound = { descriptors: [], dynamicOffsets: [] };
   private readonly dynamic: Record<string, string> = {};
   private readonly buffers: Record<string, string> = {};
-  private attachments: (vk.VkImage | undefined)[] = [];
+  private colours: Written[] = [];
+  private depths: Written[] = [];
   private pushed = new Uint8Array();
 
   constructor(private readonly ledger: Ledger) {}
@@ -76,23 +84,38 @@ export class BoundState {
       this.pushed.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
     }
     if (name === 'vkCmdBeginRendering') {
-      const { pColorAttachments = [], pDepthAttachment } =
-        args.pRenderingInfo as vk.VkRenderingInfo;
-      this.attachments = [...pColorAttachments, pDepthAttachment]
-        .flatMap((each) => [each?.imageView, each?.resolveImageView])
-        .map((view) => ledger.imageOf(view));
+      const {
+        pColorAttachments = [],
+        pDepthAttachment = {},
+        renderArea,
+      } = args.pRenderingInfo as vk.VkRenderingInfo;
+      // A renderer may reuse its structs.
+      const area = structuredClone(renderArea);
+      const imagesOf = ({ imageView, resolveImageView }: vk.VkRenderingAttachmentInfo): Written[] =>
+        [imageView, resolveImageView]
+          .flatMap((view) => ledger.imageOf(view) ?? [])
+          .map((image) => ({ image, area }));
+      this.colours = pColorAttachments.flatMap(imagesOf);
+      this.depths = imagesOf(pDepthAttachment);
     }
   }
 
   /** The images that an action may write. */
-  imagesWrittenBy({ name, args }: vk.Call): unknown[] {
+  writtenBy({ name, args }: vk.Call): Written[] {
+    const { ledger, colours, depths } = this;
     if (isDispatch(name)) {
       return this.compute.descriptors
         .filter(({ descriptorType }) => descriptorType === VK.DESCRIPTOR_TYPE_STORAGE_IMAGE)
-        .map(({ pImageInfo }) => this.ledger.imageOf(pImageInfo?.[0].imageView));
+        .flatMap(({ pImageInfo }) => ledger.imageOf(pImageInfo?.[0].imageView) ?? [])
+        .map((image) => ({ image }));
     }
-    const named = args.dstImage ?? args.image;
-    return named ? [named] : this.attachments;
+    const image = (args.dstImage ?? args.image) as vk.VkImage | undefined;
+    if (image) return [{ image }];
+    if (!isDraw(name))
+      return [...colours, ...depths.map((each) => ({ ...each, isOnlyCleared: true }))];
+    const { pDepthStencilState } =
+      ledger.infoOf<vk.VkGraphicsPipelineCreateInfo>(this.graphics.pipeline) ?? {};
+    return pDepthStencilState?.depthWriteEnable ? [...colours, ...depths] : colours;
   }
 
   /** Undefined for a command that is neither a draw nor a dispatch. */

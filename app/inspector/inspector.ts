@@ -13,7 +13,8 @@ import { swapchainStage } from '../stages/06-swapchain.ts';
 import type { Request } from '../stages/stage.ts';
 import { startDevice, startInstance } from '../stages/start-device.ts';
 import { BoundState, isAction, type DrawState } from './bound-state.ts';
-import { allowCopies, Snapshotter, type Snapshot, type Wanted } from './snapshot.ts';
+import { sightAfter, type Sight } from './sights.ts';
+import { allowCopies, Snapshotter, type Snapshot } from './snapshot.ts';
 import { traceHandovers, type Handover } from './timeline.ts';
 import { Tracer, type RecordedCall } from './tracer.ts';
 
@@ -55,9 +56,9 @@ export class Inspector {
   readonly passes: Part[] = [];
   readonly commands: Command[] = [];
   /** By command: what there is to see after it. */
-  private readonly sights: (Wanted | undefined)[] = [];
+  private readonly sights: (Sight | undefined)[] = [];
   private snapshotter?: Snapshotter;
-  private last?: { wanted: Wanted; snapshot: Snapshot };
+  private last?: { wanted: Sight; snapshot: Snapshot };
 
   private constructor(
     private readonly tracer: Tracer,
@@ -156,9 +157,11 @@ export class Inspector {
       };
       (part ?? start(passes.length ? 'submit' : 'begin', 'host')).commands.push(command);
       this.commands.push(command);
-      this.noteSight(
-        isAction(name) ? bound.imagesWrittenBy(current) : [],
-        isAction(name) ? ++actions : 0,
+      const before = this.sights.at(-1);
+      this.sights.push(
+        isAction(name)
+          ? sightAfter(before, ++actions, bound.writtenBy(current), renderer.target, tracer.ledger)
+          : before,
       );
     });
 
@@ -174,22 +177,5 @@ export class Inspector {
       renderer.render(this.subject.view).times(),
     );
     for (const each of passes) each.ms = times[each.name];
-  }
-
-  private noteSight(written: readonly unknown[], action: number): void {
-    const { colour, depth } = this.renderer.target;
-    const before = this.sights.at(-1);
-    const [hasColour, hasDepth] = [colour, depth].map(({ image }) =>
-      written.includes(image.handle),
-    );
-    this.sights.push(
-      hasColour || hasDepth
-        ? {
-            action,
-            hasColour: hasColour || !!before?.hasColour,
-            hasDepth: hasDepth || !!before?.hasDepth,
-          }
-        : before,
-    );
   }
 }

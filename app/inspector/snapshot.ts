@@ -1,7 +1,7 @@
 // Copies the attachments aside in the middle of a frame, which is then left to finish.
 import type { Bitmap } from '../core/colour.ts';
 import type { Scope } from '../core/scope.ts';
-import { discarding, imageBarrier, Uses, type Use } from '../gpu/barriers.ts';
+import { imageBarrier, Uses, type TrackedImage, type Use } from '../gpu/barriers.ts';
 import type { MappedBuffer } from '../gpu/buffer.ts';
 import type { Image } from '../gpu/image.ts';
 import { copyOut, createReadBuffer } from '../gpu/read-back.ts';
@@ -10,6 +10,8 @@ import { createTarget, type Target } from '../gpu/target.ts';
 import { VK, vkCmdCopyImage, vkCmdPipelineBarrier2 } from '../native/vulkan.ts';
 import type * as vk from '../native/vulkan.ts';
 import { isAction, isDraw } from './bound-state.ts';
+import { SampleReader } from './sample-reader.ts';
+import { isMultisampled, type Attachment, type Sight } from './sights.ts';
 
 export interface DepthPicture extends Bitmap {
   /** As stored, row by row. */
@@ -22,20 +24,22 @@ export interface DepthPicture extends Bitmap {
 export interface Snapshot {
   readonly colour?: readonly Bitmap[];
   readonly depth?: readonly DepthPicture[];
+  /** Of the images that those are of. */
+  readonly names?: { readonly colour?: string; readonly depth?: string };
 }
 
 const ATTACHMENT =
   VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK.IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
 
-/** Usage is fixed when an image is made, so attachments are made ready for copying then. */
+/** Usage is fixed when an image is made, so attachments are made ready to be read then. */
 export const allowCopies: vk.CallHook = ({ name, args }, proceed) => {
   const info = name === 'vkCreateImage' ? (args.pCreateInfo as vk.VkImageCreateInfo) : {};
   const { usage = 0 } = info;
+  const reading = isMultisampled(info)
+    ? VK.IMAGE_USAGE_SAMPLED_BIT
+    : VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
   if (usage & ATTACHMENT && !(usage & VK.IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
-    args.pCreateInfo = {
-      ...info,
-      usage: usage | VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT,
-    };
+    args.pCreateInfo = { ...info, usage: usage | reading };
   return proceed();
 };
 
@@ -67,16 +71,10 @@ function depthPicture({ size, format }: Image, memory: ArrayBuffer): DepthPictur
   return { ...size, pixels, values, range: most > 0 ? [least, most] : undefined };
 }
 
-export interface Wanted {
-  /** Which of the frame's actions to look after, from 1. */
-  readonly action: number;
-  readonly hasColour: boolean;
-  readonly hasDepth: boolean;
-}
-
 export class Snapshotter {
   private readonly copy: Target;
   private readonly depths: readonly MappedBuffer[];
+  private readonly samples: SampleReader;
 
   constructor(
     private readonly renderer: Renderer,
@@ -85,22 +83,24 @@ export class Snapshotter {
     const { gpu, target } = renderer;
     const { size, layers, format } = target;
     this.copy = createTarget(gpu, scope, size, layers, format.colour);
+    this.samples = new SampleReader(gpu, scope, this.copy);
     this.depths = Array.from({ length: layers }, () =>
       createReadBuffer(gpu, scope, 4 * size.width * size.height),
     );
   }
 
   /**
-   * For one frame. Nothing can be copied inside rendering, so the draws that would follow in the
-   * same rendering are dropped, and the copy is made as it ends.
+   * For one frame. Nothing can be copied inside rendering, so the draws that would follow are
+   * dropped, and the copy is made as the rendering ends.
    */
-  hook(wanted: Wanted): vk.CallHook {
+  hook(wanted: Sight): vk.CallHook {
     const layouts = new Map<bigint, vk.VkImageLayout>();
-    let [actions, isRendering, isTaken] = [0, false, false];
+    let [actions, isRendering, isCopying, isTaken] = [0, false, false, false];
     return ({ name, args }, proceed) => {
-      if (isTaken) return proceed();
+      if (isCopying) return proceed();
       if (actions === wanted.action && (isDraw(name) || name === 'vkCmdClearAttachments'))
         return undefined;
+      if (isTaken) return proceed();
       if (name === 'vkCmdBeginRendering')
         args.pRenderingInfo = storingDepth(args.pRenderingInfo as vk.VkRenderingInfo);
       const output = proceed();
@@ -109,20 +109,20 @@ export class Snapshotter {
         if (newLayout) layouts.set(image, newLayout);
       if (/^vkCmd(Begin|End)Rendering$/.test(name)) isRendering = name.includes('Begin');
       if (isAction(name) && ++actions === wanted.action) this.noteContents();
-      isTaken = actions === wanted.action && !isRendering;
-      if (isTaken) this.take(args.commandBuffer as vk.VkCommandBuffer, wanted, layouts);
+      isCopying = isTaken = actions === wanted.action && !isRendering;
+      if (isCopying) this.take(wanted, layouts);
+      isCopying = false;
       return output;
     };
   }
 
   /** Once that frame has run. The colour is encoded as `render` would encode it. */
-  read({ hasColour, hasDepth }: Wanted): Snapshot {
+  read({ colour, depth }: Sight): Snapshot {
     const { renderer, copy, depths } = this;
     return {
-      colour: hasColour ? renderer.capture(copy) : undefined,
-      depth: hasDepth
-        ? depths.map(({ contents }) => depthPicture(copy.depth.image, contents))
-        : undefined,
+      colour: colour && renderer.capture(copy),
+      depth: depth && depths.map(({ contents }) => depthPicture(copy.depth.image, contents)),
+      names: { colour: colour?.name, depth: depth?.name },
     };
   }
 
@@ -133,41 +133,47 @@ export class Snapshotter {
     this.copy.depthRange.splice(0, 2, ...depthRange);
   }
 
-  private take(
-    commands: vk.VkCommandBuffer,
-    { hasColour, hasDepth }: Wanted,
-    layouts: Map<bigint, vk.VkImageLayout>,
-  ): void {
+  private take({ colour, depth }: Sight, layouts: Map<bigint, vk.VkImageLayout>): void {
+    const { copy, renderer } = this;
+    const { size, clearColour } = renderer.target;
+    const frame = renderer.frames.all.find(({ isRecording }) => isRecording);
+    if (!frame) throw new Error('no frame is being recorded');
+    const { commands } = frame;
     const { copySource, copyTarget, fragmentRead } = Uses;
-    const { colour, depth, size } = this.renderer.target;
-    const borrow = (image: Image, copy: () => void): void => {
-      const own = anyUseIn(layouts.get(image.handle) ?? VK.IMAGE_LAYOUT_GENERAL);
-      vkCmdPipelineBarrier2(commands, imageBarrier(image, own, copySource));
-      copy();
-      vkCmdPipelineBarrier2(commands, imageBarrier(image, copySource, own));
-    };
-    const [from, to] = [colour.image, this.copy.colour.image];
-    if (hasColour) {
-      borrow(from, () => {
+    const transfer = (from: Attachment, to: TrackedImage): void => {
+      const { range, handle } = to.image;
+      const source = { handle: from.image, range };
+      const own = anyUseIn(layouts.get(from.image) ?? VK.IMAGE_LAYOUT_GENERAL);
+      const use = isMultisampled(from.info) ? fragmentRead : copySource;
+      vkCmdPipelineBarrier2(commands, imageBarrier(source, own, use));
+      if (use === fragmentRead) this.samples.draw(frame, from, range);
+      else {
         const region = {
-          srcSubresource: from.range,
-          dstSubresource: to.range,
+          srcSubresource: range,
+          dstSubresource: range,
           extent: { ...size, depth: 1 },
         };
-        vkCmdPipelineBarrier2(commands, imageBarrier(to, discarding(fragmentRead), copyTarget));
-        vkCmdCopyImage(commands, from.handle, copySource.layout, to.handle, copyTarget.layout, [
+        to.useAs(commands, copyTarget);
+        vkCmdCopyImage(commands, from.image, copySource.layout, handle, copyTarget.layout, [
           region,
         ]);
-        vkCmdPipelineBarrier2(commands, imageBarrier(to, copyTarget, fragmentRead));
-      });
-    }
-    if (hasDepth) {
-      borrow(depth.image, () =>
-        this.depths.forEach((buffer, layer) =>
-          copyOut(commands, depth.image, buffer, { x: 0, y: 0, ...size, layer }),
-        ),
-      );
-    }
+      }
+      vkCmdPipelineBarrier2(commands, imageBarrier(source, use, own));
+    };
+
+    // Samples may cover only a part of the picture.
+    copy.clearColour.splice(0, 4, ...clearColour);
+    copy.colour.discard();
+    copy.depth.discard();
+    copy.clearIfBlank(commands);
+    if (colour) transfer(colour, copy.colour);
+    if (depth) transfer(depth, copy.depth);
+    copy.finish(commands);
+    copy.depth.useAs(commands, copySource);
+    this.depths.forEach((buffer, layer) =>
+      copyOut(commands, copy.depth.image, buffer, { x: 0, y: 0, ...size, layer }),
+    );
+    copy.depth.useAs(commands, Uses.depthAttachment);
   }
 }
 

@@ -11,7 +11,7 @@ import { sourceFold } from './source-view.ts';
 const absence = 'not written yet';
 
 export function attachmentPictures(
-  { colour, depth }: Snapshot,
+  { colour, depth, names = {} }: Snapshot,
   layer: number,
   size: Size,
   tallest: number,
@@ -25,8 +25,16 @@ export function attachmentPictures(
   return [
     pictures(
       [
-        { caption: 'Colour', bitmap: colour?.[layer], absence },
-        { caption: `Depth${values}`, bitmap: depth?.[layer], absence },
+        {
+          caption: `Colour${names.colour ? `: "${names.colour}"` : ''}`,
+          bitmap: colour?.[layer],
+          absence,
+        },
+        {
+          caption: `Depth${names.depth ? `: "${names.depth}"` : ''}${values}`,
+          bitmap: depth?.[layer],
+          absence,
+        },
       ],
       size.width / size.height,
       tallest,
