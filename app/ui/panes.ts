@@ -103,11 +103,12 @@ export class Panes {
     const move = (by: number): boolean =>
       this.focus(stops.at(index < 0 ? Math.min(by, 0) : (index + by) % stops.length));
     if (key === 'tab') return move(isShifted ? -1 : 1);
-    if (key === 'page-up' || key === 'page-down')
-      return this.send(pane ?? scrollable, {
-        type: 'scroll',
-        points: key === 'page-up' ? -400 : 400,
-      });
+    if (key === 'page-up' || key === 'page-down') {
+      // Less than its height, so that no line is skipped.
+      const { height = 0 } = this.layouts.get(pane ?? scrollable ?? '')?.area ?? {};
+      const points = Math.min(400, 0.9 * height) * (key === 'page-up' ? -1 : 1);
+      return this.send(pane ?? scrollable, { type: 'scroll', points });
+    }
     if (pane === undefined) return false;
     if (key === 'up' || key === 'down') return move(key === 'up' ? -1 : 1);
     if (key === 'left' || key === 'right')

@@ -73,10 +73,7 @@ describe('two squares, a red one 4 away and then a green one 2 away, over the ri
   test('the attachments are as each command leaves them', () =>
     withSquares({}, async (inspector) => {
       const [begin] = named(inspector, 'vkCmdBeginRendering');
-      const draws = named(inspector, 'vkCmdDraw');
-      const red = draws.find(({ pushConstants }) => pushConstants.emissive[0] === 1);
-      const green = draws.find(({ pushConstants }) => pushConstants.emissive[1] === 1);
-      expect(red.index).toBeLessThan(green.index);
+      const [red, green] = named(inspector, 'vkCmdDraw');
       expect(await inspector.after(begin.index - 1)).toEqual({});
       // Depth is reversed: the near distance over the distance.
       for (const [index, colour, depth] of [
@@ -125,6 +122,14 @@ describe('two squares, a red one 4 away and then a green one 2 away, over the ri
       expect(lines).toEqual([...frame(1), ...frame(2), 'fence: queue 1 to host 3', ...frame(3)]);
     }));
 });
+
+test('a dispatch has its push constants, by the names in its shader', () =>
+  inspect(randomSplats(10), { splatPath: 'tiles', near: 0.125 }, async ({ commands }) => {
+    expect(commands.findLast(({ name }) => name === 'vkCmdDispatch')).toMatchObject({
+      pushConstants: { near: 0.125, skipped: 0 },
+      resources: { picture: expect.stringContaining('STORAGE_IMAGE: "picture", 96x64') },
+    });
+  }));
 
 test('a block is decoded by its offsets and strides', () => {
   const float = { scalar: 'float', length: 1, bytes: 4 };

@@ -1,6 +1,7 @@
 import { counted } from '../../core/text.ts';
 import type { RecordedCall } from '../../inspector/tracer.ts';
 import { describedLines, type Described } from '../../native/describe-call.ts';
+import { COLOURS } from '../../ui/shapes.ts';
 import { fold, hint, text, type Widget, type Widgets } from '../../ui/widgets.ts';
 
 /** A large scene's upload makes thousands of calls that are all alike. */
@@ -26,6 +27,11 @@ export const membersText = (members: Partial<Record<string, Described>>, indent 
     'muted',
     'code',
   );
+
+const underRow = (words: string): Widget => ({
+  kind: 'drawing',
+  place: (column) => column.paragraph(words, 'small', COLOURS.text, 16),
+});
 
 export function callList(all: readonly RecordedCall[], prefix: string, opensLast = false): Widgets {
   const calls = withoutNaming(all);
@@ -53,7 +59,7 @@ export function callList(all: readonly RecordedCall[], prefix: string, opensLast
         fold(heading, index === opened, () => [
           membersText({ ...args, result: result ?? undefined, made: label ?? made, output }, '  '),
         ]),
-        isBarrier && text(`     ${summary}`, 'text', 'small'),
+        isBarrier && underRow(summary),
       ];
     }),
     calls.length > MOST_CALLS &&
