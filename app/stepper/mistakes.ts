@@ -24,6 +24,11 @@ export interface Mistake extends Lesson {
   readonly use?: (made: Made, scope: Scope) => unknown;
 }
 
+const changingImageBarriers = (changes: Partial<vulkan.VkImageMemoryBarrier2>): CallHook =>
+  changing<vulkan.VkDependencyInfo>('vkCmdPipelineBarrier2', 'pDependencyInfo', (info) => ({
+    pImageMemoryBarriers: info.pImageMemoryBarriers?.map((barrier) => ({ ...barrier, ...changes })),
+  }));
+
 const droppingTransitionTo =
   (layout: vulkan.VkImageLayout): CallHook =>
   ({ args }, proceed) => {
@@ -175,16 +180,9 @@ export const MISTAKES: Record<string, Mistake> = {
       'We moved the new image straight to the layout in which shaders read it, and left out the transition that the copy needs. A copy names a layout, but does not bring it about.',
     fix: 'Record a barrier to TRANSFER_DST_OPTIMAL before vkCmdCopyBufferToImage, and one to SHADER_READ_ONLY_OPTIMAL after it.',
     // With no barrier at all, new layers would find out only after the driver had the commands.
-    tamper: changing<vulkan.VkDependencyInfo>(
-      'vkCmdPipelineBarrier2',
-      'pDependencyInfo',
-      ({ pImageMemoryBarriers }) => ({
-        pImageMemoryBarriers: pImageMemoryBarriers?.map((barrier) => ({
-          ...barrier,
-          newLayout: VK.IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-        })),
-      }),
-    ),
+    tamper: changingImageBarriers({
+      newLayout: VK.IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+    }),
   },
   hazard: {
     stage: 'texture',
@@ -192,17 +190,10 @@ export const MISTAKES: Record<string, Mistake> = {
     explanation:
       'We left the source stage and access out of the barrier after the copy. Every layout is right, so the usual checks pass. But changing a layout rewrites the image, and may now start while the copy is still writing it. Such a race works on one GPU and tears on the next. Only synchronization validation sees it.',
     fix: 'Name the earlier work in srcStageMask, and its writes in srcAccessMask: here ALL_TRANSFER and TRANSFER_WRITE.',
-    tamper: changing<vulkan.VkDependencyInfo>(
-      'vkCmdPipelineBarrier2',
-      'pDependencyInfo',
-      ({ pImageMemoryBarriers }) => ({
-        pImageMemoryBarriers: pImageMemoryBarriers?.map((barrier) => ({
-          ...barrier,
-          srcStageMask: VK.PIPELINE_STAGE_2_NONE,
-          srcAccessMask: VK.ACCESS_2_NONE,
-        })),
-      }),
-    ),
+    tamper: changingImageBarriers({
+      srcStageMask: VK.PIPELINE_STAGE_2_NONE,
+      srcAccessMask: VK.ACCESS_2_NONE,
+    }),
   },
   descriptors: {
     stage: 'descriptors',

@@ -44,7 +44,7 @@ export const KEYS = [
   ['G', "A map's grid"],
   ['/', "Find a map's object"],
   ['Space', 'Play or pause'],
-  ['[  ]', 'Last or next camera, stage or lab'],
+  ['[  ]', 'Last or next camera, stage, command or lab'],
   ['1 to 4', 'The demos'],
   ['O', 'Open a file'],
   ['P', 'Save a screenshot'],

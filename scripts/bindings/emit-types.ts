@@ -106,6 +106,7 @@ function interfaceOf(model: Model, struct: StructType): string {
     const { typescript } = model.shapeOfDeclaration(member);
     return [`${member.name}${required ? '' : '?'}: ${typescript.replace('T.', '')};`];
   });
+  if (lines.length === 0) return `export type ${struct.name} = Record<string, never>;`;
   return `export interface ${struct.name} {\n${lines.join('\n')}\n}`;
 }
 

@@ -1691,7 +1691,7 @@ export interface VkSubpassBeginInfo {
   contents?: VkSubpassContents;
 }
 
-export interface VkSubpassEndInfo {}
+export type VkSubpassEndInfo = Record<string, never>;
 
 export type VkSemaphoreWaitFlagBits = number;
 

@@ -1,4 +1,5 @@
 // Follows the triangle's shaders as the reader saves them.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { FileError } from '../../core/errors.ts';
 import { GlslError } from '../../native/glsl.ts';
@@ -33,7 +34,9 @@ export class LiveShaders {
   watch(onSaved: () => void): void {
     this.stop();
     this.watching = new AbortController();
-    if (this.folder) watchFiles(shaderPathsIn(this.folder), onSaved, this.watching.signal);
+    // If the folder has gone, `reload` says so.
+    if (this.folder && existsSync(this.folder))
+      watchFiles(shaderPathsIn(this.folder), onSaved, this.watching.signal);
   }
 
   stop(): void {
