@@ -3,6 +3,7 @@ import { drawLayers } from '../../app/headless/picture.ts';
 import { withVulkan } from '../../app/headless/session.ts';
 import { decodeBlock } from '../../app/inspector/blocks.ts';
 import { Inspector } from '../../app/inspector/inspector.ts';
+import { traceCalls, VK } from '../../app/native/vulkan.ts';
 import { Display } from '../../app/native/window.ts';
 import { loaderFor } from '../../app/project/loader.ts';
 import { composeShot } from '../../app/project/shot.ts';
@@ -121,6 +122,37 @@ describe('two squares, a red one 4 away and then a green one 2 away, over the ri
       ];
       expect(lines).toEqual([...frame(1), ...frame(2), 'fence: queue 1 to host 3', ...frame(3)]);
     }));
+});
+
+test("on a GPU's path, where a quick frame would skip a pass, each replay is the same frame", async () => {
+  const stop = traceCalls(({ name }, proceed) => {
+    const output = proceed();
+    if (name === 'vkGetPhysicalDeviceProperties2')
+      output.properties.deviceType = VK.PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    return output;
+  });
+  // With the clock stopped, every frame counts as quick.
+  const { now } = performance;
+  performance.now = () => 1;
+  try {
+    const scene = randomSplats(4000);
+    const [passes, { colour }, shot] = await inspect(
+      scene,
+      { size: { width: 640, height: 480 } },
+      async (inspector, shot) => [
+        inspector.passes.map(({ name }) => name),
+        await inspector.after(inspector.commands.length - 1),
+        shot,
+      ],
+    );
+    expect(passes).toContain('measure');
+    expect(maxDifference(colour[0], (await drawLayers(scene, shot, { validate: true }))[0])).toBe(
+      0,
+    );
+  } finally {
+    performance.now = now;
+    stop();
+  }
 });
 
 test('a dispatch has its push constants, by the names in its shader', () =>

@@ -79,12 +79,12 @@ export class Slicer {
   }
 
   /** The last frame in this slot has ended, so it took no longer than the time since it began. */
-  private followsQuickFrame({ slot }: Frame, target: Target): boolean {
+  private followsQuickFrame({ slot, mustRepeat }: Frame, target: Target): boolean {
     const { starts } = this;
     if (target !== this.target) starts.fill(-Infinity);
     this.target = target;
     const before = starts[slot];
     starts[slot] = performance.now();
-    return starts[slot] - before < QUICK_MS;
+    return !mustRepeat && starts[slot] - before < QUICK_MS;
   }
 }
