@@ -7,7 +7,7 @@ import { openTogether } from '../formats/open-together.ts';
 import { drawPicture } from '../headless/picture.ts';
 import type { Contribution } from '../reference/contribution.ts';
 import { explainPixel, wordDifference } from '../project/reference.ts';
-import { wordContribution } from '../reference/wording.ts';
+import { wordContribution, wordSamples } from '../reference/wording.ts';
 import { composeShot } from '../project/shot.ts';
 import { examples, printJson, printLines, printTable, tell, withProgress } from './output.ts';
 import { addPictureFlags, FILES, pictureOptionsOf } from './picture-flags.ts';
@@ -53,13 +53,13 @@ export const command = new Command('probe')
 addPictureFlags(command).action(async (files: string[], flags: Flags) => {
   const [x, y] = flags.pixel;
   const options = pictureOptionsOf(command);
-  const { messages, size, gpu, reference, difference, contributions } = await withProgress(
+  const { messages, size, gpu, reference, difference, samples, contributions } = await withProgress(
     async (job) => {
       const opened = await openTogether(files, job, options);
       const scene = await opened.sceneAt(options, job);
       return blame(opened.path, async () => {
         const shot = composeShot(opened.scene, options);
-        const { colour, contributions } = explainPixel(scene, shot.size, shot.view, x, y);
+        const { colour, samples, contributions } = explainPixel(scene, shot.size, shot.view, x, y);
         const gpu = pixelAt(await drawPicture(scene, shot, { ...options, job }), x, y);
         const difference = wordDifference(gpu, colour, scene, shot.view);
         return {
@@ -68,19 +68,21 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
           gpu,
           reference: colour,
           difference,
+          samples,
           contributions,
         };
       });
     },
   );
   for (const message of messages) tell(message);
-  if (flags.json) return printJson({ gpu, reference, contributions });
+  if (flags.json) return printJson({ gpu, reference, samples, contributions });
 
   printTable([
     ['Pixel', `${x},${y} of ${sizeText(size)}`],
     ['GPU', gpu.join(', ')],
     ['Reference', reference.join(', ')],
     ['Difference', difference],
+    ...wordSamples(samples),
   ]);
   printContributions(contributions);
 });

@@ -52,8 +52,12 @@ async function renderOne(
   return [];
 }
 
-function framesIn({ path, scene, sequence }: OpenedFiles, fps = DEFAULT_FPS): number {
-  const frames = sequence?.frames ?? Math.ceil(positionAt(animationOf(scene).duration, fps));
+function framesIn(
+  { path, scene, sequence }: OpenedFiles,
+  { view }: Shot,
+  fps = DEFAULT_FPS,
+): number {
+  const frames = sequence?.frames ?? Math.ceil(positionAt(animationOf(scene, view).duration, fps));
   if (frames === 0) throw new UsageError(`nothing in ${path} moves, so there is nothing to --play`);
   return frames;
 }
@@ -71,7 +75,8 @@ async function seriesOf(
       shotAt: (i: number) => turntableShot(base, i, turntable),
       notes: [],
     };
-  if (!cameras) return { count: framesIn(opened, options.fps), shotAt: () => base, notes: [] };
+  if (!cameras)
+    return { count: framesIn(opened, base, options.fps), shotAt: () => base, notes: [] };
   const found = await (await import('../formats/cameras/read.ts')).readCameras(cameras, job);
   return {
     count: found.cameras.length,

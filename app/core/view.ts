@@ -51,6 +51,11 @@ export interface View {
   pointColour: (typeof POINT_COLOURS)[number];
   /** Points: a factor on the size that suits the cloud's spacing. */
   pointSize: number;
+  /** Meshes: the names of the animation and the material variant. Left out, the file's defaults. */
+  animation: string | undefined;
+  variant: string | undefined;
+  /** Meshes: the samples in a pixel. */
+  samples: 1 | 4;
   /** Maps: the paths of layers and groups to leave out. */
   hiddenLayers: ReadonlySet<string>;
   /** Maps: the paths of layers to draw although the file hides them. */
@@ -71,6 +76,9 @@ export const defaultView = (cameras: readonly Camera[]): View => ({
   shDegree: 4,
   pointColour: 'rgb',
   pointSize: 1,
+  animation: undefined,
+  variant: undefined,
+  samples: 4,
   hiddenLayers: new Set(),
   revealedLayers: new Set(),
   showGrid: false,

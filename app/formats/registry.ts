@@ -137,6 +137,14 @@ const FORMATS: readonly Format[] = [
     read: async (file, job) => (await import('./obj/read.ts')).readObj(file, job),
   },
   {
+    name: 'stl',
+    title: 'an STL file',
+    extensions: ['.stl'],
+    // A binary one has no signature, and any words at all in its heading.
+    signature: /^(?!\x89PNG|glTF|.\x8b|\xff\xfe[s ]\0)([^]*\0|\s*(solid|facet))/i,
+    read: async (file, job) => (await import('./stl/read.ts')).readStl(file, job),
+  },
+  {
     name: 'psht',
     title: 'a Postshot project',
     extensions: ['.psht'],

@@ -27,6 +27,8 @@ export interface ImageDescription {
   /** With a count, even 1, the image's view is an array, which shaders index by layer. */
   readonly layers?: number;
   readonly mipLevels?: number;
+  /** A count is its own VkSampleCountFlagBits. */
+  readonly samples?: number;
 }
 
 export interface Image {
@@ -79,7 +81,7 @@ export function createImageView(
 }
 
 export function createImage(gpu: Gpu, scope: Scope, description: ImageDescription): Image {
-  const { label, format, size, usage, layers, mipLevels = 1 } = description;
+  const { label, format, size, usage, layers, mipLevels = 1, samples = 1 } = description;
   const arrayLayers = layers ?? 1;
   const { maxImageDimension2D, maxFramebufferWidth, maxFramebufferHeight } = gpu.facts.limits;
   const isDrawnIn = usage & VK.IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
@@ -90,7 +92,11 @@ export function createImage(gpu: Gpu, scope: Scope, description: ImageDescriptio
   if (size.width > most || size.height > most) {
     throw tooLarge(gpu, `the ${label} would be ${sizeText(size)}, past its ${most} pixels a side`);
   }
-  checkAllocationSize(gpu, label, size.width * size.height * arrayLayers * texelBytes(format));
+  checkAllocationSize(
+    gpu,
+    label,
+    size.width * size.height * arrayLayers * samples * texelBytes(format),
+  );
 
   // Opened first, so that the memory outlives what is bound to it.
   const memoryScope = scope.child('memory');
@@ -100,7 +106,7 @@ export function createImage(gpu: Gpu, scope: Scope, description: ImageDescriptio
     extent: { width: size.width, height: size.height, depth: 1 },
     mipLevels,
     arrayLayers,
-    samples: VK.SAMPLE_COUNT_1_BIT,
+    samples,
     tiling: VK.IMAGE_TILING_OPTIMAL,
     usage,
     initialLayout: VK.IMAGE_LAYOUT_UNDEFINED,

@@ -23,6 +23,14 @@ export function limitTo(commands: VkCommandBuffer, { x, y, width, height }: Rect
   vkCmdSetScissor(commands, 0, scissors);
 }
 
+const crops = [{ offset: viewports[0] as Rectangle, extent: viewports[0] as Rectangle }];
+
+/** Later draws land where they would have, but only within this rectangle. */
+export function cropTo(commands: VkCommandBuffer, area: Rectangle): void {
+  crops[0].offset = crops[0].extent = area;
+  vkCmdSetScissor(commands, 0, crops);
+}
+
 /**
  * Dynamic rendering into an image, with the barriers that a render pass object would have implied.
  * An attachment that was discarded is cleared; any other is drawn over.
@@ -55,23 +63,26 @@ export class Pass {
       imageView: depth?.image.view,
       imageLayout: Uses.depthAttachment.layout,
     };
+    this.whole = { x: 0, y: 0, ...size };
     this.rendering = {
-      renderArea: { extent: size },
+      renderArea: { offset: this.whole, extent: this.whole },
       layerCount: 1,
       viewMask,
       pColorAttachments: [this.colourAttachment],
       pDepthAttachment: depth && this.depthAttachment,
     };
-    this.whole = { x: 0, y: 0, ...size };
   }
 
-  begin(commands: VkCommandBuffer): void {
+  /** Only `area` is cleared and drawn in. */
+  begin(commands: VkCommandBuffer, area = this.whole): void {
+    this.rendering.renderArea.offset = this.rendering.renderArea.extent = area;
     this.colourAttachment.loadOp = loadOpFor(this.colour);
     this.depthAttachment.loadOp = loadOpFor(this.depth);
     this.colour.useAs(commands, Uses.colourAttachment);
     this.depth?.useAs(commands, Uses.depthAttachment);
     vkCmdBeginRendering(commands, this.rendering);
     limitTo(commands, this.whole);
+    if (area !== this.whole) cropTo(commands, area);
   }
 
   end(commands: VkCommandBuffer): void {

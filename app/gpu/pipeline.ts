@@ -54,6 +54,8 @@ export interface PassFormat {
   readonly depth?: VkFormat;
   /** A bit for each layer that one draw reaches. 0 is a pass without multiview. */
   readonly viewMask: number;
+  /** In each pixel. One by default. */
+  readonly samples?: number;
 }
 
 export type Blend = Omit<VkPipelineColorBlendAttachmentState, 'colorWriteMask'>;
@@ -101,6 +103,8 @@ export interface GraphicsDescription<
   readonly vertexInput?: VkPipelineVertexInputStateCreateInfo;
   /** Set if draws call vkCmdSetCullMode and vkCmdSetFrontFace first. Otherwise nothing is culled. */
   readonly culls?: boolean;
+  /** Set if it draws a list of lines, and not of triangles. */
+  readonly drawsLines?: boolean;
 }
 
 export interface ComputeDescription<
@@ -192,12 +196,16 @@ function createGraphics(
       },
       pStages: [vertex, fragment].map((shader) => shaderStage(gpu, shader, constants)),
       pVertexInputState: vertexInput,
-      pInputAssemblyState: { topology: VK.PRIMITIVE_TOPOLOGY_TRIANGLE_LIST },
+      pInputAssemblyState: {
+        topology: description.drawsLines
+          ? VK.PRIMITIVE_TOPOLOGY_LINE_LIST
+          : VK.PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+      },
       // The viewport is set while recording, so that a resized window needs no new pipeline.
       pViewportState: { viewportCount: 1, scissorCount: 1 },
       pDynamicState: { pDynamicStates },
       pRasterizationState: { cullMode: VK.CULL_MODE_NONE, lineWidth: 1 },
-      pMultisampleState: { rasterizationSamples: VK.SAMPLE_COUNT_1_BIT },
+      pMultisampleState: { rasterizationSamples: pass.samples ?? VK.SAMPLE_COUNT_1_BIT },
       // Depth is reversed: nearer is greater.
       pDepthStencilState: {
         depthTestEnable: depth !== undefined,

@@ -3,7 +3,7 @@ import type { Bitmap } from '../core/colour.ts';
 import { UsageError } from '../core/errors.ts';
 import { sizeText, type Size } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
-import type { Contribution } from '../reference/contribution.ts';
+import type { Contribution, PixelSample } from '../reference/contribution.ts';
 import { Surface } from '../reference/surface.ts';
 import { partsOf } from '../scene/group.ts';
 import { partViewer } from '../scene/part-view.ts';
@@ -15,6 +15,8 @@ export interface Explanation {
   readonly colour: number[];
   /** Front to back. */
   readonly contributions: Contribution[];
+  /** Where meshes are anti-aliased. The pixel is their mean. */
+  readonly samples?: PixelSample[];
 }
 
 function paint(surface: Surface, scene: Scene, view: View): Bitmap {
@@ -30,8 +32,8 @@ function paint(surface: Surface, scene: Scene, view: View): Bitmap {
   return surface.toBitmap();
 }
 
-/** A larger picture is drawn in bands, since a pixel takes some seventy bytes while it is drawn. */
-const BAND_PIXELS = 2 ** 21;
+/** A larger picture is drawn in bands, since a pixel takes up to 250 bytes while it is drawn. */
+const BAND_PIXELS = 2 ** 20;
 
 /** Through camera 0 of the view. */
 export function drawReference(scene: Scene, size: Size, view: View): Bitmap {
@@ -64,7 +66,7 @@ export function explainPixel(
   const log: Contribution[] = [];
   const surface = new Surface(size, { x, y, width: 1, height: 1 }, view.background, log);
   const colour = Array.from(paint(surface, scene, view).pixels);
-  return { colour, contributions: log.reverse() };
+  return { colour, contributions: log.reverse(), samples: surface.samples };
 }
 
 export function wordDifference(

@@ -108,6 +108,27 @@ const MAPS = {
   showGrid: setting('--grid', 'outline the cells', values.yesOrNo, { label: 'Grid' }),
 };
 
+const MESHES = {
+  animation: setting<string | undefined>(
+    '--animation <name>',
+    'by name or number, or none (default: the first, and all that fit with it)',
+    values.word,
+    { label: 'Animation', choices: new Map([[undefined, "File's"]]) },
+  ),
+  variant: setting<string | undefined>(
+    '--variant <name>',
+    'the material variant, by name or number',
+    values.word,
+    { label: 'Material variant', choices: new Map([[undefined, "File's"]]) },
+  ),
+  samples: setting(
+    '--samples <1|4>',
+    'in each pixel; 4, the default, smooths edges',
+    values.numberWhere('1 or 4', (count) => count === 1 || count === 4) as values.Value<1 | 4>,
+    { label: 'Samples in a pixel', choices: named([1, 4] as const) },
+  ),
+};
+
 const CLOUDS = {
   antialias: setting(
     '--antialias <auto|off|variance>',
@@ -192,10 +213,11 @@ export const SETTING_GROUPS = {
   Picture: PICTURE,
   Camera: CAMERA,
   Maps: MAPS,
+  Meshes: MESHES,
   'Splats and points': { ...CLOUDS, ...CUT },
 };
 
-export const SETTINGS = { ...PICTURE, ...CAMERA, ...MAPS, ...CLOUDS, ...CUT };
+export const SETTINGS = { ...PICTURE, ...CAMERA, ...MAPS, ...MESHES, ...CLOUDS, ...CUT };
 
 export type SettingName = keyof typeof SETTINGS;
 

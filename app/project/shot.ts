@@ -3,20 +3,29 @@ import { vec3 } from 'gl-matrix';
 import { lookAt } from '../core/camera.ts';
 import { UsageError } from '../core/errors.ts';
 import { vector, type Size } from '../core/geometry.ts';
-import { defaultView } from '../core/view.ts';
+import { defaultView, type View } from '../core/view.ts';
 import { mainPartOf, objectsOf } from '../scene/group.ts';
 import type { Scene, SpatialScene } from '../scene/scene.ts';
-import { defaultNear, depthRangeOf, findSubject, framePose } from '../scene/subject.ts';
-import { kindOf, modesFor } from './kinds/kinds.ts';
+import {
+  defaultNear,
+  depthRangeOf,
+  findSubject,
+  framePose,
+  type Subject,
+} from '../scene/subject.ts';
+import { kindOf, modesFor, posedScene, withOwnNames } from './kinds/kinds.ts';
 import { withGiven, type Shot, type ShotOptions } from './shot-options.ts';
 
 export type { Shot, ShotOptions };
 
 export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 
-function perspectiveShot(scene: SpatialScene, options: ShotOptions): Shot {
+export const subjectIn = (scene: Scene, view: Partial<View>): Subject =>
+  findSubject(posedScene(scene, view) as SpatialScene);
+
+function perspectiveShot(scene: Scene, options: ShotOptions): Shot {
   const { size = DEFAULT_SIZE } = options;
-  const subject = findSubject(scene);
+  const subject = subjectIn(scene, options);
   const pose = framePose(subject, size, options);
   const sight = vec3.subtract(vector(), pose.target, pose.eye);
   if (vec3.length(sight) === 0) throw new UsageError('--eye and --target are the same point');
@@ -34,7 +43,7 @@ export function composeShot(scene: Scene, options: ShotOptions = {}): Shot {
     throw new UsageError(`only splats can show ${options.mode}`);
   const first = mainPartOf(scene);
   return (
-    kindOf(first).flat?.shot(first, options) ?? perspectiveShot(scene as SpatialScene, options)
+    kindOf(first).flat?.shot(first, options) ?? perspectiveShot(scene, withOwnNames(scene, options))
   );
 }
 

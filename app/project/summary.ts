@@ -59,12 +59,20 @@ function corner(point: Vec3, { min, max }: Box): string {
   return point.map((value) => Number(value.toFixed(decimals))).join(', ');
 }
 
+const someOf = (names: readonly string[] = []): string =>
+  names.slice(0, 12).join(', ') + (names.length > 12 ? ` and ${names.length - 12} more` : '');
+
 /** The summary for people, as names and values. */
 export function factsOf(opened: Opened): (readonly [name: string, value: string])[] {
-  const { format, bounds, axes, shDegree, antialiasVariance, frames, layers } = summarise(opened);
+  const { format, bounds, axes, shDegree, antialiasVariance, frames, layers, ...mesh } =
+    summarise(opened);
   const facts = {
     Holds: contentsOf(opened.scene),
+    Lines: mesh.lines && grouped(mesh.lines),
+    Points: mesh.points && grouped(mesh.points),
     Format: format,
+    Animations: someOf(mesh.animations),
+    Variants: someOf(mesh.variants),
     Frames: frames && grouped(frames),
     Harmonics: shDegree === undefined ? undefined : `degree ${shDegree}`,
     'Anti-aliased': antialiasVariance && `variance ${antialiasVariance}`,

@@ -62,12 +62,30 @@ export interface TileContribution {
   readonly colour: Rgba;
 }
 
+/** The light that reaches the eye from one source: the dome, or a lamp. */
+export interface LightTerm {
+  readonly source: string;
+  readonly diffuse: Vec3;
+  readonly specular: Vec3;
+}
+
+/** One of a pixel's samples, once all meshes are drawn. */
+export interface PixelSample {
+  /** From the pixel's top left. */
+  readonly at: Vec2;
+  /** With straight alpha. */
+  readonly linear: Rgba;
+}
+
+/** A line has two corners and a dot one, so their other weights are 0. */
 export interface TriangleContribution {
-  readonly kind: 'triangle';
-  /** Which of the mesh's parts, and which of that part's triangles. */
+  readonly kind: 'triangle' | 'line' | 'dot';
+  /** Which of the mesh's parts, and which of that part's shapes. */
   readonly primitive: number;
   readonly index: number;
   readonly isFront: boolean;
+  /** Where a pixel has several: those in which it shows. It is shaded once, at the centre. */
+  readonly samples?: readonly number[];
   /** Along the view. */
   readonly depth: number;
   /** The corners' shares of the pixel's centre on the picture, and of the point that it shows. */
@@ -82,8 +100,18 @@ export interface TriangleContribution {
   readonly texels: readonly TexelRead[];
   /** Material x texture x vertex colour, in linear light. */
   readonly base: Rgba;
-  /** Where the material is lit. */
+  /** Where the material is lit: all that the light met, with its textures applied. */
   readonly normal?: Vec3;
+  /** Before a normal map tilted it. */
+  readonly unmappedNormal?: Vec3;
+  readonly metallic?: number;
+  readonly roughness?: number;
+  readonly occlusion?: number;
+  /** `linear` is the sum of these and `emission`, up to 1. */
+  readonly lights?: readonly LightTerm[];
+  readonly emission?: Vec3;
+  /** Glass: the share of each channel that it passes from behind. `linear` is added to that. */
+  readonly passed?: Vec3;
   /** Its colour, with straight alpha, before and after the sRGB curve. */
   readonly linear: Rgba;
   readonly encoded: Rgba;

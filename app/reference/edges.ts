@@ -59,20 +59,31 @@ export function covers(corners: Triple<Vec2>, x: number, y: number): boolean {
   return true;
 }
 
+/** Visits the pixels of `window` whose centres lie within `reach` of the box around `corners`. */
+export function forEachPixelNear(
+  corners: readonly Vec2[],
+  window: Rectangle,
+  reach: number,
+  visit: (x: number, y: number) => void,
+): void {
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const [x, y] of corners) {
+    box.left = Math.min(box.left, x - reach);
+    box.top = Math.min(box.top, y - reach);
+    box.right = Math.max(box.right, x + reach);
+    box.bottom = Math.max(box.bottom, y + reach);
+  }
+  const { left, top, right, bottom } = pixelsWithin(window, box);
+  for (let y = top; y <= bottom; y++) for (let x = left; x <= right; x++) visit(x, y);
+}
+
 /** Visits the pixels of `window` whose centres the triangle covers. */
 export function forEachCovered(
   corners: Triple<Vec2>,
   window: Rectangle,
   visit: (x: number, y: number) => void,
 ): void {
-  const [a, b, c] = corners;
-  const { left, top, right, bottom } = pixelsWithin(window, {
-    left: Math.min(a[0], b[0], c[0]),
-    top: Math.min(a[1], b[1], c[1]),
-    right: Math.max(a[0], b[0], c[0]),
-    bottom: Math.max(a[1], b[1], c[1]),
+  forEachPixelNear(corners, window, 0, (x, y) => {
+    if (covers(corners, x + 0.5, y + 0.5)) visit(x, y);
   });
-  for (let y = top; y <= bottom; y++) {
-    for (let x = left; x <= right; x++) if (covers(corners, x + 0.5, y + 0.5)) visit(x, y);
-  }
 }

@@ -7,7 +7,7 @@ import {
 } from '../core/colour.ts';
 import { clamp, type Rectangle, type Size } from '../core/geometry.ts';
 import type { PartView } from '../scene/part-view.ts';
-import type { Contribution } from './contribution.ts';
+import type { Contribution, PixelSample } from './contribution.ts';
 
 /** One part of a scene, with the view in its own coordinates, and its place in the drawing order. */
 export interface NumberedPart<Of> {
@@ -49,7 +49,8 @@ export class Surface {
   readonly depths: Float64Array;
   /** Premultiplied. */
   private readonly colours: Float64Array;
-  private space: BlendSpace = 'encoded';
+  /** Of a probe's pixel, if it has several. */
+  samples?: PixelSample[];
 
   constructor(
     readonly size: Size,
@@ -57,6 +58,7 @@ export class Surface {
     background: Rgba,
     /** If given, it gathers what reached the window, back to front. */
     readonly log?: Contribution[],
+    private space: BlendSpace = 'encoded',
   ) {
     this.depths = new Float64Array(window.width * window.height).fill(Infinity);
     this.colours = new Float64Array(4 * this.depths.length);

@@ -1,10 +1,12 @@
 // Takes a triangle in view space to its fragments: clip, project, cover, correct for perspective.
 import { vec3 } from 'gl-matrix';
 import { vector, type Rectangle, type Vec3 } from '../core/geometry.ts';
+import { SAMPLE_PLACES } from '../scene/mesh-passes.ts';
 import type { Vec2 } from './contribution.ts';
 import {
   barycentric,
-  forEachCovered,
+  covers,
+  forEachPixelNear,
   interpolate,
   shares,
   signedArea,
@@ -45,14 +47,50 @@ export const weightsOnScreen = (inSpace: Vec3, w: Vec3): Vec3 =>
 export interface Fragment {
   readonly x: number;
   readonly y: number;
-  /** Along the view. */
+  /** Along the view, at the pixel's centre. */
   readonly depth: number;
+  /** The same at each sample, or NaN at one that the shape does not cover. */
+  readonly depths: readonly number[];
   /** Of the whole triangle's corners, corrected for perspective. */
   readonly weights: Vec3;
   /** Whether the corners run anticlockwise on the picture. */
   readonly isAnticlockwise: boolean;
   /** The weights at any other pixel, even beyond the edges: derivatives are taken from these. */
   readonly weightsAt: (x: number, y: number) => Vec3;
+}
+
+/** A shape on the picture. Its functions take a place in pixels. */
+export interface Outline {
+  readonly corners: readonly Vec2[];
+  /** How far it reaches past its corners. */
+  readonly reach: number;
+  readonly isAnticlockwise: boolean;
+  /** Of the whole shape's corners. */
+  readonly depths: Vec3;
+  /** Its samples count as nearer by this factor. */
+  readonly lift?: number;
+  covers(x: number, y: number): boolean;
+  weightsAt(x: number, y: number): Vec3;
+}
+
+/** Visits a fragment for each pixel of `window` in which a shape covers any of `places`. */
+export function fill(
+  outline: Outline,
+  window: Rectangle,
+  places: readonly Vec2[],
+  visit: (fragment: Fragment) => void,
+): void {
+  const { corners, reach, isAnticlockwise, lift = 1 } = outline;
+  const weightsAt = (x: number, y: number): Vec3 => outline.weightsAt(x + 0.5, y + 0.5);
+  const depthOf = (weights: Vec3): number => weigh(weights, ...outline.depths);
+  forEachPixelNear(corners, window, reach + 0.5, (x, y) => {
+    if (!places.some(([dx, dy]) => outline.covers(x + dx, y + dy))) return;
+    const depths = places.map(([dx, dy]) =>
+      outline.covers(x + dx, y + dy) ? depthOf(outline.weightsAt(x + dx, y + dy)) / lift : NaN,
+    );
+    const weights = weightsAt(x, y);
+    visit({ x, y, depth: depthOf(weights), depths, weights, isAnticlockwise, weightsAt });
+  });
 }
 
 /** A position in view space, and its weights in the triangle before that was clipped. */
@@ -64,6 +102,7 @@ export function rasterize(
   lens: Lens,
   window: Rectangle,
   visit: (fragment: Fragment) => void,
+  places: readonly Vec2[] = SAMPLE_PLACES[1],
 ): void {
   const [a, b, c] = inView;
   const whole: Corner[] = [
@@ -81,14 +120,17 @@ export function rasterize(
     const piece = [polygon[0], polygon[last - 1], polygon[last]] as const;
     const onScreen = [project(piece[0]), project(piece[1]), project(piece[2])] as const;
     const depths: Vec3 = [piece[0][2], piece[1][2], piece[2][2]];
-    const isAnticlockwise = signedArea(onScreen) < 0;
-    const weightsAt = (x: number, y: number): Vec3 => {
-      const inPiece = correctForPerspective(barycentric(onScreen, x + 0.5, y + 0.5), depths);
-      return needsClipping ? (interpolate(inPiece, piece).slice(3) as Vec3) : inPiece;
+    const outline: Outline = {
+      corners: onScreen,
+      reach: 0,
+      isAnticlockwise: signedArea(onScreen) < 0,
+      depths: [a[2], b[2], c[2]],
+      covers: (x, y) => covers(onScreen, x, y),
+      weightsAt(x, y) {
+        const inPiece = correctForPerspective(barycentric(onScreen, x, y), depths);
+        return needsClipping ? (interpolate(inPiece, piece).slice(3) as Vec3) : inPiece;
+      },
     };
-    forEachCovered(onScreen, window, (x, y) => {
-      const weights = weightsAt(x, y);
-      visit({ x, y, depth: weigh(weights, a[2], b[2], c[2]), weights, isAnticlockwise, weightsAt });
-    });
+    fill(outline, window, places, visit);
   }
 }

@@ -29,7 +29,9 @@ function matrixOf({ geometry, node, skin }: Part, pose: MeshPose, vertex: number
   return blendMatrices(matrices, weights.subarray(start, end));
 }
 
-/** Positions as offsets from the scene's origin, and unit normals, or zeros where there are none. */
+export type PosedVertices = ReturnType<typeof poseVertices>;
+
+/** Positions as offsets from the scene's origin, and unit directions, or zeros for none. */
 export function poseVertices(part: Part, pose: MeshPose) {
   const { geometry } = part;
   const { morphWeights } = pose.nodes[part.node];
@@ -44,12 +46,21 @@ export function poseVertices(part: Part, pose: MeshPose) {
 
   const positions = new Float64Array(geometry.positions.length);
   const normals = new Float64Array(geometry.positions.length);
+  const tangents = new Float64Array(geometry.tangents?.length ?? 0);
+  const scales = new Float64Array(countVertices(geometry));
   for (let vertex = 0; vertex < countVertices(geometry); vertex++) {
     const matrix = matrixOf(part, pose, vertex);
     const position = morphed('positions', geometry.positions, vertex);
     positions.set(vec3.transformMat4(position, position, matrix), 3 * vertex);
+    const volume = mat4.determinant(matrix);
+    scales[vertex] = Math.cbrt(Math.abs(volume));
+    if (geometry.tangents) {
+      const [x, y, z, handedness] = geometry.tangents.subarray(4 * vertex, 4 * vertex + 4);
+      const turned = vec3.transformMat3(vector(), [x, y, z], mat3.fromMat4([], matrix)) as Vec3;
+      tangents.set([...unit(turned), handedness * Math.sign(volume)], 4 * vertex);
+    }
     if (!geometry.normals) continue;
     normals.set(carryNormal(matrix, morphed('normals', geometry.normals, vertex)), 3 * vertex);
   }
-  return { positions, normals };
+  return { positions, normals, tangents, scales };
 }

@@ -1,15 +1,16 @@
 // Puts a contribution into words, the same for the terminal and for the window's panel.
-import type { Rgba } from '../core/colour.ts';
-import { grouped, quoted } from '../core/text.ts';
+import { linearToSrgb, type Rgba } from '../core/colour.ts';
+import { capitalised, grouped, quoted } from '../core/text.ts';
 import type {
   Contribution,
+  PixelSample,
   PointContribution,
   SplatContribution,
   TexelRead,
   TileContribution,
   TriangleContribution,
 } from './contribution.ts';
-import { toByte, unpremultiply } from './surface.ts';
+import { mapRgb, toByte, unpremultiply } from './surface.ts';
 
 export type Row = readonly [name: string, value: string];
 
@@ -84,13 +85,45 @@ function wordTile(contribution: TileContribution): Wording {
   return { title: `Layer ${quoted(layer)}`, rows, swatch: colour };
 }
 
+function lightRows(triangle: TriangleContribution): Row[] {
+  const {
+    normal,
+    unmappedNormal,
+    metallic = 0,
+    roughness = 0,
+    occlusion = 1,
+    lights = [],
+  } = triangle;
+  if (!normal) return [];
+  const rows: Row[] = [['base colour', listed(triangle.base)]];
+  if (unmappedNormal) rows.push(['normal, unmapped', listed(unmappedNormal)]);
+  rows.push(['normal', listed(normal)], ['metal, roughness', listed([metallic, roughness])]);
+  if (occlusion < 1) rows.push(['occlusion leaves', percent(occlusion)]);
+  for (const light of lights) {
+    for (const way of ['diffuse', 'specular'] as const) {
+      const isSeen = light[way].some((value) => value >= 0.0005);
+      if (isSeen) rows.push([`${light.source}, ${way}`, listed(light[way])]);
+    }
+  }
+  return rows;
+}
+
+/** None, for a pixel that has one sample. */
+export const wordSamples = (samples: readonly PixelSample[] = []): Row[] =>
+  samples.map(({ at, linear }, index) => [
+    `Sample ${index}`,
+    `${asBytes(mapRgb(linear, linearToSrgb))} at ${listed(at)}`,
+  ]);
+
 function wordTriangle(triangle: TriangleContribution): Wording {
-  const { index, primitive, isFront, affineUv, uv, detail = 0, normal, encoded } = triangle;
-  const rows: Row[] = [
+  const { kind, index, primitive, isFront, affineUv, uv, detail = 0, encoded } = triangle;
+  const { samples, emission, passed } = triangle;
+  const rows: Row[] = samples ? [['in samples', samples.join(', ')]] : [];
+  rows.push(
     depthRow(triangle.depth),
     ['weights on screen', listed(triangle.screenWeights)],
     ['weights, corrected', listed(triangle.weights)],
-  ];
+  );
   if (affineUv && uv) {
     rows.push(
       ['UV, affine', listed(affineUv, 4)],
@@ -99,10 +132,16 @@ function wordTriangle(triangle: TriangleContribution): Wording {
       ...texelRows(triangle.texels, (colour) => listed(colour, 2)),
     );
   }
-  if (normal) rows.push(['base colour', listed(triangle.base)], ['normal', listed(normal)]);
+  rows.push(...lightRows(triangle));
+  if (emission) rows.push(['emission', listed(emission)]);
   rows.push(['linear', listed(triangle.linear)], ['encoded', asBytes(encoded)]);
+  if (passed) rows.push(['glass passes', passed.map(percent).join(', ')]);
   const side = isFront ? '' : ', from behind';
-  return { title: `Triangle ${grouped(index)} of part ${primitive}${side}`, rows, swatch: encoded };
+  return {
+    title: `${capitalised(kind)} ${grouped(index)} of part ${primitive}${side}`,
+    rows,
+    swatch: encoded,
+  };
 }
 
 export function wordContribution(contribution: Contribution): Wording {
@@ -114,6 +153,8 @@ export function wordContribution(contribution: Contribution): Wording {
     case 'tile':
       return wordTile(contribution);
     case 'triangle':
+    case 'line':
+    case 'dot':
       return wordTriangle(contribution);
   }
 }

@@ -1,9 +1,18 @@
 // Makes a whole scene from parts and nodes, by working out what follows from them.
 import { vec3 } from 'gl-matrix';
 import { vector } from '../core/geometry.ts';
+import type { View } from '../core/view.ts';
 import { upOf } from './axes.ts';
-import { restPose, type MeshPose } from './mesh-pose.ts';
-import { countVertices, DEFAULT_NODE, type MeshScene, type Part } from './mesh.ts';
+import { clipOf } from './mesh-choice.ts';
+import { poseAt, type MeshPose } from './mesh-pose.ts';
+import {
+  countVertices,
+  DEFAULT_NODE,
+  type Channel,
+  type Clip,
+  type MeshScene,
+  type Part,
+} from './mesh.ts';
 import { recentre } from './positions.ts';
 
 /** Writes a part's posed vertices to the start of `out`. */
@@ -32,15 +41,7 @@ function placeVertices({ geometry, node, skin }: Part, pose: MeshPose, out: Floa
   }
 }
 
-export type MeshDescription = Pick<MeshScene, 'parts'> &
-  Partial<Pick<MeshScene, 'nodes' | 'skins' | 'channels' | 'axes' | 'up'>>;
-
-/** By default there is one node, which moves nothing, and Y is up. */
-export function assembleMesh(description: MeshDescription): MeshScene {
-  const { parts, nodes = [DEFAULT_NODE], skins = [], channels = [] } = description;
-  const { axes = 'RUB', up = upOf(axes) } = description;
-
-  const pose = restPose({ origin: vector(), nodes, skins });
+function placeParts(parts: readonly Part[], pose: MeshPose): Float64Array {
   const length = parts.reduce((sum, { geometry }) => sum + geometry.positions.length, 0);
   const placed = new Float64Array(length);
   let filled = 0;
@@ -48,9 +49,33 @@ export function assembleMesh(description: MeshDescription): MeshScene {
     placeVertices(part, pose, placed.subarray(filled));
     filled += part.geometry.positions.length;
   }
-  const positions = new Float32Array(length);
-  const origin = recentre(placed, positions);
+  return placed;
+}
 
-  const duration = channels.reduce((most, { times }) => Math.max(most, times[times.length - 1]), 0);
-  return { kind: 'mesh', origin, axes, up, positions, duration, parts, nodes, skins, channels };
+export const clipWith = (channels: readonly Channel[]): Clip => ({
+  channels,
+  duration: channels.reduce((most, { times }) => Math.max(most, times[times.length - 1]), 0),
+});
+
+export type MeshDescription = Pick<MeshScene, 'parts'> &
+  Partial<Omit<MeshScene, 'kind' | 'origin' | 'positions' | 'duration'>>;
+
+/** By default there is one node, which moves nothing, and Y is up. */
+export function assembleMesh(description: MeshDescription): MeshScene {
+  const { parts, nodes = [DEFAULT_NODE], skins = [], channels = [] } = description;
+  const { axes = 'RUB', up = upOf(axes), animations = [], variants = [] } = description;
+  const rig = { nodes, skins, ...clipWith(channels) };
+  const placed = placeParts(parts, poseAt({ ...rig, origin: vector() }, 0));
+  const positions = new Float32Array(placed.length);
+  const origin = recentre(placed, positions);
+  return { kind: 'mesh', origin, axes, up, positions, parts, ...rig, animations, variants };
+}
+
+/** The scene with the `positions` that it has in a view, for framing. */
+export function posedIn(scene: MeshScene, view: Partial<View>): MeshScene {
+  const { seconds = 0 } = view;
+  const clip = clipOf(scene, view);
+  if (clip === scene && (seconds === 0 || clip.duration === 0)) return scene;
+  const placed = placeParts(scene.parts, poseAt(scene, seconds, clip));
+  return { ...scene, positions: new Float32Array(placed) };
 }

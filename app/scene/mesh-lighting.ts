@@ -1,50 +1,47 @@
-// The lighting rule for meshes, in linear light. At a point on a surface, with unit vectors
-//
-//   n    the interpolated normal, normalised, and reversed on a back face; or, where that is
-//        zero, the normal of the triangle on the side that faces the eye
-//   v    towards the eye
-//   up   and key, from lightDirections()
-//   h    normalise(key + v)
-//
-// and with base = material colour x texture x vertex colour, and s = shininessOf(roughness):
-//
-//   ambient   = mix(GROUND, SKY, (1 + n.up) / 2)
-//   keyLight  = KEY x max(n.key, 0)
-//   lampLight = LAMP x max(n.v, 0)
-//   highlight = REFLECTANCE x (s + 8) / 8 x max(n.h, 0)^s
-//   colour    = base x (ambient + keyLight + lampLight) + highlight x keyLight + emission
-//
-// An unlit material's colour is its base. The colour is clamped to at most 1 and then blended.
+// The studio that meshes stand in: a dome of sky and ground, and three lamps. It is a formula, and
+// so is its blur at any roughness, so nothing is stored or filtered beforehand. docs/meshes.md
+// states the rule, which reference/lighting.ts and native-shaders/mesh/lighting.glsl both follow.
 import { vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../core/geometry.ts';
 import { mapAxes } from './positions.ts';
 
-export const LIGHTS = {
-  /** Ambient light on a surface that faces straight up, and on one that faces straight down. */
-  sky: [0.26, 0.28, 0.32],
-  ground: [0.1, 0.09, 0.08],
-  /** A warm light from far away, fixed in the scene. */
-  key: [0.62, 0.58, 0.52],
-  /** A light at the eye, so that no side of a model is dark. */
-  lamp: [0.26, 0.26, 0.27],
+/** Linear light, just above and just below the horizon. */
+export const DOME = {
+  sky: [0.55, 0.57, 0.61],
+  ground: [0.15, 0.14, 0.13],
+  /** The sky darkens by this much towards the zenith, and the ground brightens towards the nadir. */
+  haze: 0.2,
 } as const;
 
-/** The share of light that paint or plastic mirrors when it is seen head on. */
-export const REFLECTANCE = 0.04;
+/** `from` is right, up and front. `colour` is what matt white shows when it faces the lamp. */
+export const LAMPS = [
+  { name: 'key', from: [-4, 7, 4], colour: [0.58, 0.55, 0.5] },
+  { name: 'fill', from: [3, -2, 6], colour: [0.16, 0.17, 0.19] },
+  { name: 'rim', from: [2, 1, -2], colour: [0.26, 0.26, 0.26] },
+] as const;
 
-/** A smaller highlight than this roughness gives would fall between pixels. */
-const LEAST_ROUGHNESS = 0.3;
+/** A lamp is no point: even a mirror shows it as wide as this GGX alpha would. */
+export const LAMP_WIDTH = 0.06;
 
-/** The Blinn-Phong exponent whose highlight is about as wide as glTF's at this roughness. */
-export const shininessOf = (roughness: number): number =>
-  2 / Math.max(roughness, LEAST_ROUGHNESS) ** 4;
+/** The same for the horizon. */
+export const HORIZON_WIDTH = 0.03;
 
-/** Unit vectors for a scene with this up axis. The key light is above, in front and to the left. */
-export function lightDirections(sceneUp: Vec3): { up: Vec3; key: Vec3 } {
+export interface Studio {
+  readonly right: Vec3;
+  readonly up: Vec3;
+  readonly front: Vec3;
+  /** Towards each of LAMPS. */
+  readonly lamps: readonly Vec3[];
+}
+
+/** Unit vectors for a scene with this up axis. */
+export function studioFor(sceneUp: Vec3): Studio {
   const up = vec3.normalize(vector(), sceneUp) as Vec3;
   const roughlyFront: Vec3 = Math.abs(up[2]) > 0.7 ? [0, -1, 0] : [0, 0, up[1] < 0 ? -1 : 1];
-  const right = vec3.normalize(vector(), vec3.cross(vector(), up, roughlyFront));
-  const front = vec3.cross(vector(), right, up);
-  const key = mapAxes((axis) => (6 * up[axis] + 6 * front[axis] - 3 * right[axis]) / 9);
-  return { up, key };
+  const right = vec3.normalize(vector(), vec3.cross(vector(), up, roughlyFront)) as Vec3;
+  const front = vec3.cross(vector(), right, up) as Vec3;
+  const lamps = LAMPS.map(({ from: [x, y, z] }) =>
+    mapAxes((axis) => (x * right[axis] + y * up[axis] + z * front[axis]) / Math.hypot(x, y, z)),
+  );
+  return { right, up, front, lamps };
 }

@@ -2,8 +2,9 @@
 // and of two fragments at the same depth the later one wins.
 import { vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../core/geometry.ts';
+import { isSeeThrough } from './mesh-passes.ts';
 import type { MeshPose } from './mesh-pose.ts';
-import type { Geometry, MeshScene, Part } from './mesh.ts';
+import type { Geometry, Part } from './mesh.ts';
 import { boundsOf, mapAxes } from './positions.ts';
 
 function centreOf({ positions }: Geometry): Vec3 {
@@ -16,27 +17,22 @@ const leadingMatrix = ({ geometry, node, skin }: Part, pose: MeshPose) =>
   skin === undefined ? pose.nodes[node].matrix : pose.skins[skin][geometry.joints?.[0] ?? 0];
 
 /**
- * Gives a function that lists the indices of the parts: first the solid ones as they are stored,
- * then the blended ones from back to front by the centres of their bounds. Depth along `forward`
- * does not depend on where the eye is, so parallel eyes share one order. The list is reused.
+ * Gives a function that lists the indices of the see-through parts, from back to front by the
+ * centres of their bounds. Depth along `forward` does not depend on where the eye is, so parallel
+ * eyes share one order. The list is reused.
  */
-export function partSorter({ parts }: MeshScene) {
-  const isBlended = (index: number): boolean => parts[index].material.alphaMode === 'blend';
-  const all = [...parts.keys()];
-  const blended = all.filter(isBlended);
-  const centres = parts.map(({ geometry }, i) => (isBlended(i) ? centreOf(geometry) : vector()));
-  const order = Uint32Array.from([...all.filter((index) => !isBlended(index)), ...blended]);
-  const blendedOrder = order.subarray(order.length - blended.length);
+export function partSorter(parts: readonly Part[]) {
+  const order = Uint32Array.from(parts.keys()).filter((index) => isSeeThrough(parts[index]));
+  const centres = parts.map((part) => (isSeeThrough(part) ? centreOf(part.geometry) : vector()));
   const depths = new Float64Array(parts.length);
   const centre = vector();
   const farthestFirst = (a: number, b: number): number => depths[b] - depths[a] || a - b;
 
   return (pose: MeshPose, forward: Vec3): Uint32Array => {
-    for (const index of blended) {
+    for (const index of order) {
       vec3.transformMat4(centre, centres[index], leadingMatrix(parts[index], pose));
       depths[index] = vec3.dot(centre, forward);
     }
-    blendedOrder.sort(farthestFirst);
-    return order;
+    return order.sort(farthestFirst);
   };
 }

@@ -5,7 +5,7 @@
 // that same matrix, and normalised.
 import { mat4 } from 'gl-matrix';
 import { sampleChannel } from './mesh-animation.ts';
-import type { Channel, MeshScene, Part } from './mesh.ts';
+import type { Channel, Clip, MeshScene, Part } from './mesh.ts';
 
 /** Column-major 4x4. */
 export type Matrix = Float64Array;
@@ -53,9 +53,13 @@ export function restPose(rig: Rig): MeshPose {
   return updateMatrices(rig, { nodes, skins });
 }
 
-/** The animation loops. Pass an earlier `pose` of the same scene to reuse it from frame to frame. */
-export function poseAt(scene: MeshScene, seconds: number, pose = restPose(scene)): MeshPose {
-  const { duration, channels } = scene;
+/** The clip loops. Pass an earlier `pose` of the same scene and clip to reuse it. */
+export function poseAt(
+  scene: Rig & Clip,
+  seconds: number,
+  { duration, channels }: Clip = scene,
+  pose = restPose(scene),
+): MeshPose {
   const looped = duration > 0 ? seconds - duration * Math.floor(seconds / duration) : 0;
   for (const channel of channels) {
     sampleChannel(channel, looped, pose.nodes[channel.node][channel.property]);

@@ -17,22 +17,56 @@ export interface Sampler {
   readonly addressV: Addressing;
 }
 
-/** Texels are decoded to linear light and then filtered, with straight alpha. */
+/** A geometry's sets of texture coordinates. */
+export const UV_SETS = ['uvs', 'uvs1', 'uvs2', 'uvs3'] as const;
+
+/** Texels of colour are decoded to linear light and then filtered, with straight alpha. */
 export interface Texture {
   readonly image: Bitmap;
   readonly sampler: Sampler;
+  /** A place in UV_SETS. The first by default. */
+  readonly uvSet?: number;
 }
 
-export interface Material {
+/** The textures that a material may have, and whether each holds sRGB colours or plain numbers. */
+export const TEXTURE_ROLES = {
+  texture: 'colour',
+  emissiveTexture: 'colour',
+  /** Green is roughness, and blue is metal. */
+  roughMetalTexture: 'numbers',
+  /** Along the tangent, the bitangent and the normal, from -1 to 1. */
+  normalTexture: 'numbers',
+  /** Red, in both. */
+  occlusionTexture: 'numbers',
+  transmissionTexture: 'numbers',
+  /** Green. */
+  thicknessTexture: 'numbers',
+} as const;
+
+export type TextureRole = keyof typeof TEXTURE_ROLES;
+
+export const ROLES = Object.keys(TEXTURE_ROLES) as TextureRole[];
+
+/** glTF's metallic-roughness material. Each factor is multiplied by its texture. */
+export interface Material extends Readonly<Partial<Record<TextureRole, Texture>>> {
   /** Linear light. It is multiplied by `texture` and by the vertex colours, alpha included. */
   readonly colour: Rgba;
-  readonly texture?: Texture;
-  /** Linear light, multiplied by `emissiveTexture`. */
+  /** Linear light. */
   readonly emissive: Vec3;
-  readonly emissiveTexture?: Texture;
   /** From 0, polished, to 1, matt. */
   readonly roughness: number;
-  /** Shows the base colour as it is, with no light and no emission. */
+  readonly metallic: number;
+  /** The share of light that it mirrors head on, where it is not metal. */
+  readonly reflectance: Vec3;
+  /** A factor on how far `normalTexture` tilts the normal. */
+  readonly normalScale: number;
+  /** How much `occlusionTexture` counts. */
+  readonly occlusionStrength: number;
+  /** The share of the light that enters it which passes through. Above 0, it is glass. */
+  readonly transmission: number;
+  /** Glass passes exp(-absorption x the scale of its node) of each channel. */
+  readonly absorption: Vec3;
+  /** Shows the base colour as it is, with no light, no emission and no transmission. */
   readonly isUnlit: boolean;
   /**
    * `opaque` ignores alpha. `mask` drops fragments whose alpha is below the cutoff, and is opaque
@@ -50,17 +84,26 @@ export interface MorphTarget {
   readonly normals?: Float32Array;
 }
 
-/** A list of triangles, in the space of the node that shows it. Every number is finite. */
+export const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
+
+export type Topology = keyof typeof CORNERS;
+
+/** A list of shapes, in the space of the node that shows it. Every number is finite. */
 export interface Geometry {
+  /** Triangles by default. */
+  readonly topology?: Topology;
   readonly positions: Float32Array;
-  /** Three for each triangle, anticlockwise as seen from its front. */
+  /** The corners of each shape. A triangle's run anticlockwise as seen from its front. */
   readonly indices: Uint32Array;
-  /** Where they are missing or zero, shading is flat. */
+  /** Where they are missing, triangles are shaded flat, and lines and points are not lit. */
   readonly normals?: Float32Array;
+  /** Towards the right of the normal map. Its top lies along w x (normal x tangent). */
+  readonly tangents?: Float32Array;
   /** (0, 0) is an image's top left corner, and the default. Texture transforms are baked in. */
   readonly uvs?: Float32Array;
-  /** The same, for the emissive texture. */
-  readonly emissiveUvs?: Float32Array;
+  readonly uvs1?: Float32Array;
+  readonly uvs2?: Float32Array;
+  readonly uvs3?: Float32Array;
   /** Linear RGBA with straight alpha. White by default. */
   readonly colours?: Float32Array;
   /** Four places in a skin's list of joints for each vertex, and four weights whose sum is 1. */
@@ -107,15 +150,33 @@ export interface Channel {
   readonly values: Float32Array;
 }
 
-/** Its `positions` are every part's vertices at rest. They serve bounds and framing, not drawing. */
-export interface MeshScene extends Placed {
-  readonly kind: 'mesh';
-  /** The length of its animation in seconds, or 0. */
+export interface Clip {
+  /** In seconds, or 0. */
   readonly duration: number;
+  readonly channels: readonly Channel[];
+}
+
+export interface Animation extends Clip {
+  readonly name: string;
+}
+
+/** The same model in other materials. */
+export interface Variant {
+  readonly name: string;
+  readonly parts: readonly Part[];
+}
+
+/**
+ * Its own `parts` and `channels` are those shown when no variant or animation is chosen. Its
+ * `positions` are their vertices at time 0, and serve bounds and framing, not drawing.
+ */
+export interface MeshScene extends Placed, Clip {
+  readonly kind: 'mesh';
   readonly parts: readonly Part[];
   readonly nodes: readonly MeshNode[];
   readonly skins: readonly (readonly Joint[])[];
-  readonly channels: readonly Channel[];
+  readonly animations: readonly Animation[];
+  readonly variants: readonly Variant[];
 }
 
 export const DEFAULT_SAMPLER: Sampler = {
@@ -130,6 +191,12 @@ export const DEFAULT_MATERIAL: Material = {
   colour: WHITE,
   emissive: [0, 0, 0],
   roughness: 1,
+  metallic: 0,
+  reflectance: [0.04, 0.04, 0.04],
+  normalScale: 1,
+  occlusionStrength: 1,
+  transmission: 0,
+  absorption: [0, 0, 0],
   isUnlit: false,
   alphaMode: 'opaque',
   alphaCutoff: 0.5,
@@ -145,5 +212,16 @@ export const DEFAULT_NODE: MeshNode = {
 
 export const countVertices = (geometry: Geometry): number => geometry.positions.length / 3;
 
-export const countTriangles = (scene: MeshScene): number =>
-  scene.parts.reduce((sum, { geometry }) => sum + geometry.indices.length / 3, 0);
+export const topologyOf = (geometry: Geometry): Topology => geometry.topology ?? 'triangles';
+
+export const countShapes = ({ parts }: MeshScene, topology: Topology): number =>
+  parts
+    .filter(({ geometry }) => topologyOf(geometry) === topology)
+    .reduce((sum, { geometry }) => sum + geometry.indices.length / CORNERS[topology], 0);
+
+export const countTriangles = (scene: MeshScene): number => countShapes(scene, 'triangles');
+
+/** Those of every variant too. */
+export const allParts = ({ parts, variants }: MeshScene): Part[] => [
+  ...new Set([parts, ...variants.map((variant) => variant.parts)].flat()),
+];

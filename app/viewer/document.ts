@@ -11,7 +11,7 @@ import { factsOf } from '../project/summary.ts';
 import { refitted } from '../headless/series.ts';
 import type { RenderOptions } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
-import { composeShot, type Shot, type ShotOptions } from '../project/shot.ts';
+import { composeShot, subjectIn, type Shot, type ShotOptions } from '../project/shot.ts';
 import { mainPartOf, partsOf } from '../scene/group.ts';
 import { cloudsIn, exportAlike } from '../project/edits.ts';
 import { History } from '../project/history.ts';
@@ -38,6 +38,8 @@ export class Document {
   /** The stored camera that is being looked through, until the user moves. */
   storedIndex?: number;
 
+  /** Only where every part can be. */
+  readonly canMultisample: boolean;
   /** What a map has in place of a lens. */
   readonly flat;
   /** The background that the file or the command line gave. */
@@ -49,7 +51,7 @@ export class Document {
   private readonly history: History;
   /** For each object, the project as it was when that was last exported. */
   private readonly exported: Project[] = [];
-  private readonly animation;
+  private animation;
 
   constructor(
     readonly opened: OpenedFiles,
@@ -62,11 +64,12 @@ export class Document {
     this.view = view;
     this.scene = scene;
     this.facts = factsOf(opened);
-    this.timeline = new Timeline(opened, options.seconds, options.fps);
-    this.animation = animationOf(scene);
+    this.timeline = new Timeline(opened, options.seconds, view, options.fps);
+    this.animation = animationOf(scene, view);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
     this.history = new History({ objects: view.objects, cut: view.cut, up: options.up });
     this.lastCrop = view.cut.crop;
+    this.canMultisample = partsOf(scene).every((part) => kindOf(part).offers(part).samples);
     this.flat = kindOf(first).flat;
     this.ownBackground = options.background ?? this.flat?.background(first);
     view.background = this.ownBackground ?? view.background;
@@ -136,11 +139,14 @@ export class Document {
 
   /** A file that was saved again keeps the camera and the settings. */
   continueFrom({ navigation, view, timeline }: Document): void {
-    const { showGrid, mode } = view;
+    const { showGrid, mode, animation, variant, samples } = view;
     this.navigation = navigation;
     this.change({
       showGrid,
       mode,
+      animation,
+      variant,
+      samples,
       ...this.flat?.keptOf(mainPartOf(this.scene), view),
     });
     this.timeline.seconds = timeline.seconds;
@@ -148,8 +154,20 @@ export class Document {
 
   /** How the scene is looked at. What it holds is changed by `run`. */
   change(changes: Partial<Omit<View, keyof Project>>): void {
+    const { animation } = this.view;
     Object.assign(this.view, changes);
     this.version++;
+    if (this.view.animation === animation) return;
+    this.animation = animationOf(this.scene, this.view);
+    if (!this.opened.sequence) this.timeline.restart(this.animation.duration);
+    this.view.seconds = this.timeline.seconds;
+    if (this.navigation.framedFor) this.frame(this.navigation.framedFor);
+  }
+
+  /** Frames the pose that is on show. */
+  frame(size: Size): void {
+    if (this.orbit) this.orbit.subject = subjectIn(this.opened.scene, this.view);
+    this.navigation.frame(size);
   }
 
   /** `isNewStep` is false for the rest of a drag, which undo takes back as one. */

@@ -1,3 +1,4 @@
+import type { View } from '../core/view.ts';
 import type { OpenedFiles } from '../formats/open-together.ts';
 import { animationOf } from '../project/kinds/kinds.ts';
 import { DEFAULT_FPS } from '../scene/sequence.ts';
@@ -5,7 +6,7 @@ import { DEFAULT_FPS } from '../scene/sequence.ts';
 /** The clock of a scene that changes with time. */
 export class Timeline {
   /** In seconds. 0 for a still scene. */
-  readonly duration: number;
+  duration: number;
   /** It runs on past the duration, since a map's tiles each loop at their own length. */
   seconds: number;
   isPlaying: boolean;
@@ -16,9 +17,10 @@ export class Timeline {
   constructor(
     { scene, sequence }: OpenedFiles,
     seconds: number | undefined,
+    view: Partial<View>,
     readonly fps = DEFAULT_FPS,
   ) {
-    this.duration = sequence ? sequence.frames / fps : animationOf(scene).duration;
+    this.duration = sequence ? sequence.frames / fps : animationOf(scene, view).duration;
     this.seconds = seconds ?? 0;
     this.isPlaying = this.duration > 0 && seconds === undefined;
   }
@@ -26,6 +28,13 @@ export class Timeline {
   /** Just short of the duration, which is the start of the next loop. */
   get end(): number {
     return Math.max(0, this.duration - 1e-3);
+  }
+
+  /** For another animation, from its start. */
+  restart(duration: number): void {
+    this.duration = duration;
+    this.seconds = 0;
+    this.isPlaying = duration > 0;
   }
 
   togglePlaying(): void {

@@ -199,7 +199,7 @@ export class Viewer {
       '?': () => (this.card = this.card === 'keys' ? undefined : 'keys'),
       '/': () => this.hud.panes.focusField(),
       c: copy,
-      f: () => document?.navigation.frame(viewport),
+      f: () => document?.frame(viewport),
       h: () => this.togglePanel(),
       o: () => this.browse(),
       p: () => (this.wantsScreenshot = true),

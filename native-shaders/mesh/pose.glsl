@@ -1,8 +1,11 @@
 // Morphing and skinning, as app/scene/mesh-pose.ts states them.
 #include "inputs.glsl"
 
-layout(binding = 2) readonly buffer Matrices {
-  mat4 matrices[];
+layout(constant_id = 13) const bool SKINNED = false;
+layout(constant_id = 14) const bool MORPHS = false;
+
+layout(binding = 2) readonly buffer JointMatrices {
+  mat4 jointMatrices[];
 };
 
 layout(binding = 3) readonly buffer MorphWeights {
@@ -30,10 +33,10 @@ void morph(inout vec3 position, inout vec3 normal) {
 
 // Linear-blend skinning is no more than a weighted sum of matrices.
 mat4 vertexMatrix(uvec4 joints, vec4 weights) {
-  uint first = uint(frame.firstMatrix + part.matrix);
-  if (!part.isSkinned) return matrices[first];
-  return weights.x * matrices[first + joints.x] + weights.y * matrices[first + joints.y] +
-         weights.z * matrices[first + joints.z] + weights.w * matrices[first + joints.w];
+  if (!SKINNED) return part.matrix;
+  uvec4 at = joints + uint(frame.firstJoint + part.firstJoint);
+  return weights.x * jointMatrices[at.x] + weights.y * jointMatrices[at.y] +
+         weights.z * jointMatrices[at.z] + weights.w * jointMatrices[at.w];
 }
 
 // Only the inverse transpose keeps a normal square to a stretched surface. These cross products
@@ -43,5 +46,5 @@ vec3 turnNormal(mat3 matrix, vec3 normal) {
       mat3(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
   vec3 turned = cofactors * normal;
   if (dot(matrix[0], cofactors[0]) < 0.0) turned = -turned;
-  return dot(turned, turned) > 0.0 ? normalize(turned) : vec3(0.0);
+  return unitOrZero(turned);
 }

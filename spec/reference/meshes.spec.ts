@@ -16,7 +16,7 @@ import {
 } from './support.ts';
 
 const size = { width: 160, height: 120 };
-const middleOf = (scene) => explain(scene, HEAD_ON, 20, 20);
+const middleOf = (scene) => explain(scene, { ...HEAD_ON, samples: 1 }, 20, 20);
 
 test('the probe gives the weights, both UVs, the texels and both colours of a triangle', () => {
   // On the picture the axis has weights 0.5, 0.25, 0.25. The corners' depths are 1, 2 and 2.
@@ -130,7 +130,7 @@ test.each([
   expect(await agreement(scene, { ...HEAD_ON, size, near: 1.3 })).toBeGreaterThan(45);
 });
 
-describe('a lit soup of skinned, morphed and blended triangles', () => {
+describe('a lit soup of skinned, morphed, mapped and see-through shapes', () => {
   const random = seededRandom(3);
   const floats = (count, low, high) =>
     new Float32Array(count).map(() => low + (high - low) * random());
@@ -139,7 +139,8 @@ describe('a lit soup of skinned, morphed and blended triangles', () => {
     positions: floats(3 * VERTICES, -1, 1),
     normals: floats(3 * VERTICES, -1, 1),
     uvs: floats(2 * VERTICES, 0, 1),
-    emissiveUvs: floats(2 * VERTICES, 0, 1),
+    uvs1: floats(2 * VERTICES, 0, 1),
+    tangents: floats(4 * VERTICES, -1, 1).map((value, i) => (i % 4 === 3 ? 1 : value)),
     colours: floats(4 * VERTICES, 0.4, 1),
     indices: new Uint32Array(VERTICES).map((_, i) => i),
     joints: new Uint16Array(4 * VERTICES).map((_, i) => i % 2),
@@ -148,12 +149,17 @@ describe('a lit soup of skinned, morphed and blended triangles', () => {
   });
   const texture = { image: noiseImage(4, 4), sampler: DEFAULT_SAMPLER };
   const lit = { ...DEFAULT_MATERIAL, texture, roughness: 0.4, isDoubleSided: true };
-  const glowing = { ...lit, emissive: [0.2, 0, 0.1], emissiveTexture: texture };
+  const glowing = { ...lit, emissive: [0.2, 0, 0.1], emissiveTexture: { ...texture, uvSet: 1 } };
+  const maps = { normalTexture: texture, roughMetalTexture: texture, occlusionTexture: texture };
+  const glass = { ...lit, ...maps, transmission: 0.8, absorption: [1, 0, 0], metallic: 0.5 };
   const inverseBind = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0.1, 0, 0, 1];
   const scene = assembleMesh({
     parts: [
       { geometry: geometry(), material: { ...lit, alphaMode: 'blend' }, node: 0 },
-      { geometry: geometry(), material: glowing, node: 0, skin: 0 },
+      { geometry: geometry(), material: { ...glowing, ...maps, metallic: 1 }, node: 0, skin: 0 },
+      { geometry: geometry(), material: glass, node: 1 },
+      { geometry: { ...geometry(), topology: 'lines' }, material: lit, node: 0, skin: 0 },
+      { geometry: { ...geometry(), topology: 'points' }, material: lit, node: 1 },
       { geometry: { ...geometry(), normals: undefined }, material: DEFAULT_MATERIAL, node: 1 },
     ],
     nodes: [

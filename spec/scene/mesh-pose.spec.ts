@@ -81,6 +81,6 @@ describe('a child that is scaled, turned and moved, under a parent that moves', 
   });
 
   test('a reused pose keeps nothing of the time before', () => {
-    expect(poseAt(scene, 1, poseAt(scene, 3))).toEqual(poseAt(scene, 1));
+    expect(poseAt(scene, 1, scene, poseAt(scene, 3))).toEqual(poseAt(scene, 1));
   });
 });

@@ -1,8 +1,10 @@
 import { FileError } from '../../core/errors.ts';
-import { quoted } from '../../core/text.ts';
-import type { Channel } from '../../scene/mesh.ts';
+import { clipWith } from '../../scene/mesh-assembly.ts';
+import { NO_ANIMATION } from '../../scene/mesh-choice.ts';
+import type { Channel, Clip } from '../../scene/mesh.ts';
 import type { Asset } from './asset.ts';
 import { item } from './container.ts';
+import { distinctNames } from './names.ts';
 import type { NodeTree } from './nodes.ts';
 import type { Animation } from './schema.ts';
 
@@ -44,21 +46,22 @@ function channelsOf(asset: Asset, tree: NodeTree, { channels, samplers }: Animat
 
 /**
  * Some files have an animation for each object, meant to play together. Others have alternatives,
- * such as a walk and a run. So each plays unless an earlier one moves any of the same things.
+ * such as a walk and a run. By default each plays, unless an earlier one moves the same things.
  */
-export function readChannels(asset: Asset, tree: NodeTree): Channel[] {
+function playedTogether(animations: readonly Clip[]): Channel[] {
   const playing = new Map<string, Channel>();
   const keyOf = ({ node, property }: Channel): string => `${node} ${property}`;
-  const left: string[] = [];
-  asset.json.animations.forEach((animation, index) => {
-    const channels = channelsOf(asset, tree, animation);
-    if (channels.some((channel) => playing.has(keyOf(channel)))) {
-      left.push(animation.name ? quoted(animation.name) : `number ${index}`);
-    } else for (const channel of channels) playing.set(keyOf(channel), channel);
-  });
-  if (left.length > 0) {
-    const names = left.slice(0, 5).join(', ') + (left.length > 5 ? ' and more' : '');
-    asset.reading.notes.add(`animations that clash with an earlier one are not played: ${names}`);
+  for (const { channels } of animations) {
+    if (channels.some((channel) => playing.has(keyOf(channel)))) continue;
+    for (const channel of channels) playing.set(keyOf(channel), channel);
   }
   return [...playing.values()];
+}
+
+export function readAnimations(asset: Asset, tree: NodeTree) {
+  const names = distinctNames(asset.json.animations, [NO_ANIMATION]);
+  const animations = asset.json.animations
+    .map((each, index) => ({ name: names[index], ...clipWith(channelsOf(asset, tree, each)) }))
+    .filter(({ channels }) => channels.length > 0);
+  return { animations, channels: playedTogether(animations) };
 }

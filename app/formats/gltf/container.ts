@@ -2,27 +2,37 @@
 import { blame, FileError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { grouped, mebibytes, quoted } from '../../core/text.ts';
+import { checkUnpackedSize } from '../bytes.ts';
 import type { InputFile } from '../input-file.ts';
 import type { MeshReading } from '../mesh/reading.ts';
 import { conform, parseJson, readText } from '../text.ts';
+import { decodeMeshopt } from './meshopt.ts';
 import { Gltf, Preamble } from './schema.ts';
 
 const SUPPORTED = new Set([
   'EXT_mesh_gpu_instancing',
+  'EXT_meshopt_compression',
   'EXT_texture_avif',
   'EXT_texture_webp',
+  'KHR_draco_mesh_compression',
   'KHR_gaussian_splatting',
   'KHR_gaussian_splatting_compression_spz_2',
   'KHR_materials_emissive_strength',
+  'KHR_materials_ior',
   'KHR_materials_pbrSpecularGlossiness',
+  'KHR_materials_transmission',
   'KHR_materials_unlit',
+  'KHR_materials_variants',
+  'KHR_materials_volume',
   'KHR_mesh_quantization',
+  'KHR_meshopt_compression',
   'KHR_spz_gaussian_splats_compression',
+  'KHR_texture_basisu',
   'KHR_texture_transform',
 ]);
 
-/** Blender calls its lamps required, but a model loses nothing by being shown under ours. */
-const LAMPS = 'KHR_lights_punctual';
+/** Finishes, lamps, metadata. A file may require them, but its shapes are whole without. */
+const DISPENSABLE = /^[A-Z0-9]+_(materials?_|texture_|techniques?_|lights?_|xmp|animation_pointer)/;
 
 /** Follows an index from the file. */
 export function item<T>(list: readonly T[], index: number, noun: string): T {
@@ -67,12 +77,14 @@ function checkPreamble(data: unknown, notes: Set<string>): void {
   if (!/^2(\.|$)/.test(version)) {
     throw new FileError(`it is glTF version ${quoted(version)}, and vitrail reads 2`);
   }
-  const lacking = extensionsRequired.filter((name) => !SUPPORTED.has(name) && name !== LAMPS);
+  const lacking = extensionsRequired.filter(
+    (name) => !SUPPORTED.has(name) && !DISPENSABLE.test(name),
+  );
   if (lacking.length > 0) {
     const names = lacking.slice(0, 5).map(quoted).join(' and ');
     throw new FileError(`it requires ${names}, which vitrail does not support`);
   }
-  for (const name of extensionsUsed) {
+  for (const name of [...extensionsUsed, ...extensionsRequired]) {
     if (!SUPPORTED.has(name)) notes.add(`the extension ${quoted(name)} is ignored`);
   }
 }
@@ -89,13 +101,17 @@ export function embeddedBytes(uri: string): Uint8Array | undefined {
 export const fileNameOf = (uri: string): string =>
   uri.replace(/(%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 
+const meshoptOf = ({ extensions }: Gltf['bufferViews'][number]) =>
+  extensions?.KHR_meshopt_compression ?? extensions?.EXT_meshopt_compression;
+
 async function readBuffers(json: Gltf, binary: Uint8Array | undefined, reading: MeshReading) {
   const buffers: (Uint8Array | undefined)[] = [];
   let bytesLeft: number = LIMITS.mesh.gltfBytes;
+  // A buffer that only stands in for compressed views need not exist.
+  const used = new Set(json.bufferViews.map((view) => (meshoptOf(view) ?? view).buffer));
   for (const [index, { uri }] of json.buffers.entries()) {
-    // Any later buffer with no URI is a placeholder for an extension to fill.
     let bytes = index === 0 ? binary : undefined;
-    if (uri !== undefined) {
+    if (uri !== undefined && used.has(index)) {
       const readFile = (file: InputFile) => file.readAll(bytesLeft);
       bytes = await blame(
         `buffer ${quoted(uri)}`,
@@ -122,7 +138,8 @@ export async function readContainer(file: InputFile, reading: MeshReading): Prom
   const json = conform(Gltf, data);
   const buffers = await readBuffers(json, binary, reading);
 
-  const views = json.bufferViews.map(({ buffer, byteOffset, byteLength }, index) => {
+  const views = json.bufferViews.map((view, index) => {
+    const { buffer, byteOffset, byteLength } = meshoptOf(view) ?? view;
     const bytes = item(buffers, buffer, 'buffer');
     if (!bytes) throw new FileError(`buffer ${buffer} has no data`);
     if (byteOffset + byteLength > bytes.length) {
@@ -131,5 +148,11 @@ export async function readContainer(file: InputFile, reading: MeshReading): Prom
     return bytes.subarray(byteOffset, byteOffset + byteLength);
   });
   const storedBytes = buffers.reduce((sum, bytes) => sum + (bytes?.length ?? 0), 0);
+  let unpackedBytes = 0;
+  for (const [index, layout] of json.bufferViews.map(meshoptOf).entries()) {
+    if (!layout) continue;
+    checkUnpackedSize((unpackedBytes += layout.count * layout.byteStride), storedBytes);
+    views[index] = await blame(`buffer view ${index}`, () => decodeMeshopt(views[index], layout));
+  }
   return { json, views, storedBytes };
 }

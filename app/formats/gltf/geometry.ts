@@ -1,31 +1,44 @@
-// Turns a primitive of triangles into a Geometry.
-import type { Geometry } from '../../scene/mesh.ts';
+// Turns a primitive into a Geometry.
+import { UV_SETS, type Geometry, type Topology } from '../../scene/mesh.ts';
+import { withTangents } from '../mesh/tangents.ts';
 import { tidyGeometry } from '../mesh/tidy.ts';
 import { cutFan, cutStrip } from '../mesh/triangulate.ts';
 import type { Accessors } from './accessors.ts';
 import type { Asset } from './asset.ts';
-import type { Look } from './materials.ts';
-import { Mode, type Primitive, type TextureUse } from './schema.ts';
+import type { Look, Mapping } from './materials.ts';
+import { Mode, type Primitive } from './schema.ts';
+
+function topologyIn({ mode }: Primitive): Topology {
+  if (mode === Mode.points) return 'points';
+  return mode < Mode.triangles ? 'lines' : 'triangles';
+}
 
 function countCorners(accessors: Accessors, { indices, attributes }: Primitive): number {
   return accessors.definition(indices ?? attributes.POSITION).count;
 }
 
+/** A line or a point counts as one too. */
 export function countTrianglesOf(accessors: Accessors, primitive: Primitive): number {
   const corners = countCorners(accessors, primitive);
+  if (primitive.mode < Mode.triangles) return corners;
   return primitive.mode === Mode.triangles ? Math.floor(corners / 3) : Math.max(corners - 2, 0);
 }
 
-function triangleList(accessors: Accessors, primitive: Primitive): Uint32Array {
+function shapeList(accessors: Accessors, primitive: Primitive): Uint32Array {
   const corners =
     primitive.indices === undefined
       ? new Uint32Array(countCorners(accessors, primitive)).map((_, vertex) => vertex)
       : accessors.indices(primitive.indices);
-  if (primitive.mode === Mode.triangles) return corners;
+  const { mode } = primitive;
+  if (mode === Mode.triangles || mode <= Mode.lines) return corners;
+  if (mode < Mode.triangles) {
+    const lines = Math.max(corners.length - Number(mode === Mode.lineStrip), 0);
+    return new Uint32Array(2 * lines).map((_, end) => corners[((end + 1) >> 1) % corners.length]);
+  }
 
   const indices = new Uint32Array(3 * countTrianglesOf(accessors, primitive));
   let length = 0;
-  const cut = primitive.mode === Mode.strip ? cutStrip : cutFan;
+  const cut = mode === Mode.strip ? cutStrip : cutFan;
   cut(corners.length, (a, b, c) => {
     indices[length++] = corners[a];
     indices[length++] = corners[b];
@@ -44,8 +57,7 @@ export function coloursOf(accessors: Accessors, index: number, count: number): F
 }
 
 /** KHR_texture_transform scales, then turns, then moves. */
-function transformUvs(uvs: Float32Array | undefined, use: TextureUse | undefined): void {
-  const transform = use?.extensions?.KHR_texture_transform;
+function transformUvs(uvs: Float32Array | undefined, { transform }: Mapping): void {
   if (!uvs || !transform) return;
   const { offset, rotation, scale } = transform;
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
@@ -92,20 +104,19 @@ function influencesOf({ accessors, reading }: Asset, { attributes }: Primitive, 
   });
 }
 
-export function readGeometry(asset: Asset, primitive: Primitive, look: Look): Geometry {
+export function readGeometry(asset: Asset, primitive: Primitive, { material, mappings }: Look) {
   const { accessors, reading } = asset;
   const { attributes, targets } = primitive;
   const positions = accessors.floats(attributes.POSITION, 3);
   const count = positions.length / 3;
   const optional = (index: number | undefined, width: number) =>
     index === undefined ? undefined : accessors.floats(index, width, count);
-  const uvsFor = (use: TextureUse | undefined) => {
-    if (!use) return undefined;
-    const set = use.extensions?.KHR_texture_transform?.texCoord ?? use.texCoord;
-    const uvs = optional(attributes[`TEXCOORD_${set}`], 2);
+  const uvSets = mappings.map(({ texCoord }, set) => {
+    const uvs = optional(attributes[`TEXCOORD_${texCoord}`], 2);
     if (!uvs) reading.notes.add('some textured parts have no texture coordinates');
-    return uvs;
-  };
+    return [UV_SETS[set], uvs] as const;
+  });
+  const hasOwnTangents = material.normalTexture && 'NORMAL' in attributes;
 
   reading.claim('morphOffsets', count * targets.length);
   const isDrawn = (name: string): boolean => ['POSITION', 'NORMAL', 'TANGENT'].includes(name);
@@ -114,10 +125,11 @@ export function readGeometry(asset: Asset, primitive: Primitive, look: Look): Ge
   }
   const stored: Geometry = {
     positions,
-    indices: triangleList(accessors, primitive),
+    topology: topologyIn(primitive),
+    indices: shapeList(accessors, primitive),
     normals: optional(attributes.NORMAL, 3),
-    uvs: uvsFor(look.colourUse),
-    emissiveUvs: uvsFor(look.emissiveUse),
+    tangents: hasOwnTangents ? optional(attributes.TANGENT, 4) : undefined,
+    ...Object.fromEntries(uvSets),
     colours: 'COLOR_0' in attributes ? coloursOf(accessors, attributes.COLOR_0, count) : undefined,
     ...influencesOf(asset, primitive, count),
     morphTargets: targets.map((target) => ({
@@ -126,7 +138,6 @@ export function readGeometry(asset: Asset, primitive: Primitive, look: Look): Ge
     })),
   };
   const geometry = tidyGeometry(stored, reading.notes);
-  transformUvs(geometry.uvs, look.colourUse);
-  transformUvs(geometry.emissiveUvs, look.emissiveUse);
-  return geometry;
+  mappings.forEach((mapping, set) => transformUvs(geometry[UV_SETS[set]], mapping));
+  return withTangents(geometry, material);
 }

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { FileError } from '../../core/errors.ts';
 import { clamp } from '../../core/geometry.ts';
 import {
   DEFAULT_MATERIAL,
   DEFAULT_SAMPLER,
+  ROLES,
+  UV_SETS,
   type Addressing,
   type Material,
   type Sampler,
-  type Texture,
+  type TextureRole,
 } from '../../scene/mesh.ts';
 import { mapAxes } from '../../scene/positions.ts';
 import type { Asset } from './asset.ts';
@@ -52,77 +55,143 @@ function imageOf({ json, views, reading }: Asset, index: number) {
   });
 }
 
-async function textureOf(asset: Asset, use?: gltf.TextureUse): Promise<Texture | undefined> {
-  if (!use) return undefined;
-  const { source, sampler, extensions } = item(asset.json.textures, use.index, 'texture');
-  const index = source ?? (extensions?.EXT_texture_webp ?? extensions?.EXT_texture_avif)?.source;
-  if (index === undefined) {
-    asset.reading.notes.add(`skipped texture ${use.index}: it has no image that vitrail reads`);
-    return undefined;
-  }
-  const image = await imageOf(asset, index);
-  return image && { image, sampler: samplerOf(asset, sampler) };
+/** Where a set of a geometry's texture coordinates comes from. */
+export interface Mapping {
+  readonly texCoord: number;
+  readonly transform?: NonNullable<gltf.TextureUse['extensions']>['KHR_texture_transform'];
 }
 
-/** Stands in for a roughness map. The factor beside one is only a multiplier, and says little. */
+/** Textures that are laid alike share a set of coordinates. Adds to `mappings`, if there is room. */
+function uvSetOf({ texCoord, extensions }: gltf.TextureUse, mappings: Mapping[]) {
+  const transform = extensions?.KHR_texture_transform;
+  const mapping = { texCoord: transform?.texCoord ?? texCoord, transform };
+  const known = mappings.findIndex((each) => isDeepStrictEqual(each, mapping));
+  if (known >= 0) return known;
+  return mappings.length < UV_SETS.length ? mappings.push(mapping) - 1 : undefined;
+}
+
+async function textureOf(asset: Asset, use: gltf.TextureUse, mappings: Mapping[]) {
+  const { source, sampler, extensions = {} } = item(asset.json.textures, use.index, 'texture');
+  const { EXT_texture_webp, EXT_texture_avif, KHR_texture_basisu } = extensions;
+  const skip = (why: string) =>
+    void asset.reading.notes.add(`skipped texture ${use.index}: ${why}`);
+  const index = source ?? (EXT_texture_webp ?? EXT_texture_avif ?? KHR_texture_basisu)?.source;
+  if (index === undefined) return skip('it has no image that vitrail reads');
+  const image = await imageOf(asset, index);
+  if (!image) return undefined;
+  const uvSet = uvSetOf(use, mappings);
+  if (uvSet === undefined)
+    return skip(`a material lays its textures in ${UV_SETS.length} ways at most`);
+  return { image, sampler: samplerOf(asset, sampler), uvSet };
+}
+
+const share = (value: number): number => clamp(value, 0, 1);
+
+/** Stands in for a roughness map that is not drawn. The factor beside one says little. */
 const MAPPED_ROUGHNESS = 0.7;
 
 /** glTF has two ways to describe a surface. The older one is an extension. */
-function surfaceOf({ pbrMetallicRoughness: pbr, extensions }: gltf.Material) {
+function surfaceOf({ pbrMetallicRoughness: pbr, extensions }: gltf.Material, notes: Set<string>) {
   const glossy = extensions?.KHR_materials_pbrSpecularGlossiness;
-  const roughnessMap = glossy ? glossy.specularGlossinessTexture : pbr.metallicRoughnessTexture;
-  const roughness = glossy ? 1 - glossy.glossinessFactor : pbr.roughnessFactor;
+  if (glossy?.specularGlossinessTexture) {
+    notes.add('specular-glossiness maps are not drawn');
+    return { colour: glossy.diffuseFactor, roughness: MAPPED_ROUGHNESS };
+  }
+  if (glossy) {
+    const reflectance = mapAxes((channel) => share(glossy.specularFactor[channel]));
+    return {
+      colour: glossy.diffuseFactor,
+      roughness: share(1 - glossy.glossinessFactor),
+      reflectance,
+    };
+  }
+  const ior = Math.max(extensions?.KHR_materials_ior?.ior ?? 1.5, 0);
   return {
-    colour: glossy?.diffuseFactor ?? pbr.baseColorFactor,
-    colourUse: glossy ? glossy.diffuseTexture : pbr.baseColorTexture,
-    roughness: roughnessMap ? MAPPED_ROUGHNESS : clamp(roughness, 0, 1),
-    roughnessMap,
-    isMetal: !glossy && !roughnessMap && pbr.metallicFactor > 0.5,
+    colour: pbr.baseColorFactor,
+    roughness: share(pbr.roughnessFactor),
+    metallic: share(pbr.metallicFactor),
+    reflectance: mapAxes(() => ((ior - 1) / (ior + 1)) ** 2),
   };
+}
+
+/** Enough to pass no light, and small enough to stay finite in a shader. */
+const MOST_ABSORPTION = 1e15;
+
+function glassOf({ extensions }: gltf.Material) {
+  const transmission = share(extensions?.KHR_materials_transmission?.transmissionFactor ?? 0);
+  const volume = extensions?.KHR_materials_volume;
+  const lengths = volume?.attenuationDistance
+    ? volume.thicknessFactor / volume.attenuationDistance
+    : 0;
+  const absorption = mapAxes((channel) => {
+    const passed = clamp(volume?.attenuationColor[channel] ?? 1, 1e-9, 1);
+    return clamp(-Math.log(passed) * lengths || 0, 0, MOST_ABSORPTION);
+  });
+  return { transmission, absorption };
+}
+
+/** Those that would change the picture, so that no other image is decoded. */
+function textureUses(source: gltf.Material, material: Material) {
+  const { pbrMetallicRoughness: pbr, extensions = {} } = source;
+  const glossy = extensions.KHR_materials_pbrSpecularGlossiness;
+  const uses: Partial<Record<TextureRole, gltf.TextureUse>> = {
+    texture: glossy ? glossy.diffuseTexture : pbr.baseColorTexture,
+  };
+  if (material.isUnlit) return uses;
+  if (material.emissive.some(Boolean)) uses.emissiveTexture = source.emissiveTexture;
+  if (!glossy) uses.roughMetalTexture = pbr.metallicRoughnessTexture;
+  uses.normalTexture = source.normalTexture;
+  uses.occlusionTexture = source.occlusionTexture;
+  if (material.transmission === 0) return uses;
+  uses.transmissionTexture = extensions.KHR_materials_transmission?.transmissionTexture;
+  if (material.absorption.some(Boolean))
+    uses.thicknessTexture = extensions.KHR_materials_volume?.thicknessTexture;
+  return uses;
 }
 
 /** A material, and how its textures are laid on a primitive. */
 export interface Look {
   readonly material: Material;
-  readonly colourUse?: gltf.TextureUse;
-  readonly emissiveUse?: gltf.TextureUse;
+  /** One for each of UV_SETS that it uses. */
+  readonly mappings: readonly Mapping[];
 }
 
+/** A factor beside a texture is most often 1: alone, it would make everything glow, or a metal. */
+const WITHOUT_TEXTURE: Partial<Record<TextureRole, Partial<Material>>> = {
+  emissiveTexture: { emissive: DEFAULT_MATERIAL.emissive },
+  roughMetalTexture: { roughness: MAPPED_ROUGHNESS, metallic: 0 },
+};
+
 export async function readLook(asset: Asset, index: number | undefined): Promise<Look> {
-  if (index === undefined) return { material: DEFAULT_MATERIAL };
+  if (index === undefined) return { material: DEFAULT_MATERIAL, mappings: [] };
+  const { notes } = asset.reading;
   const source = item(asset.json.materials, index, 'material');
-  const { colour, colourUse, roughness, roughnessMap, isMetal } = surfaceOf(source);
-  const isUnlit = source.extensions?.KHR_materials_unlit !== undefined;
-
-  const approximations = [
-    source.normalTexture && 'normal maps are not drawn',
-    source.occlusionTexture && 'occlusion maps are not drawn',
-    roughnessMap && 'roughness and metal maps are not drawn',
-    isMetal && 'metals are lit as paint',
-  ];
-  for (const note of approximations) {
-    if (typeof note === 'string' && !isUnlit) asset.reading.notes.add(note);
-  }
-
-  const texture = await textureOf(asset, colourUse);
-  const emissiveTexture = await textureOf(asset, source.emissiveTexture);
-  // Without its texture, the factor would make the whole surface glow.
-  const lostEmission = source.emissiveTexture && !emissiveTexture;
   const strength = source.extensions?.KHR_materials_emissive_strength?.emissiveStrength ?? 1;
+  const glass = glassOf(source);
   const material: Material = {
-    colour,
-    texture,
-    emissive: mapAxes((channel) => (lostEmission ? 0 : strength * source.emissiveFactor[channel])),
-    emissiveTexture,
-    roughness,
-    isUnlit,
+    ...DEFAULT_MATERIAL,
+    ...surfaceOf(source, notes),
+    ...glass,
+    emissive: mapAxes((channel) => strength * source.emissiveFactor[channel]),
+    normalScale: source.normalTexture?.scale ?? 1,
+    occlusionStrength: share(source.occlusionTexture?.strength ?? 1),
+    isUnlit: source.extensions?.KHR_materials_unlit !== undefined,
     alphaMode: ALPHA_MODES[source.alphaMode],
     alphaCutoff: source.alphaCutoff,
-    isDoubleSided: source.doubleSided,
+    // A volume's thickness is counted once, where the eye's ray enters it.
+    isDoubleSided:
+      source.doubleSided && !(glass.transmission > 0 && glass.absorption.some(Boolean)),
   };
-  return {
-    material,
-    colourUse: texture && colourUse,
-    emissiveUse: emissiveTexture && source.emissiveTexture,
-  };
+  if (material.transmission > 0)
+    notes.add('glass tints what is behind it, but does not bend or blur it');
+
+  const mappings: Mapping[] = [];
+  const uses = textureUses(source, material);
+  for (const role of ROLES) {
+    const use = uses[role];
+    if (!use) continue;
+    const texture = await textureOf(asset, use, mappings);
+    Object.assign(material, texture ? { [role]: texture } : WITHOUT_TEXTURE[role]);
+  }
+  return { material, mappings };
 }

@@ -1,12 +1,13 @@
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
 import { combineScenes } from '../../scene/group.ts';
-import { countTriangles, type MeshScene } from '../../scene/mesh.ts';
+import { countTriangles } from '../../scene/mesh.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { MeshReading } from '../mesh/reading.ts';
 import { Accessors } from './accessors.ts';
 import { readContainer } from './container.ts';
+import { withoutDraco } from './draco.ts';
 import { isDrawable, readGltfMesh } from './mesh.ts';
 import { readNodeTree, type Shown } from './nodes.ts';
 
@@ -16,7 +17,7 @@ const holdsSplats = ({ primitive: { extensions } }: Shown): boolean =>
 /** A glTF opens as splats, as a mesh, or as a group of the two. */
 export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
   const reading = new MeshReading(file.path);
-  const container = await readContainer(file, reading);
+  const container = await withoutDraco(await readContainer(file, reading), job);
   const asset = { ...container, accessors: await Accessors.read(container), reading };
   const tree = readNodeTree(asset);
 
@@ -31,7 +32,11 @@ export async function readGltf(file: InputFile, job: Job): Promise<Contents> {
     return { ...contents, notes: [...new Set([...contents.notes, ...reading.notes])] };
 
   const mesh = await readGltfMesh(asset, { ...tree, shown }, job);
-  const note = `it also has a mesh of ${counted(countTriangles(mesh.scene as MeshScene), 'triangle')}, which is drawn but cannot be converted`;
+  const triangles = 'variants' in mesh.scene ? countTriangles(mesh.scene) : 0;
+  const other = triangles
+    ? `a mesh of ${counted(triangles, 'triangle')}`
+    : 'a set of lines or points';
+  const note = `it also has ${other}, which is drawn but cannot be converted`;
   return {
     ...contents,
     scene: combineScenes([contents.scene, mesh.scene]),

@@ -53,29 +53,49 @@ const Material = z.object({
       baseColorTexture: TextureUse.optional(),
       metallicFactor: number.default(1),
       roughnessFactor: number.default(1),
-      metallicRoughnessTexture: z.unknown().optional(),
+      metallicRoughnessTexture: TextureUse.optional(),
     })
     .prefault({}),
-  normalTexture: z.unknown().optional(),
-  occlusionTexture: z.unknown().optional(),
+  normalTexture: TextureUse.extend({ scale: number.default(1) }).optional(),
+  occlusionTexture: TextureUse.extend({ strength: number.default(1) }).optional(),
   emissiveFactor: vec3.default([0, 0, 0]),
   emissiveTexture: TextureUse.optional(),
   alphaMode: z.enum(['OPAQUE', 'MASK', 'BLEND']).default('OPAQUE'),
   alphaCutoff: number.default(0.5),
   doubleSided: z.boolean().default(false),
   extensions: extensions({
+    KHR_materials_ior: z.object({ ior: number.default(1.5) }),
+    KHR_materials_transmission: z.object({
+      transmissionFactor: number.default(0),
+      transmissionTexture: TextureUse.optional(),
+    }),
+    KHR_materials_volume: z.object({
+      thicknessFactor: number.default(0),
+      thicknessTexture: TextureUse.optional(),
+      attenuationDistance: number.optional(),
+      attenuationColor: vec3.default([1, 1, 1]),
+    }),
     KHR_materials_unlit: z.object({}),
     KHR_materials_emissive_strength: z.object({ emissiveStrength: number.default(1) }),
     KHR_materials_pbrSpecularGlossiness: z.object({
       diffuseFactor: vec4.default([1, 1, 1, 1]),
       diffuseTexture: TextureUse.optional(),
+      specularFactor: vec3.default([1, 1, 1]),
       glossinessFactor: number.default(1),
       specularGlossinessTexture: z.unknown().optional(),
     }),
   }),
 });
 
-export const Mode = { points: 0, triangles: 4, strip: 5, fan: 6 } as const;
+export const Mode = {
+  points: 0,
+  lines: 1,
+  loop: 2,
+  lineStrip: 3,
+  triangles: 4,
+  strip: 5,
+  fan: 6,
+} as const;
 
 const Compressed = z.object({ bufferView: index });
 
@@ -97,6 +117,10 @@ const Primitive = z.object({
       extensions: extensions({ KHR_gaussian_splatting_compression_spz_2: Compressed }),
     }),
     KHR_spz_gaussian_splats_compression: Compressed,
+    KHR_draco_mesh_compression: Compressed.extend({ attributes }),
+    KHR_materials_variants: z.object({
+      mappings: list(z.object({ material: index, variants: list(index) })),
+    }),
   }),
 });
 
@@ -126,6 +150,16 @@ const Animation = z.object({
   ),
 });
 
+const Meshopt = z.object({
+  buffer: index,
+  byteOffset: index.default(0),
+  byteLength: index,
+  byteStride: index.min(1).max(256),
+  count: index,
+  mode: z.enum(['ATTRIBUTES', 'TRIANGLES', 'INDICES']),
+  filter: z.enum(['NONE', 'OCTAHEDRAL', 'QUATERNION', 'EXPONENTIAL', 'COLOR']).default('NONE'),
+});
+
 const Source = z.object({ source: index.optional() });
 
 /** Read first: a file of another version, or with an extension that we lack, may differ anywhere. */
@@ -145,6 +179,10 @@ export const Gltf = z.object({
       byteLength: index,
       // Some exporters write 0 for data with no gaps.
       byteStride: index.optional().transform((stride) => stride || undefined),
+      extensions: extensions({
+        EXT_meshopt_compression: Meshopt,
+        KHR_meshopt_compression: Meshopt,
+      }),
     }),
   ),
   accessors: list(Accessor),
@@ -155,7 +193,11 @@ export const Gltf = z.object({
   textures: list(
     Source.extend({
       sampler: index.optional(),
-      extensions: extensions({ EXT_texture_webp: Source, EXT_texture_avif: Source }),
+      extensions: extensions({
+        EXT_texture_webp: Source,
+        EXT_texture_avif: Source,
+        KHR_texture_basisu: Source,
+      }),
     }),
   ),
   materials: list(Material),
@@ -165,12 +207,16 @@ export const Gltf = z.object({
   animations: list(Animation),
   scenes: list(z.object({ nodes: list(index) })),
   scene: index.default(0),
+  extensions: extensions({
+    KHR_materials_variants: z.object({ variants: list(z.object({ name: z.string().optional() })) }),
+  }),
 });
 
 export type Gltf = z.output<typeof Gltf>;
 export type Accessor = z.output<typeof Accessor>;
 export type Animation = z.output<typeof Animation>;
 export type Material = z.output<typeof Material>;
+export type Meshopt = z.output<typeof Meshopt>;
 export type Node = z.output<typeof Node>;
 export type Primitive = z.output<typeof Primitive>;
 export type TextureUse = z.output<typeof TextureUse>;

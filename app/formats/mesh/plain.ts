@@ -1,10 +1,10 @@
-// What OBJ and PLY leave unsaid.
+// What OBJ, PLY and STL leave unsaid.
 import type { Vec3 } from '../../core/geometry.ts';
 import type { MeshDescription } from '../../scene/mesh-assembly.ts';
 import { DEFAULT_MATERIAL, DEFAULT_NODE, type Material, type Part } from '../../scene/mesh.ts';
 import { recentre } from '../../scene/positions.ts';
 
-/** Neither format promises a winding, so both sides of a face are drawn. */
+/** None of them promises a winding, so both sides of a face are drawn. */
 export const PLAIN: Material = { ...DEFAULT_MATERIAL, isDoubleSided: true };
 
 /** For a surface with no colour of its own. */
@@ -28,9 +28,15 @@ export function centred(doubles: Float64Array): Centred {
 const SURVEY_DISTANCE = 100_000;
 
 /** Parts whose positions are offsets from `origin`, stood upright by a guess that is noted. */
-export function placedAt(origin: Vec3, parts: Part[], notes: Set<string>): MeshDescription {
+export function placedAt(
+  origin: Vec3,
+  parts: Part[],
+  notes: Set<string>,
+  usualUp: 'Y' | 'Z' = 'Y',
+): MeshDescription {
   const isSurvey = Math.min(Math.abs(origin[0]), Math.abs(origin[1])) > SURVEY_DISTANCE;
-  notes.add(`the format names no up axis; ${isSurvey ? 'Z' : 'Y'} is assumed`);
+  const up = isSurvey ? 'Z' : usualUp;
+  notes.add(`the format names no up axis; ${up} is assumed`);
   const nodes = [{ ...DEFAULT_NODE, translation: origin }];
-  return { parts, nodes, axes: isSurvey ? 'RFU' : 'RUB' };
+  return { parts, nodes, axes: up === 'Z' ? 'RFU' : 'RUB' };
 }

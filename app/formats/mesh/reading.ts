@@ -1,4 +1,4 @@
-// What the three mesh readers share while they read: limits, notes and the files beside the model.
+// What the mesh readers share while they read: limits, notes and the files beside the model.
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Bitmap } from '../../core/colour.ts';
@@ -6,8 +6,12 @@ import { blame, FileError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { grouped, quoted } from '../../core/text.ts';
 import { assembleMesh, type MeshDescription } from '../../scene/mesh-assembly.ts';
+import type { Part } from '../../scene/mesh.ts';
 import type { Contents } from '../format.ts';
 import { withInputFile, type InputFile } from '../input-file.ts';
+import { asCloud } from './as-cloud.ts';
+import { madeVisible } from './invisible.ts';
+import { isKtx2, Ktx2Decoder } from './ktx2.ts';
 
 const NOUNS = {
   vertices: 'vertices',
@@ -27,6 +31,7 @@ export class MeshReading {
 
   private readonly claimed = { vertices: 0, triangles: 0, parts: 0, morphOffsets: 0 };
   private readonly images = new Map<string, Bitmap | undefined>();
+  private readonly ktx2 = new Ktx2Decoder();
   private pixelsLeft: number = LIMITS.imagePixels;
 
   constructor(readonly modelPath: string) {}
@@ -83,7 +88,11 @@ export class MeshReading {
   async image(key: string, subject: string, read: () => Promise<Uint8Array>) {
     if (!this.images.has(key)) {
       const { decodeImage } = await import('../image.ts');
-      const decode = async () => decodeImage(await read(), this.pixelsLeft);
+      const decode = async () => {
+        const bytes = await read();
+        if (isKtx2(bytes)) return this.ktx2.decode(bytes, this.pixelsLeft);
+        return decodeImage(bytes, this.pixelsLeft);
+      };
       const image = await this.optional(subject, decode);
       if (image) this.pixelsLeft -= image.width * image.height;
       this.images.set(key, image);
@@ -98,12 +107,19 @@ export class MeshReading {
   }
 
   finish(description: MeshDescription): Contents {
-    const parts = description.parts.filter(({ geometry }) => geometry.indices.length > 0);
-    if (parts.length === 0) throw new FileError('it holds no triangles');
-    const scene = assembleMesh({ ...description, parts });
-    if (!scene.positions.every(Number.isFinite)) {
+    const drawn = (parts: readonly Part[]) =>
+      parts.filter(({ geometry }) => geometry.indices.length > 0);
+    const parts = drawn(description.parts);
+    if (parts.length === 0) throw new FileError('it holds no triangles, lines or points');
+    const mesh = assembleMesh({
+      ...description,
+      parts: madeVisible(parts, this.notes),
+      variants: description.variants?.map((each) => ({ ...each, parts: drawn(each.parts) })),
+    });
+    if (!mesh.positions.every(Number.isFinite)) {
       throw new FileError('its vertices lie too far apart to be drawn');
     }
+    const scene = asCloud(mesh) ?? mesh;
     return { scene, notes: [...this.notes], companions: [...this.companions] };
   }
 }

@@ -3,11 +3,12 @@
 import { srgbToLinear } from '../../core/colour.ts';
 import { FileError } from '../../core/errors.ts';
 import { grouped } from '../../core/text.ts';
-import type { Geometry } from '../../scene/mesh.ts';
+import { gather } from '../../scene/mesh-vertices.ts';
+import { UV_SETS, type Geometry, type Topology } from '../../scene/mesh.ts';
 import { NumberList } from '../mesh/number-list.ts';
-import { gather, tidyGeometry } from '../mesh/tidy.ts';
+import { tidyGeometry } from '../mesh/tidy.ts';
 import { cutPolygon } from '../mesh/triangulate.ts';
-import type { Definition, TextureMap } from './materials.ts';
+import type { TextureMap } from './materials.ts';
 import { FaceGroup, type ObjModel } from './model.ts';
 
 /** The apex of a cone has a normal for every face. Past this many, vertices are just repeated. */
@@ -47,16 +48,14 @@ function pick(source: Float32Array, width: number, picks: Int32Array, notes: Set
 }
 
 /** OBJ's v runs up an image, and Vulkan's down. */
-function mapped(uvs: Float32Array | undefined, map: TextureMap | undefined) {
-  if (!uvs || !map) return undefined;
-  const { scale, offset } = map;
-  return uvs.map((value, i) =>
+function mapped(uvs: Float32Array | undefined, { scale, offset }: TextureMap) {
+  return uvs?.map((value, i) =>
     i % 2 === 0 ? value * scale[0] + offset[0] : 1 - (value * scale[1] + offset[1]),
   );
 }
 
 /** Linear RGBA for every position. They are stored as sRGB, from 0 to 1 or else to 255. */
-function vertexColours(model: ObjModel): Float32Array | undefined {
+export function vertexColours(model: ObjModel): Float32Array | undefined {
   const stored = model.colours.view();
   if (stored.length === 0) return undefined;
   const fullScale = stored.some((value) => value >= 2) ? 255 : 1;
@@ -73,7 +72,7 @@ export function geometryMaker(model: ObjModel, positions: Float32Array, notes: S
   const latestAt = new Int32Array(count).fill(-1);
   const colours = vertexColours(model);
 
-  return (group: FaceGroup, maps: Definition['maps']): Geometry => {
+  return (group: FaceGroup, topology: Topology, mappings: readonly TextureMap[]): Geometry => {
     const corners = group.positions.view();
     const stray = corners.find((position) => position < 0 || position >= count);
     if (stray !== undefined) {
@@ -91,18 +90,28 @@ export function geometryMaker(model: ObjModel, positions: Float32Array, notes: S
       indices.push(vertexOf[first + c]);
     };
     for (const length of group.cornerCounts.view()) {
-      cutPolygon(corners.subarray(first, first + length), positions, addTriangle, notes);
-      first += length;
+      const end = first + length;
+      if (topology === 'triangles')
+        cutPolygon(corners.subarray(first, end), positions, addTriangle, notes);
+      else if (topology === 'points')
+        for (let at = first; at < end; at++) indices.push(vertexOf[at]);
+      else {
+        for (let at = first + 1; at < end; at++) {
+          indices.push(vertexOf[at - 1]);
+          indices.push(vertexOf[at]);
+        }
+      }
+      first = end;
     }
 
     const uvs = pick(model.uvs.view(), 2, distinct.uvs.view(), notes);
     const geometry = {
+      topology,
       indices: indices.view(),
       positions: gather(Float32Array, positions, 3, distinct.positions.view()),
       colours: colours && gather(Float32Array, colours, 4, distinct.positions.view()),
       normals: pick(model.normals.view(), 3, distinct.normals.view(), notes),
-      uvs: mapped(uvs, maps.map_kd),
-      emissiveUvs: mapped(uvs, maps.map_ke),
+      ...Object.fromEntries(mappings.map((map, set) => [UV_SETS[set], mapped(uvs, map)])),
     };
     return tidyGeometry(geometry, notes);
   };

@@ -1,4 +1,5 @@
 // Reads MTL files.
+import type { Bitmap } from '../../core/colour.ts';
 import { clamp, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { DEFAULT_SAMPLER, type Material, type Texture } from '../../scene/mesh.ts';
@@ -6,13 +7,15 @@ import { mapAxes } from '../../scene/positions.ts';
 import type { InputFile } from '../input-file.ts';
 import { CLAY, PLAIN } from '../mesh/plain.ts';
 import type { MeshReading } from '../mesh/reading.ts';
-import { numbersOf, readStatements, unquoted } from './statements.ts';
+import { numbersOf, readStatements, unquoted } from '../mesh/statements.ts';
 
 export interface TextureMap {
   readonly name: string;
   readonly scale: readonly number[];
   readonly offset: readonly number[];
   readonly clamps: boolean;
+  /** Of a bump or normal map. */
+  readonly strength: number;
 }
 
 /** A material as its file gives it. Its images are read only if a face uses it. */
@@ -24,7 +27,7 @@ export interface Definition {
   readonly maps: Partial<Record<string, TextureMap>>;
 }
 
-const NUMERIC = new Set(['kd', 'ks', 'ke', 'ns', 'd', 'tr', 'pr']);
+const NUMERIC = new Set(['kd', 'ks', 'ke', 'ns', 'd', 'tr', 'pr', 'pm']);
 const MAP = /^(map_\w+|bump|disp|decal|norm|refl)$/;
 
 /** Options come before the file's name. Some take up to three numbers, and the rest one word. */
@@ -45,6 +48,7 @@ function parseMap(statement: string): TextureMap {
     scale: [scaleU, scaleV],
     offset: [offsetU, offsetV],
     clamps: options.get('clamp') === 'on',
+    strength: parseFloat(options.get('bm') ?? '') || 1,
   };
 }
 
@@ -76,30 +80,47 @@ function opacityOf({ d, tr }: Definition['numbers']): number {
 function roughnessOf({ pr, ks, ns }: Definition['numbers']): number {
   if (pr) return clamp(pr[0], 0, 1);
   if (!ks || isBlack(ks) || !ns) return 1;
-  // The inverse of shininessOf.
+  // A Blinn-Phong highlight of this exponent is about as wide as glTF's.
   return (2 / Math.max(ns[0], 2)) ** 0.25;
 }
 
-export async function makeMaterial(
-  { path, numbers, maps }: Definition,
-  reading: MeshReading,
-): Promise<Material> {
+/** Blender writes a normal map as `map_Bump`, where others mean heights, which are grey. */
+function holdsNormals({ pixels }: Bitmap): boolean {
+  let blueOverRed = 0;
+  for (let at = 0; at < pixels.length; at += 4) blueOverRed += pixels[at + 2] - pixels[at];
+  return blueOverRed / (pixels.length / 4) > 48;
+}
+
+/** A material, and a map for each set of texture coordinates that it uses. */
+export async function makeLook({ path, numbers, maps }: Definition, reading: MeshReading) {
+  const mappings: TextureMap[] = [];
+  function uvSetOf(map: TextureMap): number {
+    const layout = ({ scale, offset }: TextureMap): string => [scale, offset].join();
+    const known = mappings.findIndex((each) => layout(each) === layout(map));
+    return known >= 0 ? known : mappings.push(map) - 1;
+  }
   async function textureOf(map: TextureMap | undefined): Promise<Texture | undefined> {
-    const image = map && (await reading.imageFile(map.name, path));
-    const addressing = map?.clamps ? 'clamp' : 'repeat';
+    if (!map) return undefined;
+    const uvSet = uvSetOf(map);
+    const image = await reading.imageFile(map.name, path);
+    const addressing = map.clamps ? 'clamp' : 'repeat';
     return (
       image && {
         image,
+        uvSet,
         sampler: { ...DEFAULT_SAMPLER, addressU: addressing, addressV: addressing },
       }
     );
   }
   const texture = await textureOf(maps.map_kd);
   const emissiveTexture = await textureOf(maps.map_ke);
+  const bump = maps.norm ?? maps.map_bump ?? maps.bump;
+  const bumps = await textureOf(bump);
+  const normalTexture = bumps && holdsNormals(bumps.image) ? bumps : undefined;
   const hasOwnAlpha = maps.map_d !== undefined && maps.map_d.name === maps.map_kd?.name;
   for (const keyword of Object.keys(maps)) {
-    const isDrawn = ['map_kd', 'map_ke'].includes(keyword) || (keyword === 'map_d' && hasOwnAlpha);
-    if (!isDrawn) reading.notes.add(`${keyword} textures are not drawn`);
+    const drawn = [maps.map_kd, maps.map_ke, normalTexture && bump, hasOwnAlpha && maps.map_d];
+    if (!drawn.includes(maps[keyword])) reading.notes.add(`${keyword} textures are not drawn`);
   }
 
   // A texture is multiplied by its colour, but Maya writes black where a texture replaces it.
@@ -110,14 +131,18 @@ export async function makeMaterial(
   ) => colourOf(map && isBlack(given ?? []) ? [1] : (given ?? otherwise));
   const opacity = opacityOf(numbers);
   const solidMode = hasOwnAlpha ? 'mask' : 'opaque';
-  return {
+  const material: Material = {
     ...PLAIN,
     colour: [...tint(numbers.kd, texture, CLAY.colour), opacity],
     texture,
     emissive:
       maps.map_ke && !emissiveTexture ? PLAIN.emissive : tint(numbers.ke, emissiveTexture, [0]),
     emissiveTexture,
+    normalTexture,
+    normalScale: bump?.strength ?? 1,
     roughness: roughnessOf(numbers),
+    metallic: clamp(numbers.pm?.[0] ?? 0, 0, 1),
     alphaMode: opacity < 1 ? 'blend' : solidMode,
   };
+  return { material, mappings };
 }

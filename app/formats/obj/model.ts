@@ -1,11 +1,12 @@
 // Collects the vertices and faces of an OBJ file.
 import { FileError } from '../../core/errors.ts';
 import { grouped, quoted } from '../../core/text.ts';
+import { CORNERS, type Topology } from '../../scene/mesh.ts';
 import { NumberList } from '../mesh/number-list.ts';
 import type { MeshReading } from '../mesh/reading.ts';
-import { numbersOf, wordsOf } from './statements.ts';
+import { numbersOf, wordsOf } from '../mesh/statements.ts';
 
-/** The faces that share a material. A corner is places in three lists, with -1 for none. */
+/** The faces, lines or points of one material. A corner is places in three lists, with -1 for none. */
 export class FaceGroup {
   readonly cornerCounts = new NumberList(Uint32Array);
   readonly positions = new NumberList(Int32Array);
@@ -27,8 +28,6 @@ function placeOf(word: string | undefined, countSoFar: number): number {
 }
 
 const UNDRAWN: Partial<Record<string, string>> = {
-  l: 'lines',
-  p: 'points',
   curv: 'curves',
   surf: 'free-form surfaces',
 };
@@ -40,7 +39,11 @@ export class ObjModel {
   /** RGB as stored, as far as the last vertex that has a colour. NaN for one that has none. */
   readonly colours = new NumberList(Float32Array);
   /** By the name of their material. */
-  readonly groups = new Map<string, FaceGroup>();
+  readonly groups: Record<Topology, Map<string, FaceGroup>> = {
+    triangles: new Map(),
+    lines: new Map(),
+    points: new Map(),
+  };
   readonly libraries = new Set<string>();
   hasSmoothingGroups = false;
 
@@ -50,7 +53,9 @@ export class ObjModel {
 
   take(keyword: string, rest: string): void {
     if (keyword === 'v') this.addVertex(numbersOf(rest, 3));
-    else if (keyword === 'f') this.addFace(wordsOf(rest));
+    else if (keyword === 'f') this.addShape('triangles', wordsOf(rest));
+    else if (keyword === 'l') this.addShape('lines', wordsOf(rest));
+    else if (keyword === 'p') this.addShape('points', wordsOf(rest));
     else if (keyword === 'vt') {
       const [u, v = 0] = numbersOf(rest, 1);
       this.uvs.push(u);
@@ -73,12 +78,12 @@ export class ObjModel {
     for (let axis = 0; axis < 3; axis++) this.positions.push(numbers[axis]);
   }
 
-  private addFace(corners: readonly string[]): void {
-    this.reading.claim('triangles', Math.max(corners.length - 2, 1));
-    let group = this.groups.get(this.material);
+  private addShape(topology: Topology, corners: readonly string[]): void {
+    this.reading.claim('triangles', Math.max(corners.length + 1 - CORNERS[topology], 1));
+    let group = this.groups[topology].get(this.material);
     if (!group) {
       this.reading.claim('parts', 1);
-      this.groups.set(this.material, (group = new FaceGroup()));
+      this.groups[topology].set(this.material, (group = new FaceGroup()));
     }
     group.cornerCounts.push(corners.length);
     for (const corner of corners) {

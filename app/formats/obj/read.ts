@@ -1,14 +1,16 @@
 import { checkpoint, type Job } from '../../core/job.ts';
 import { quoted } from '../../core/text.ts';
-import type { Part } from '../../scene/mesh.ts';
+import { CORNERS, type Part, type Topology } from '../../scene/mesh.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { centred, CLAY, placedAt, PLAIN } from '../mesh/plain.ts';
 import { MeshReading } from '../mesh/reading.ts';
-import { geometryMaker } from './geometry.ts';
-import { makeMaterial, readLibrary, type Definition } from './materials.ts';
+import { withTangents } from '../mesh/tangents.ts';
+import { tidyGeometry } from '../mesh/tidy.ts';
+import { geometryMaker, vertexColours } from './geometry.ts';
+import { makeLook, readLibrary, type Definition } from './materials.ts';
 import { ObjModel } from './model.ts';
-import { readStatements, unquoted } from './statements.ts';
+import { readStatements, unquoted } from '../mesh/statements.ts';
 
 /** One line may name several files, and a name may hold spaces, so only an extension ends one. */
 const libraryNames = (line: string): string[] => line.split(/(?<=\.mtl"?)\s+/i).map(unquoted);
@@ -23,6 +25,18 @@ async function readLibraries({ libraries }: ObjModel, reading: MeshReading, job:
   return library;
 }
 
+/** Scanners write a point cloud as vertices that nothing uses. */
+function bareVertices(model: ObjModel, positions: Float32Array, notes: Set<string>): Part {
+  const indices = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
+  const geometry = {
+    topology: 'points',
+    positions,
+    indices,
+    colours: vertexColours(model),
+  } as const;
+  return { geometry: tidyGeometry(geometry, notes), material: PLAIN, node: 0 };
+}
+
 export async function readObj(file: InputFile, job: Job): Promise<Contents> {
   const reading = new MeshReading(file.path);
   const { notes } = reading;
@@ -32,18 +46,21 @@ export async function readObj(file: InputFile, job: Job): Promise<Contents> {
 
   const { origin, positions } = centred(model.positions.view());
   const geometryOf = geometryMaker(model, positions, notes);
-  const parts: Part[] = [];
-  for (const [name, group] of model.groups) {
+  const groups = (Object.keys(CORNERS) as Topology[]).flatMap((topology) =>
+    Array.from(model.groups[topology], ([name, group]) => ({ topology, name, group })),
+  );
+  const parts: Part[] = groups.length > 0 ? [] : [bareVertices(model, positions, notes)];
+  for (const { topology, name, group } of groups) {
     const definition = library.get(name);
     if (name && !definition) notes.add('faces whose material is not defined are drawn plain');
-    const geometry = geometryOf(group, definition?.maps ?? {});
-    if (model.hasSmoothingGroups && !geometry.normals) {
+    const look = definition && (await makeLook(definition, reading));
+    const geometry = geometryOf(group, topology, look?.mappings ?? []);
+    if (model.hasSmoothingGroups && topology === 'triangles' && !geometry.normals) {
       notes.add('faces with no normals are shaded flat, whatever their smoothing group');
     }
-    const plain = geometry.colours ? PLAIN : CLAY;
-    const material = definition ? await makeMaterial(definition, reading) : plain;
-    parts.push({ geometry, material, node: 0 });
-    await checkpoint(job, 'Building', parts.length / model.groups.size);
+    const material = look?.material ?? (geometry.colours || topology === 'points' ? PLAIN : CLAY);
+    parts.push({ geometry: await withTangents(geometry, material), material, node: 0 });
+    await checkpoint(job, 'Building', parts.length / groups.length);
   }
   return reading.finish(placedAt(origin, parts, notes));
 }

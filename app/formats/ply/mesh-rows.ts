@@ -109,6 +109,33 @@ export class VertexSink implements RowSink {
   }
 }
 
+const END_NAMES = ['vertex1 vertex2'];
+
+export const hasEnds = (element: Element): boolean => placesOf(element, END_NAMES) !== undefined;
+
+export class EdgeSink implements RowSink {
+  private readonly ends;
+  private readonly colourColumns;
+
+  constructor(private readonly element: Element) {
+    const places = placesOf(element, END_NAMES) ?? [];
+    this.ends = new Columns(element, places, new Float64Array(2 * element.count));
+    this.colourColumns = floatColumns(element, COLOUR_NAMES, 4);
+  }
+
+  rows(rows: Rows, count: number): void {
+    this.ends.take(rows, count);
+    this.colourColumns?.take(rows, count);
+  }
+
+  /** Two vertices for each edge, and a colour for each if they have their own. */
+  finish(vertexCount: number): { indices: Uint32Array; colours?: Float32Array } {
+    for (const end of this.ends.values) checkVertex(end, vertexCount);
+    if (this.colourColumns) decodeColours(this.element, this.colourColumns);
+    return { indices: new Uint32Array(this.ends.values), colours: this.colourColumns?.values };
+  }
+}
+
 /** For each corner of each triangle: its place among all the faces' corners, and its face's row. */
 export class Triangles {
   readonly corners = new NumberList(Uint32Array);

@@ -1,15 +1,16 @@
-// Reads a PLY that has faces or triangle strips.
+// Reads a PLY that has faces, triangle strips or edges.
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { DEFAULT_SAMPLER, type Geometry, type Material } from '../../scene/mesh.ts';
+import { gather } from '../../scene/mesh-vertices.ts';
+import { DEFAULT_SAMPLER, type Geometry, type Material, type Part } from '../../scene/mesh.ts';
 import type { Contents } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { centred, CLAY, placedAt, PLAIN } from '../mesh/plain.ts';
 import { MeshReading } from '../mesh/reading.ts';
-import { gather, tidyGeometry } from '../mesh/tidy.ts';
+import { tidyGeometry } from '../mesh/tidy.ts';
 import { readBody, type RowSink } from './body.ts';
 import type { Element, Header } from './header.ts';
-import { FaceSink, VertexSink, type Triangles } from './mesh-rows.ts';
+import { EdgeSink, FaceSink, hasEnds, VertexSink, type Triangles } from './mesh-rows.ts';
 
 /** Whether some of these RGBA colours differ from the first. */
 const varies = (colours: Float32Array): boolean =>
@@ -62,26 +63,15 @@ async function dress(geometry: Geometry, textureName: string | undefined, readin
   return { geometry, material };
 }
 
-async function readAsDeclared(file: InputFile, header: Header, job: Job): Promise<Contents> {
-  const element = (name: string) =>
-    header.elements.find((each) => each.name === name && each.count);
-  const vertex = element('vertex');
-  const face = element('face') ?? element('tristrips');
-  if (!vertex || !face) throw new FileError('it holds no triangles');
-
-  const reading = new MeshReading(file.path);
-  reading.claim('vertices', vertex.count);
-  const vertices = new VertexSink(vertex);
-  const faces = new FaceSink(face, vertex.count, reading);
-  const sinks = new Map<Element, RowSink>().set(vertex, vertices).set(face, faces);
-  await readBody(file, header, sinks, job);
-  vertices.finish();
+async function faceParts(
+  { comments }: Header,
+  positions: Float32Array,
+  vertices: VertexSink,
+  faces: FaceSink,
+  reading: MeshReading,
+): Promise<Part[]> {
   faces.finish();
-
-  const { origin, positions } = centred(vertices.positions);
-  const textureNames = header.comments.flatMap(
-    (line) => /^TextureFile\s+(.+)/i.exec(line)?.[1] ?? [],
-  );
+  const textureNames = comments.flatMap((line) => /^TextureFile\s+(.+)/i.exec(line)?.[1] ?? []);
   const usesFaceColours = prefersFaceColours(vertices, faces);
   const parts = [];
   for (const [texture, triangles] of faces.triangulate(positions, textureNames.length)) {
@@ -89,6 +79,57 @@ async function readAsDeclared(file: InputFile, header: Header, job: Job): Promis
     const tidied = tidyGeometry(geometry, reading.notes);
     parts.push({ ...(await dress(tidied, textureNames[texture], reading)), node: 0 });
   }
+  return parts;
+}
+
+function edgePart(
+  positions: Float32Array,
+  vertices: VertexSink,
+  edges: EdgeSink,
+  notes: Set<string>,
+): Part {
+  const { indices, colours } = edges.finish(positions.length / 3);
+  const geometry: Geometry = colours
+    ? {
+        indices: indices.map((_, end) => end),
+        positions: gather(Float32Array, positions, 3, indices),
+        colours: gather(
+          Float32Array,
+          colours,
+          4,
+          indices.map((_, end) => end >> 1),
+        ),
+      }
+    : { indices, positions, colours: vertices.colours };
+  return {
+    geometry: tidyGeometry({ ...geometry, topology: 'lines' }, notes),
+    material: PLAIN,
+    node: 0,
+  };
+}
+
+async function readAsDeclared(file: InputFile, header: Header, job: Job): Promise<Contents> {
+  const element = (name: string) =>
+    header.elements.find((each) => each.name === name && each.count);
+  const [vertex, edge] = [element('vertex'), element('edge')];
+  const face = element('face') ?? element('tristrips');
+  if (!vertex) throw new FileError('it holds no triangles');
+
+  const reading = new MeshReading(file.path);
+  reading.claim('vertices', vertex.count);
+  reading.claim('triangles', edge?.count ?? 0);
+  const vertices = new VertexSink(vertex);
+  const faces = face && new FaceSink(face, vertex.count, reading);
+  const edges = edge && hasEnds(edge) ? new EdgeSink(edge) : undefined;
+  const sinks = new Map<Element, RowSink>().set(vertex, vertices);
+  if (face && faces) sinks.set(face, faces);
+  if (edge && edges) sinks.set(edge, edges);
+  await readBody(file, header, sinks, job);
+  vertices.finish();
+
+  const { origin, positions } = centred(vertices.positions);
+  const parts = faces ? await faceParts(header, positions, vertices, faces, reading) : [];
+  if (edges) parts.push(edgePart(positions, vertices, edges, reading.notes));
   return reading.finish(placedAt(origin, parts, reading.notes));
 }
 

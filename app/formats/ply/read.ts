@@ -25,7 +25,11 @@ export async function readPly(file: InputFile, job: Job): Promise<Contents> {
     const read = moves ? (await import('./spacetime.ts')).readSpacetime : readSplats;
     return read(file, header, vertex, job);
   }
-  if (element('face')?.count || element('tristrips')?.count)
+  // A cloud may carry a few edges, such as its scanner's path, and is still a cloud.
+  const edge = element('edge');
+  const isWire =
+    edge && columnOf(edge, 'vertex1') >= 0 && 2 * edge.count >= Math.max(vertex.count, 1);
+  if (element('face')?.count || element('tristrips')?.count || isWire)
     return (await import('./mesh.ts')).readPlyMesh(file, header, job);
   return (await import('./points.ts')).readPlyPoints(file, header, vertex, job);
 }

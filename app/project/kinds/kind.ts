@@ -24,6 +24,11 @@ export interface Details {
   readonly shDegree?: number;
   readonly antialiasVariance?: number;
   readonly layers?: readonly string[];
+  /** Those of a mesh, besides its triangles. */
+  readonly lines?: number;
+  readonly points?: number;
+  readonly animations?: readonly string[];
+  readonly variants?: readonly string[];
 }
 
 export interface Animation {
@@ -47,7 +52,11 @@ export interface Kind<Of extends Asset = Asset> {
   count(scene: Of): number;
   bounds(scene: Of): Box;
   details(scene: Of): Details;
-  animation?(scene: Of): Animation;
+  animation?(scene: Of, view: Partial<View>): Animation;
+  /** The scene with the positions that it has in this view, for framing. */
+  posed?(scene: Of, view: Partial<View>): Of;
+  /** Turns names that a user gave into the scenes' own, and refuses any that they lack. */
+  choose?(scenes: readonly Of[], view: Partial<View>): Partial<View>;
   readonly flat?: Flat<Of>;
 
   readonly modes: readonly View['mode'][];

@@ -1,7 +1,7 @@
 // The kinds of scene, and what a scene of several parts gets from theirs.
 import type { Box } from '../../core/geometry.ts';
 import { VIEW_MODES, type View } from '../../core/view.ts';
-import { partsOf } from '../../scene/group.ts';
+import { combineScenes, partsOf } from '../../scene/group.ts';
 import type { Part } from '../../scene/part-view.ts';
 import type { Asset, Scene } from '../../scene/scene.ts';
 import type { Animation, Kind, Tool } from './kind.ts';
@@ -40,8 +40,27 @@ export const modesFor = (scene: Scene): View['mode'][] =>
 export const hasTool = (scene: Scene, tool: Tool): boolean =>
   kindsIn(scene).some(({ tools }) => tools.includes(tool));
 
-export function animationOf(scene: Scene): Animation {
-  const all = partsOf(scene).flatMap((part) => kindOf(part).animation?.(part) ?? []);
+export const withOwnNames = <Given extends Partial<View>>(scene: Scene, view: Given): Given =>
+  partsByKind(scene).reduce(
+    (named, { kind, parts }) => ({
+      ...named,
+      ...kind.choose?.(
+        parts.map((part) => part.scene),
+        view,
+      ),
+    }),
+    view,
+  );
+
+/** The scene as this view poses it, for framing. */
+export function posedScene(scene: Scene, view: Partial<View>): Scene {
+  const parts = partsOf(scene);
+  const posed = parts.map((part) => kindOf(part).posed?.(part, view) ?? part);
+  return posed.every((part, index) => part === parts[index]) ? scene : combineScenes(posed);
+}
+
+export function animationOf(scene: Scene, view: Partial<View> = {}): Animation {
+  const all = partsOf(scene).flatMap((part) => kindOf(part).animation?.(part, view) ?? []);
   return {
     duration: Math.max(0, ...all.map(({ duration }) => duration)),
     differs: (before, now) => all.some((each) => each.differs(before, now)),

@@ -7,49 +7,45 @@ import { tooLarge } from '../../gpu/memory.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
 import { uploadBuffer, type Items } from '../../gpu/upload.ts';
 import { VK, type VkPipelineVertexInputStateCreateInfo } from '../../native/vulkan.ts';
-import { countVertices, type Geometry, type MeshScene } from '../../scene/mesh.ts';
+import { pickVertices } from '../../scene/mesh-vertices.ts';
+import { countVertices, UV_SETS, type Geometry, type Part } from '../../scene/mesh.ts';
+
+const FLOATS = {
+  2: VK.FORMAT_R32G32_SFLOAT,
+  3: VK.FORMAT_R32G32B32_SFLOAT,
+  4: VK.FORMAT_R32G32B32A32_SFLOAT,
+};
+
+const floats = <Name extends keyof Geometry>(
+  name: Name,
+  location: number,
+  width: keyof typeof FLOATS,
+) => ({
+  name,
+  location,
+  format: FLOATS[width],
+  stride: 4 * width,
+});
 
 /** Each has the binding of its place in this list. */
 const ATTRIBUTES = [
-  {
-    name: 'positions',
-    location: inputs.vertexPosition,
-    format: VK.FORMAT_R32G32B32_SFLOAT,
-    stride: 12,
-  },
-  {
-    name: 'colours',
-    location: inputs.vertexColour,
-    format: VK.FORMAT_R32G32B32A32_SFLOAT,
-    stride: 16,
-  },
-  { name: 'uvs', location: inputs.vertexUv, format: VK.FORMAT_R32G32_SFLOAT, stride: 8 },
-  {
-    name: 'emissiveUvs',
-    location: inputs.vertexEmissiveUv,
-    format: VK.FORMAT_R32G32_SFLOAT,
-    stride: 8,
-  },
-  {
-    name: 'normals',
-    location: inputs.vertexNormal,
-    format: VK.FORMAT_R32G32B32_SFLOAT,
-    stride: 12,
-  },
+  floats('positions', inputs.vertexPosition, 3),
+  floats('colours', inputs.vertexColour, 4),
+  floats('normals', inputs.vertexNormal, 3),
+  floats('tangents', inputs.vertexTangent, 4),
   { name: 'joints', location: inputs.joints, format: VK.FORMAT_R16G16B16A16_UINT, stride: 8 },
-  { name: 'weights', location: inputs.weights, format: VK.FORMAT_R32G32B32A32_SFLOAT, stride: 16 },
+  floats('weights', inputs.weights, 4),
+  ...UV_SETS.map((name, set) => floats(name, inputs.uv0 + set, 2)),
 ] as const;
 
-type AttributeName = (typeof ATTRIBUTES)[number]['name'];
-
-const isUsed = ({ parts }: MeshScene, name: AttributeName): boolean =>
-  parts.some(({ geometry }) => geometry[name]);
+const isUsed = (geometries: readonly Geometry[], name: keyof Geometry): boolean =>
+  geometries.some((geometry) => geometry[name]);
 
 /** An attribute that no part has gets a stride of 0, so that every vertex reads one default. */
-export const vertexInputFor = (scene: MeshScene): VkPipelineVertexInputStateCreateInfo => ({
+const vertexInputFor = (geometries: readonly Geometry[]): VkPipelineVertexInputStateCreateInfo => ({
   pVertexBindingDescriptions: ATTRIBUTES.map(({ name, stride }, binding) => ({
     binding,
-    stride: isUsed(scene, name) ? stride : 0,
+    stride: isUsed(geometries, name) ? stride : 0,
   })),
   pVertexAttributeDescriptions: ATTRIBUTES.map(({ location, format }, binding) => ({
     location,
@@ -58,21 +54,35 @@ export const vertexInputFor = (scene: MeshScene): VkPipelineVertexInputStateCrea
   })),
 });
 
+const SQUARE = [0, 1, 2, 2, 1, 3];
+
+/** Four copies of each point, which the vertex shader spreads into a square. */
+function asDrawn(geometry: Geometry): Geometry {
+  const { topology, indices: points } = geometry;
+  if (topology !== 'points') return geometry;
+  const picks = new Uint32Array(4 * points.length).map((_, i) => points[i >> 2]);
+  const indices = new Uint32Array(6 * points.length).map(
+    (_, i) => 4 * Math.floor(i / 6) + SQUARE[i % 6],
+  );
+  return pickVertices(geometry, picks, indices);
+}
+
 /** Where a geometry starts in the buffers. */
 export interface Placement {
   readonly firstVertex: number;
   readonly firstIndex: number;
+  readonly indexCount: number;
   readonly firstMorph: number;
 }
 
 const countMorphs = (geometry: Geometry): number =>
   countVertices(geometry) * (geometry.morphTargets?.length ?? 0);
 
-function placeGeometries(geometries: readonly Geometry[]): Map<Geometry, Placement> {
-  const placements = new Map<Geometry, Placement>();
+function placeGeometries(geometries: readonly Geometry[]): Placement[] {
+  const placements: Placement[] = [];
   let [firstVertex, firstIndex, firstMorph] = [0, 0, 0];
   for (const geometry of geometries) {
-    placements.set(geometry, { firstVertex, firstIndex, firstMorph });
+    placements.push({ firstVertex, firstIndex, firstMorph, indexCount: geometry.indices.length });
     firstVertex += countVertices(geometry);
     firstIndex += geometry.indices.length;
     firstMorph += countMorphs(geometry);
@@ -80,13 +90,13 @@ function placeGeometries(geometries: readonly Geometry[]): Map<Geometry, Placeme
   return placements;
 }
 
-/** A run of items. With no data, it is filled with a default. */
+/** A run of items. With no data, it is filled with zeros. */
 interface Run {
   readonly count: number;
   readonly data?: ArrayBufferView;
 }
 
-const endToEnd = (runs: readonly Run[], stride: number, filler = 0): Items => ({
+const endToEnd = (runs: readonly Run[], stride: number): Items => ({
   count: runs.reduce((sum, { count }) => sum + count, 0),
   stride,
   write(staging, first, count) {
@@ -102,7 +112,7 @@ const endToEnd = (runs: readonly Run[], stride: number, filler = 0): Items => ({
           bytes,
         );
         new Uint8Array(staging, at).set(source);
-      } else if (bytes > 0) new Float32Array(staging, at, bytes / 4).fill(filler);
+      } else if (bytes > 0) new Float32Array(staging, at, bytes / 4).fill(0);
       start += length;
     }
   },
@@ -137,19 +147,20 @@ function checkLimits({ gpu }: LoadContext, geometries: readonly Geometry[]): voi
   }
 }
 
-export async function uploadGeometry(context: LoadContext, scene: MeshScene) {
+export async function uploadGeometry(context: LoadContext, parts: readonly Part[]) {
   const { gpu, scope, job } = context;
-  const geometries = [...new Set(scene.parts.map(({ geometry }) => geometry))];
+  const stored = [...new Set(parts.map(({ geometry }) => geometry))];
+  const geometries = stored.map(asDrawn);
   checkLimits(context, geometries);
   const upload = (label: string, usage: number, use: Use, items: Items) =>
     uploadBuffer(gpu, scope, { label, usage, use, items }, job);
 
   const vertices = [];
   for (const { name, stride } of ATTRIBUTES) {
-    const runs = isUsed(scene, name)
+    const runs = isUsed(geometries, name)
       ? geometries.map((each) => ({ count: countVertices(each), data: each[name] }))
       : [{ count: 1 }];
-    const items = endToEnd(runs, stride, name === 'colours' ? 1 : 0);
+    const items = endToEnd(runs, stride);
     const buffer = await upload(name, VK.BUFFER_USAGE_VERTEX_BUFFER_BIT, Uses.vertexInput, items);
     vertices.push(buffer.handle);
   }
@@ -168,5 +179,13 @@ export async function uploadGeometry(context: LoadContext, scene: MeshScene) {
     endToEnd(geometries.map(interleaveMorphs), MORPH_FLOATS * 4),
   );
   const offsets = vertices.map(() => 0);
-  return { vertices, offsets, indices, morphs, placements: placeGeometries(geometries) };
+  const placements = new Map(placeGeometries(geometries).map((each, i) => [stored[i], each]));
+  return {
+    vertices,
+    offsets,
+    indices,
+    morphs,
+    placements,
+    vertexInput: vertexInputFor(geometries),
+  };
 }

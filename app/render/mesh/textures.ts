@@ -1,4 +1,4 @@
-// Gives every material its two textures. Images and samplers that are alike are made once.
+// Gives every material its textures. Images and samplers that are alike are made once.
 import type { Bitmap } from '../../core/colour.ts';
 import type { ImageBinding } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
@@ -6,10 +6,12 @@ import { rowsOf, uploadTexture } from '../../gpu/upload.ts';
 import { VK, vkCreateSampler, type VkImageView, type VkSampler } from '../../native/vulkan.ts';
 import {
   DEFAULT_SAMPLER,
+  ROLES,
+  TEXTURE_ROLES,
   type Material,
-  type MeshScene,
   type Sampler,
   type Texture,
+  type TextureRole,
 } from '../../scene/mesh.ts';
 
 const FILTERS = { nearest: VK.FILTER_NEAREST, linear: VK.FILTER_LINEAR };
@@ -38,38 +40,36 @@ function createMeshSampler({ gpu, scope, choices }: LoadContext, sampler: Sample
 }
 
 /** Stands in for a missing texture, since a shader's every binding must hold something. */
-const WHITE: Texture = {
+const UNUSED: Texture = {
   image: { width: 1, height: 1, pixels: Uint8Array.of(255, 255, 255, 255) },
   sampler: DEFAULT_SAMPLER,
 };
 
-export async function uploadTextures(context: LoadContext, { parts }: MeshScene) {
-  const { gpu, scope, job } = context;
-  const materials = [...new Set(parts.map(({ material }) => material))];
-  const views = new Map<Bitmap, VkImageView>();
-  const samplers = new Map<string, VkSampler>();
-  async function bindingFor(texture: Texture): Promise<ImageBinding> {
-    const label = texture === WHITE ? 'plain white' : 'mesh texture';
-    const format = VK.FORMAT_R8G8B8A8_SRGB;
-    const upload = { label, format, ...rowsOf(texture.image), mipmapped: true };
-    const view = views.get(texture.image) ?? (await uploadTexture(gpu, scope, upload, job)).view;
-    views.set(texture.image, view);
+const FORMATS = { colour: VK.FORMAT_R8G8B8A8_SRGB, numbers: VK.FORMAT_R8G8B8A8_UNORM };
 
-    // A reader's choice of a border would turn the stand-in black.
-    const choices = texture === WHITE ? {} : context.choices;
-    const key = JSON.stringify([texture.sampler, choices.filter, choices.addressing]);
-    const sampler =
-      samplers.get(key) ?? createMeshSampler({ ...context, choices }, texture.sampler);
+export async function uploadTextures(context: LoadContext, materials: readonly Material[]) {
+  const { gpu, scope, job } = context;
+  const views = { colour: new Map<Bitmap, VkImageView>(), numbers: new Map<Bitmap, VkImageView>() };
+  const samplers = new Map<string, VkSampler>();
+  async function bindingFor(material: Material, role: TextureRole): Promise<ImageBinding> {
+    const { image, sampler: wanted } = material[role] ?? UNUSED;
+    const holds = material[role] ? TEXTURE_ROLES[role] : 'colour';
+    const label = material[role] ? 'mesh texture' : 'unused texture';
+    const upload = { label, format: FORMATS[holds], ...rowsOf(image), mipmapped: true };
+    const view = views[holds].get(image) ?? (await uploadTexture(gpu, scope, upload, job)).view;
+    views[holds].set(image, view);
+
+    const key = JSON.stringify(wanted);
+    const sampler = samplers.get(key) ?? createMeshSampler(context, wanted);
     samplers.set(key, sampler);
     return { view, sampler };
   }
 
-  const bindings = new Map<Material, Record<'baseTexture' | 'emissiveTexture', ImageBinding>>();
+  const bindings = [];
   for (const material of materials) {
-    bindings.set(material, {
-      baseTexture: await bindingFor(material.texture ?? WHITE),
-      emissiveTexture: await bindingFor(material.emissiveTexture ?? WHITE),
-    });
+    const images = {} as Record<TextureRole, ImageBinding>;
+    for (const role of ROLES) images[role] = await bindingFor(material, role);
+    bindings.push({ ...images, baseTexture: images.texture });
   }
   return bindings;
 }

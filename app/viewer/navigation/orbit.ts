@@ -47,7 +47,7 @@ export class Orbit implements Navigation {
   private readonly cameras: [PerspectiveCamera];
 
   constructor(
-    readonly subject: Subject,
+    public subject: Subject,
     /** Where it is going. */
     public goal: Pose,
     private readonly near?: number,

@@ -4,7 +4,7 @@ import { pixelAt } from '../../core/difference.ts';
 import { clamp } from '../../core/geometry.ts';
 import { counted } from '../../core/text.ts';
 import { explainPixel, wordDifference } from '../../project/reference.ts';
-import { wordContribution } from '../../reference/wording.ts';
+import { wordContribution, wordSamples } from '../../reference/wording.ts';
 import { buttons, facts, fold, hint, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 
@@ -40,7 +40,7 @@ export function probePixel(
 ): Probe {
   const gpu = pixelAt(picture, x, y);
   const view = { ...document.viewAt(picture), mode: 'colour' } as const;
-  const { colour, contributions } = explainPixel(document.scene, picture, view, x, y);
+  const { colour, samples, contributions } = explainPixel(document.scene, picture, view, x, y);
   const firstSeen = contributions.findIndex((each) => wordContribution(each).swatch[3] > 0);
   const widgets = [
     { kind: 'magnifier', colours: neighbourhood(picture, x, y) } as const,
@@ -49,6 +49,7 @@ export function probePixel(
       ['GPU', gpu.join(', ')],
       ['Reference', colour.join(', ')],
       ['Difference', wordDifference(gpu, colour, document.scene, document.view)],
+      ...wordSamples(samples),
     ]),
     buttons({ label: 'Close the probe', onPress: close }),
     hint(

@@ -40,7 +40,7 @@ function ownControls(document: Document): Widgets {
   const offers = partsOf(document.scene).map((part) => kindOf(part).offers(part));
   return (Object.keys(SETTINGS) as (SettingName & keyof View)[]).map((name) => {
     const offered = offers.flatMap((each): unknown[] => [each[name] ?? []].flat());
-    if (offered.length === 0) return false;
+    if (offered.length === 0 || (name === 'samples' && !document.canMultisample)) return false;
     const choices = offered.includes(true) ? undefined : [...new Set(offered)];
     const value = document.view[name];
     // Of what a scene does not have, a limit means its highest choice, and any other its first.
@@ -66,7 +66,7 @@ export function objectsSection(document: Document): Widgets {
 }
 
 export function pictureSection(workspace: Workspace, document: Document): Widgets {
-  const { view, scene, orbit, navigation, ownBackground } = document;
+  const { view, scene, orbit, ownBackground } = document;
   const modeHint = MODE_HINTS[view.mode];
   return [
     controlFor('mode', view.mode, (mode) => document.change({ mode }), {
@@ -82,7 +82,7 @@ export function pictureSection(workspace: Workspace, document: Document): Widget
         text: `${Math.round(orbit.goal.fov)}°`,
       }),
     buttons(
-      { label: 'Frame', onPress: () => navigation.frame(workspace.viewport) },
+      { label: 'Frame', onPress: () => document.frame(workspace.viewport) },
       !!orbit && {
         label: 'Next up axis',
         onPress: () => document.standOnNextAxis(workspace.viewport),

@@ -19,6 +19,7 @@ import type { Workspace } from '../workspace.ts';
 import { Editor } from './editor.ts';
 import { Pacer } from './pacer.ts';
 import { probePixel, type Probe } from './probe.ts';
+import { SamplePacer } from './sample-pacer.ts';
 import {
   camerasSection,
   objectsSection,
@@ -36,6 +37,7 @@ export class ViewTab implements Tab {
   readonly layers = 1;
   private readonly follower: SceneFollower;
   private readonly pacer: Pacer;
+  private readonly samples = new SamplePacer();
   private editor?: Editor;
   private map?: MapTools;
   private probe?: Probe;
@@ -71,15 +73,19 @@ export class ViewTab implements Tab {
     }
     const click = workspace.gestures.takeClick();
     const hasPicked = click && document && (await this.onClick(click, document));
-    return hasChanged || !!hasPicked || (this.pacer.drawnAt > 0 && !this.isMoving);
+    const isDraft = this.pacer.drawnAt > 0 || this.samples.isDraft;
+    return hasChanged || !!hasPicked || (isDraft && !this.isMoving);
   }
 
   draw(frame: Frame, isStale: boolean): Target | undefined {
     const { renderer, viewport } = this.workspace;
     const document = this.follower.ready;
     if (!document || !isStale) return document && this.target;
-    this.target = this.pacer.targetFor(this.isMoving);
-    recordScene(frame, renderer.drawable, document.viewAt(viewport), this.target);
+    const { pacer, samples } = this;
+    const mayDraft = this.isBusy && pacer.isEnabled;
+    const view = samples.viewFor(document.viewAt(viewport), document.canMultisample, mayDraft);
+    this.target = pacer.targetFor(this.isMoving && !samples.isSmooth);
+    recordScene(frame, renderer.drawable, view, this.target);
     return this.target;
   }
 
@@ -90,7 +96,9 @@ export class ViewTab implements Tab {
     if (!this.follower.ready || !target || !(isDue || workspace.renderer.gpu.facts.isCpu)) return;
     const passes = frame.times();
     delete passes[WINDOW_PASS];
-    pacer.took(Object.values(passes).reduce((sum, each) => sum + each, 0));
+    (this.samples.isSmooth ? this.samples : pacer).took(
+      Object.values(passes).reduce((sum, each) => sum + each, 0),
+    );
     if (!isDue) return;
     this.timings = { at: now, size: sizeText(target.size), passes };
     workspace.refresh();

@@ -27,7 +27,7 @@ async function textured(use = {}) {
   return fixture;
 }
 
-/** Textured, skinned, morphed and animated, with a sparse accessor. */
+/** Textured, skinned, morphed and animated, with a sparse accessor and a variant. */
 async function everything() {
   const fixture = await textured();
   const [primitive] = fixture.json.meshes[0].primitives;
@@ -49,6 +49,12 @@ async function everything() {
         fixture.json.accessors.push({ componentType: 5126, count: 3, type: 'VEC3', sparse }) - 1,
     },
   ];
+  primitive.extensions = { KHR_materials_variants: { mappings: [{ material: 1, variants: [0] }] } };
+  fixture.json.extensions = { KHR_materials_variants: { variants: [{ name: 'Bumpy' }] } };
+  fixture.json.materials.push({
+    normalTexture: { index: 0, texCoord: 1 },
+    extensions: { KHR_materials_transmission: { transmissionFactor: 1 } },
+  });
   const input = fixture.accessor([0, 2], 1);
   Object.assign(fixture.json, {
     scenes: [{ nodes: [0, 2] }],
@@ -99,6 +105,38 @@ describe('geometry', () => {
     expect(rounded(geometry.colours)).toEqual([1, 0, 0, 1, 0, 0.2, 0, 1, 0, 0, 0.4, 1]);
   });
 
+  test.each([
+    ['points', 0, [0, 1, 2, 3]],
+    ['lines', 1, [0, 1, 2, 3]],
+    ['lines', 2, [0, 1, 1, 2, 2, 3, 3, 0]],
+    ['lines', 3, [0, 1, 1, 2, 2, 3]],
+  ])('%s come from mode %i', async (topology, mode, vertices) => {
+    const fixture = new Fixture();
+    const faces = fixture.mesh(SQUARE);
+    fixture.json.meshes[0].primitives = [{ ...faces, mode }, faces];
+    const geometry = await geometryOf(fixture);
+    expect(geometry.topology).toBe(topology);
+    const expected = vertices.map((vertex) => SQUARE.slice(3 * vertex, 3 * vertex + 3));
+    expect(atCorners(geometry, 'positions')).toEqual(expected);
+  });
+
+  test('points alone are a cloud, where their node puts them', async () => {
+    const fixture = new Fixture();
+    const primitive = Object.assign(fixture.mesh([1, 2, 3]), { mode: 0 });
+    primitive.attributes.COLOR_0 = fixture.accessor([1, 0.214, 0], 3);
+    fixture.json.nodes[0].scale = [2, 2, 2];
+    const { scene } = await fixture.open();
+    expect([scene.kind, ...inWorld(scene), ...scene.colours]).toEqual([
+      'points',
+      2,
+      4,
+      6,
+      255,
+      127,
+      0,
+    ]);
+  });
+
   test('unused vertices and NaN triangles do not reach the bounds', async () => {
     const fixture = new Fixture();
     const primitive = fixture.mesh([0, 0, 0, 1, 0, 0, 0, 1, 0, 50, 50, 50, NaN, 0, 0]);
@@ -141,21 +179,24 @@ describe('nodes', () => {
   });
 
   test('a skin, with its weights normalised, places morphed vertices instead of their node', async () => {
-    const { scene } = await (await everything()).open();
+    const fixture = await everything();
+    fixture.json.animations = [];
+    const { scene } = await fixture.open();
     expect(inWorld(scene)).toEqual([1, 0, 0, 2, 6, 0, 1, 9, 2]);
   });
 
-  test('animations reach their nodes, and one that clashes is left out', async () => {
+  test('animations reach their nodes, and one that clashes waits to be chosen', async () => {
     const fixture = await everything();
     const [first] = fixture.json.animations;
     const moveRoot = { sampler: 0, target: { node: 2, path: 'translation' } };
     fixture.json.animations.push({ ...first, name: 'Run' }, { ...first, channels: [moveRoot] });
-    const { scene, notes } = await fixture.open();
+    const { scene } = await fixture.open();
     const pose = poseAt(scene, 1);
     expect(scene.duration).toBe(2);
     expect(pose.skins[0][1][13] + scene.origin[1]).toBe(3 + 3);
     expect(pose.nodes[scene.parts[0].node].morphWeights).toEqual([1]);
-    expect(notes).toEqual([expect.stringMatching(/not played: "Run"$/)]);
+    expect(scene.channels).toHaveLength(3);
+    expect(scene.animations.map(({ name }) => name)).toEqual(['0', 'Run', '2']);
   });
 });
 
@@ -189,16 +230,84 @@ describe('materials', () => {
       emissiveFactor: [0.1, 0, 0.2],
       extensions: { KHR_materials_emissive_strength: { emissiveStrength: 2 } },
     });
-    fixture.json.extensionsUsed = ['KHR_materials_sheen'];
+    fixture.json.extensionsRequired = ['KHR_materials_sheen'];
     const { scene, notes } = await fixture.open();
     expect(scene.parts[0].material).toMatchObject({
       ...{ alphaMode: 'mask', alphaCutoff: 0.25, isDoubleSided: true, isUnlit: false },
       emissive: [0.2, 0, 0.4],
     });
-    expect(notes).toEqual([
-      'the extension "KHR_materials_sheen" is ignored',
-      'normal maps are not drawn',
+    expect(notes).toEqual(['the extension "KHR_materials_sheen" is ignored']);
+  });
+
+  test('glass and its maps are read, each with its own coordinates', async () => {
+    const fixture = await textured();
+    const volume = {
+      thicknessFactor: 4,
+      attenuationDistance: 2,
+      attenuationColor: [1, Math.exp(-1), 1],
+    };
+    Object.assign(fixture.json.materials[0], {
+      occlusionTexture: { index: 0, texCoord: 1, strength: 0.5 },
+      extensions: {
+        KHR_materials_ior: { ior: 3 },
+        KHR_materials_transmission: { transmissionFactor: 0.75, transmissionTexture: { index: 0 } },
+        KHR_materials_volume: { ...volume, thicknessTexture: { index: 0, texCoord: 1 } },
+      },
+    });
+    const [{ material, geometry }] = (await fixture.open()).scene.parts;
+    expect(material).toMatchObject({
+      ...{ transmission: 0.75, occlusionStrength: 0.5, reflectance: [0.25, 0.25, 0.25] },
+      ...{
+        occlusionTexture: { uvSet: 1 },
+        transmissionTexture: { uvSet: 0 },
+        thicknessTexture: { uvSet: 1 },
+      },
+    });
+    expect(rounded([...material.absorption, ...geometry.uvs1])).toEqual([
+      0, 2, 0, 5, 5, 6, 5, 5, 6,
     ]);
+  });
+
+  test.each([true, false])(
+    'tangents are made, and part at a mirror seam (normals: %s)',
+    async (hasNormals) => {
+      const fixture = await textured();
+      // The image stands upright on the right triangle, and is mirrored on the left.
+      const primitive = Object.assign(fixture.mesh([0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0]), {
+        material: 0,
+      });
+      primitive.indices = fixture.accessor(Uint8Array.of(0, 1, 2, 0, 2, 3), 1);
+      primitive.attributes.TEXCOORD_0 = fixture.accessor([0, 1, 1, 1, 0, 0, 1, 1], 2);
+      if (hasNormals)
+        primitive.attributes.NORMAL = fixture.accessor(Array(4).fill([0, 0, 1]).flat(), 3);
+      fixture.json.materials[0].normalTexture = { index: 0 };
+      expect(atCorners(await geometryOf(fixture), 'tangents')).toEqual([
+        ...Array(3).fill([1, 0, 0, 1]),
+        ...Array(3).fill([-1, 0, 0, -1]),
+      ]);
+    },
+  );
+
+  test('a variant changes the materials that it maps, and names are made distinct', async () => {
+    const fixture = await textured();
+    fixture.json.materials.push({ ...fixture.json.materials[0], doubleSided: true }, {});
+    const mappings = [
+      { material: 1, variants: [1] },
+      { material: 2, variants: [2] },
+    ];
+    fixture.json.meshes[0].primitives[0].extensions = { KHR_materials_variants: { mappings } };
+    fixture.json.extensions = {
+      KHR_materials_variants: { variants: [{ name: 'a' }, { name: 'a' }, {}] },
+    };
+    const {
+      parts: [own],
+      variants,
+    } = (await fixture.open()).scene;
+    expect(variants.map(({ name }) => name)).toEqual(['a', 'a (1)', '2']);
+    const [same, sided, bare] = variants.map(({ parts }) => parts[0]);
+    expect(same).toBe(own);
+    expect(sided.geometry).toBe(own.geometry);
+    expect([sided.material.isDoubleSided, bare.material.texture]).toEqual([true, undefined]);
   });
 });
 
@@ -240,8 +349,8 @@ describe('files beside the model', () => {
 describe('bad files get their true cause', () => {
   test.each([
     [
-      /requires "KHR_draco_mesh_compression"/,
-      (json) => (json.extensionsRequired = ['KHR_draco_mesh_compression']),
+      /requires "EXT_unheard_of_packing"/,
+      (json) => (json.extensionsRequired = ['EXT_unheard_of_packing']),
     ],
     [/glTF version "1.0"/, (json) => (json.asset.version = '1.0')],
     [/accessor 0 claims 4,000,000,000 items/, (json) => (json.accessors[0].count = 4e9)],
@@ -252,7 +361,7 @@ describe('bad files get their true cause', () => {
     [/node 1 has more than one parent/, (json) => (json.nodes[0].children = [1])],
     [/refers to material 4/, (json) => (json.meshes[0].primitives[0].material = 4)],
     [/follows joint 1, and skin 0 has only 1/, (json) => json.skins[0].joints.pop()],
-    [/holds no triangles/, (json) => (json.meshes[0].primitives[0].mode = 1)],
+    [/holds no triangles/, (json) => (json.scenes[0].nodes = [2])],
     [/too far apart/, (json) => (json.nodes[1].scale = [1e300, 1, 1])],
   ])('%s', async (cause, spoil) => {
     const fixture = await everything();

@@ -25,7 +25,15 @@ export function checkDrawable({ scene }) {
   if (scene.kind !== 'mesh') return;
   for (const { geometry, skin } of scene.parts) {
     const count = geometry.positions.length / 3;
-    const widths = { positions: 3, normals: 3, uvs: 2, emissiveUvs: 2, colours: 4, weights: 4 };
+    const widths = {
+      positions: 3,
+      normals: 3,
+      uvs: 2,
+      uvs1: 2,
+      tangents: 4,
+      colours: 4,
+      weights: 4,
+    };
     for (const [name, width] of Object.entries(widths)) {
       if (!geometry[name]) continue;
       expect(geometry[name]).toHaveLength(count * width);
@@ -35,5 +43,5 @@ export function checkDrawable({ scene }) {
     if (skin !== undefined)
       expect(Math.max(...geometry.joints)).toBeLessThan(scene.skins[skin].length);
   }
-  partSorter(scene)(poseAt(scene, 0.7), [0, 0, -1]);
+  partSorter(scene.parts)(poseAt(scene, 0.7), [0, 0, -1]);
 }

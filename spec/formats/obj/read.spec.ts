@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { FileError } from '../../../app/core/errors.ts';
 import { openScene } from '../../../app/formats/open.ts';
-import { shininessOf } from '../../../app/scene/mesh-lighting.ts';
 import { folderWith } from '../../support/files.ts';
 import { fuzz } from '../../support/fuzz.ts';
 import { atCorners, checkDrawable, rounded, TEXELS, tinyPng } from '../mesh/support.ts';
@@ -61,7 +60,7 @@ test('materials', async () => {
     alphaMode: 'opaque',
     isDoubleSided: true,
   });
-  expect(shininessOf(tiled.roughness)).toBeCloseTo(50);
+  expect(2 / tiled.roughness ** 4).toBeCloseTo(50);
   expect([[...tiled.texture.image.pixels], tiled.texture.sampler.addressU]).toEqual([
     TEXELS,
     'clamp',
@@ -114,9 +113,11 @@ test('survey coordinates keep their millimetres, and stand on Z', async () => {
 });
 
 test('what is missing or skipped is noted', async () => {
-  const { notes } = await open(`mtllib gone.mtl\n${TRIANGLE}l 1 2\nusemtl red\nf 1//1 2//1 3//1`);
+  const { notes } = await open(
+    `mtllib gone.mtl\n${TRIANGLE}curv 0 1 1 2\nusemtl red\nf 1//1 2//1 3//1`,
+  );
   expect(notes).toEqual([
-    'skipped lines',
+    'skipped curves',
     'skipped materials "gone.mtl": no such file or folder',
     'faces whose material is not defined are drawn plain',
     'some faces use normals or texture coordinates that are not in the file',
@@ -131,10 +132,64 @@ test.each([
   ['f 1 2 x', /line 4: "x" is not an index/],
   ['v 1 two 3', /line 4: "two" is not a number/],
   ['v 1 2', /line 4: it has 2 of the 3 numbers/],
-  ['', /it holds no triangles/],
+  ['f 1 2', /it holds no triangles/],
+  ['l 1 9', /uses vertex 9/],
 ])('"%s" is refused', (line, cause) => expect(open(TRIANGLE + line)).rejects.toThrow(cause));
 
-test('fuzzed OBJ', async () => fuzz(join(await folderOf(), 'a.obj'), OBJ, { use: checkDrawable }));
+test('lines and points are drawn beside faces', async () => {
+  const { scene } = await open(`${TRIANGLE}f 1 2 3\nl 1 2 -1\np 3 1`);
+  const [, lines, points] = scene.parts.map(({ geometry }) => geometry);
+  expect([lines.topology, points.topology]).toEqual(['lines', 'points']);
+  expect(atCorners(lines, 'positions').join(' ')).toBe('0,0,0 1,0,0 1,0,0 0,1,0');
+  expect(atCorners(points, 'positions').join(' ')).toBe('0,1,0 0,0,0');
+});
+
+test('vertices alone are a point cloud, in their colours', async () => {
+  const { scene } = await open('v 0 0 0 1 0.2 0\nv 1 2 3 0 0 1');
+  expect(scene).toMatchObject({ kind: 'points', count: 2, up: [0, 1, 0] });
+  expect([...scene.positions, ...scene.colours]).toEqual([0, 0, 0, 1, 2, 3, 255, 51, 0, 0, 0, 255]);
+});
+
+test('a model that would be wholly invisible is opaque, but a hidden part stays hidden', async () => {
+  const modesOf = ({ scene }) => scene.parts.map(({ material }) => material.alphaMode);
+  const oneHidden = MTL.replace('d 0.25', 'd 0');
+  expect(modesOf(await open(OBJ, oneHidden))).toEqual(['opaque', 'blend']);
+  const allHidden = await open(OBJ, oneHidden.replace('Tr 1', 'd 0.0'));
+  expect(modesOf(allHidden)).toEqual(['opaque', 'opaque']);
+  expect(allHidden.notes).toContain('all of it is fully transparent, so it is drawn opaque');
+});
+
+/** One texel, in 24 bits. */
+const tga = (red, green, blue) =>
+  Buffer.from([0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, blue, green, red]);
+
+function bmp(red, green, blue) {
+  const words = Uint32Array.of(58, 0, 54, 40, 1, 1, 1 + (24 << 16), 0, 4, 0, 0, 0, 0);
+  return Buffer.concat([
+    Buffer.from('BM'),
+    Buffer.from(words.buffer),
+    Buffer.of(blue, green, red, 0),
+  ]);
+}
+
+test('textures may be TGA or BMP, and a bump map is drawn if it holds normals', async () => {
+  const folder = folderWith({
+    'a.obj': OBJ,
+    'the paints.mtl': `newmtl tiled\nPm 1\nmap_Kd a.TGA\nmap_Bump -bm 0.5 b.bmp\nnewmtl glass\nbump grey.tga`,
+    ...{ 'a.TGA': tga(9, 8, 7), 'b.bmp': bmp(128, 128, 255), 'grey.tga': tga(99, 99, 99) },
+  });
+  const { scene, notes } = await openScene(join(folder, 'a.obj'));
+  const [{ material, geometry }, plain] = scene.parts;
+  expect([...material.texture.image.pixels]).toEqual([9, 8, 7, 255]);
+  expect([...material.normalTexture.image.pixels]).toEqual([128, 128, 255, 255]);
+  expect(material).toMatchObject({ normalScale: 0.5, metallic: 1 });
+  expect(geometry.tangents).toHaveLength((4 * geometry.positions.length) / 3);
+  expect(plain.material.normalTexture).toBeUndefined();
+  expect(notes).toContain('bump textures are not drawn');
+});
+
+test('fuzzed OBJ', async () =>
+  fuzz(join(await folderOf(), 'a.obj'), `${OBJ}l 1 2 3\np 1 2\n`, { use: checkDrawable }));
 
 test('fuzzed MTL only ever adds notes', async () => {
   const folder = await folderOf();

@@ -154,3 +154,30 @@ test('one odd colour value does not darken a mesh', async () => {
   const { scene } = await openScene(fileWith('a.ply', text));
   expect(atCorners(scene.parts[0].geometry, 'colours')[0]).toEqual([1, 0, 0, 1]);
 });
+
+describe('edges', () => {
+  const withEdges = (faces, ...edges) => {
+    const properties = ['int vertex1', 'int vertex2', ...RGB].map((each) => `property ${each}\n`);
+    const heading = `element edge ${edges.length}\n${properties.join('')}end_header`;
+    return [text({ faces }).replace('end_header', heading), ...edges].join('\n');
+  };
+  const EDGES = ['0 2 255 0 0', '2 3 0 0 255'];
+
+  test.each([[[]], [['3 0 1 2']]])(
+    'are lines in their own colours, beside the faces %j',
+    async (faces) => {
+      const { parts } = (await open(withEdges(faces, ...EDGES))).scene;
+      const { geometry } = parts[faces.length];
+      expect(geometry.topology).toBe('lines');
+      expect(atCorners(geometry, 'positions').join(' ')).toBe('0,0,0 1,1,0 1,1,0 0,1,0');
+      expect(atCorners(geometry, 'colours').join(' ')).toBe('1,0,0,1 1,0,0,1 0,0,1,1 0,0,1,1');
+    },
+  );
+
+  test('leave a cloud a cloud, if they could not join all of it', async () => {
+    expect((await open(withEdges([], EDGES[0]))).scene).toMatchObject({ kind: 'points', count: 4 });
+  });
+
+  test('fuzzed', () =>
+    fuzz(fileWith('a.ply', ''), withEdges([], ...EDGES), { use: checkDrawable }));
+});

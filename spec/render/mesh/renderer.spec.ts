@@ -38,7 +38,7 @@ describe('a triangle', () => {
       colours: Float32Array.of(...RED, 1, ...GREEN, 1, ...BLUE, 1),
       indices: Uint32Array.of(0, 1, 2),
     };
-    const picture = await drawMesh({ parts: [unlit(geometry)] });
+    const picture = await drawMesh({ parts: [unlit(geometry)] }, { samples: 1 });
 
     // A ray's weights are the volumes that it spans with each edge, as seen from the eye.
     const [a, b, c] = corners.map((corner) => vec3.subtract([], corner, SHOT.eye));

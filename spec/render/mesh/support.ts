@@ -1,7 +1,7 @@
 // Small scenes whose pixels can be worked out from geometry and the documented lighting rule.
 import { vec3 } from 'gl-matrix';
 import { assembleMesh } from '../../../app/scene/mesh-assembly.ts';
-import { LIGHTS } from '../../../app/scene/mesh-lighting.ts';
+import { DOME, LAMPS } from '../../../app/scene/mesh-lighting.ts';
 import { DEFAULT_MATERIAL, DEFAULT_NODE, DEFAULT_SAMPLER } from '../../../app/scene/mesh.ts';
 import { draw, expectNear, pixelAt } from '../../support/draw.ts';
 
@@ -63,23 +63,54 @@ export const spanOf = (picture, y = 16) => [
   columnsCovered(picture, y).at(-1) + 1,
 ];
 
-export function shaded(point, direction, { base = 0.5, shininess = 2 } = {}) {
-  const unit = (vector) => vec3.normalize([], vector);
-  const [normal, toEye, key] = [
-    unit(direction),
-    unit(vec3.subtract([], SHOT.eye, point)),
-    [-1 / 3, 2 / 3, 2 / 3],
-  ];
-  const facing = (vector) => Math.max(vec3.dot(normal, vector), 0);
-  const highlight =
-    ((0.04 * (shininess + 8)) / 8) * facing(unit(vec3.add([], key, toEye))) ** shininess;
-  return [0, 1, 2].map((channel) => {
-    const skyShare = (1 + normal[1]) / 2;
-    const ambient = skyShare * LIGHTS.sky[channel] + (1 - skyShare) * LIGHTS.ground[channel];
-    const keyLight = LIGHTS.key[channel] * facing(key);
-    return (
-      base * (ambient + keyLight + LIGHTS.lamp[channel] * facing(toEye)) + highlight * keyLight
+const unit = (vector) => vec3.normalize([], vector);
+const mix = (from, to, share) => from + share * (to - from);
+
+/** The lamps by Appendix B of glTF's specification, and the dome by docs/meshes.md. */
+export function shaded(
+  point,
+  direction,
+  { base = [0.5, 0.5, 0.5], roughness = 1, metallic = 0 } = {},
+) {
+  const [n, v] = [unit(direction), unit(vec3.subtract([], SHOT.eye, point))];
+  const [alpha, nv] = [roughness ** 2, vec3.dot(n, v)];
+  const material = (channel, schlick, diffuse, specular) =>
+    mix(
+      mix(base[channel] * diffuse, specular, mix(0.04, 1, schlick)),
+      specular * mix(base[channel], 1, schlick),
+      metallic,
     );
+  const dome = (channel, y, width) =>
+    mix(
+      DOME.ground[channel],
+      DOME.sky[channel],
+      (1 + y / Math.hypot(y, width * Math.sqrt(1 - y * y))) / 2,
+    ) -
+    DOME.haze * y * (1 - width / 3);
+  const lobe = unit(vec3.lerp([], vec3.scaleAndAdd([], vec3.negate([], v), n, 2 * nv), n, alpha));
+  const width = Math.max((2 * alpha) / (1 + alpha ** 2), 0.03);
+  const grazing = (1 - nv) ** 5 / (1 + alpha * (1 - nv) ** 2 * (6 + 26.5 * alpha));
+
+  return [0, 1, 2].map((channel) => {
+    let light = material(channel, grazing, dome(channel, n[1], 1), dome(channel, lobe[1], width));
+    for (const { from, colour } of LAMPS) {
+      const l = unit(from);
+      const h = unit(vec3.add([], l, v));
+      const [nl, a2] = [vec3.dot(n, l), Math.min(alpha ** 2 + 0.06 ** 2, 1)];
+      if (nl <= 0) continue;
+      const d = a2 / (Math.PI * (vec3.dot(n, h) ** 2 * (a2 - 1) + 1) ** 2);
+      const root = (cosine) => Math.sqrt(a2 + (1 - a2) * cosine ** 2);
+      const visibility = 1 / (2 * (nv * root(nl) + nl * root(nv)));
+      const brdf = material(channel, (1 - vec3.dot(v, h)) ** 5, 1 / Math.PI, d * visibility);
+      light += Math.PI * colour[channel] * nl * brdf;
+    }
+    return Math.min(light, 1);
   });
 }
+
+/** A texture of one texel, whose bytes are plain numbers. */
+export const texel = (...bytes) => ({
+  image: { width: 1, height: 1, pixels: Uint8Array.of(...bytes, 255) },
+  sampler: DEFAULT_SAMPLER,
+});
 export const GREY = { colour: [0.5, 0.5, 0.5, 1] };

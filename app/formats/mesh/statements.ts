@@ -1,4 +1,4 @@
-// OBJ and MTL files are both lines that start with a keyword.
+// OBJ, MTL and text STL files are all lines that start with a keyword.
 import { FileError } from '../../core/errors.ts';
 import { checkpoint, type Job } from '../../core/job.ts';
 import { grouped, mebibytes, quoted } from '../../core/text.ts';
