@@ -12,6 +12,7 @@ import { sameSize, sizeText } from '../app/core/geometry.ts';
 import { readImage } from '../app/formats/image.ts';
 import { pointChecks } from './corpus/points.ts';
 import { mapChecks } from './corpus/reported-maps.ts';
+import { meshChecks } from './corpus/reported-meshes.ts';
 import { splatChecks } from './corpus/splats.ts';
 
 interface Case {
@@ -60,7 +61,7 @@ const pictureChecks = cases.flatMap((each) => {
   }));
 });
 const reported = join(corpus, '../reported');
-const reportedChecks = [mapChecks, pointChecks, splatChecks].flatMap((checksIn) =>
+const reportedChecks = [mapChecks, meshChecks, pointChecks, splatChecks].flatMap((checksIn) =>
   checksIn(reported),
 );
 const queue = [
