@@ -1,6 +1,8 @@
 // Multisampling: depth and coverage are tested at four places in a pixel, which is shaded once.
+import { FileError } from '../../core/errors.ts';
 import type { Rectangle } from '../../core/geometry.ts';
 import type { Scope } from '../../core/scope.ts';
+import { Slot } from '../../core/slot.ts';
 import { TrackedImage, Uses } from '../../gpu/barriers.ts';
 import { DescriptorSet, layoutOf } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
@@ -24,15 +26,8 @@ export function multisampled({ gpu, pass }: LoadContext): PassFormat {
   return { ...pass, colour, samples: SAMPLES };
 }
 
-const SAMPLE_BYTES = 8;
-
-/** A picture that is too large for its samples is still drawn, with one. */
-export const hasRoomForSamples = ({ gpu }: LoadContext, { size, layers }: Target): boolean =>
-  size.width * size.height * layers * SAMPLES * SAMPLE_BYTES <
-  gpu.facts.limits.maxMemoryAllocationSize;
-
 /** The samples behind a target of one size. */
-export class Samples extends Pass {
+class Samples extends Pass {
   private readonly resolver;
   private readonly set;
 
@@ -76,4 +71,19 @@ export class Samples extends Pass {
     drawCover(frame);
     target.end(commands);
   }
+}
+
+/** Gives a target's samples, or nothing if the device has no room: it is then drawn with one. */
+export function samplesKeeper(context: LoadContext): (target: Target) => Samples | undefined {
+  const kept = new Slot<{ samples?: Samples }>(context.scope, 'samples');
+  let wanted: Target;
+  const make = (scope: Scope) => {
+    try {
+      return { samples: scope.buildNow('images', (inner) => new Samples(context, inner, wanted)) };
+    } catch (error) {
+      if (error instanceof FileError) return {};
+      throw error;
+    }
+  };
+  return (target) => kept.sized((wanted = target).size, make).samples;
 }

@@ -1,5 +1,6 @@
 import { combineScenes } from '../../../app/scene/group.ts';
 import { drawLayers, withRenderer } from '../../../app/headless/picture.ts';
+import { traceCalls } from '../../../app/native/calls.ts';
 import { composeShot } from '../../../app/project/shot.ts';
 import { assembleMesh } from '../../../app/scene/mesh-assembly.ts';
 import { cloudOf, explain, reference } from '../../reference/support.ts';
@@ -36,6 +37,17 @@ describe('edges', () => {
   test('are hard with one sample', async () => {
     expectColour(await drawMesh({ parts: [upTo(0.25)] }, { samples: 1 }), 32, 16, BLACK);
     expectColour(await drawMesh({ parts: [upTo(0.75)] }, { samples: 1 }), 32, 16, WHITE);
+  });
+
+  test('are hard where the device has no room for samples', async () => {
+    let isSamples = false;
+    const stop = traceCalls(({ name, args }, proceed) => {
+      const result = proceed();
+      if (name === 'vkCreateImage') isSamples = args.pCreateInfo.samples > 1;
+      const isRefused = name === 'vkGetImageMemoryRequirements' && isSamples;
+      return isRefused ? { ...result, size: 2 ** 50 } : result;
+    });
+    expectColour(await drawMesh({ parts: [upTo(0.75)] }).finally(stop), 32, 16, WHITE);
   });
 
   test('keep their colour on a transparent background', async () => {
