@@ -42,5 +42,7 @@ export function pictureOptionsOf(command: Command): PictureOptions {
       .filter(([, value]) => value !== undefined),
   );
   const { crop, minOpacity, maxSize } = settings;
-  return { ...flags, ...settings, cut: { crop, minOpacity, maxSize } };
+  // A command's own flag may have a setting's name, as `layers --mode` does.
+  const others = Object.entries(flags).filter(([name]) => !(name in SETTINGS));
+  return { ...Object.fromEntries(others), ...settings, cut: { crop, minOpacity, maxSize } };
 }

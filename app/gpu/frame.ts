@@ -2,15 +2,21 @@ import type { Scope } from '../core/scope.ts';
 import {
   vkCmdBeginDebugUtilsLabelEXT,
   vkCmdEndDebugUtilsLabelEXT,
+  type VkCommandBuffer,
   type VkSubmitInfo2,
 } from '../native/vulkan.ts';
 import { Recorder } from './commands.ts';
 import type { Gpu } from './gpu.ts';
-import type { Pass } from './pass.ts';
 import { PassTimes } from './pass-times.ts';
 
 /** The host records one frame while the device draws the one before. */
 export const FRAMES_IN_FLIGHT = 2;
+
+/** What is being drawn into, and can be left and taken up again. */
+export interface Rendering {
+  begin(commands: VkCommandBuffer): void;
+  end(commands: VkCommandBuffer): void;
+}
 
 /**
  * One frame, as named passes on the device and named steps on the host. Each lasts until the next
@@ -81,7 +87,7 @@ export class Frame extends Recorder {
    * Says that this much of `DeviceFacts.workASubmit` comes next. If that would be too much, the
    * passes so far are run first. It then returns true, and everything must be bound again.
    */
-  spend(work: number, rendering?: Pick<Pass, 'begin' | 'end'>): boolean {
+  spend(work: number, rendering?: Rendering): boolean {
     const isTooMuch = this.work > 0 && this.work + work > this.gpu.facts.workASubmit;
     if (isTooMuch) {
       const name = this.isInPass && this.label.pLabelName;

@@ -4,7 +4,7 @@ test.each([
   ['scan.psht', 'anything', /export a PLY or SPZ from Postshot/],
   ['cameras.json', '[{"id": 0, "img_name": "a"}]', /holds cameras.*--cameras/],
   ['transforms.json', '{"camera_angle_x": 0.7, "frames": []}', /holds cameras/],
-  ['meta.json', '{"version": 3, "means": {}}', /SOG version 3/],
+  ['meta.json', '{"version": 4, "means": {}}', /SOG version 4/],
   ['meta.json', '{"lodLevels": 0}', /"lodLevels" is wrong/],
   ['images.txt', '# Image list with two lines\n1 1 0 0 0 0 0 0 1 a.png\n', /holds cameras/],
   ['a.spz', 'ply\nformat ascii 1.0\n', /not an SPZ file: it looks like a PLY file/],

@@ -14,6 +14,7 @@ import { randomSplats, splatsOf } from '../support/splats.ts';
 import { vitrail } from '../support/vitrail.ts';
 
 const map = (await openScene('demo:tiles')).scene;
+const mesh = (await openScene('demo:mesh')).scene;
 const size = { width: 96, height: 64 };
 const ON_A_GPU = { splatPath: 'blend', sortOn: 'device' };
 const HALVES = { choices: { targetFormat: VK.FORMAT_R16G16B16A16_SFLOAT } };
@@ -140,6 +141,7 @@ describe('under a watchdog', () => {
     ['splats by tiles', splats, { splatPath: 'tiles' }],
     ['points', cloudOf(splats.positions), {}],
     ['a map', map, {}],
+    ['a mesh', mesh, {}],
   ])('a heavy frame of %s is many submissions, and the same picture', async (_, scene, options) => {
     const whole = await drawWithin(Infinity, scene, options);
     const split = await drawWithin(scene === map ? 3000 : 30_000, scene, options, 3);

@@ -42,7 +42,8 @@ test('every setting comes back from its own flag as it was', () => {
   expect(pictureOptionsOf(command)).toMatchObject(EXAMPLES);
 });
 
-test("a flag that is left out does not hide a command's own default", () => {
-  const command = addPictureFlags(new Command()).parse([], { from: 'user' });
+test("a flag that is left out does not hide a command's own default, nor take its own flag", () => {
+  const own = new Command().option('--mode <mode>');
+  const command = addPictureFlags(own).parse(['--mode', 'multiview'], { from: 'user' });
   expect(Object.keys(pictureOptionsOf(command))).toEqual(['cut']);
 });

@@ -3,7 +3,7 @@ import { asKind } from '../../core/camera.ts';
 import type { View } from '../../core/view.ts';
 import { DescriptorSet, layoutOf } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
-import type { Frame } from '../../gpu/frame.ts';
+import type { Frame, Rendering } from '../../gpu/frame.ts';
 import * as FRAGMENT from '../../gpu/generated/mesh/mesh.frag.ts';
 import * as VERTEX from '../../gpu/generated/mesh/mesh.vert.ts';
 import { instancesFor, type Pipeline } from '../../gpu/pipeline.ts';
@@ -35,6 +35,9 @@ const CULL_MODES = {
   both: VK.CULL_MODE_NONE,
 };
 
+/** With its share of a small triangle, in blended pixels. */
+const WORK_AN_INDEX = 8;
+
 /** A picture of depths shows glass as the surface that it is. */
 const withoutGlass = (part: Part): Part => ({
   ...part,
@@ -44,8 +47,8 @@ const withoutGlass = (part: Part): Part => ({
 export interface Model {
   /** Poses it for this frame, and adds where it may land to `coverage`. */
   prepare(frame: Frame, view: View, target: Target, canvas: Canvas, coverage: Coverage): void;
-  drawSolid(frame: Frame): void;
-  drawSeeThrough(frame: Frame): void;
+  drawSolid(frame: Frame, rendering: Rendering): void;
+  drawSeeThrough(frame: Frame, rendering: Rendering): void;
 }
 
 export async function loadModel(context: LoadContext, file: FilePart<MeshScene>): Promise<Model> {
@@ -107,23 +110,38 @@ export async function loadModel(context: LoadContext, file: FilePart<MeshScene>)
     bound.pipeline = bound.frontFace = bound.cullMode = undefined;
   }
 
-  function drawPart(frame: Frame, draw: Plan['draws'][number], which: 'solid' | 'seeThrough') {
+  type Draw = Plan['draws'][number];
+
+  function bindPart(frame: Frame, { part, set, constants }: Draw, state: Draw['solid'][number]) {
     const { commands } = frame;
-    const { part, set, constants, indexCount, firstIndex, firstVertex } = draw;
-    for (const { pipeline, cullMode } of draw[which]) {
-      const frontFace = isMirrored(part, pose)
-        ? VK.FRONT_FACE_CLOCKWISE
-        : VK.FRONT_FACE_COUNTER_CLOCKWISE;
-      if (pipeline !== bound.pipeline || set !== bound.set) pipeline.bind(frame, set);
-      if (frontFace !== bound.frontFace) vkCmdSetFrontFace(commands, frontFace);
-      if (cullMode !== bound.cullMode) vkCmdSetCullMode(commands, cullMode);
-      bound.pipeline = pipeline;
-      bound.set = set;
-      bound.frontFace = frontFace;
-      bound.cullMode = cullMode;
-      constants.matrix.set(pose.nodes[part.node].matrix);
-      pipeline.push(frame, constants);
-      vkCmdDrawIndexed(commands, indexCount, instances, firstIndex, firstVertex, 0);
+    const { pipeline, cullMode } = state;
+    const frontFace = isMirrored(part, pose)
+      ? VK.FRONT_FACE_CLOCKWISE
+      : VK.FRONT_FACE_COUNTER_CLOCKWISE;
+    if (pipeline !== bound.pipeline || set !== bound.set) pipeline.bind(frame, set);
+    if (frontFace !== bound.frontFace) vkCmdSetFrontFace(commands, frontFace);
+    if (cullMode !== bound.cullMode) vkCmdSetCullMode(commands, cullMode);
+    bound.pipeline = pipeline;
+    bound.set = set;
+    bound.frontFace = frontFace;
+    bound.cullMode = cullMode;
+    constants.matrix.set(pose.nodes[part.node].matrix);
+    pipeline.push(frame, constants);
+  }
+
+  // Whole triangles and whole lines. Only a huge part on a GPU needs more than one draw.
+  const workAnIndex = WORK_AN_INDEX * context.layers;
+  const mostIndices = 6 * Math.ceil(gpu.facts.workASubmit / workAnIndex / 6);
+
+  function drawPart(frame: Frame, rendering: Rendering, draw: Draw, which: 'solid' | 'seeThrough') {
+    const { indexCount, firstIndex, firstVertex } = draw;
+    for (const state of draw[which]) {
+      for (let done = 0; done < indexCount; done += mostIndices) {
+        const count = Math.min(mostIndices, indexCount - done);
+        if (frame.spend(workAnIndex * count, rendering)) bindBuffers(frame);
+        bindPart(frame, draw, state);
+        vkCmdDrawIndexed(frame.commands, count, instances, firstIndex + done, firstVertex, 0);
+      }
     }
   }
 
@@ -143,15 +161,15 @@ export async function loadModel(context: LoadContext, file: FilePart<MeshScene>)
       instances = instancesFor(gpu, target.layers);
       addCoverage(pose, view, coverage);
     },
-    drawSolid(frame) {
+    drawSolid(frame, rendering) {
       if (!shown) return;
       bindBuffers(frame);
-      for (const draw of shown.draws) drawPart(frame, draw, 'solid');
+      for (const draw of shown.draws) drawPart(frame, rendering, draw, 'solid');
     },
-    drawSeeThrough(frame) {
+    drawSeeThrough(frame, rendering) {
       if (!shown || order.length === 0) return;
       bindBuffers(frame);
-      for (const index of order) drawPart(frame, shown.draws[index], 'seeThrough');
+      for (const index of order) drawPart(frame, rendering, shown.draws[index], 'seeThrough');
     },
   };
 }

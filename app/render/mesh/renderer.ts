@@ -34,9 +34,10 @@ export async function loadMeshes(
       frame.pass('draw');
       if (samples) samples.start(frame, target, area);
       else target.begin(frame.commands);
-      for (const model of models) model.drawSolid(frame);
-      for (const model of models) model.drawSeeThrough(frame);
-      (samples || target).end(frame.commands);
+      const rendering = samples || target;
+      for (const model of models) model.drawSolid(frame, rendering);
+      for (const model of models) model.drawSeeThrough(frame, rendering);
+      rendering.end(frame.commands);
       if (!samples) return;
       frame.pass('resolve');
       samples.resolve(frame, target, area);

@@ -13,7 +13,7 @@ import { createImage, createSampler, supportsFormat, UNFILTERED } from '../../gp
 import { cropTo, Pass } from '../../gpu/pass.ts';
 import { drawCover, graphicsPipeline, OPAQUE, type PassFormat } from '../../gpu/pipeline.ts';
 import type { Target } from '../../gpu/target.ts';
-import { VK, type VkFormat } from '../../native/vulkan.ts';
+import { VK, type VkCommandBuffer, type VkFormat } from '../../native/vulkan.ts';
 
 /** Every Vulkan device can draw and read four. */
 const SAMPLES = VK.SAMPLE_COUNT_4_BIT;
@@ -30,6 +30,7 @@ export function multisampled({ gpu, pass }: LoadContext): PassFormat {
 class Samples extends Pass {
   private readonly resolver;
   private readonly set;
+  private area?: Rectangle;
 
   constructor(context: LoadContext, scope: Scope, { size, layers, format: own }: Target) {
     const { gpu, pass } = context;
@@ -59,7 +60,12 @@ class Samples extends Pass {
     for (let k = 0; k < 4; k++) this.clearColour[k] = target.clearColour[k];
     this.colour.discard();
     this.depth?.discard();
-    this.begin(commands, area);
+    this.area = area;
+    this.begin(commands);
+  }
+
+  override begin(commands: VkCommandBuffer): void {
+    super.begin(commands, this.area);
   }
 
   resolve(frame: Frame, target: Target, area: Rectangle): void {
