@@ -113,13 +113,13 @@ const MESHES = {
     '--animation <name>',
     'by name or number, or none (default: the first, and all that fit with it)',
     values.word,
-    { label: 'Animation', choices: new Map([[undefined, "File's"]]) },
+    { label: 'Animation', choices: new Map([[undefined, 'Default']]) },
   ),
   variant: setting<string | undefined>(
     '--variant <name>',
     'the material variant, by name or number',
     values.word,
-    { label: 'Material variant', choices: new Map([[undefined, "File's"]]) },
+    { label: 'Material variant', choices: new Map([[undefined, 'Default']]) },
   ),
   samples: setting(
     '--samples <1|4>',

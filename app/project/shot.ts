@@ -21,7 +21,7 @@ export type { Shot, ShotOptions };
 export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 
 export const subjectIn = (scene: Scene, view: Partial<View>): Subject =>
-  findSubject(posedScene(scene, view) as SpatialScene);
+  findSubject(posedScene(scene, view) as SpatialScene, view.objects);
 
 function perspectiveShot(scene: Scene, options: ShotOptions): Shot {
   const { size = DEFAULT_SIZE } = options;

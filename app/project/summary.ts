@@ -1,6 +1,6 @@
 // What `info` and the window's panel say about an opened file.
 import type { Box, Vec3 } from '../core/geometry.ts';
-import { counted, grouped } from '../core/text.ts';
+import { counted, grouped, quoted } from '../core/text.ts';
 import type { Opened } from '../formats/open.ts';
 import { mainPartOf, partsOf } from '../scene/group.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -59,13 +59,16 @@ function corner(point: Vec3, { min, max }: Box): string {
   return point.map((value) => Number(value.toFixed(decimals))).join(', ');
 }
 
-const someOf = (names: readonly string[] = []): string =>
-  names.slice(0, 12).join(', ') + (names.length > 12 ? ` and ${names.length - 12} more` : '');
-
 /** The summary for people, as names and values. */
-export function factsOf(opened: Opened): (readonly [name: string, value: string])[] {
+export function factsOf(
+  opened: Opened,
+  mostNames = Infinity,
+): (readonly [name: string, value: string])[] {
   const { format, bounds, axes, shDegree, antialiasVariance, frames, layers, ...mesh } =
     summarise(opened);
+  const someOf = (names: readonly string[] = []): string =>
+    names.slice(0, mostNames).map(quoted).join(', ') +
+    (names.length > mostNames ? ` and ${names.length - mostNames} more` : '');
   const facts = {
     Holds: contentsOf(opened.scene),
     Lines: mesh.lines && grouped(mesh.lines),

@@ -3,7 +3,7 @@ import { UsageError } from '../core/errors.ts';
 import { IDENTITY } from '../core/geometry.ts';
 import type { SceneObject } from '../core/view.ts';
 import { standingAxes } from './axes.ts';
-import { boundsOf, mapAxes, samplePoints } from './positions.ts';
+import { boundsOf, mapAxes } from './positions.ts';
 import type { Asset, Scene } from './scene.ts';
 import { changeOfAxes, transformPoint } from './transform.ts';
 
@@ -30,14 +30,14 @@ export function combineScenes(given: readonly Scene[]): Scene {
   const transforms = parts.map((part) =>
     standingAxes(part) === axes ? IDENTITY : changeOfAxes(standingAxes(part), axes),
   );
-  const sample = parts.flatMap((part, index) => {
+  const corners = parts.flatMap((part, index) => {
     const { min, max } = boundsOf(part.positions);
-    return [...samplePoints(part.positions), min, max].flatMap((offset) => {
+    return [min, max].flatMap((offset) => {
       const own = mapAxes((k) => part.origin[k] + offset[k]);
       const point = transformPoint(transforms[index], own);
       return mapAxes((k) => point[k] - origin[k]);
     });
   });
-  const positions = Float32Array.from(sample);
+  const positions = Float32Array.from(corners);
   return { kind: 'group', parts, transforms, axes, origin, up, positions };
 }

@@ -9,6 +9,8 @@ const STILL: Clip = { duration: 0, channels: [] };
 
 function named<T extends { name: string }>(list: readonly T[], name?: string): T | undefined {
   for (const each of list) if (each.name === name) return each;
+  // Files that are shown together may spell one name in different cases.
+  for (const each of list) if (name && each.name.toLowerCase() === name.toLowerCase()) return each;
   return undefined;
 }
 

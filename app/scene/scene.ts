@@ -12,7 +12,7 @@ export type SpatialScene = Exclude<Scene, TileMapScene>;
 /** What one file holds. It never changes. */
 export type Asset = SplatScene | PointScene | MeshScene | TileMapScene;
 
-/** Several assets, in the coordinates of the first. Its `positions` are only a sample, for framing. */
+/** Several assets, in the coordinates of the first. Its `positions` are only their bounds' corners. */
 export interface GroupScene extends Placed {
   readonly kind: 'group';
   /** In the order of their files, each as it is stored. */

@@ -2,11 +2,12 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { lookAt, type PerspectiveCamera, type Pose } from '../core/camera.ts';
 import { radians, vector, type Size, type Vec3 } from '../core/geometry.ts';
+import type { SceneObject } from '../core/view.ts';
 import { frontOf, type Axes } from './axes.ts';
-import { partsOf } from './group.ts';
 import { mapAxes, quantile, quantilePoint, samplePoints } from './positions.ts';
-import type { Asset, SpatialScene } from './scene.ts';
-import { levellingAngles, transformOf } from './transform.ts';
+import type { GroupScene, SpatialScene } from './scene.ts';
+import type { SplatScene } from './splats.ts';
+import { levellingAngles, transformOf, transformPoint } from './transform.ts';
 
 export interface Subject {
   readonly centre: Vec3;
@@ -50,13 +51,41 @@ function outermost(positions: Float32Array): Vec3[] {
 }
 
 /** A few large splats reach well beyond their centres. */
-function reachOf(part: Asset): number {
-  if (part.kind !== 'splats') return 0;
-  const sizes = samplePoints(part.scales).map((each) => Math.max(...each));
-  return 3 * quantile(sizes, 0.5);
+const reachOf = ({ scales }: SplatScene): number =>
+  3 *
+  quantile(
+    samplePoints(scales).map((each) => Math.max(...each)),
+    0.5,
+  );
+
+/** Each file has its own strays. Judged together, a large one would pass for a small one's. */
+function subjectOfAll(group: GroupScene, objects: readonly SceneObject[]): Subject {
+  const shown = [...group.parts.keys()].filter((index) => !objects[index]?.isHidden);
+  const owns = (shown.length > 0 ? shown : [...group.parts.keys()]).map((index) => {
+    const { centre, radius, points, margin } = findSubject(group.parts[index]);
+    const inGroup = (point: Vec3): Vec3 =>
+      transformPoint(group.transforms[index], vec3.add(vector(), centre, point) as Vec3);
+    const within = points.filter((point) => vec3.length(point) <= 1.001 * radius);
+    return { margin, points: within.map(inGroup) };
+  });
+  const all = owns.flatMap(({ points }) => points);
+  const [low, high] = [quantilePoint(all, 0), quantilePoint(all, 1)];
+  const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
+  const margin = Math.max(...owns.map((each) => each.margin));
+  return {
+    centre,
+    radius: vec3.distance(low, high) / 2 + 2 * margin || 1,
+    points: all.map((point) => mapAxes((axis) => point[axis] - centre[axis])),
+    trim: 0,
+    margin,
+    axes: group.axes,
+    up: group.up,
+  };
 }
 
-export function findSubject(scene: SpatialScene): Subject {
+/** Of several files, those that `objects` hides are left out. */
+export function findSubject(scene: SpatialScene, objects: readonly SceneObject[] = []): Subject {
+  if (scene.kind === 'group') return subjectOfAll(scene, objects);
   const isScan = scene.kind !== 'mesh';
   const sample = [...samplePoints(scene.positions), ...(isScan ? [] : outermost(scene.positions))];
   const middle = quantilePoint(sample, 0.5);
@@ -68,7 +97,7 @@ export function findSubject(scene: SpatialScene): Subject {
   const [low, high] = [quantilePoint(kept, trim), quantilePoint(kept, 1 - trim)];
   const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
   const points = kept.map((point) => mapAxes((axis) => point[axis] - centre[axis]));
-  const splatReach = Math.max(...partsOf(scene).map(reachOf));
+  const splatReach = scene.kind === 'splats' ? reachOf(scene) : 0;
   const radius = vec3.distance(low, high) / 2 + splatReach || 1;
   return {
     centre: vec3.add(centre, centre, scene.origin) as Vec3,

@@ -26,6 +26,10 @@ export class Panes {
     this.states.delete(name);
   }
 
+  scrollToTop(name: string): void {
+    this.states.set(name, { ...this.stateOf(name), scroll: 0 });
+  }
+
   /** Scrolls to a widget, unless it was the last one asked for. Returns whether it did. */
   reveal(name: string, layout: Layout | undefined, id: string): boolean {
     if (!layout || this.revealed.get(name) === id) return false;

@@ -24,6 +24,8 @@ import { Timeline } from './timeline.ts';
 export interface DocumentOptions
   extends ShotOptions, RenderOptions, OpenOptions, Omit<Moment, 'seconds'> {}
 
+const MOST_NAMES_IN_THE_PANEL = 12;
+
 export class Document {
   readonly view: View;
   navigation: Orbit | Pan;
@@ -63,7 +65,7 @@ export class Document {
     const first = mainPartOf(scene);
     this.view = view;
     this.scene = scene;
-    this.facts = factsOf(opened);
+    this.facts = factsOf(opened, MOST_NAMES_IN_THE_PANEL);
     this.timeline = new Timeline(opened, options.seconds, view, options.fps);
     this.animation = animationOf(scene, view);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
@@ -140,6 +142,8 @@ export class Document {
   /** A file that was saved again keeps the camera and the settings. */
   continueFrom({ navigation, view, timeline }: Document): void {
     const { showGrid, mode, animation, variant, samples } = view;
+    if (navigation instanceof Pan && this.navigation instanceof Pan)
+      navigation.bounds = this.navigation.bounds;
     this.navigation = navigation;
     this.change({
       showGrid,

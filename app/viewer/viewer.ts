@@ -64,6 +64,8 @@ export class Viewer {
   contents(): Contents {
     const { tab, tabName, card, question, browser, workspace } = this;
     const status = statusCard(workspace);
+    if (workspace.wantsPanelTop) this.hud.panes.scrollToTop(tabName);
+    workspace.wantsPanelTop = false;
     const cards: Record<CardName, () => Card> = {
       welcome: () => ({
         name: 'welcome',

@@ -41,6 +41,8 @@ export class Workspace {
   notice?: Notice;
   /** Set when the widgets must be laid out again. */
   isUiStale = true;
+  /** Set when something new at the top of the panel must come into sight. */
+  wantsPanelTop = false;
   /** An error that the window cannot go on from. */
   fatal?: Error;
   readonly gestures = new Gestures();

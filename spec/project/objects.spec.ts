@@ -1,3 +1,4 @@
+import { project } from '../../app/core/camera.ts';
 import { State } from '../../app/core/view.ts';
 import { triangle } from '../../app/demos/triangle.ts';
 import { withRenderer } from '../../app/headless/picture.ts';
@@ -73,4 +74,18 @@ test("a mesh takes none of the splats' view modes away, and adds nothing to thei
   expect(maxDifference(await draw(both, overdraw), await draw(splats, overdraw))).toBe(0);
   const centres = { ...options, mode: 'centres' };
   expect(psnr(await draw(both, centres), await draw(splats, centres))).toBeLessThan(35);
+});
+
+test('a large mesh and a small scan are both framed, and a hidden file is not', () => {
+  const small = randomSplats(500);
+  const large = triangle();
+  large.positions.forEach((value, at) => (large.positions[at] = 100 * value));
+  const scene = combineScenes([large, small]);
+  const { view } = composeShot(scene, { size });
+  for (let at = 0; at < large.positions.length; at += 3) {
+    const [x, y] = project(view.cameras[0], size, [...large.positions.subarray(at, at + 3)]);
+    expect([x > 0 && x < size.width, y > 0 && y < size.height]).toEqual([true, true]);
+  }
+  const objects = objectsOf(scene).with(0, { ...view.objects[0], isHidden: true });
+  expect(composeShot(scene, { size, objects }).subject.radius).toBeLessThan(3);
 });

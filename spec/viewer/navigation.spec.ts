@@ -4,6 +4,8 @@ import { lookAt, project } from '../../app/core/camera.ts';
 import { defaultView } from '../../app/core/view.ts';
 import { composeShot } from '../../app/project/shot.ts';
 import { findSubject } from '../../app/scene/subject.ts';
+import { openTogether } from '../../app/formats/open-together.ts';
+import { Document } from '../../app/viewer/document.ts';
 import { Orbit } from '../../app/viewer/navigation/orbit.ts';
 import { Pan } from '../../app/viewer/navigation/pan.ts';
 import { dragFace, edgesOf } from '../../app/viewer/view/crop-box.ts';
@@ -109,4 +111,14 @@ test('the resolution settles where frames come near fifteen a second', () => {
     Array.from({ length: 6 }).reduce((level) => nextLevel(level, level, fullMs / 2 ** level), 0);
   expect([20, 70, 140, 260, 5000].map(settle)).toEqual([0, 0, 1, 2, 3]);
   expect(nextLevel(3, 3, 10)).toBe(2);
+});
+
+test('a map that has grown since it was last saved is fitted whole', async () => {
+  const opened = await openTogether(['demo:tiles']);
+  const grown = { ...opened.scene, bounds: { x: 0, y: 0, width: 9000, height: 9000 } };
+  const room = { width: 90, height: 90 };
+  const after = new Document({ ...opened, scene: grown }, {}, room);
+  after.continueFrom(new Document(opened, {}, room));
+  after.frame(room);
+  expect(after.navigation.options(room).region).toEqual(grown.bounds);
 });

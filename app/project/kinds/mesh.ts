@@ -19,7 +19,9 @@ function chosen(noun: string, wanted: string | undefined, all: readonly string[]
     names.find((name) => name.toLowerCase() === wanted.toLowerCase()) ??
     (/^\d+$/.test(wanted) ? names.at(Number(wanted)) : undefined);
   if (found !== undefined) return found;
-  const some = names.slice(0, 12).map(quoted).join(', ') + (names.length > 12 ? ' and more' : '');
+  const some =
+    names.slice(0, 12).map(quoted).join(', ') +
+    (names.length > 12 ? ' and more, which info lists' : '');
   throw new UsageError(`there is no ${noun} ${quoted(wanted)}; it has ${some || 'none'}`);
 }
 

@@ -11,10 +11,9 @@ import { itemCard } from './item-card.ts';
 import { LayerList } from './layer-list.ts';
 import { gapsIn, marks, type Gap } from './marks.ts';
 import { ObjectList } from './object-list.ts';
-import { Selection } from './selection.ts';
+import { CARD_WIDTH, Selection } from './selection.ts';
 import { UnderCursor } from './under-cursor.ts';
 
-const CARD_WIDTH = 290;
 /** A longer list starts folded, so that what follows it is in sight. */
 const MOST_LAYERS_UNFOLDED = 12;
 
@@ -71,7 +70,7 @@ export class MapTools {
         widgets: itemCard(selection, item),
         width: CARD_WIDTH,
         level: 0,
-        side: 1,
+        side: selection.cardSide,
       },
     ];
   }

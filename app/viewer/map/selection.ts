@@ -8,7 +8,11 @@ import type { Document } from '../document.ts';
 import type { Pan } from '../navigation/pan.ts';
 import type { Workspace } from '../workspace.ts';
 
+export const CARD_WIDTH = 290;
+
 export class Selection {
+  /** 0 for the left and 1 for the right: away from the last click. */
+  cardSide = 1;
   item?: Item;
   /** All that was under the last click. */
   stack: readonly Item[] = [];
@@ -36,6 +40,7 @@ export class Selection {
   /** At a pixel of the viewport. */
   click(x: number, y: number): void {
     const { items, best } = this.pickAt(this.pan.onMap(x, y, this.workspace.viewport));
+    this.cardSide = x > this.workspace.viewport.width / 2 ? 0 : 1;
     this.choose(best, items);
   }
 
@@ -60,6 +65,6 @@ export class Selection {
       );
       [box.x, box.y] = [box.x + dx, box.y + dy];
     }
-    pan.show(box, this.workspace.viewport);
+    pan.show(box, this.workspace.viewport, CARD_WIDTH * this.workspace.scale);
   }
 }

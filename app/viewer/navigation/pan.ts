@@ -27,7 +27,7 @@ export class Pan implements Navigation {
   ];
 
   constructor(
-    private readonly bounds: Rectangle,
+    public bounds: Rectangle,
     size: Size,
     region = bounds,
   ) {
@@ -63,9 +63,15 @@ export class Pan implements Navigation {
     this.goTo([x, y, 1 / zoom]);
   }
 
-  /** Centres on `box`. The zoom stays, unless the box would not fit or the map is seen from afar. */
-  show(box: Rectangle, size: Size): void {
-    const [x, y, tightest] = fitted(box, size);
+  /**
+   * Centres on `box`, clear of what covers this much of each side. The zoom stays, unless the box
+   * would not fit or the map is seen from afar.
+   */
+  show(box: Rectangle, { width, height }: Size, covered = 0): void {
+    const [x, y, tightest] = fitted(box, {
+      width: Math.max(width - 2 * covered, width / 3),
+      height,
+    });
     this.goTo([x, y, Math.max(Math.min(this.tween.goal[2], 1), ROOM_AROUND * tightest)], 'travel');
   }
 

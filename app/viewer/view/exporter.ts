@@ -4,6 +4,7 @@ import type { Edits } from '../../formats/convert/convert.ts';
 import { framePosition } from '../../formats/open-together.ts';
 import { cloudsIn, editsFor } from '../../project/edits.ts';
 import { hasTool, kindOf } from '../../project/kinds/kinds.ts';
+import { subjectIn } from '../../project/shot.ts';
 import { buttons, choice, hint, type Widgets } from '../../ui/widgets.ts';
 import { convertCommand } from '../command-line.ts';
 import type { Document } from '../document.ts';
@@ -75,11 +76,11 @@ export class Exporter {
   }
 
   private get edits(): Edits {
-    const { project, orbit, view, options, moment } = this.document;
+    const { project, opened, view, options, moment } = this.document;
     const { cloud, object, source, format } = this.subject;
     const { shDegree = 0 } = kindOf(cloud).details(cloud);
     return {
-      ...editsFor(project, orbit!.subject, { cloud, object }, source),
+      ...editsFor(project, subjectIn(opened.scene, {}), { cloud, object }, source),
       shDegree: view.shDegree < shDegree ? view.shDegree : undefined,
       for: format === 'Blender' ? 'blender' : undefined,
       frame: source.sequence && framePosition(source.sequence, moment),

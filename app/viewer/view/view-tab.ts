@@ -207,6 +207,8 @@ export class ViewTab implements Tab {
     document.timeline.isPlaying = false;
     renderer.render(document.viewAt(viewport));
     this.probe = probePixel(document, renderer.capture()[0], x, y, () => (this.probe = undefined));
+    // A click on a map is more often for its card, and the lists should stay where they are.
+    workspace.wantsPanelTop = !document.flat;
     return false;
   }
 
