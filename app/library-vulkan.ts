@@ -10,7 +10,7 @@ export {
 export { enumName, traceCalls, VulkanError, type Call, type CallHook } from './native/calls.ts';
 export { VK } from './native/checks.ts';
 export type { Filled } from './native/codecs.ts';
-export type { DebugMessage } from './native/debug-callback.ts';
+export { stopFaultyCalls, type DebugMessage } from './native/debug-callback.ts';
 export { memoryAt } from './native/ffi.ts';
 export * from './native/generated/checked.ts';
 export type * from './native/generated/types.ts';

@@ -138,6 +138,18 @@ describe('the exported program', () => {
     return cwd;
   }
 
+  test("a beginner's slip gets the layer's message, and does not crash the driver", () => {
+    const cwd = exportWith('slip');
+    const path = join(cwd, 'main.ts');
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/^.*vk\.vkCmdBindPipeline.*$/m, ''));
+    const tsx = inProject('node_modules/tsx/dist/loader.mjs');
+    const { signal, stderr } = spawnSync(process.execPath, ['--import', tsx, path, 'out.png'], {
+      cwd,
+      encoding: 'utf8',
+    });
+    expect([signal, stderr]).toEqual([null, expect.stringContaining('VUID-vkCmdDraw-None-')]);
+  });
+
   async function drawToFile(cwd) {
     const { status, stdout, stderr } = spawnSync('npm', ['start', '--silent', '--', 'out.png'], {
       cwd,

@@ -1,7 +1,13 @@
 // Plain JavaScript has no compiler to catch a slip, and to Vulkan a lost value is a legal zero.
 // So `vitrail/vulkan` checks at run time what TypeScript checks for vitrail's own code.
 import { whileChecking } from './codecs.ts';
+import { deliverMessages } from './debug-callback.ts';
 import * as constants from './generated/constants.ts';
+
+const TAKES_FLOATS = /^vkCmdSet(LineWidth|DepthBias|DepthBounds)$/;
+
+const isFraction = (value: unknown): boolean =>
+  typeof value === 'number' && !Number.isInteger(value);
 
 /** `command`, which now refuses a missing argument, an unknown member or a value of the wrong type. */
 export function checked<Command extends (...args: never[]) => unknown>(command: Command): Command {
@@ -12,7 +18,21 @@ export function checked<Command extends (...args: never[]) => unknown>(command: 
       throw new TypeError(`${name} takes ${length} arguments, and was given ${args.length}`);
     const lost = args.findIndex((each) => each === undefined || Number.isNaN(each));
     if (lost >= 0) throw new TypeError(`argument ${lost + 1} of ${name} is ${String(args[lost])}`);
-    return whileChecking(() => command(...args));
+    const broken = TAKES_FLOATS.test(name) ? -1 : args.findIndex(isFraction);
+    if (broken >= 0)
+      throw new TypeError(
+        `argument ${broken + 1} of ${name} is ${String(args[broken])}, not a whole number`,
+      );
+    try {
+      return whileChecking(() => command(...args));
+    } catch (error) {
+      if (error instanceof TypeError && !error.message.includes(name))
+        error.message = `${name}: ${error.message}`;
+      throw error;
+    } finally {
+      // The driver may crash in a later call, for the very mistake that the layer has just seen.
+      deliverMessages();
+    }
   };
   return Object.defineProperty(call, 'name', { value: name }) as Command;
 }

@@ -39,7 +39,7 @@ export function deliverMessages(): void {
     hear(next.message as Letter);
 }
 
-/** While this is on, the layer keeps each faulty call from the driver. */
+/** While this is on, the layer keeps each call that has an error from the driver. */
 export function stopFaultyCalls(isOn: boolean): void {
   Atomics.store((thread ??= startThread()).answer, 0, BigInt(isOn));
 }

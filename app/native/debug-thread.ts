@@ -3,6 +3,7 @@ import { workerData, type MessagePort } from 'node:worker_threads';
 import { Scope } from '../core/scope.ts';
 import type { Letter } from './debug-callback.ts';
 import { exportCallback, memoryAt, stringAt, type Signature } from './ffi.ts';
+import { DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT as ERROR } from './generated/constants.ts';
 import { VkDebugUtilsMessengerCallbackDataEXT as CallbackData } from './generated/structs.ts';
 
 const SIGNATURE: Signature = {
@@ -17,13 +18,13 @@ const { address, answer, port } = workerData as {
   port: MessagePort;
 };
 
-function onMessage(_severity: number, _types: number, pCallbackData: bigint, pUserData: bigint) {
+function onMessage(severity: number, _types: number, pCallbackData: bigint, pUserData: bigint) {
   const data = new DataView(memoryAt(pCallbackData, CallbackData.size));
   const text = (member: string): string =>
     stringAt(data.getBigUint64(CallbackData.offsets[member], true));
   const letter: Letter = [pUserData, { id: text('pMessageIdName'), text: text('pMessage') }];
   port.postMessage(letter);
-  return Number(Atomics.load(answer, 0));
+  return severity & ERROR ? Number(Atomics.load(answer, 0)) : 0;
 }
 
 // A callback alone does not keep a thread alive.

@@ -219,7 +219,8 @@ export const presentStage: Stage<Needs, HasFrames> = {
   chapter: 'Rendering and presentation; Swap chain recreation',
   explanation:
     "Each frame waits for its fence, borrows one of the swapchain's images, and records the " +
-    'triangle into it, between the barriers that change its layout. It submits those commands, ' +
+    'triangle into it. Barriers change its layout before and after, unless a render pass does. ' +
+    'It submits those commands, ' +
     'and queues the image to be shown. Several layers are drawn offscreen, and copied across.',
   alsoRead: ['app/stages/copy-layers.ts'],
 

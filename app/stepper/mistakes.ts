@@ -232,7 +232,7 @@ export const MISTAKES: Record<string, Mistake> = {
     stage: 'present',
     title: 'Presenting an image in the wrong layout',
     explanation:
-      'We left the image as a colour attachment. A render pass object used to change that at its end; with dynamic rendering nothing does.',
+      'We drew by dynamic rendering, and left the image as a colour attachment. A render pass object would change that at its end, to its finalLayout; here nothing does.',
     fix: 'Record a barrier to PRESENT_SRC_KHR after vkCmdEndRendering.',
     choices: { usesRenderPass: false },
     tamper: droppingTransitionTo(VK.IMAGE_LAYOUT_PRESENT_SRC_KHR),

@@ -80,7 +80,7 @@ export function compileShaders(files: readonly ShaderFile[]): Uint8Array[] | und
     const offered = demandsOf(readSpirv(SHADERS[index]));
     const lacking = demandsOf(code).find((demand) => !offered.includes(demand));
     if (lacking) {
-      const reason = `it asks for ${lacking}, which the stages' pipeline layout lacks; export the program to add to that`;
+      const reason = `it asks for ${lacking}, which the stages' pipeline layout lacks for this shader stage; export the program to add to that`;
       throw new GlslError(path, undefined, reason);
     }
     return code;

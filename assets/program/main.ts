@@ -59,6 +59,8 @@ scope.defer('instance', () => vk.vkDestroyInstance(instance));
 // 2. Validation. Drivers check almost nothing, so keep the layer on while you learn.
 
 if (validation) {
+  // A driver may crash on a faulty call. This has the layer keep such calls from it.
+  vk.stopFaultyCalls(true);
   const info = vk.messengerInfo(scope, onMessage);
   const messenger = vk.vkCreateDebugUtilsMessengerEXT(instance, info);
   scope.defer('messenger', () => vk.vkDestroyDebugUtilsMessengerEXT(instance, messenger));

@@ -80,6 +80,7 @@ test('a slip throws before the driver sees it, and names itself', () =>
     expect(() => vk.vkCreateImage(device, { extent: { widht: 1 } })).toThrow(
       'VkExtent3D has no member "widht"',
     );
+    expect(() => vk.vkCmdDispatch(device, 1.5, 1, 1)).toThrow('argument 2 of vkCmdDispatch is 1.5');
     expect(() => vk.vkCreateBuffer(device)).toThrow('takes 2 arguments, and was given 1');
   }));
 

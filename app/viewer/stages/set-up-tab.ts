@@ -228,7 +228,7 @@ export class SetUpTab implements Half {
       undone.length > 0 &&
         fold(
           {
-            label: `Undoing ${STAGES[stepper.position].name} made ${counted(undone.length, 'call')}`,
+            label: `Undoing stage ${stepper.position + 1}: ${counted(undone.length, 'call')}`,
             id: 'undone',
           },
           false,
