@@ -45,7 +45,7 @@ test('other elements are kept, unless they refer to vertices', async () => {
       Uint8Array.of(2, 1, 0, 2, 0),
     );
   const input = file(
-    [9, 0, 0, 1, 0, 0],
+    [9, 0, 0, 1, 0, 0, 9, 1, 0],
     'element edge 1\nproperty int vertex1\nproperty int vertex2\n',
     [0, 1],
   );
