@@ -48,7 +48,7 @@ async function run(args: readonly string[]): Promise<void> {
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    if (!(error instanceof LibraryError && error.title === 'GLFW')) throw error;
+    if (!(error instanceof LibraryError && error.library === 'GLFW')) throw error;
     await (await import('./install.ts')).offerGlfw(error);
     await program.parseAsync(args, { from: 'user' });
   }

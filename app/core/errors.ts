@@ -41,7 +41,7 @@ export class UnavailableError extends Failure {
 /** A system library that installing would supply. With `isAbsent`, there is no file of it at all. */
 export class LibraryError extends UnavailableError {
   constructor(
-    readonly title: string,
+    readonly library: string,
     readonly isAbsent: boolean,
     message: string,
   ) {

@@ -3,8 +3,11 @@ import { outputOf } from './emit-commands.ts';
 import { holdsBytes, isStruct, type Model } from './model.ts';
 import type { Command, Declaration, RegistryType, StructType } from './registry.ts';
 
+/** A query links every struct that extends it, and SwiftShader prints a warning for this one. */
+const UNASKED = 'VkPhysicalDevicePortabilitySubsetPropertiesKHR';
+
 const extendersOf = (model: Model, struct: StructType): StructType[] =>
-  model.structs.filter((each) => each.extends.includes(struct.name));
+  model.structs.filter((each) => each.extends.includes(struct.name) && each.name !== UNASKED);
 
 /** The arrays whose length `member` holds. */
 const arraysCountedBy = (struct: StructType, member: Declaration): Declaration[] =>

@@ -1588,7 +1588,6 @@ export const VkPhysicalDeviceProperties2: c.Struct<T.VkPhysicalDeviceProperties2
         VkPhysicalDeviceShaderIntegerDotProductProperties,
         VkPhysicalDeviceTexelBufferAlignmentProperties,
         VkPhysicalDeviceMaintenance4Properties,
-        VkPhysicalDevicePortabilitySubsetPropertiesKHR,
       })),
     ],
     properties: [16, VkPhysicalDeviceProperties],

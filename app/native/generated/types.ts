@@ -1464,7 +1464,6 @@ export interface VkPhysicalDeviceProperties2 {
     VkPhysicalDeviceShaderIntegerDotProductProperties?: VkPhysicalDeviceShaderIntegerDotProductProperties;
     VkPhysicalDeviceTexelBufferAlignmentProperties?: VkPhysicalDeviceTexelBufferAlignmentProperties;
     VkPhysicalDeviceMaintenance4Properties?: VkPhysicalDeviceMaintenance4Properties;
-    VkPhysicalDevicePortabilitySubsetPropertiesKHR?: VkPhysicalDevicePortabilitySubsetPropertiesKHR;
   };
   properties?: VkPhysicalDeviceProperties;
 }
