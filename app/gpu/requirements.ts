@@ -113,7 +113,7 @@ export function examine(requirement: Requirement): { found?: string; problem?: s
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     // What is wrong with the loader is said once, and not for all that are found through it.
-    const isOwn = error instanceof LibraryError && error.title.endsWith(requirement.title);
+    const isOwn = error instanceof LibraryError && error.library.endsWith(requirement.title);
     const isMissing =
       error instanceof LibraryError ? error.isAbsent || !isOwn : error instanceof VulkanError;
     return isMissing ? {} : { problem: error.message };
