@@ -66,7 +66,9 @@ export const command: Command = new Command('doctor')
     if (!devices.works) process.exitCode = Exit.unavailable;
     else if (
       report &&
-      !(await (await import('./report.ts')).printReport(command.optsWithGlobals()))
+      !(await (
+        await import('./report.ts')
+      ).printReport(command.optsWithGlobals(), command.parent?.version()))
     )
       process.exitCode = Exit.different;
   });

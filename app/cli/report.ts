@@ -1,5 +1,4 @@
 // What `doctor --report` adds: whether this device draws rightly, and how fast.
-import { createRequire } from 'node:module';
 import { arch, availableParallelism, release, type } from 'node:os';
 import { sizeText } from '../core/geometry.ts';
 import { REPORT_SIZE, tryDevice, type Finding } from '../headless/device-report.ts';
@@ -15,8 +14,7 @@ function wordsFor({ isRight, decibels = [], frameMs, failure }: Finding): string
 }
 
 /** It names no user, host or path, so it is safe to post. Returns whether all is right. */
-export async function printReport(options: DeviceOptions): Promise<boolean> {
-  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+export async function printReport(options: DeviceOptions, version?: string): Promise<boolean> {
   const { name, driver, apiVersion, limits } = await withVulkan(options, (scope, request) =>
     Promise.resolve(startDevice(scope, request).gpu.facts),
   );

@@ -6,7 +6,7 @@ import type { Cloud, Edits } from '../formats/convert/edits.ts';
 import type { Opened } from '../formats/open.ts';
 import { remeasuring } from '../formats/points/geographic.ts';
 import { standingAxes } from '../scene/axes.ts';
-import { isInside } from '../scene/cut.ts';
+import { keepsPoint } from '../scene/cut.ts';
 import { partsOf } from '../scene/group.ts';
 import { mapAxes } from '../scene/positions.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -90,8 +90,9 @@ export function deletingInBox(project: Project, scene: Scene): { command: Comman
     const { states, isHidden } = project.objects[object];
     const { crop } = ownCut(project, object);
     if (isHidden || !crop) return [];
+    const isShownInBox = keepsPoint(cloud, { cut: { crop }, states });
     const runs = runsWhere(cloud.count, (index) => {
-      const goes = !(states && states[index] & State.DELETED) && isInside(crop, cloud, index);
+      const goes = isShownInBox(index);
       count += Number(goes);
       return goes;
     });

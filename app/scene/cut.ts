@@ -8,7 +8,7 @@ import type { PointScene } from './points.ts';
 import { copySplat, firstSplats, largestScale, type SplatScene } from './splats.ts';
 
 /** As floats, like the offsets, so that a bound typed as a point's own coordinate holds it. */
-export function isInside({ min, max }: Box, { positions, origin }: Placed, index: number): boolean {
+function isInside({ min, max }: Box, { positions, origin }: Placed, index: number): boolean {
   for (let axis = 0; axis < 3; axis++) {
     const offset = positions[index * 3 + axis];
     if (offset < Math.fround(min[axis] - origin[axis])) return false;

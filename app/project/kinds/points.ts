@@ -2,7 +2,7 @@ import { POINT_COLOURS } from '../../core/view.ts';
 import { drawPoints } from '../../reference/points.ts';
 import { colouringOf, type PointScene } from '../../scene/points.ts';
 import type { Kind } from './kind.ts';
-import { loadEach, placedBounds, placedDetails } from './spatial.ts';
+import { placedBounds, placedDetails } from './spatial.ts';
 
 export const points: Kind<PointScene> = {
   unit: 'point',
@@ -18,7 +18,10 @@ export const points: Kind<PointScene> = {
   obeys: [],
   async load(context, parts) {
     const { loadPoints } = await import('../../render/points/renderer.ts');
-    return loadEach(parts, (part) => loadPoints(context, part));
+    // One at a time, since they share the staging ring and a progress bar.
+    const drawables = [];
+    for (const part of parts) drawables.push(await loadPoints(context, part));
+    return drawables;
   },
   paint: (surface, parts) => parts.forEach((part) => drawPoints(surface, part)),
 };

@@ -1,6 +1,5 @@
 // What the three-dimensional kinds have in common.
 import type { Box } from '../../core/geometry.ts';
-import type { Drawable } from '../../gpu/drawable.ts';
 import { standingAxes } from '../../scene/axes.ts';
 import type { Placed } from '../../scene/placed.ts';
 import { boundsOf, mapAxes } from '../../scene/positions.ts';
@@ -12,13 +11,3 @@ export const placedDetails = (scene: Placed): Details => ({
   axes: standingAxes(scene),
   up: mapAxes((axis) => scene.up[axis] + 0),
 });
-
-/** One at a time, since they share the staging ring and a progress bar. */
-export async function loadEach<Part>(
-  parts: readonly Part[],
-  load: (part: Part) => Promise<Drawable>,
-): Promise<Drawable[]> {
-  const drawables = [];
-  for (const part of parts) drawables.push(await load(part));
-  return drawables;
-}
