@@ -15,7 +15,10 @@ export interface Cut {
 }
 
 /** The bits of a splat's or a point's state. */
-export const State = { DELETED: 1 } as const;
+export const State = { DELETED: 1, HIDDEN: 2, SELECTED: 4 } as const;
+
+/** What is selected is drawn half way to this colour. */
+export const SELECTION_COLOUR = [1, 0.78, 0.1] as const;
 
 /** How one file lies in a scene. */
 export interface SceneObject {
@@ -24,6 +27,8 @@ export interface SceneObject {
   readonly isHidden?: boolean;
   /** A byte for each splat or point. Left out, all are 0. */
   readonly states?: Uint8Array;
+  /** A column-major 3x3 matrix on stored colours. For splats, it comes before the clamp at zero. */
+  readonly grade?: readonly number[];
 }
 
 /** Everything that may change from one frame to the next. */
@@ -43,6 +48,10 @@ export interface View {
   /** One for each part of the scene. A part with none lies as it is stored. */
   objects: readonly SceneObject[];
   cut: Cut;
+  /** Tints what is selected. Only the window asks for that. */
+  showsSelection?: boolean;
+  /** Lets a renderer draw merged splats, to hold this time a frame. Left out, the picture is exact. */
+  draftMs?: number;
   /** Splats: obey the file, use the classic filter, or the compensated one of this variance. */
   antialias: 'auto' | 'off' | number;
   /** Splats: the highest band of harmonics to use. */

@@ -6,7 +6,7 @@ import type { View } from '../core/view.ts';
 import type { PartView } from '../scene/part-view.ts';
 import { CLASSIC_VARIANCE, type SplatScene } from '../scene/splats.ts';
 import { coreOf } from './core.ts';
-import { isShown } from './cut.ts';
+import { applyGrade, isShown, tintIfSelected } from './cut.ts';
 import { colourSeen } from './harmonics.ts';
 import { Lens, tripleAt } from './lens.ts';
 import { CURVE_INTO, type NumberedPart, type Surface } from './surface.ts';
@@ -156,6 +156,8 @@ export function project(
     footprint[AT.index] = index;
     vec3.normalize(sight, vec3.subtract(sight, position, lens.eye));
     colourSeen(scene, index, sight, view.shDegree, colour);
+    applyGrade(view, colour);
+    tintIfSelected(view, index, colour);
     for (let k = 0; k < 3; k++)
       footprint[AT.colour + k] = needsCurve ? curve(colour[k]) : colour[k];
     footprints.add(footprint);

@@ -40,7 +40,7 @@ const BASIS: readonly (readonly [factor: number, polynomial: Polynomial])[] = [
   [norm(315 / 256), (x, y) => x ** 4 - 6 * x * x * y * y + y ** 4],
 ];
 
-/** `direction` is a unit vector from the eye to the splat. */
+/** `direction` is a unit vector from the eye to the splat. The colour is not yet clamped at zero. */
 export function colourSeen(
   { harmonics, shDegree }: SplatScene,
   index: number,
@@ -57,6 +57,5 @@ export function colourSeen(
     for (let channel = 0; channel < 3; channel++)
       out[channel] += weight * harmonics[start + 3 * k + channel];
   }
-  for (let channel = 0; channel < 3; channel++) out[channel] = Math.max(out[channel], 0);
   return out;
 }

@@ -2,13 +2,14 @@
 import { asKind } from '../core/camera.ts';
 import { vector } from '../core/geometry.ts';
 import {
+  colouringOf,
   edgeShade,
   pixelRadius,
   pointColour,
   pointStyleOf,
   type PointScene,
 } from '../scene/points.ts';
-import { isShown } from './cut.ts';
+import { applyGrade, isShown, tintIfSelected } from './cut.ts';
 import { Lens, tripleAt } from './lens.ts';
 import { pixelsWithin, type NumberedPart, type Surface } from './surface.ts';
 
@@ -36,6 +37,8 @@ export function drawPoints(
     });
     if (left > right || top > bottom) continue;
     pointColour(scene, style, view.pointColour, index, colour);
+    if (colouringOf(scene, view.pointColour) === 'rgb') applyGrade(view, colour);
+    tintIfSelected(view, index, colour);
 
     for (let y = top; y <= bottom; y++) {
       for (let x = left; x <= right; x++) {

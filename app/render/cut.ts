@@ -1,16 +1,17 @@
 // The host's side of common/cut.glsl.
-import type { Vec3 } from '../core/geometry.ts';
+import { IDENTITY, type Vec3 } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
+import { SELECTION_COLOUR } from '../core/view.ts';
 import { ARRAY_USAGE } from '../gpu/arrays.ts';
 import { Uses } from '../gpu/barriers.ts';
 import { createBuffer, type GpuBuffer } from '../gpu/buffer.ts';
-import type { Crop } from '../gpu/generated/splats/project.comp.ts';
+import type { Crop, Edits } from '../gpu/generated/points/scatter.comp.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { patchBuffer, type Items } from '../gpu/upload.ts';
 import { VK } from '../native/vulkan.ts';
 import type { PartView } from '../scene/part-view.ts';
 
-export function writeCrop(block: Crop, { cut: { crop }, object }: PartView, origin: Vec3): void {
+function writeCrop(block: Crop, { cut: { crop }, object }: PartView, origin: Vec3): void {
   const { turn, scale, shift } = object.transform;
   for (let k = 0; k < 3; k++) {
     let moved = shift[k];
@@ -21,6 +22,20 @@ export function writeCrop(block: Crop, { cut: { crop }, object }: PartView, orig
     block.least[k] = crop ? crop.min[k] - moved : -Infinity;
     block.most[k] = crop ? crop.max[k] - moved : Infinity;
   }
+}
+
+export function writeEdits(
+  block: Pick<Edits, 'crop' | 'grade' | 'selection'>,
+  view: PartView,
+  origin: Vec3,
+): void {
+  const { grade = IDENTITY.turn } = view.object;
+  writeCrop(block.crop, view, origin);
+  for (let k = 0; k < 3; k++) {
+    for (let column = 0; column < 3; column++) block.grade[column][k] = grade[3 * column + k];
+    block.selection[k] = SELECTION_COLOUR[k];
+  }
+  block.selection[3] = view.showsSelection ? 0.5 : 0;
 }
 
 /** States are compared, and sent, in runs of this many. */

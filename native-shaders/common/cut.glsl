@@ -13,8 +13,15 @@ bool isInCrop(Crop crop, vec3 position) {
   return all(greaterThanEqual(place, crop.least)) && all(lessThanEqual(place, crop.most));
 }
 
-// States are bytes, four to a word, with the bits of State in app/core/view.ts.
-bool isDeleted(uint word, uint index) {
-  const uint DELETED = 1;
-  return ((word >> (8 * (index & 3))) & DELETED) != 0;
+// As State in app/core/view.ts: deleted or hidden, and selected.
+const uint LEFT_OUT = 3, SELECTED = 4;
+
+// States are bytes, four to a word.
+uint stateIn(uint word, uint index) {
+  return word >> (8 * (index & 3));
+}
+
+// `selection` is a colour, and how far what is selected goes towards it.
+vec3 tinted(vec3 colour, uint state, vec4 selection) {
+  return mix(colour, selection.rgb, (state & SELECTED) != 0 ? selection.a : 0.0);
 }

@@ -1,5 +1,6 @@
 // Where a point falls in the picture. app/scene/points.ts states the same rules in TypeScript.
 #include "../common/cameras.glsl"
+#include "../common/cut.glsl"
 
 const int BY_RGB = 0, BY_HEIGHT = 1, BY_INTENSITY = 2, BY_DEPTH = 3;
 const int RAMP_STOPS = 5;
@@ -25,6 +26,13 @@ layout(push_constant) uniform Constants {
 layout(binding = 1) readonly buffer Points {
   uvec4 points[];
 };
+
+layout(binding = 4) uniform Edits {
+  Crop crop;
+  mat3 grade;
+  vec4 selection;
+};
+layout(binding = 5) readonly buffer States { uint states[]; };
 
 struct Disc {
   vec2 centre;

@@ -2,7 +2,6 @@
 // Runs twice over the cloud: to find how near each pixel's nearest point is, and then which point
 // that is. One atomic of 64 bits could do both, but not every device has them. Both rounds use
 // one pipeline, so that they round alike.
-#include "../common/cut.glsl"
 #include "../common/dispatch.glsl"
 #include "disc.glsl"
 
@@ -10,8 +9,6 @@ layout(local_size_x = 128) in;
 
 layout(binding = 2, r32ui) uniform uimage2DArray nearness;
 layout(binding = 3, r32ui) uniform uimage2DArray owners;
-layout(binding = 4) uniform Cut { Crop crop; };
-layout(binding = 5) readonly buffer States { uint states[]; };
 
 void main() {
   uint index = groupIndex() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
@@ -20,7 +17,7 @@ void main() {
   Camera camera = cameras[layer];
   Disc disc = discOf(camera, position);
   if (!isInCrop(crop, position) || disc.z < camera.near) return;
-  if (hasStates && isDeleted(states[index >> 2], index)) return;
+  if (hasStates && (stateIn(states[index >> 2], index) & LEFT_OUT) != 0) return;
 
   // Positive floats are ordered as their bits are, so the nearest has the greatest complement.
   uint own = ~floatBitsToUint(disc.z);

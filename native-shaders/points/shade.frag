@@ -34,8 +34,9 @@ void main() {
   Disc disc = discOf(camera, position);
 
   vec4 stored = unpackUnorm4x8(point.w);
-  vec3 colour = colouring == BY_INTENSITY ? stored.aaa : stored.rgb;
+  vec3 colour = colouring == BY_INTENSITY ? stored.aaa : max(grade * stored.rgb, 0.0);
   if (colouring == BY_HEIGHT) colour = heightColour(position);
+  if (hasStates) colour = tinted(colour, stateIn(states[index >> 2], index), selection);
   // Darker edges set near points off from those behind them.
   vec2 offset = (gl_FragCoord.xy - disc.centre) / disc.radius;
   float squared = dot(offset, offset);

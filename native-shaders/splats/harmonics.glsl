@@ -46,6 +46,5 @@ vec3 colourSeen(Harmonics stored, vec3 direction) {
       0.6690465436 * z * (7.0 * zz - 3.0) * (y * RGB(19) + x * RGB(21)) +
       0.1057855469 * (zz * (35.0 * zz - 30.0) + 3.0) * RGB(20);
   }
-  // The model has no upper limit. This one is the largest half float.
-  return clamp(colour, 0.0, 65504.0);
+  return colour;
 }

@@ -31,6 +31,8 @@ layout(binding = 1) uniform Settings {
   // Added to every footprint's variance, in pixels squared, so that none falls between pixels.
   float filterVariance;
   Crop crop;
+  mat3 grade;
+  vec4 selection;
   float minOpacity;
   float maxSize;
   // The length, in the project, of one of the object's units.
@@ -137,11 +139,14 @@ uvec4 binsUnder(vec2 centre, vec2 extent, vec2 size) {
 }
 
 // Returns whether the view sees the splat.
-bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool isKept) {
+bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool isKept, uint state) {
   Footprint footprint;
   vec2 extent;
   bool isVisible = project(cameras[view], splat, footprint, extent) && isKept;
-  footprint.colour = colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
+  vec3 colour = grade * colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
+  // The model has no upper limit. This one is the largest half float.
+  footprint.colour = clamp(colour, 0.0, 65504.0);
+  if (HAS_STATES) footprint.colour = tinted(footprint.colour, state, selection);
   if (TO_LINEAR) footprint.colour = srgbToLinear(footprint.colour);
   if (TO_ENCODED) footprint.colour = linearToSrgb(footprint.colour);
   uvec4 first, second;
@@ -166,15 +171,15 @@ void main() {
   uint inPage = loadWord(clustersInView, listStart + cluster);
   int index = int(inPage * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
   Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
-  bool isKept = survivesCut(splat);
-  if (HAS_STATES && isDeleted(loadWord(states, index >> 2), index)) isKept = false;
+  uint state = HAS_STATES ? stateIn(loadWord(states, index >> 2), index) : 0;
+  bool isKept = survivesCut(splat) && (state & LEFT_OUT) == 0;
   Harmonics stored = loadHarmonics(index);
 
   // The first two views are spelt out: with a constant index, a camera is read once, not per splat.
-  bool isSeen = storeFootprint(0, slot, splat, stored, isKept);
-  if (VIEWS > 1) isSeen = storeFootprint(1, slot, splat, stored, isKept) || isSeen;
+  bool isSeen = storeFootprint(0, slot, splat, stored, isKept, state);
+  if (VIEWS > 1) isSeen = storeFootprint(1, slot, splat, stored, isKept, state) || isSeen;
   for (uint view = 2; view < VIEWS; view++) {
-    isSeen = storeFootprint(view, slot, splat, stored, isKept) || isSeen;
+    isSeen = storeFootprint(view, slot, splat, stored, isKept, state) || isSeen;
   }
 
   keys[slot] = isSeen ? keyFor(0, splat.position) : CULLED;

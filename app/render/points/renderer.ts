@@ -24,7 +24,7 @@ import { VK, vkCmdDispatch } from '../../native/vulkan.ts';
 import { partViewer, type Part } from '../../scene/part-view.ts';
 import { pointStyleOf, type PointScene } from '../../scene/points.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
-import { StateBuffer, writeCrop } from '../cut.ts';
+import { StateBuffer, writeEdits } from '../cut.ts';
 import { PointConstants } from './constants.ts';
 import { uploadPages, WORK_A_POINT } from './pages.ts';
 
@@ -42,7 +42,7 @@ export async function loadPoints(
   const pages = await uploadPages(context, scene, style);
   const states = pages.map(({ first, count }) => new StateBuffer(gpu, scope, first, count));
   const cameras = createCameraUniforms(context);
-  const cut = createFrameUniforms(gpu, scope, 'crop', SCATTER.Cut);
+  const edits = createFrameUniforms(gpu, scope, 'edits', SCATTER.Edits);
   const constants = new PointConstants(scene, style);
   const viewOfPart = partViewer(index);
 
@@ -72,7 +72,7 @@ export async function loadPoints(
       pages.map(
         ({ buffer }, page) =>
           new DescriptorSet(gpu, inner, layout, {
-            ...{ cameras, cut, nearness: nearness.image, owners: image },
+            ...{ cameras, edits, nearness: nearness.image, owners: image },
             points: buffer,
             states: states[page].buffer,
           }),
@@ -101,7 +101,7 @@ export async function loadPoints(
         createScratch,
       );
       writeCameras(cameras.slots[slot], view.cameras, scene.origin, size);
-      writeCrop(cut.slots[slot].crop, view, scene.origin);
+      writeEdits(edits.slots[slot], view, scene.origin);
       constants.setView(view);
       for (const each of states) each.follow(view.object.states);
 

@@ -12,7 +12,7 @@ import { partViewer, type Part, type PartView } from '../../scene/part-view.ts';
 import { quantilePoint, samplePoints } from '../../scene/positions.ts';
 import { CLASSIC_VARIANCE, MOST_DEGREE, type SplatScene } from '../../scene/splats.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
-import { StateBuffer, writeCrop } from '../cut.ts';
+import { StateBuffer, writeEdits } from '../cut.ts';
 import { CLUSTER, Clusters } from './clusters.ts';
 import type { Page } from './pages.ts';
 
@@ -92,7 +92,7 @@ export class SplatObject {
     const { scene, pivot } = this;
     const { cameras, cut, object } = view;
     const { scale } = object.transform;
-    writeCrop(settings.crop, view, scene.origin);
+    writeEdits(settings, view, scene.origin);
     settings.minOpacity = cut.minOpacity ?? 0;
     settings.maxSize = (cut.maxSize ?? Infinity) / scale;
     settings.unit = scale;

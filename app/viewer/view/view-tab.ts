@@ -1,25 +1,21 @@
 import { asKind, pointAt } from '../../core/camera.ts';
-import { contains, sizeText, type Vec3 } from '../../core/geometry.ts';
+import { contains, type Vec3 } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
-import { capitalised } from '../../core/text.ts';
 import type { Frame } from '../../gpu/frame.ts';
-import { recordScene } from '../../gpu/drawable.ts';
 import type { Target } from '../../gpu/target.ts';
 import { apiVersionText } from '../../native/vulkan.ts';
 import { hasTool, modesFor } from '../../project/kinds/kinds.ts';
 import { around, box, COLOURS, type Shape } from '../../ui/shapes.ts';
-import { facts, fold, hint, meter, text, toggle, type Widgets } from '../../ui/widgets.ts';
+import { facts, fold, hint, text, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import { MapTools } from '../map/map-tools.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
 import { nextOf, type Card, type Tab } from '../tab.ts';
-import { WINDOW_PASS } from '../../gpu/presenter.ts';
 import type { Workspace } from '../workspace.ts';
 import { Editor } from './editor.ts';
-import { Pacer } from './pacer.ts';
+import { Picture } from './picture.ts';
 import { probePixel, type Probe } from './probe.ts';
-import { SamplePacer } from './sample-pacer.ts';
 import {
   camerasSection,
   objectsSection,
@@ -28,33 +24,21 @@ import {
   timelineSection,
 } from './sections.ts';
 
-/** The camera is at rest once it has been still for this long. */
-const REST_MS = 120;
-/** Reading a GPU's times waits for the frame, so it is done only now and then. */
-const TIMING_MS = 300;
-
 export class ViewTab implements Tab {
   readonly layers = 1;
   private readonly follower: SceneFollower;
-  private readonly pacer: Pacer;
-  private readonly samples = new SamplePacer();
+  private readonly picture: Picture;
   private editor?: Editor;
   private map?: MapTools;
   private probe?: Probe;
-  private target?: Target;
-  private timings = { at: -Infinity, size: '', passes: {} as Record<string, number> };
 
   constructor(private readonly workspace: Workspace) {
     this.follower = new SceneFollower(workspace);
-    this.pacer = new Pacer(workspace.renderer);
+    this.picture = new Picture(workspace, this.follower);
   }
 
   get isBusy(): boolean {
-    return this.isMoving || !!this.workspace.document?.timeline.isPlaying;
-  }
-
-  private get isMoving(): boolean {
-    return performance.now() - this.follower.movedAt < REST_MS;
+    return this.picture.isBusy;
   }
 
   async update(elapsed: number): Promise<boolean> {
@@ -73,35 +57,15 @@ export class ViewTab implements Tab {
     }
     const click = workspace.gestures.takeClick();
     const hasPicked = click && document && (await this.onClick(click, document));
-    const isDraft = this.pacer.drawnAt > 0 || this.samples.isDraft;
-    return hasChanged || !!hasPicked || (isDraft && !this.isMoving);
+    return hasChanged || !!hasPicked || this.picture.isUnfinished;
   }
 
   draw(frame: Frame, isStale: boolean): Target | undefined {
-    const { renderer, viewport } = this.workspace;
-    const document = this.follower.ready;
-    if (!document || !isStale) return document && this.target;
-    const { pacer, samples } = this;
-    const mayDraft = this.isBusy && pacer.isEnabled;
-    const view = samples.viewFor(document.viewAt(viewport), document.canMultisample, mayDraft);
-    this.target = pacer.targetFor(this.isMoving && !samples.isSmooth);
-    recordScene(frame, renderer.drawable, view, this.target);
-    return this.target;
+    return this.picture.draw(frame, isStale);
   }
 
   drawn(frame: Frame): void {
-    const { workspace, pacer, target } = this;
-    const now = performance.now();
-    const isDue = now - this.timings.at > TIMING_MS || !this.isBusy;
-    if (!this.follower.ready || !target || !(isDue || workspace.renderer.gpu.facts.isCpu)) return;
-    const passes = frame.times();
-    delete passes[WINDOW_PASS];
-    (this.samples.isSmooth ? this.samples : pacer).took(
-      Object.values(passes).reduce((sum, each) => sum + each, 0),
-    );
-    if (!isDue) return;
-    this.timings = { at: now, size: sizeText(target.size), passes };
-    workspace.refresh();
+    this.picture.drawn(frame);
   }
 
   handle(event: InputEvent): boolean {
@@ -154,25 +118,8 @@ export class ViewTab implements Tab {
       this.map && [this.map.widgets(), pixel],
       hasTool(scene, 'crop') && fold('Edit and export', false, () => editor?.widgets() ?? []),
       fold('Picture', true, () => pictureSection(workspace, document)),
-      fold('Frame time', true, () => this.timeWidgets()),
+      fold('Frame time', true, () => this.picture.widgets()),
       fold('Device', true, () => this.deviceWidgets()),
-    ];
-  }
-
-  private timeWidgets(): Widgets {
-    const { pacer, timings } = this;
-    const passes = Object.entries(timings.passes);
-    const total = passes.reduce((sum, [, ms]) => sum + ms, 0);
-    return [
-      facts([['Last frame', `${total.toFixed(1)} ms at ${timings.size}`]]),
-      passes.map(([name, ms]) =>
-        meter({ label: capitalised(name), text: `${ms.toFixed(1)} ms`, share: ms / total }),
-      ),
-      toggle(
-        'Fewer pixels while moving, if slow',
-        pacer.isEnabled,
-        (isOn) => (pacer.isEnabled = isOn),
-      ),
     ];
   }
 
