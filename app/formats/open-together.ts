@@ -2,20 +2,39 @@
 import { blame } from '../core/errors.ts';
 import { collectGarbage } from '../core/garbage.ts';
 import type { Job } from '../core/job.ts';
-import { combineScenes, partsOf } from '../scene/group.ts';
+import {
+  arrangeScene,
+  combineScenes,
+  mainPartOf,
+  objectsFrom,
+  partsOf,
+  withParts,
+  worldOf,
+} from '../scene/group.ts';
+import type { Project, World } from '../scene/project.ts';
 import type { Scene } from '../scene/scene.ts';
 import { positionAt, type FrameOptions, type Sequence } from '../scene/sequence.ts';
 import type { OpenOptions } from './format.ts';
 import { openScene, type Opened } from './open.ts';
 import { metresFrom, moveAnchor } from './points/geographic.ts';
+import type { OpenedOnThread } from './thread/messages.ts';
 
 export interface Moment extends FrameOptions {
   readonly seconds?: number;
   readonly fps?: number;
 }
 
+/** By the path that objects name. */
+export type Files = ReadonlyMap<string, OpenedOnThread>;
+
 export interface OpenedFiles extends Opened {
   readonly paths: readonly string[];
+  /** What a project file holds. For other files, an object for each of their parts. */
+  readonly project: Project;
+  /** Those of removed objects stay, for undo. */
+  readonly files: Files;
+  /** Set if one project file was opened, and nothing else. */
+  readonly projectPath?: string;
   /** For each part of the scene, the file that it came from. */
   readonly sources: readonly Opened[];
   /** Every file that was read, so that none is overwritten. */
@@ -35,29 +54,77 @@ export function framePosition(
   return isTracked ? position : Math.floor(position);
 }
 
-function framesOf(files: readonly Opened[]): OpenedFiles['sceneAt'] {
-  return async (moment, job) => {
-    const scenes = [];
-    for (const { path, sequence, scene } of files) {
-      scenes.push(
-        sequence
-          ? await blame(path, () => sequence.frameAt(framePosition(sequence, moment), moment, job))
-          : scene,
-      );
+const assetsOf = ({ objects }: Project, files: ReadonlyMap<string, { scene: Scene }>) =>
+  objects.map(({ file, part }) => partsOf(files.get(file)!.scene)[part]);
+
+/** All that follows from which objects there are. */
+function shownOf(project: Project, files: Files, scene: Scene) {
+  const sources = project.objects.map(({ file }) => files.get(file)!);
+  const [sequence] = sources
+    .flatMap((each) => each.sequence ?? [])
+    .sort((a, b) => b.frames - a.frames);
+  const sceneAt: OpenedFiles['sceneAt'] = async (moment, job) => {
+    if (!sequence) return scene;
+    const frames = new Map<string, { scene: Scene }>(files);
+    for (const { path, sequence: own } of new Set(sources)) {
+      if (!own) continue;
+      const frame = await blame(path, () => own.frameAt(framePosition(own, moment), moment, job));
+      frames.set(path, { scene: frame });
     }
-    return combineScenes(scenes);
+    return withParts(scene, assetsOf(project, frames));
   };
+  return { project, files, scene, sources, sequence, sceneAt };
 }
 
-const always = (scene: Scene) => () => Promise.resolve(scene);
+/** The same files, as another project arranges them. It copies no asset. */
+export const withProject = (opened: OpenedFiles, project: Project): OpenedFiles => ({
+  ...opened,
+  ...shownOf(project, opened.files, arrangeScene(project, assetsOf(project, opened.files))),
+});
+
+/** Whether a device that holds the scene of one project can draw the other. */
+export const haveSameAssets = ({ objects: a }: Project, { objects: b }: Project): boolean =>
+  a.length === b.length && a.every(({ file, part }, i) => file === b[i].file && part === b[i].part);
 
 /** Tiles in longitude and latitude lie side by side only if they are measured from one place. */
-function besideEarlier(file: Opened, earlier: readonly Opened[]): Opened {
-  const anchor = earlier.find((each) => each.anchor)?.anchor;
+function measuredFrom(anchor: World['anchor'], file: Opened): Opened {
   if (!anchor || !file.anchor || file.scene.kind !== 'points') return file;
+  if (anchor.join() === file.anchor.join()) return file;
   const notes = [...file.notes, `among the other files, it lies in ${metresFrom(anchor)}`];
   const scene = moveAnchor(file.scene, file.anchor, anchor);
   return { ...file, scene, anchor, ownAnchor: file.anchor, notes };
+}
+
+const anchorOf = (files: Files) => [...files.values()].find((each) => each.anchor)?.anchor;
+
+const inputsOf = ({ path, companions = [] }: Opened): string[] => [path, ...companions];
+const messagesOf = ({ path, notes }: Opened): string[] => notes.map((note) => `${path}: ${note}`);
+
+async function openBeside(
+  files: Files,
+  path: string,
+  job: Job,
+  { lod, columns, ...rest }: OpenOptions,
+  open: typeof openScene,
+): Promise<OpenedOnThread> {
+  const twin = files.get(path);
+  if (twin) return twin;
+  const file = await open(path, job, { ...rest, lod, columns });
+  return { ...measuredFrom(anchorOf(files), file), options: { lod, columns } };
+}
+
+/** Opens one more file, for `adding` to make objects of. The project is as it was. */
+export async function openAnother(
+  opened: OpenedFiles,
+  path: string,
+  job: Job = {},
+  options: OpenOptions = {},
+  open = openScene,
+): Promise<{ opened: OpenedFiles; file: Opened }> {
+  const file = await openBeside(opened.files, path, job, options, open);
+  await blame(path, () => combineScenes([opened.scene, file.scene]));
+  const files = new Map(opened.files).set(path, file);
+  return { opened: { ...opened, files, inputs: [...opened.inputs, ...inputsOf(file)] }, file };
 }
 
 export async function openTogether(
@@ -66,33 +133,30 @@ export async function openTogether(
   options: OpenOptions = {},
   open = openScene,
 ): Promise<OpenedFiles> {
-  const files: Opened[] = [];
-  for (const path of paths) {
-    const twin = files.find((each) => each.path === path);
-    files.push(twin ?? besideEarlier(await open(path, job, options), files));
-  }
-  const [first] = files;
-  const name = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
-  const scene = await blame(name, () => combineScenes(files.map((each) => each.scene)));
+  const files = new Map<string, OpenedOnThread>();
+  for (const path of paths) files.set(path, await openBeside(files, path, job, options, open));
+  const given = paths.map((path) => files.get(path)!);
+  const [first] = given;
+  const name = given.length > 1 ? `${first.name} and ${given.length - 1} more` : first.name;
+  const scene = await blame(name, () => combineScenes(given.map((each) => each.scene)));
   collectGarbage();
-  const [sequence] = files
-    .flatMap((each) => each.sequence ?? [])
-    .sort((a, b) => b.frames - a.frames);
-  const distinct = [...new Set(files)];
+  const world = { ...worldOf(mainPartOf(scene)), anchor: anchorOf(files) };
+  const objects = given.reduce<Project['objects']>(
+    (earlier, file) => [...earlier, ...objectsFrom(file, world, earlier)],
+    [],
+  );
+  const distinct = [...files.values()];
   return {
     ...first,
-    ...(files.length > 1 && {
+    ...(given.length > 1 && {
       path: name,
       name,
-      format: [...new Set(files.map(({ format }) => format))].join(', '),
+      format: [...new Set(given.map(({ format }) => format))].join(', '),
       notes: distinct.flatMap((each) => each.notes.map((note) => `${each.name}: ${note}`)),
     }),
-    scene,
-    sequence,
+    ...shownOf({ world, objects, cut: {}, views: [] }, files, scene),
     paths,
-    sources: files.flatMap((file) => partsOf(file.scene).map(() => file)),
-    inputs: distinct.flatMap(({ path, companions = [] }) => [path, ...companions]),
-    messages: distinct.flatMap(({ path, notes }) => notes.map((note) => `${path}: ${note}`)),
-    sceneAt: sequence ? framesOf(files) : always(scene),
+    inputs: distinct.flatMap(inputsOf),
+    messages: distinct.flatMap(messagesOf),
   };
 }

@@ -6,7 +6,7 @@ import type { Cloud, Edits } from '../formats/convert/edits.ts';
 import type { Opened } from '../formats/open.ts';
 import { remeasuring } from '../formats/points/geographic.ts';
 import { standingAxes } from '../scene/axes.ts';
-import { keepsPoint } from '../scene/cut.ts';
+import { isShownBy } from '../scene/cut.ts';
 import { partsOf } from '../scene/group.ts';
 import { mapAxes } from '../scene/positions.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -19,8 +19,9 @@ import {
   transformPoint,
   type Placement,
 } from '../scene/transform.ts';
+import { marking } from './commands.ts';
 import { hasTool } from './kinds/kinds.ts';
-import { runsWhere, type Command, type Project } from './project.ts';
+import { together, type Command, type Project } from './project.ts';
 
 /** The parts that can be cropped and exported, with their places among the objects. */
 export const cloudsIn = (scene: Scene): { cloud: Cloud; object: number }[] =>
@@ -87,17 +88,14 @@ export function exportAlike(a: Project, b: Project, object: number): boolean {
 export function deletingInBox(project: Project, scene: Scene): { command: Command; count: number } {
   let count = 0;
   const flips = cloudsIn(scene).flatMap(({ cloud, object }): Command[] => {
-    const { states, isHidden } = project.objects[object];
-    const { crop } = ownCut(project, object);
-    if (isHidden || !crop) return [];
-    const isShownInBox = keepsPoint(cloud, { cut: { crop }, states });
-    const runs = runsWhere(cloud.count, (index) => {
-      const goes = isShownInBox(index);
-      count += Number(goes);
-      return goes;
-    });
-    return [{ type: 'flip', object, count: cloud.count, bits: State.DELETED, runs }];
+    const { crop } = project.cut;
+    if (project.objects[object].isHidden || !crop) return [];
+    const isShownInBox = isShownBy(project.objects[object], cloud, { crop });
+    const mask = new Uint8Array(cloud.count);
+    for (let index = 0; index < mask.length; index++)
+      count += mask[index] = Number(isShownInBox(index));
+    return [marking(project, object, mask, State.DELETED)];
   });
   const uncrop: Command = { type: 'cut', cut: { ...project.cut, crop: undefined } };
-  return { command: { type: 'together', commands: [...flips, uncrop] }, count };
+  return { command: together([...flips, uncrop]), count };
 }

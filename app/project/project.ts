@@ -1,77 +1,80 @@
-// What the user has done to the open files, as plain data. Only a command changes it.
-import type { Vec3 } from '../core/geometry.ts';
-import type { Cut, SceneObject } from '../core/view.ts';
+// The commands that change a project. Each is plain data, and gives its inverse when it is run.
+import type { Transform, Vec3 } from '../core/geometry.ts';
+import type { Cut } from '../core/view.ts';
+import type { CameraPath } from '../scene/camera-path.ts';
+import { packStates, unpackStates, type PackedStates } from '../scene/packed-states.ts';
+import type { Project, ProjectObject, SavedView } from '../scene/project.ts';
 
-export interface Project {
-  /** One for each part of the scene. */
-  readonly objects: readonly SceneObject[];
-  readonly cut: Cut;
-  /** Which way the user has the scene standing: by --up, on an axis, or on a levelled floor. */
-  readonly up?: Vec3;
-}
+export type { Project, ProjectObject, SavedView };
 
-/** Flips these bits of some states. It is its own inverse, and holds no copy of them. */
-interface Flip {
-  readonly type: 'flip';
-  readonly object: number;
-  /** How many splats or points that object has. */
-  readonly count: number;
-  readonly bits: number;
-  /** The first and the end of each run of indices. */
-  readonly runs: Uint32Array;
-}
+type OfObject<Type, Fields> = { readonly type: Type; readonly object: number } & Readonly<Fields>;
 
 export type Command =
   | { readonly type: 'cut'; readonly cut: Cut }
   | { readonly type: 'stand'; readonly up?: Vec3 }
-  | { readonly type: 'hide'; readonly object: number; readonly isHidden?: boolean }
-  | Flip
+  | { readonly type: 'views'; readonly views: readonly SavedView[] }
+  | { readonly type: 'path'; readonly path?: CameraPath }
+  | OfObject<'hide', { isHidden?: boolean }>
+  | OfObject<'place', { transform: Transform }>
+  | OfObject<'rename', { name: string }>
+  | OfObject<'colour', Pick<ProjectObject, 'colour' | 'grade'>>
+  /** Flips these bits of an object's states, and so is its own inverse. */
+  | OfObject<'flip', { bits: PackedStates }>
+  | OfObject<'add', { added: Omit<ProjectObject, 'states'>; states?: PackedStates }>
+  | OfObject<'remove', object>
   | { readonly type: 'together'; readonly commands: readonly Command[] };
 
-/** The runs of the indices below `count` that pass. */
-export function runsWhere(count: number, passes: (index: number) => boolean): Uint32Array {
-  const edges = [];
-  for (let index = 0; index < count; index++)
-    if (passes(index) !== (edges.length % 2 === 1)) edges.push(index);
-  if (edges.length % 2 === 1) edges.push(count);
-  return Uint32Array.from(edges);
-}
+export const together = (commands: readonly Command[]): Command => ({ type: 'together', commands });
 
-/** A new array each time, so that a renderer can tell what changed by looking at the old one. */
-function flipped(before: Uint8Array | undefined, { count, bits, runs }: Flip) {
-  const states = before?.slice() ?? new Uint8Array(count);
-  for (let run = 0; run < runs.length; run += 2)
-    for (let index = runs[run]; index < runs[run + 1]; index++) states[index] ^= bits;
-  return states.some(Boolean) ? states : undefined;
-}
+/** Puts an object at this place in the list. Undo keeps its states packed. */
+export const inserting = (object: number, { states, ...added }: ProjectObject): Command => ({
+  type: 'add',
+  object,
+  added,
+  states: states && packStates(states),
+});
 
-function withObject(project: Project, index: number, changes: Partial<SceneObject>): Project {
+/** The fields that each plain command sets, in the project or in one of its objects. */
+const SETS = {
+  cut: ['cut'],
+  stand: ['up'],
+  views: ['views'],
+  path: ['path'],
+  hide: ['isHidden'],
+  place: ['transform'],
+  rename: ['name'],
+  colour: ['colour', 'grade'],
+} as const;
+
+const pick = (from: object, names: readonly string[]) =>
+  Object.fromEntries(names.map((name) => [name, from[name as keyof object]]));
+
+function withObject(project: Project, index: number, changes: Partial<ProjectObject>): Project {
   const { objects } = project;
   return { ...project, objects: objects.with(index, { ...objects[index], ...changes }) };
 }
 
-/** Leaves `project` as it is. */
+/** Leaves `project` as it is. States that change are a new array, so a renderer can tell. */
 export function perform(project: Project, command: Command): [after: Project, inverse: Command] {
+  const { objects } = project;
   switch (command.type) {
-    case 'cut':
-      return [
-        { ...project, cut: command.cut },
-        { ...command, cut: project.cut },
-      ];
-    case 'stand':
-      return [
-        { ...project, up: command.up },
-        { ...command, up: project.up },
-      ];
-    case 'hide':
-      return [
-        withObject(project, command.object, { isHidden: command.isHidden }),
-        { ...command, isHidden: project.objects[command.object].isHidden },
-      ];
     case 'flip': {
-      const states = flipped(project.objects[command.object].states, command);
+      const states = unpackStates(command.bits, objects[command.object].states);
       return [withObject(project, command.object, { states }), command];
     }
+    case 'add': {
+      const { object, added, states } = command;
+      const whole = { ...added, states: states && unpackStates(states) };
+      return [
+        { ...project, objects: objects.toSpliced(object, 0, whole) },
+        { type: 'remove', object },
+      ];
+    }
+    case 'remove':
+      return [
+        { ...project, objects: objects.toSpliced(command.object, 1) },
+        inserting(command.object, objects[command.object]),
+      ];
     case 'together': {
       const inverses: Command[] = [];
       const after = command.commands.reduce((before, each) => {
@@ -79,7 +82,20 @@ export function perform(project: Project, command: Command): [after: Project, in
         inverses.unshift(inverse);
         return next;
       }, project);
-      return [after, { ...command, commands: inverses }];
+      return [after, together(inverses)];
+    }
+    default: {
+      const names = SETS[command.type];
+      const changes = pick(command, names);
+      return 'object' in command
+        ? [
+            withObject(project, command.object, changes),
+            { ...command, ...pick(objects[command.object], names) },
+          ]
+        : [
+            { ...project, ...changes },
+            { ...command, ...pick(project, names) },
+          ];
     }
   }
 }

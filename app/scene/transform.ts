@@ -68,6 +68,17 @@ export function inverseOf({ turn, scale, shift }: Transform): Transform {
   return { ...back, shift: transformPoint(back, vec3.negate(vector(), shift) as Vec3) };
 }
 
+/** The `rotate` that gives this rotation, to a ten-thousandth of a degree. */
+export function anglesOf(turn: readonly number[]): Vec3 {
+  const cosY = Math.hypot(turn[0], turn[1]);
+  const aboutY = Math.atan2(-turn[2], cosY);
+  // At a quarter turn about Y, turns about X and Z are one and the same.
+  const aboutX = cosY > 1e-9 ? Math.atan2(turn[5], turn[8]) : Math.atan2(-turn[7], turn[4]);
+  const aboutZ = cosY > 1e-9 ? Math.atan2(turn[1], turn[0]) : 0;
+  const inDegrees = (value: number): number => Number(((value * 180) / Math.PI).toFixed(4)) + 0;
+  return [inDegrees(aboutX), inDegrees(aboutY), inDegrees(aboutZ)];
+}
+
 /** The angles for `rotate` that take `direction` to the up of these axes by the shortest way. */
 export function levellingAngles(direction: Vec3, axes: Axes): Vec3 {
   const [from, to] = [vec3.normalize(vector(), direction), upOf(axes)];
@@ -76,14 +87,7 @@ export function levellingAngles(direction: Vec3, axes: Axes): Vec3 {
   // Upside down, any level axis will do.
   if (vec3.length(pivot) < 1e-12) vec3.set(pivot, to[1], to[2], to[0]);
   const turn = mat3.fromQuat([], quat.setAxisAngle([], vec3.normalize(pivot, pivot), angle));
-
-  const cosY = Math.hypot(turn[0], turn[1]);
-  const aboutY = Math.atan2(-turn[2], cosY);
-  // At a quarter turn about Y, turns about X and Z are one and the same.
-  const aboutX = cosY > 1e-9 ? Math.atan2(turn[5], turn[8]) : Math.atan2(-turn[7], turn[4]);
-  const aboutZ = cosY > 1e-9 ? Math.atan2(turn[1], turn[0]) : 0;
-  const inDegrees = (value: number): number => Number(((value * 180) / Math.PI).toFixed(4)) + 0;
-  return [inDegrees(aboutX), inDegrees(aboutY), inDegrees(aboutZ)];
+  return anglesOf(turn as number[]);
 }
 
 function movePositions(positions: Float32Array, { turn, scale, shift }: Transform): void {

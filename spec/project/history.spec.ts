@@ -2,7 +2,7 @@ import { seededRandom } from '../../app/core/random.ts';
 import { State } from '../../app/core/view.ts';
 import { deletingInBox, editsFor } from '../../app/project/edits.ts';
 import { History } from '../../app/project/history.ts';
-import { runsWhere } from '../../app/project/project.ts';
+import { marking } from '../../app/project/commands.ts';
 import { combineScenes, objectsOf } from '../../app/scene/group.ts';
 import { findSubject } from '../../app/scene/subject.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
@@ -12,12 +12,12 @@ const projectOf = (scene, cut = {}) => ({ objects: objectsOf(scene), cut });
 
 function randomCommand(random, depth = 0) {
   const object = Math.floor(2 * random());
-  const runs = runsWhere(COUNT, () => random() < 0.3);
+  const mask = Uint8Array.from({ length: COUNT }, () => random() < 0.3);
   const commands = [
     { type: 'cut', cut: { minOpacity: random() } },
     { type: 'stand', up: [random(), 1, 0] },
     { type: 'hide', object, isHidden: random() < 0.5 },
-    { type: 'flip', object, count: COUNT, bits: State.DELETED, runs },
+    marking({ objects: [{}, {}] }, object, mask, State.DELETED),
   ];
   if (depth === 0 && random() < 0.2)
     return { type: 'together', commands: [1, 2, 3].map(() => randomCommand(random, 1)) };
@@ -50,11 +50,6 @@ test.each([1, 2, 3, 4, 5])('any walk of commands, undos and redos retraces itsel
     expect(before).toEqual(copy);
     expect([history.canUndo, history.canRedo]).toEqual([at > 0, at < trail.length - 1]);
   }
-});
-
-test('runs hold exactly the indices that pass', () => {
-  expect([...runsWhere(6, (index) => [0, 1, 3, 5].includes(index))]).toEqual([0, 2, 3, 4, 5, 6]);
-  expect([...runsWhere(3, () => false)]).toEqual([]);
 });
 
 test("a box in the project's coordinates means the same place in a file of other axes", () => {
