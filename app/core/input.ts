@@ -13,12 +13,17 @@ export type Key =
   | 'shift'
   | 'escape'
   | 'c'
+  | 'i'
   | 'o'
+  | 'v'
   | 'y'
   | 'z'
   | 'space'
   | 'enter'
   | 'backspace'
+  | 'delete'
+  | 'home'
+  | 'end'
   | 'tab'
   | 'page-up'
   | 'page-down';
@@ -35,6 +40,7 @@ export interface Modifiers {
 export type InputEvent =
   | ({ type: 'key'; key: Key; down: boolean } & Modifiers)
   | { type: 'character'; text: string }
+  | { type: 'paste'; text: string }
   | ({ type: 'button'; button: Button; down: boolean } & Modifiers)
   | { type: 'pointer'; x: number; y: number }
   | { type: 'scroll'; steps: number }

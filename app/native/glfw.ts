@@ -22,6 +22,7 @@ const PROTOTYPES = {
   glfwSetWindowPos: ['void', 'void *', 'int', 'int'],
   glfwSetWindowSize: ['void', 'void *', 'int', 'int'],
   glfwSetClipboardString: ['void', 'void *', 'const char *'],
+  glfwGetClipboardString: ['const char *', 'void *'],
   glfwRestoreWindow: ['void', 'void *'],
   glfwGetWindowAttrib: ['int', 'void *', 'int'],
   glfwGetWindowSize: ['void', 'void *', 'void *', 'void *'],

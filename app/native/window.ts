@@ -14,9 +14,11 @@ const KEYS: Partial<Record<number, Key>> = {
   67: 'c',
   68: 'd',
   69: 'e',
+  73: 'i',
   79: 'o',
   81: 'q',
   83: 's',
+  86: 'v',
   87: 'w',
   89: 'y',
   90: 'z',
@@ -24,6 +26,9 @@ const KEYS: Partial<Record<number, Key>> = {
   257: 'enter',
   258: 'tab',
   259: 'backspace',
+  261: 'delete',
+  268: 'home',
+  269: 'end',
   266: 'page-up',
   267: 'page-down',
   335: 'enter',
@@ -164,6 +169,11 @@ export class Window {
 
   copyToClipboard(text: string): void {
     this.glfw.glfwSetClipboardString(this.handle, text);
+  }
+
+  /** Not from a callback: on X11 it waits for events of its own. */
+  readClipboard(): string {
+    return (this.glfw.glfwGetClipboardString(this.handle) as string | null) ?? '';
   }
 
   /** Brings it back if it is minimised. */

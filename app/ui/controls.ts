@@ -1,6 +1,7 @@
 // Lays out the widgets that answer input.
 import { clamp, type Rectangle } from '../core/geometry.ts';
 import { inset, type Column } from './column.ts';
+import { numberEdit, typingBox } from './field.ts';
 import { around, box, COLOURS, line } from './shapes.ts';
 import { ROW_HEIGHT, type Options, type Row, type Slider, type WidgetKinds } from './widgets.ts';
 
@@ -152,7 +153,7 @@ export function toggle(
 
 export function slider(
   column: Column,
-  { label, id = label, value, range: [least, most], step, text, onChange }: Slider,
+  { label, id = label, value, range: [least, most], step, text, typed, onChange }: Slider,
 ): void {
   const caption = column.take(22);
   const shown = text ?? String(Number(value.toPrecision(4)));
@@ -162,7 +163,22 @@ export function slider(
     'small',
     COLOURS.muted,
   );
-  column.write(shown, caption, 'small', COLOURS.text, 1);
+  const typedIn = `${id} value`;
+  const edit = numberEdit(
+    typed ?? {
+      value,
+      onChange: (to) =>
+        onChange(clamp(Number.isInteger(step) ? Math.round(to) : to, least, most), true),
+    },
+  );
+  const isTyping = column.state.focused === typedIn;
+  const width = isTyping ? 90 : Math.max(column.widthOf(shown, 'small') + 12, 36);
+  const hit = { ...inset(caption, caption.width - width + 6, -6), id: typedIn, edit };
+  if (isTyping) typingBox(column, hit);
+  else {
+    if (column.offer(hit)) column.add(box(hit, COLOURS.page, 5, COLOURS.faint));
+    column.write(shown, caption, 'small', COLOURS.text, 1);
+  }
 
   const strip = column.take(16);
   const snap = (to: number): number =>
@@ -171,6 +187,7 @@ export function slider(
   const isHovered = column.offer({
     ...strip,
     id,
+    typedIn,
     drag: (share, isFirst) => onChange(snap(least + share * (most - least)), isFirst),
     step: (direction) => onChange(snap(value + direction * keyStep), true),
   });

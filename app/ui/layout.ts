@@ -1,8 +1,9 @@
 // Widgets and their state in, a display list out.
 import type { Rectangle } from '../core/geometry.ts';
+import { strip, toolBar } from './bars.ts';
 import { Column } from './column.ts';
 import { buttons, choice, foldHeading, row, slider, tabs, toggle } from './controls.ts';
-import { field } from './field.ts';
+import { field, numbers } from './field.ts';
 import { facts, gap, magnifier, meter, text, tree } from './readouts.ts';
 import { box, COLOURS, type Measure, type Shape } from './shapes.ts';
 import type { Layout, UiState } from './state.ts';
@@ -12,7 +13,7 @@ const PLACERS: {
   [Kind in keyof WidgetKinds]: (column: Column, widget: WidgetKinds[Kind]) => void;
 } = {
   ...{ text, facts, meter, tree, magnifier, gap, buttons, choice, tabs, toggle, slider, row },
-  field,
+  ...{ field, numbers, strip, toolBar },
   drawing: (column, { place }) => place(column),
   fold(column, widget) {
     if (foldHeading(column, widget)) placeAll(column, widget.contents());
@@ -38,7 +39,7 @@ const PADDING = 16;
 
 const showsIn = ({ y, height }: Rectangle, shape: Shape): boolean =>
   shape.kind === 'line' ||
-  (shape.y < y + height + 20 && shape.y + (shape.kind === 'text' ? 20 : shape.height) > y);
+  (shape.y < y + height + 20 && shape.y + ('height' in shape ? shape.height : 20) > y);
 
 /** `margin` is the space above the first widget and below the last. */
 export function layOut(

@@ -4,6 +4,7 @@ import type { InputEvent } from '../core/input.ts';
 import { respond, type UiInput } from './respond.ts';
 import type { Point } from './shapes.ts';
 import { FRESH_STATE, type Hit, type Layout, type UiState } from './state.ts';
+import { typed, typingIn } from './typing.ts';
 
 const POINTS_A_NOTCH = 56;
 
@@ -77,23 +78,19 @@ export class Panes {
     );
   }
 
-  /** Gives the keyboard to the first field, if there is one. */
+  /** Gives the keyboard to the first field for words, if there is one. */
   focusField(): void {
-    const stop = this.reachable().find(({ hit }) => hit.edit);
+    const stop = this.reachable().find(({ hit }) => hit.edit?.onChange);
     if (stop) this.focus(stop);
   }
 
   /** A field that has the keyboard takes every key that would otherwise be a shortcut. */
   private type(event: InputEvent): boolean {
-    const edit = this.reachable().find(({ pane, hit }) => this.stateOf(pane).focused === hit.id)
-      ?.hit.edit;
-    if (!edit) return false;
-    if (event.type === 'character') edit((letters) => [...letters, event.text]);
-    else if (event.type !== 'key') return false;
-    else if (event.key === 'backspace' && event.down)
-      edit((letters) => (event.control ? [] : letters.slice(0, -1)));
-    else return !event.control && (event.key.length === 1 || event.key === 'space');
-    return true;
+    const stop = this.reachable().find(({ pane, hit }) => this.stateOf(pane).focused === hit.id);
+    if (!stop?.hit.edit) return false;
+    if (event.type === 'key' && event.key === 'escape') this.send(stop.pane, { type: 'abandon' });
+    const typing = typed(typingIn(this.stateOf(stop.pane), stop.hit.edit), event);
+    return !!typing && this.send(stop.pane, { type: 'type', typing });
   }
 
   private reachable(): { pane: string; hit: Hit }[] {
@@ -101,7 +98,11 @@ export class Panes {
   }
 
   private press(key: string, isShifted: boolean, scrollable: string | undefined): boolean {
-    const stops = this.reachable();
+    const all = this.reachable();
+    const passed = new Set(all.map(({ hit }) => hit.typedIn));
+    const stops = all.filter(
+      ({ pane, hit }) => !passed.has(hit.id) || this.stateOf(pane).focused === hit.id,
+    );
     const index = stops.findIndex(({ pane, hit }) => this.stateOf(pane).focused === hit.id);
     const pane = index < 0 ? undefined : stops[index].pane;
     const move = (by: number): boolean =>

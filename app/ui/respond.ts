@@ -1,13 +1,15 @@
 // Input and the last layout in, the next state out. Nothing here runs a widget's callback.
 import { clamp, contains } from '../core/geometry.ts';
 import type { Point } from './shapes.ts';
-import type { Hit, Layout, UiState } from './state.ts';
+import type { Hit, Layout, Typing, UiState } from './state.ts';
+import { typingIn } from './typing.ts';
 
 export type UiInput =
   | { type: 'move' | 'press' | 'release'; at: Point }
   | { type: 'scroll'; points: number }
   | { type: 'focus'; id: string | undefined }
-  | { type: 'activate' }
+  | { type: 'type'; typing: Typing }
+  | { type: 'activate' | 'abandon' }
   | { type: 'step'; direction: number };
 
 export interface Response {
@@ -25,6 +27,13 @@ const scrolled = (state: UiState, layout: Layout, by: number): UiState => ({
 });
 
 function activate(state: UiState, hit: Hit | undefined): Response {
+  if (hit?.edit?.commit) {
+    const typing = typingIn(state, hit.edit);
+    const action = hit.edit.commit(typing.letters.join(''));
+    return action
+      ? { state: { ...state, focused: undefined, typing: undefined }, action }
+      : { state: { ...state, typing: { ...typing, isAll: true, isRefused: true } } };
+  }
   if (!hit?.isFold) return { state, action: hit?.press };
   const others = state.flipped.filter((id) => id !== hit.id);
   return {
@@ -56,8 +65,14 @@ export function respond(state: UiState, layout: Layout, input: UiInput): Respons
     }
     case 'release': {
       const hit = hitAt(layout, input.at);
-      if (hit?.edit && hit.id === state.held)
-        return respond({ ...state, held: undefined }, layout, { type: 'focus', id: hit.id });
+      if (hit?.edit && hit.id === state.held) {
+        const { text, selectsAll, caretAt } = hit.edit;
+        const next = respond({ ...state, held: undefined }, layout, { type: 'focus', id: hit.id });
+        if (selectsAll || !caretAt) return next;
+        return {
+          state: { ...next.state, typing: { letters: [...text], caret: caretAt(input.at[0]) } },
+        };
+      }
       // Sliding off a button before letting go takes the press back.
       return activate({ ...state, held: undefined }, hit?.id === state.held ? hit : undefined);
     }
@@ -68,10 +83,22 @@ export function respond(state: UiState, layout: Layout, input: UiInput): Respons
       const { y, height, roomBelow = 0 } = byId(input.id) ?? { y: area.y + 30, height: 0 };
       const below = Math.max(y + height + roomBelow + 12 - area.y - area.height, 0);
       const overshoot = Math.min(y - 30 - area.y, below);
-      return { state: { ...scrolled(state, layout, overshoot), focused: input.id } };
+      return {
+        state: { ...scrolled(state, layout, overshoot), focused: input.id, typing: undefined },
+        action: state.typing && byId(state.focused)?.edit?.commit?.(state.typing.letters.join('')),
+      };
     }
-    case 'activate':
-      return activate(state, byId(state.focused));
+    case 'type': {
+      const { typing } = input;
+      const onChange = byId(state.focused)?.edit?.onChange;
+      return { state: { ...state, typing }, action: () => onChange?.(typing.letters.join('')) };
+    }
+    case 'abandon':
+      return { state: { ...state, typing: undefined } };
+    case 'activate': {
+      const hit = byId(state.focused);
+      return hit?.typedIn ? { state: { ...state, focused: hit.typedIn } } : activate(state, hit);
+    }
     case 'step': {
       const step = byId(state.focused)?.step;
       return { state, action: step && (() => step(input.direction)) };

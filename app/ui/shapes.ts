@@ -21,6 +21,9 @@ export const COLOURS = {
   highlight: '#ffd84f',
 } as const;
 
+/** Of X, Y and Z. */
+export const AXIS_COLOURS = [COLOURS.wrong, COLOURS.right, COLOURS.accent];
+
 export type Tone = 'text' | 'muted' | 'faint' | 'accent' | 'wrong' | 'right' | 'caution';
 
 export const FONTS = {
@@ -28,6 +31,7 @@ export const FONTS = {
   strong: { size: 13, line: 19, face: 'bold' },
   body: { size: 13, line: 19, face: 'regular' },
   small: { size: 12, line: 17, face: 'regular' },
+  tiny: { size: 10, line: 12, face: 'regular' },
   code: { size: 11.5, line: 17, face: 'mono' },
 } as const;
 
@@ -42,7 +46,9 @@ export type Shape =
   | ({ kind: 'box'; radius: number; fill?: string; stroke?: string } & Rectangle)
   /** `y` is the middle of the line. */
   | { kind: 'text'; text: string; x: number; y: number; font: Font; colour: string }
-  | { kind: 'line'; points: readonly Point[]; colour: string; width: number }
+  | { kind: 'line'; points: readonly Point[]; colour: string; width: number; fill?: string }
+  /** An SVG path on a grid of 20 by 20. */
+  | { kind: 'icon'; path: string; x: number; y: number; size: number; colour: string }
   | ({ kind: 'image'; image: { readonly bitmap: Bitmap } } & Rectangle)
   | ({ kind: 'clip'; shapes: readonly Shape[] } & Rectangle);
 
@@ -56,11 +62,17 @@ export const box = (
   return { kind: 'box', x, y, width, height, radius, fill, stroke };
 };
 
-export const line = (points: readonly Point[], colour: string, width = 1): Shape => ({
+export const line = (
+  points: readonly Point[],
+  colour: string,
+  width = 1,
+  fill?: string,
+): Shape => ({
   kind: 'line',
   points,
   colour,
   width,
+  fill,
 });
 
 export const around = ([x, y]: Point, radius: number): Rectangle => ({

@@ -8,9 +8,29 @@ export interface UiState {
   readonly held?: string;
   /** Takes the keyboard. */
   readonly focused?: string;
+  /** In the field that has the keyboard, once a key has changed it. */
+  readonly typing?: Typing;
   readonly scroll: number;
   /** The folds that the user has opened or closed. */
   readonly flipped: readonly string[];
+}
+
+export interface Typing {
+  readonly letters: readonly string[];
+  readonly caret: number;
+  /** All of it is selected, and the next letter replaces it. */
+  readonly isAll?: boolean;
+  readonly isRefused?: boolean;
+}
+
+export interface Edit {
+  readonly text: string;
+  readonly selectsAll?: boolean;
+  /** Called at each key. */
+  readonly onChange?: (text: string) => void;
+  /** For Enter, or on leaving the field: what to do with this text, unless it is refused. */
+  readonly commit?: (text: string) => (() => void) | undefined;
+  readonly caretAt?: (x: number) => number;
 }
 
 export const FRESH_STATE: UiState = { scroll: 0, flipped: [] };
@@ -25,7 +45,9 @@ export interface Hit extends Rectangle {
   readonly step?: (direction: number) => void;
   readonly isFold?: boolean;
   /** For a field, which takes the keyboard when it is clicked. */
-  readonly edit?: (change: (letters: string[]) => string[]) => void;
+  readonly edit?: Edit;
+  /** The field that Enter leads to, and Tab passes over. */
+  readonly typedIn?: string;
   /** How much below it is scrolled into view with it. */
   readonly roomBelow?: number;
 }

@@ -1,5 +1,6 @@
 // Widgets are plain descriptions, made afresh from the viewer's state whenever that changes.
 import type { Column } from './column.ts';
+import type { Icon } from './icons.ts';
 import type { Font, Tone } from './shapes.ts';
 
 export interface Button {
@@ -7,6 +8,23 @@ export interface Button {
   readonly onPress: () => void;
   readonly isPrimary?: boolean;
   readonly isDisabled?: boolean;
+}
+
+export interface IconButton extends Button {
+  readonly icon: Icon;
+  readonly id?: string;
+  /** Shown under the pointer, in place of the label. */
+  readonly tip?: string;
+}
+
+/** A number that can be typed. */
+export interface Quantity {
+  readonly value: number;
+  readonly allows?: (value: number) => boolean;
+  readonly onChange: (value: number) => void;
+  /** Tells it from the others in its row. */
+  readonly name?: string;
+  readonly colour?: string;
 }
 
 export interface Options {
@@ -26,6 +44,8 @@ export interface Slider {
   readonly step: number;
   /** The value in words. By default, the number. */
   readonly text?: string;
+  /** For typing, if that takes other units or goes past the range. */
+  readonly typed?: Quantity;
   /** `isFirst` is set for the first change of a drag, which is the one that undo goes back to. */
   readonly onChange: (value: number, isFirst: boolean) => void;
 }
@@ -77,9 +97,19 @@ export interface WidgetKinds {
     value: string;
     /** How much of what follows is brought into view with it. */
     roomBelow?: number;
-    /** Given a function, since several keys may come between two layouts. */
-    onChange: (change: (before: string) => string) => void;
+    /** The label stands beside it instead. */
+    isLabelled?: boolean;
+    /** The first letter typed replaces all of it. */
+    selectsAll?: boolean;
+    onChange: (text: string) => void;
     onEnter?: () => void;
+  };
+  numbers: { label: string; quantities: readonly Quantity[] };
+  toolBar: Omit<Options, 'options'> & { tools: readonly { name: string; icon: Icon }[] };
+  /** A row with small buttons at its end. */
+  strip: Pick<Row, 'label' | 'id' | 'detail' | 'font' | 'isChosen' | 'onPress'> & {
+    isDim?: boolean;
+    buttons: readonly IconButton[];
   };
   choice: Options;
   tabs: Options;
@@ -126,6 +156,19 @@ export const toggle = (
   onChange: (isOn: boolean) => void,
 ): Widget => ({ kind: 'toggle', label, isOn, onChange });
 export const slider = (description: Slider): Widget => ({ kind: 'slider', ...description });
+export const field = (description: WidgetKinds['field']): Widget => ({
+  kind: 'field',
+  ...description,
+});
+export const numbers = (label: string, ...quantities: Quantity[]): Widget => ({
+  kind: 'numbers',
+  label,
+  quantities,
+});
+export const strip = (description: WidgetKinds['strip']): Widget => ({
+  kind: 'strip',
+  ...description,
+});
 export const row = (description: Row): Widget => ({ kind: 'row', ...description });
 export const meter = (description: WidgetKinds['meter']): Widget => ({
   kind: 'meter',

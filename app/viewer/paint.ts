@@ -1,4 +1,5 @@
 // Paints a display list with the canvas.
+import { Path2D } from '@napi-rs/canvas';
 import type { Bitmap } from '../core/colour.ts';
 import { createContext, MONO, SANS, SANS_BOLD, type Context2d } from '../render/overlay/canvas.ts';
 import { FONTS, type Font, type Measure, type Shape } from '../ui/shapes.ts';
@@ -45,8 +46,18 @@ function paintShape(context: Context2d, shape: Shape): void {
     for (const [x, y] of shape.points) context.lineTo(x, y);
     context.strokeStyle = shape.colour;
     context.lineWidth = shape.width;
-    context.lineJoin = 'round';
+    context.lineJoin = context.lineCap = 'round';
+    context.fillStyle = shape.fill ?? 'transparent';
+    if (shape.fill) context.fill();
     context.stroke();
+  } else if (shape.kind === 'icon') {
+    context.save();
+    context.transform(shape.size / 20, 0, 0, shape.size / 20, shape.x, shape.y);
+    context.strokeStyle = shape.colour;
+    context.lineWidth = 1.5;
+    context.lineJoin = context.lineCap = 'round';
+    context.stroke(new Path2D(shape.path));
+    context.restore();
   } else if (shape.kind === 'image') {
     context.imageSmoothingQuality = 'medium';
     context.drawImage(canvasOf(shape.image.bitmap), shape.x, shape.y, shape.width, shape.height);

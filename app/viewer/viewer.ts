@@ -128,6 +128,8 @@ export class Viewer {
     const { gestures, viewport, scale, document } = workspace;
     if (event.type === 'pointer') this.pointer = [event.x / scale, event.y / scale];
     gestures.release(event);
+    if (event.type === 'key' && event.key === 'v' && event.control && event.down)
+      return this.handle({ type: 'paste', text: workspace.screen.window.readClipboard() });
     if (event.type === 'close') return this.askToQuit();
     if (this.question) return this.answer(event);
     // A drag of the scene changes nothing in the panel, and passes over it.

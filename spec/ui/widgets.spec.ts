@@ -6,8 +6,10 @@ import {
   buttons,
   choice,
   facts,
+  field,
   fold,
   gap,
+  numbers,
   row,
   slider,
   text,
@@ -156,4 +158,63 @@ test('any words stay inside the column, with no control characters', () => {
       },
     ),
   );
+});
+
+describe('typing', () => {
+  const typeInto = (screen, id, words, ...keys) => {
+    const at = screen.place(id, 0.99);
+    [true, false].forEach((down) => screen.button(down, at));
+    for (const letter of words) screen.send({ type: 'character', text: letter });
+    screen.keys(...keys);
+  };
+
+  test('a slider takes a value between its steps, within its range, by a click or Enter', () => {
+    const seen = [];
+    const onChange = (value) => seen.push(value);
+    const screen = screenOf(() => [
+      slider({ label: 'Size', value: 0, range: [0, 1], step: 0.1, onChange }),
+    ]);
+    typeInto(screen, 'Size value', '0.125', 'enter');
+    typeInto(screen, 'Size value', '7', 'enter');
+    typeInto(screen, 'Size value', '0.3', 'escape');
+    screen.keys('tab', 'enter');
+    screen.send({ type: 'paste', text: '0,75\r\n' });
+    screen.keys('enter');
+    expect(seen).toEqual([0.125, 1, 0.75]);
+  });
+
+  test('a number is taken on leaving its field, and what is not one is refused', () => {
+    const values = [1 / 3, 2];
+    const screen = screenOf(() => [
+      numbers(
+        'At',
+        ...values.map((value, k) => ({
+          name: 'XY'[k],
+          value,
+          allows: (to) => to !== 0,
+          onChange: (to) => (values[k] = to),
+        })),
+      ),
+    ]);
+    for (const words of ['2 cm', '1,500', '0', '1e999', '0x10']) {
+      typeInto(screen, 'At Y', words, 'enter');
+      expect(screen.state().typing.isRefused).toBe(true);
+    }
+    typeInto(screen, 'At X', '', 'enter');
+    expect(values).toEqual([1 / 3, 2]);
+    typeInto(screen, 'At X', '-4', 'tab');
+    screen.send({ type: 'character', text: '9' });
+    screen.button(true, [1, 190]);
+    expect(values).toEqual([-4, 9]);
+  });
+
+  test('a field has a caret', () => {
+    let value = 'scan.ply';
+    const screen = screenOf(() => [
+      field({ label: 'Path', value, onChange: (to) => (value = to) }),
+    ]);
+    typeInto(screen, 'Path', '', 'left', 'left', 'left', 'left', 'backspace', 'home', 'delete');
+    screen.send({ type: 'character', text: '𝒳' });
+    expect(value).toBe('𝒳ca.ply');
+  });
 });

@@ -90,6 +90,11 @@ export class MapTools {
         text: percentage(pan.zoomGoal),
         range: [Math.floor(least), most],
         step: 1 / 4,
+        typed: {
+          value: 100 * pan.zoomGoal,
+          allows: (percent) => percent > 0,
+          onChange: (percent) => pan.zoomTo(percent / 100),
+        },
         onChange: (power) => pan.zoomTo(2 ** power),
       }),
       buttons(

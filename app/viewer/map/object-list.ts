@@ -39,7 +39,7 @@ export class ObjectList {
         label: 'Find by name, class, id or property',
         value: this.query,
         roomBelow: rowsFor(this.total) * ROW_HEIGHT,
-        onChange: (change) => (this.query = change(this.query)),
+        onChange: (query) => (this.query = query),
         onEnter: () => this.jumpTo(this.next()),
       },
       count === 0 && hint('No object has all of those words.'),
