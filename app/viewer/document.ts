@@ -69,7 +69,11 @@ export class Document {
     this.timeline = new Timeline(opened, options.seconds, view, options.fps);
     this.animation = animationOf(scene, view);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
-    this.history = new History({ objects: view.objects, cut: view.cut, up: options.up });
+    this.history = new History({
+      ...opened.project,
+      cut: view.cut,
+      up: options.up ?? opened.project.up,
+    });
     this.lastCrop = view.cut.crop;
     this.canMultisample = partsOf(scene).every((part) => kindOf(part).offers(part).samples);
     this.flat = kindOf(first).flat;
