@@ -40,6 +40,10 @@ export interface OpenOptions {
   readonly lod?: number;
   /** What the columns of a text cloud hold, as a heading would name them: "id,y,x,z". */
   readonly columns?: string | readonly string[];
+  /** Files, or folders to search, for those of a project's files that have moved. */
+  readonly find?: Iterable<string>;
+  /** Uses those of a project's files that have changed, without their masks. */
+  readonly acceptChanged?: boolean;
 }
 
 export interface Format {

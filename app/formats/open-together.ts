@@ -1,4 +1,5 @@
 // Opens what a command line or a drop names: one file or several, which may change with time.
+import { basename } from 'node:path';
 import { blame } from '../core/errors.ts';
 import { collectGarbage } from '../core/garbage.ts';
 import type { Job } from '../core/job.ts';
@@ -17,6 +18,7 @@ import { positionAt, type FrameOptions, type Sequence } from '../scene/sequence.
 import type { OpenOptions } from './format.ts';
 import { openScene, type Opened } from './open.ts';
 import { metresFrom, moveAnchor } from './points/geographic.ts';
+import { isProjectPath } from './project/lost.ts';
 import type { OpenedOnThread } from './thread/messages.ts';
 
 export interface Moment extends FrameOptions {
@@ -98,18 +100,20 @@ function measuredFrom(anchor: World['anchor'], file: Opened): Opened {
 const anchorOf = (files: Files) => [...files.values()].find((each) => each.anchor)?.anchor;
 
 const inputsOf = ({ path, companions = [] }: Opened): string[] => [path, ...companions];
+const notesOf = ({ name, notes }: Opened): string[] => notes.map((note) => `${name}: ${note}`);
 const messagesOf = ({ path, notes }: Opened): string[] => notes.map((note) => `${path}: ${note}`);
 
 async function openBeside(
   files: Files,
   path: string,
   job: Job,
-  { lod, columns, ...rest }: OpenOptions,
+  options: OpenOptions,
   open: typeof openScene,
 ): Promise<OpenedOnThread> {
   const twin = files.get(path);
   if (twin) return twin;
-  const file = await open(path, job, { ...rest, lod, columns });
+  const file = await open(path, job, options);
+  const { lod, columns } = options;
   return { ...measuredFrom(anchorOf(files), file), options: { lod, columns } };
 }
 
@@ -127,12 +131,46 @@ export async function openAnother(
   return { opened: { ...opened, files, inputs: [...opened.inputs, ...inputsOf(file)] }, file };
 }
 
+/** Files that follow a project are added to it. */
+async function openProject(
+  [path, ...others]: readonly string[],
+  job: Job,
+  options: OpenOptions,
+  open: typeof openScene,
+): Promise<OpenedFiles> {
+  const read = await (await import('./project/read.ts')).readProject(path, job, options, open);
+  let { project } = read;
+  const { anchor } = project.world;
+  const files = new Map(read.files.map((file) => [file.path, measuredFrom(anchor, file)]));
+  for (const other of others) {
+    const file = await openBeside(files, other, job, options, open);
+    const { world, objects } = project;
+    files.set(other, file);
+    project = { ...project, objects: [...objects, ...objectsFrom(file, world, objects)] };
+  }
+  collectGarbage();
+  const distinct = [...files.values()];
+  return {
+    path,
+    name: basename(path),
+    format: 'project',
+    notes: [...read.notes, ...distinct.flatMap(notesOf)],
+    stamps: new Map(distinct.flatMap(({ stamps }) => [...stamps])),
+    ...shownOf(project, files, arrangeScene(project, assetsOf(project, files))),
+    paths: [path, ...others],
+    projectPath: others.length === 0 ? path : undefined,
+    inputs: [path, ...distinct.flatMap(inputsOf)],
+    messages: [...read.notes.map((note) => `${path}: ${note}`), ...distinct.flatMap(messagesOf)],
+  };
+}
+
 export async function openTogether(
   paths: readonly string[],
   job: Job = {},
   options: OpenOptions = {},
   open = openScene,
 ): Promise<OpenedFiles> {
+  if (isProjectPath(paths[0])) return openProject(paths, job, options, open);
   const files = new Map<string, OpenedOnThread>();
   for (const path of paths) files.set(path, await openBeside(files, path, job, options, open));
   const given = paths.map((path) => files.get(path)!);
@@ -152,7 +190,7 @@ export async function openTogether(
       path: name,
       name,
       format: [...new Set(given.map(({ format }) => format))].join(', '),
-      notes: distinct.flatMap((each) => each.notes.map((note) => `${each.name}: ${note}`)),
+      notes: distinct.flatMap(notesOf),
     }),
     ...shownOf({ world, objects, cut: {}, views: [] }, files, scene),
     paths,

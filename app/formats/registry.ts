@@ -145,6 +145,14 @@ const FORMATS: readonly Format[] = [
     read: async (file, job) => (await import('./stl/read.ts')).readStl(file, job),
   },
   {
+    name: 'project',
+    title: 'a vitrail project',
+    extensions: ['.vitrail'],
+    signature: /^\s*\{/,
+    // open-together.ts reads it, since it opens other files in turn.
+    read: refusal('it is a project, which must be opened first, and cannot go inside another'),
+  },
+  {
     name: 'psht',
     title: 'a Postshot project',
     extensions: ['.psht'],

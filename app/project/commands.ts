@@ -85,7 +85,7 @@ export const colouring = (object: number, colour: Colour, asset: Asset): Command
         type: 'colour',
         object,
         colour,
-        grade: gradeOf(colour, 'isLinear' in asset && asset.isLinear),
+        grade: gradeOf(colour, asset),
       };
 
 /** For a transform with no turn. */
@@ -129,7 +129,8 @@ export function scalingTo(project: Project, from: Vec3, to: Vec3, length: number
   if (!(scale > 1e-12 && scale < 1e12))
     throw new UsageError('the length must be above 0, between two points that are apart');
   const move = transformOf({ scale });
-  return { command: movingAll(project, move), move };
+  const command = together([movingAll(project, move), { type: 'measured', isMeasured: true }]);
+  return { command, move };
 }
 
 /** Makes this point the scene's zero. */

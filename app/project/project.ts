@@ -12,6 +12,7 @@ type OfObject<Type, Fields> = { readonly type: Type; readonly object: number } &
 export type Command =
   | { readonly type: 'cut'; readonly cut: Cut }
   | { readonly type: 'stand'; readonly up?: Vec3 }
+  | { readonly type: 'measured'; readonly isMeasured?: boolean }
   | { readonly type: 'views'; readonly views: readonly SavedView[] }
   | { readonly type: 'path'; readonly path?: CameraPath }
   | OfObject<'hide', { isHidden?: boolean }>
@@ -38,6 +39,7 @@ export const inserting = (object: number, { states, ...added }: ProjectObject): 
 const SETS = {
   cut: ['cut'],
   stand: ['up'],
+  measured: ['isMeasured'],
   views: ['views'],
   path: ['path'],
   hide: ['isHidden'],

@@ -190,6 +190,20 @@ const CLOUDS = {
   ),
 };
 
+const PROJECTS = {
+  savedView: setting('--view <name>', 'look from a saved view', values.word),
+  find: setting(
+    '--find <path>',
+    'a scan that has moved, or a folder to search for it; may repeat',
+    values.names,
+  ),
+  acceptChanged: setting(
+    '--accept-changed',
+    'use a scan that has changed, without its masks',
+    values.yesOrNo,
+  ),
+};
+
 /** A program gives these together, as `cut`. */
 export const CUT = {
   crop: setting('--crop <x0,y0,z0,x1,y1,z1>', 'keep centres inside this box', values.box, {
@@ -215,9 +229,18 @@ export const SETTING_GROUPS = {
   Maps: MAPS,
   Meshes: MESHES,
   'Splats and points': { ...CLOUDS, ...CUT },
+  Projects: PROJECTS,
 };
 
-export const SETTINGS = { ...PICTURE, ...CAMERA, ...MAPS, ...MESHES, ...CLOUDS, ...CUT };
+export const SETTINGS = {
+  ...PICTURE,
+  ...CAMERA,
+  ...MAPS,
+  ...MESHES,
+  ...CLOUDS,
+  ...CUT,
+  ...PROJECTS,
+};
 
 export type SettingName = keyof typeof SETTINGS;
 

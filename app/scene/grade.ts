@@ -1,4 +1,5 @@
 // An object's colour, as the one matrix that both a renderer and an export apply.
+import type { Asset } from './scene.ts';
 import { SH_C0, coefficientsOf, type SplatScene } from './splats.ts';
 
 export interface Colour {
@@ -31,7 +32,8 @@ export const isNeutral = (colour: Colour): boolean =>
   Object.entries(NEUTRAL).every(([name, value]) => colour[name as keyof Colour] === value);
 
 /** White balance keeps a grey's brightness. Saturation comes after it. */
-export function gradeOf(colour: Colour, isLinear = false): number[] {
+export function gradeOf(colour: Colour, asset: Asset): number[] {
+  const isLinear = 'isLinear' in asset && asset.isLinear;
   const { exposure, temperature, tint, saturation } = colour;
   const balance = [2 ** temperature, 2 ** -tint, 2 ** -temperature];
   const brightness = balance.reduce((sum, gain, k) => sum + LUMA[k] * gain, 0);

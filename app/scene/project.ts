@@ -37,6 +37,8 @@ export interface Project {
   readonly cut: Cut;
   /** Which way the user has the scene standing: by --up, on an axis, or on a levelled floor. */
   readonly up?: Vec3;
+  /** Set once the scene has been scaled to a measured length, so that a unit is a metre. */
+  readonly isMeasured?: boolean;
   readonly views: readonly SavedView[];
   readonly path?: CameraPath;
   /** Where the camera was when the project was saved. No command changes it. */
