@@ -1,15 +1,16 @@
 // What a user asks for, as commands.
-import { vec3 } from 'gl-matrix';
+import { mat3, quat, vec3 } from 'gl-matrix';
 import type { Pose } from '../core/camera.ts';
 import { UsageError } from '../core/errors.ts';
-import { vector, type Transform, type Vec3 } from '../core/geometry.ts';
+import { vector, type Box, type Transform, type Vec3 } from '../core/geometry.ts';
 import { State } from '../core/view.ts';
 import type { Opened } from '../formats/open.ts';
 import { gradeOf, isNeutral, type Colour } from '../scene/grade.ts';
 import { objectsFrom, unusedName } from '../scene/group.ts';
 import { packStates } from '../scene/packed-states.ts';
+import { mapAxes } from '../scene/positions.ts';
 import type { Asset } from '../scene/scene.ts';
-import { followedBy, transformOf, transformPoint } from '../scene/transform.ts';
+import { followedBy, transformDirection, transformOf, transformPoint } from '../scene/transform.ts';
 import { inserting, together, type Command, type Project } from './project.ts';
 
 /** Gives an object these states. The command holds only what differs. */
@@ -88,23 +89,29 @@ export const colouring = (object: number, colour: Colour, asset: Asset): Command
         grade: gradeOf(colour, asset),
       };
 
-/** For a transform with no turn. */
 export const movedPose = (transform: Transform, pose: Pose): Pose => ({
   ...pose,
   eye: transformPoint(transform, pose.eye),
   target: transformPoint(transform, pose.target),
+  up: transformDirection(transform, pose.up),
 });
 
-/** Scales and shifts the objects, the cut, the views and the path, so that each picture stays. */
-function movingAll({ objects, cut, views, path }: Project, move: Transform): Command {
+/** A box cannot turn, so it keeps its axes and follows its middle. */
+function movedBox(move: Transform, { min, max }: Box): Box {
+  const middle = mapAxes((k) => (min[k] + max[k]) / 2);
+  const turned = transformDirection(move, middle);
+  const moved = (corner: Vec3): Vec3 =>
+    mapAxes((k) => move.scale * (corner[k] + (turned[k] - middle[k])) + move.shift[k]);
+  return { min: moved(min), max: moved(max) };
+}
+
+/** Moves the objects, the cut, the views and the path. Given `up`, cameras stand by it. */
+function movingAll({ objects, cut, views, path }: Project, move: Transform, up?: Vec3): Command {
   const moved = <T extends { pose: Pose }>(each: T): T => ({
     ...each,
-    pose: movedPose(move, each.pose),
+    pose: { ...movedPose(move, each.pose), ...(up && { up }) },
   });
-  const crop = cut.crop && {
-    min: transformPoint(move, cut.crop.min),
-    max: transformPoint(move, cut.crop.max),
-  };
+  const crop = cut.crop && movedBox(move, cut.crop);
   return together([
     ...objects.map(({ transform }, object): Command => ({
       type: 'place',
@@ -137,4 +144,18 @@ export function scalingTo(project: Project, from: Vec3, to: Vec3, length: number
 export function settingOrigin(project: Project, point: Vec3): Moving {
   const move = transformOf({ translate: vec3.negate(vector(), point) as Vec3 });
   return { command: movingAll(project, move), move };
+}
+
+/** Turns the scene about `pivot` until the floor's unit normal is its nearest axis, and stands it on that. */
+export function levelling(project: Project, normal: Vec3, pivot: Vec3): Moving & { up: Vec3 } {
+  const lengths = normal.map(Math.abs);
+  const axis = lengths.indexOf(Math.max(...lengths));
+  const up = mapAxes((k) => (k === axis ? Math.sign(normal[k]) : 0));
+  const across = vec3.cross(vector(), normal, up);
+  // Not quat.rotationTo, which gives no turn at all below a twelfth of a degree.
+  const half = quat.normalize([], [...across, 1 + lengths[axis]]);
+  const turning = { turn: mat3.fromQuat([], half) as number[], scale: 1, shift: vector() };
+  const shift = vec3.subtract(vector(), pivot, transformPoint(turning, pivot)) as Vec3;
+  const move = { ...turning, shift };
+  return { command: together([movingAll(project, move, up), { type: 'stand', up }]), move, up };
 }
