@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { openScene } from '../formats/open.ts';
+import { openTogether } from '../formats/open-together.ts';
 import { factsOf, summarise } from '../project/summary.ts';
 import { mainPartOf } from '../scene/group.ts';
 import { examples, printJson, printTable, withProgress } from './output.ts';
@@ -12,8 +12,8 @@ export const command = new Command('info')
   .addOption(flagFor('columns'))
   .addHelpText('after', examples('vitrail info scan.ply', 'vitrail info level.tmx --json'))
   .action(async (file: string, { json, columns }: { json?: boolean; columns?: string }) => {
-    const opened = await withProgress((job) => openScene(file, job, { columns }));
-    const main = { ...opened, scene: mainPartOf(opened.scene) };
+    const opened = await withProgress((job) => openTogether([file], job, { columns }));
+    const main = opened.projectPath ? opened : { ...opened, scene: mainPartOf(opened.scene) };
     if (json) printJson(summarise(main));
     else printTable([...factsOf(main), ...opened.notes.map((note) => ['Note', note] as const)]);
   });

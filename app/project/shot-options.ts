@@ -7,6 +7,8 @@ import type { Subject } from '../scene/subject.ts';
 export interface ShotOptions extends Partial<Pose>, Partial<Omit<View, 'cameras'>> {
   readonly size?: Size;
   readonly near?: number;
+  /** The name of one of a project's views, which stands in for what is left out of the pose. */
+  readonly savedView?: string;
   readonly region?: Rectangle;
   /** Maps: shifts layers with parallax as for a viewer at the middle of the region. */
   readonly parallax?: boolean;

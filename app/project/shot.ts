@@ -14,6 +14,7 @@ import {
   type Subject,
 } from '../scene/subject.ts';
 import { kindOf, modesFor, posedScene, withOwnNames } from './kinds/kinds.ts';
+import { withProjectDefaults } from './shot-defaults.ts';
 import { withGiven, type Shot, type ShotOptions } from './shot-options.ts';
 
 export type { Shot, ShotOptions };
@@ -38,7 +39,8 @@ function perspectiveShot(scene: Scene, options: ShotOptions): Shot {
   return { size, pose, view, subject };
 }
 
-export function composeShot(scene: Scene, options: ShotOptions = {}): Shot {
+export function composeShot(scene: Scene, given: ShotOptions = {}): Shot {
+  const options = withProjectDefaults(scene, given);
   if (options.mode && !modesFor(scene).includes(options.mode))
     throw new UsageError(`only splats can show ${options.mode}`);
   const first = mainPartOf(scene);
