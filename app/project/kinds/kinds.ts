@@ -1,7 +1,7 @@
 // The kinds of scene, and what a scene of several parts gets from theirs.
 import type { Box } from '../../core/geometry.ts';
 import { VIEW_MODES, type View } from '../../core/view.ts';
-import { combineScenes, partsOf } from '../../scene/group.ts';
+import { partsOf, withParts } from '../../scene/group.ts';
 import type { Part } from '../../scene/part-view.ts';
 import type { Asset, Scene } from '../../scene/scene.ts';
 import type { Animation, Kind, Tool } from './kind.ts';
@@ -56,7 +56,7 @@ export const withOwnNames = <Given extends Partial<View>>(scene: Scene, view: Gi
 export function posedScene(scene: Scene, view: Partial<View>): Scene {
   const parts = partsOf(scene);
   const posed = parts.map((part) => kindOf(part).posed?.(part, view) ?? part);
-  return posed.every((part, index) => part === parts[index]) ? scene : combineScenes(posed);
+  return posed.every((part, index) => part === parts[index]) ? scene : withParts(scene, posed);
 }
 
 export function animationOf(scene: Scene, view: Partial<View> = {}): Animation {
