@@ -44,7 +44,7 @@ export type CallHook = (call: Call, proceed: () => unknown) => unknown;
 let hooks: readonly CallHook[] = [];
 let callInProgress: Call | undefined;
 
-/** Shows every Vulkan call to `hook`, until the function that this returns is called. */
+/** Shows every Vulkan and OpenXR call to `hook`, until the function that this returns is called. */
 export function traceCalls(hook: CallHook): () => void {
   hooks = [...hooks, hook];
   return () => {
@@ -74,11 +74,16 @@ export function trace<Args extends unknown[], Output>(
   )() as Output;
 }
 
+/** Tells the hooks, and brings back what the call wrote through its structs' pointers. */
+export function noteResult(code: number): void {
+  if (callInProgress) callInProgress.result = code as VkResult;
+  copyBack();
+}
+
 /** Negative results are errors. Positive ones, such as VK_TIMEOUT, are the caller's to read. */
 export function check(name: string, code: unknown): VkResult {
   const result = code as VkResult;
-  if (callInProgress) callInProgress.result = result;
-  copyBack();
+  noteResult(result);
   if (result < SUCCESS) throw new VulkanError(name, result);
   return result;
 }

@@ -22,13 +22,13 @@ let lastListener = 0n;
 const hear = ([pUserData, message]: Letter): void => listeners.get(pUserData)?.(message);
 
 function startThread() {
-  const [address, answer] = [0, 1].map(() => new BigInt64Array(new SharedArrayBuffer(8)));
+  const [address, answer] = [0, 1].map(() => new BigInt64Array(new SharedArrayBuffer(16)));
   const { port1: letters, port2: port } = new MessageChannel();
   new Worker(THREAD, { workerData: { address, answer, port }, transferList: [port] }).unref();
   letters.on('message', hear).unref();
   if (Atomics.wait(address, 0, 0n, MOST_START_MS) === 'timed-out')
     throw new Error("the thread for the layer's messages did not start");
-  return { address: address[0], answer, letters };
+  return { forVulkan: address[0], forOpenXr: address[1], answer, letters };
 }
 
 let thread: ReturnType<typeof startThread> | undefined;
@@ -46,7 +46,7 @@ export function stopFaultyCalls(isOn: boolean): void {
 
 /** Two members of a messenger's description. Every message has been heard once `scope` closes. */
 export function debugCallback(scope: Scope, onMessage: (message: DebugMessage) => void) {
-  const pfnUserCallback = (thread ??= startThread()).address;
+  const pfnUserCallback = (thread ??= startThread()).forVulkan;
   const pUserData = ++lastListener;
   listeners.set(pUserData, onMessage);
   scope.defer('message listener', () => {
@@ -54,4 +54,10 @@ export function debugCallback(scope: Scope, onMessage: (message: DebugMessage) =
     listeners.delete(pUserData);
   });
   return { pfnUserCallback, pUserData };
+}
+
+/** The same two for an OpenXR messenger. */
+export function openXrCallback(scope: Scope, onMessage: (message: DebugMessage) => void) {
+  const { pUserData } = debugCallback(scope, onMessage);
+  return { userCallback: thread!.forOpenXr, userData: pUserData };
 }

@@ -1,5 +1,5 @@
 // Writes a function for each command: inputs are arguments, the output is the return value.
-import { isStruct, type Model } from './model.ts';
+import { isStruct, type Model, type Shape } from './model.ts';
 import type { Command, Declaration } from './registry.ts';
 
 /** What one C parameter adds to the TypeScript function. */
@@ -11,7 +11,26 @@ interface Binding {
 
 /** The last parameter, when the driver writes to it. */
 export const outputOf = ({ parameters }: Command): Declaration | undefined =>
-  parameters.findLast((each) => each.pointers && !each.isConst && !isRawData(each));
+  parameters.findLast(isWritten);
+
+/** For OpenXR, the parameters that it writes to besides its output and the count of that. */
+const extraOutputsOf = (command: Command): Declaration[] =>
+  command.name.startsWith('xr')
+    ? command.parameters.filter(
+        (each) => isWritten(each) && each !== outputOf(command) && each !== counterOf(command),
+      )
+    : [];
+
+/** Where the driver says how many values there are. OpenXR's follows the room that there is for them. */
+function counterOf(command: Command): Declaration | undefined {
+  const { parameters } = command;
+  const at = parameters.findIndex(({ name }) => name === outputOf(command)?.countedBy);
+  const counter = parameters[parameters[at]?.name.endsWith('CapacityInput') ? at + 1 : at];
+  return counter?.pointers ? counter : undefined;
+}
+
+const isWritten = (each: Declaration): boolean =>
+  each.pointers > 0 && !each.isConst && !isRawData(each);
 
 /** Memory of the caller's, which is passed as it is. A count that is a pointer is the driver's. */
 const isRawData = ({ type, pointers, countedBy = '' }: Declaration): boolean =>
@@ -36,7 +55,7 @@ function bindInput(model: Model, command: Command, input: Declaration): Binding 
   const isHandle = model.registry.types.get(input.type)?.category === 'handle';
   const nullable = input.optional && !countedBy && (isHandle || pointers > 0);
   const parameter = { name, type: nullable ? `${typescript} | null` : typescript };
-  if (input.type === 'VkBool32') return { ffi, parameter, argument: `Number(${name})` };
+  if (input.type.endsWith('Bool32')) return { ffi, parameter, argument: `Number(${name})` };
   if (!pointers) return { ffi, parameter, argument: nullable ? `${name} ?? 0n` : name };
 
   const element = input.type === 'char' ? '' : model.shapeOf(input.type).codec;
@@ -56,19 +75,31 @@ function outputCount(model: Model, command: Command, { countedBy }: Declaration)
   return array ? `${owner}.${array.name}.length` : `${owner}.${member} ?? 0`;
 }
 
+const shapeWritten = (model: Model, { type }: Declaration): Shape =>
+  model.shapeOf(type === 'void' ? 'uint64_t' : type);
+
+/** A struct comes back with every member, but an event is only one of its kinds. */
+function typeWritten(model: Model, output: Declaration): string {
+  const { typescript } = shapeWritten(model, output);
+  if (output.type === 'XrEventDataBuffer') return `Partial<c.Filled<${typescript}>>`;
+  return isStruct(model.registry.types.get(output.type)) ? `c.Filled<${typescript}>` : typescript;
+}
+
 function emitCommand(model: Model, command: Command): string {
   const { name } = command;
   const output = outputOf(command);
-  const counter = command.parameters.find(
-    (each) => each.name === output?.countedBy && each.pointers,
-  );
+  const counter = counterOf(command);
+  const extras = extraOutputsOf(command);
   const bindings = command.parameters.map((each): Binding => {
-    if (each === output || each === counter) return { ffi: 'uintptr_t', argument: each.name };
+    if ([output, counter, ...extras].includes(each))
+      return { ffi: 'uintptr_t', argument: each.name };
+    if (counter && each.name === output?.countedBy)
+      return { ffi: 'uint32_t', argument: `c.load(c.uint32, ${counter.name})` };
     return bindInput(model, command, each);
   });
   const parameters = bindings.flatMap((each) => each.parameter ?? []);
 
-  const hasResult = command.returns === 'VkResult';
+  const hasResult = command.returns.endsWith('Result');
   // The loader exports core and window-system commands. Others are looked up on a handle.
   const isExported = !command.extension?.startsWith('VK_EXT');
   let owner: Pick<Declaration, 'type' | 'name'> = command.parameters[0];
@@ -83,7 +114,7 @@ function emitCommand(model: Model, command: Command): string {
   const rawCall = `${entry}(${bindings.map((each) => each.argument).join(', ')})`;
   const call = hasResult ? `check('${name}', ${rawCall})` : rawCall;
 
-  let returns = hasResult ? 'T.VkResult' : 'void';
+  let returns = hasResult ? `T.${command.returns}` : 'void';
   let body = hasResult ? `return ${call};` : `${call};`;
   const returnsAddress = !hasResult && command.returns !== 'void';
   if (returnsAddress) [returns, body] = ['bigint', `return BigInt(${call} as number | bigint);`];
@@ -91,9 +122,8 @@ function emitCommand(model: Model, command: Command): string {
     returns = 'Uint8Array';
     body = `return enumerateBytes((${counter.name}, ${output.name}) => ${call});`;
   } else if (output) {
-    const { typescript, codec } = model.shapeOf(output.type === 'void' ? 'uint64_t' : output.type);
-    const isStructOutput = isStruct(model.registry.types.get(output.type));
-    returns = isStructOutput ? `c.Filled<${typescript}>` : typescript;
+    const { codec } = shapeWritten(model, output);
+    returns = typeWritten(model, output);
     if (counter) {
       returns += '[]';
       body = `return enumerate(${codec}, (${counter.name}, ${output.name}) => ${call});`;
@@ -108,10 +138,23 @@ function emitCommand(model: Model, command: Command): string {
       const value = `c.load(${codec}, ${output.name})`;
       body = `${reserve} ${call}; return ${value};`;
       if (command.successCodes.length > 1) {
-        returns = `{ result: T.VkResult; value: ${returns} }`;
+        returns = `{ result: T.${command.returns}; value: ${returns} }`;
         body = `${reserve} const result = ${call}; return { result, value: ${value} };`;
       }
     }
+  }
+  if (output && extras.length > 0) {
+    const each = (text: (name: string, codec: string, type: string) => string): string =>
+      extras
+        .map((extra) =>
+          text(extra.name, shapeWritten(model, extra).codec, typeWritten(model, extra)),
+        )
+        .join('');
+    returns = `{ ${output.name}: ${returns}; ${each((name, _, type) => `${name}: ${type};`)} }`;
+    const loads = each((name, codec) => `, ${name}: c.load(${codec}, ${name})`);
+    body =
+      each((name, codec) => `const ${name} = c.reserve(${codec}, 1);`) +
+      body.replace(/return (.*);$/s, `return { ${output.name}: $1${loads} };`);
   }
 
   const ffiTypes = bindings.map((each) => `'${each.ffi}'`).join(', ');
@@ -123,10 +166,20 @@ function emitCommand(model: Model, command: Command): string {
     }`;
 }
 
-export function emitCommands(model: Model, commands: readonly Command[]): string {
-  return `import { check, enumerate, enumerateBytes, isTraced, trace } from '../calls.ts';
+/** Each API has its own way to find a command, and its own errors. */
+const IMPORTS: Record<string, string> = {
+  vulkan: `import { check, enumerate, enumerateBytes, isTraced, trace } from '../calls.ts';
     import * as c from '../codecs.ts';
-    import { exported, lookUpOnDevice, lookUpOnInstance, signature } from '../loader.ts';
+    import { exported, lookUpOnDevice, lookUpOnInstance, signature } from '../loader.ts';`,
+  openxr: `import { enumerate, isTraced, trace } from '../../calls.ts';
+    import * as c from '../../codecs.ts';
+    import { signature } from '../../loader.ts';
+    import { check } from '../../openxr/errors.ts';
+    import { exported } from '../../openxr/loader.ts';`,
+};
+
+export function emitCommands(model: Model, commands: readonly Command[]): string {
+  return `${IMPORTS[model.registry.api.name]}
     import * as S from './structs.ts';
     import type * as T from './types.ts';
 

@@ -13,16 +13,24 @@ const extendersOf = (model: Model, struct: StructType): StructType[] =>
 const arraysCountedBy = (struct: StructType, member: Declaration): Declaration[] =>
   struct.members.filter((each) => each.countedBy === member.name);
 
-function valuesOf(model: Model, name: string): Map<string, bigint> {
+/** What xrPollEvent writes to is read as whichever of these it holds. */
+const eventsIn = (model: Model, { name }: StructType): StructType[] =>
+  name === 'XrEventDataBuffer'
+    ? model.structs.filter(({ parent }) => parent === 'XrEventDataBaseHeader')
+    : [];
+
+/** The value of a struct's sType. */
+function tagOf(model: Model, { requiredValue = '' }: Declaration): bigint | undefined {
+  const name = `${model.registry.api.prefix}StructureType`;
   const type = model.registry.types.get(name);
   if (type?.category !== 'enum') throw new Error(`${name} is not an enum`);
-  return type.values;
+  return type.values.get(requiredValue);
 }
 
 /** sType is filled in for the caller, so its hundreds of values need no names. */
 const publicEnums = (model: Model) =>
   [...model.reached].flatMap((type) =>
-    type.category === 'enum' && type.name !== 'VkStructureType' ? [type] : [],
+    type.category === 'enum' && !type.name.endsWith('StructureType') ? [type] : [],
   );
 
 /** From C's spelling, such as (~0U) or 1000.0F. A size is a number, so all of its bits are -1. */
@@ -47,6 +55,8 @@ export function emitConstants(model: Model): string {
   const booleans = new Map([
     ['VK_TRUE', 'true'],
     ['VK_FALSE', 'false'],
+    ['XR_TRUE', 'true'],
+    ['XR_FALSE', 'false'],
   ]);
   const loose = [...model.registry.constants].map(
     ([name, text]) =>
@@ -94,13 +104,16 @@ export function emitMembers(model: Model, commands: readonly Command[]): string 
 }
 
 function interfaceOf(model: Model, struct: StructType): string {
+  const events = eventsIn(model, struct).map(({ name }) => `${name}?: ${name};`);
+  if (events.length) return `export interface ${struct.name} {\n${events.join('\n')}\n}`;
+  const { next } = model.registry.api;
   const lines = struct.members.flatMap((member) => {
     // A count means something by itself only where its array may be left out.
-    if (member.name === 'sType' || arraysCountedBy(struct, member).some((each) => !each.optional))
+    if (member.requiredValue || arraysCountedBy(struct, member).some((each) => !each.optional))
       return [];
-    if (member.name === 'pNext') {
+    if (member.name === next) {
       const links = extendersOf(model, struct).map(({ name }) => `${name}?: ${name}`);
-      return links.length ? [`pNext?: { ${links.join('; ')} };`] : [];
+      return links.length ? [`${next}?: { ${links.join('; ')} };`] : [];
     }
     // As with `= {0}` in C, what is left out is zero. But a null handle or pointer must be legal.
     const isHandle = model.registry.types.get(member.type)?.category === 'handle';
@@ -123,15 +136,18 @@ export function emitTypes(model: Model): string {
     return alias(`Enum<'${type.name}'>`);
   };
   const declarations = [...model.reached].flatMap(declare);
-  return `import type { Enum, Handle } from '../codecs.ts';\n\n${declarations.join('\n\n')}`;
+  const borrowed = [...model.borrowed].map(({ name }) => name).join(', ');
+  const passedOn = `import type { ${borrowed} } from '../types.ts';\n\nexport type { ${borrowed} };`;
+  return `import type { Enum, Handle } from '${model.registry.api.toNative}/codecs.ts';
+    ${borrowed && passedOn}
+
+    ${declarations.join('\n\n')}`;
 }
 
 function layoutOf(model: Model, struct: StructType): string {
   const codecOf = (member: Declaration): string => {
-    if (member.requiredValue) {
-      return `c.structureType(${valuesOf(model, 'VkStructureType').get(member.requiredValue)})`;
-    }
-    if (member.name === 'pNext') {
+    if (member.requiredValue) return `c.structureType(${tagOf(model, member)})`;
+    if (member.name === model.registry.api.next) {
       const links = extendersOf(model, struct).map(({ name }) => name);
       return links.length ? `c.chain(() => ({ ${links.join(', ')} }))` : 'c.endOfChain';
     }
@@ -145,13 +161,19 @@ function layoutOf(model: Model, struct: StructType): string {
   const members = struct.members.map(
     (each, i) => `${each.name}: [${offsets[i]}, ${codecOf(each)}]`,
   );
-  const type = `T.${struct.name}`;
-  return `export const ${struct.name}: c.Struct<${type}> = c.struct('${struct.name}', ${size}, () => ( {\n${members.join(',\n')} }));`;
+  const plain = `c.struct('${struct.name}', ${size}, () => ( {\n${members.join(',\n')} }))`;
+  const events = eventsIn(model, struct).map(
+    ({ name, members: [tag] }) => `${tagOf(model, tag)}: ['${name}', ${name}]`,
+  );
+  const codec = events.length ? `c.oneOf(${plain}, () => ({ ${events.join(', ')} }))` : plain;
+  return `export const ${struct.name}: c.Struct<T.${struct.name}> = ${codec};`;
 }
 
 export function emitStructs(model: Model): string {
-  return `import * as c from '../codecs.ts';
-    import type * as T from './types.ts';
+  const borrowed = [...model.borrowed].filter(isStruct).map(({ name }) => name);
+  const lent = borrowed.length ? `import { ${borrowed.join(', ')} } from '../structs.ts';\n` : '';
+  return `import * as c from '${model.registry.api.toNative}/codecs.ts';
+    ${lent}import type * as T from './types.ts';
 
     ${model.structs.map((struct) => layoutOf(model, struct)).join('\n\n')}`;
 }

@@ -27,6 +27,7 @@ const SCALARS: Partial<Record<string, Shape>> = {
   uint8_t: scalar('number', 'uint8', 'uint8_t', 1),
   int32_t: scalar('number', 'int32', 'int32_t', 4),
   uint32_t: scalar('number', 'uint32', 'uint32_t', 4),
+  int64_t: scalar('bigint', 'int64', 'int64_t', 8),
   uint64_t: scalar('bigint', 'uint64', 'uint64_t', 8),
   float: scalar('number', 'float', 'float', 4),
   size_t: scalar('number', 'size', 'size_t', 8),
@@ -34,6 +35,10 @@ const SCALARS: Partial<Record<string, Shape>> = {
   VkDeviceSize: scalar('number', 'size', 'uint64_t', 8),
   VkDeviceAddress: scalar('bigint', 'uint64', 'uint64_t', 8),
   VkSampleMask: scalar('number', 'uint32', 'uint32_t', 4),
+  XrBool32: scalar('boolean', 'bool32', 'uint32_t', 4),
+  XrVersion: scalar('bigint', 'uint64', 'uint64_t', 8),
+  XrTime: scalar('bigint', 'int64', 'int64_t', 8),
+  XrDuration: scalar('bigint', 'int64', 'int64_t', 8),
 };
 
 const alignUp = (value: number, align: number): number => Math.ceil(value / align) * align;
@@ -49,10 +54,18 @@ export class Model {
   /** Every type reached so far, each after those that it contains. */
   readonly reached = new Set<RegistryType>();
 
-  constructor(readonly registry: Registry) {}
+  /** The types of `lender`'s that have been used, as OpenXR uses some of Vulkan's. */
+  readonly borrowed = new Set<RegistryType>();
+
+  constructor(
+    readonly registry: Registry,
+    private readonly lender?: Model,
+  ) {}
 
   reach(name: string): void {
     const type = this.registry.types.get(name);
+    const lent = this.lender?.registry.types.get(name);
+    if (!type && lent && this.lender?.reached.has(lent)) this.borrowed.add(lent);
     if (!type || this.reached.has(type)) return;
     if (isStruct(type)) for (const member of type.members) this.reach(member.type);
     if (type.category === 'bitmask' && type.bits) this.reach(type.bits);
@@ -67,6 +80,7 @@ export class Model {
   shapeOf(name: string): Shape {
     const known = SCALARS[name];
     if (known) return known;
+    if (name.startsWith('PFN_')) return pointer('bigint', 'uint64');
     const type = this.registry.types.get(name);
     switch (type?.category) {
       case 'struct':
@@ -76,8 +90,6 @@ export class Model {
       }
       case 'handle':
         return scalar(`T.${name}`, `handle<T.${name}>()`, 'uint64_t', 8);
-      case 'funcpointer':
-        return pointer('bigint', 'uint64');
       case 'enum':
       case 'bitmask':
         if (type.wide) return scalar(`T.${name}`, 'uint64', 'uint64_t', 8);
@@ -85,7 +97,8 @@ export class Model {
           ? scalar(`T.${name}`, 'uint32', 'uint32_t', 4)
           : scalar(`T.${name}`, `enumeration<T.${name}>()`, 'int32_t', 4);
       default:
-        throw new Error(`vk.xml's type ${name} has no mapping`);
+        if (this.lender) return this.lender.shapeOf(name);
+        throw new Error(`the type ${name} has no mapping`);
     }
   }
 
@@ -98,7 +111,7 @@ export class Model {
     if (type === 'char' && pointers === 1) return pointer('string', 'string');
     if (type === 'char') return pointer('readonly string[]', 'arrayOf(c.string)');
     if (holdsBytes(declaration)) return pointer('Uint8Array', 'bytes');
-    if (type === 'void') return pointer('bigint', 'uint64');
+    if (type === 'void' || type === 'VkAllocationCallbacks') return pointer('bigint', 'uint64');
 
     const element = this.shapeOf(type);
     const array = `readonly ${element.typescript}[]`;
@@ -111,6 +124,7 @@ export class Model {
         ? pointer(`${element.typescript}[]`, `filledArrayOf(${element.codec})`)
         : pointer(element.typescript, `filledIn(${element.codec})`);
     }
+    if (pointers === 2) return pointer(array, `arrayOf(c.pointerTo(${element.codec}))`);
     if (countedBy) return pointer(array, `arrayOf(${element.codec})`);
     return pointers ? pointer(element.typescript, `pointerTo(${element.codec})`) : element;
   }

@@ -1,6 +1,6 @@
-// Reads Khronos' vk.xml into plain descriptions of types and commands.
+// Reads Khronos' vk.xml or xr.xml into plain descriptions of types and commands.
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
-import { EXTENSIONS, LAST_VERSION } from './extensions.ts';
+import type { Api } from './apis.ts';
 
 /** A struct's member or a command's parameter. */
 export interface Declaration {
@@ -23,6 +23,8 @@ export interface StructType {
   members: Declaration[];
   /** The structs whose pNext chain this one may join. */
   extends: string[];
+  /** The struct that it starts as, and can be passed for. */
+  parent?: string;
 }
 
 export type RegistryType =
@@ -40,6 +42,7 @@ export interface Command {
 }
 
 export interface Registry {
+  api: Api;
   headerVersion: string;
   types: Map<string, RegistryType>;
   /** Those of the wanted versions and extensions, as are the next two. */
@@ -59,7 +62,7 @@ const children = (parent: XmlElement, name: string): XmlElement[] =>
     (node): node is XmlElement =>
       node instanceof XmlElement &&
       node.name === name &&
-      list(node.attributes.api ?? 'vulkan').includes('vulkan'),
+      list(node.attributes.api ?? 'vulkan').some((api) => ['vulkan', 'openxr'].includes(api)),
   );
 
 const childText = (parent: XmlElement, name: string): string =>
@@ -87,22 +90,25 @@ function readDeclaration(element: XmlElement, constants: Map<string, string>): D
 }
 
 function readType(element: XmlElement, constants: Map<string, string>): RegistryType | undefined {
-  const { category, alias, structextends, requires, bitvalues } = element.attributes;
+  const { category, alias, structextends, parentstruct, requires, bitvalues } = element.attributes;
   const name = element.attributes.name ?? childText(element, 'name');
   if (alias) return undefined;
   switch (category) {
     case 'struct':
     case 'union': {
       const members = children(element, 'member').map((each) => readDeclaration(each, constants));
-      return { category, name, members, extends: list(structextends) };
+      return { category, name, members, extends: list(structextends), parent: parentstruct };
     }
     case 'handle':
     case 'funcpointer':
       return { category, name };
+    case 'basetype':
+      // OpenXR's atoms, such as XrPath, are opaque and of 64 bits, as handles are.
+      return element.text.includes('XR_DEFINE_ATOM') ? { category: 'handle', name } : undefined;
     case 'enum':
-      return { category, name, wide: name.endsWith('FlagBits2'), values: new Map() };
+      return { category, name, wide: /^Xr.*FlagBits|FlagBits2$/.test(name), values: new Map() };
     case 'bitmask': {
-      const wide = childText(element, 'type') === 'VkFlags64';
+      const wide = childText(element, 'type').endsWith('Flags64');
       return { category, name, wide, bits: bitvalues ?? requires };
     }
     default:
@@ -119,7 +125,7 @@ function enumValue(element: XmlElement, extensionNumber?: string): bigint {
   return BigInt(dir === '-' ? -magnitude : magnitude);
 }
 
-export function readRegistry(xml: string): Registry {
+export function readRegistry(xml: string, api: Api): Registry {
   const root = parseXml(xml).root as XmlElement;
   const grandchildren = (parent: XmlElement, outer: string, inner: string): XmlElement[] =>
     children(parent, outer).flatMap((each) => children(each, inner));
@@ -132,9 +138,11 @@ export function readRegistry(xml: string): Registry {
   );
 
   const types = new Map<string, RegistryType>();
+  const standIns = { ...api.standIns };
   for (const element of grandchildren(root, 'types', 'type')) {
     const type = readType(element, constants);
     if (type) types.set(type.name, type);
+    if (element.attributes.alias) standIns[element.attributes.name] = element.attributes.alias;
   }
 
   const addValue = (typeName: string, element: XmlElement, extensionNumber?: string): void => {
@@ -153,15 +161,28 @@ export function readRegistry(xml: string): Registry {
   }
 
   const commands = new Map<string, Command>();
+  const aliases = new Map<string, string>();
   for (const element of grandchildren(root, 'commands', 'command')) {
     const proto = children(element, 'proto').at(0);
-    if (!proto) continue;
+    if (!proto) {
+      aliases.set(element.attributes.name, element.attributes.alias);
+      continue;
+    }
     commands.set(childText(proto, 'name'), {
       name: childText(proto, 'name'),
       returns: childText(proto, 'type'),
       parameters: children(element, 'param').map((each) => readDeclaration(each, constants)),
-      successCodes: list(element.attributes.successcodes),
+      // Nearly every call of a session may give this one, and an event says the same.
+      successCodes: list(element.attributes.successcodes).filter(
+        (code) => code !== 'XR_SESSION_LOSS_PENDING',
+      ),
     });
+  }
+  for (const [name, alias] of aliases) commands.set(name, { ...commands.get(alias)!, name });
+  for (const owner of [...types.values(), ...commands.values()]) {
+    const declarations =
+      'members' in owner ? owner.members : 'parameters' in owner ? owner.parameters : [];
+    for (const each of declarations) each.type = standIns[each.type] ?? each.type;
   }
 
   const wanted = { commands: new Set<Command>(), types: new Set<string>() };
@@ -170,7 +191,7 @@ export function readRegistry(xml: string): Registry {
   for (const source of [...children(root, 'feature'), ...extensions]) {
     const { name, number, supported } = source.attributes;
     const isCore = source.name === 'feature';
-    const isWanted = isCore ? Number(number) <= LAST_VERSION : EXTENSIONS.includes(name);
+    const isWanted = isCore ? Number(number) <= api.lastVersion : api.extensions.includes(name);
     for (const element of grandchildren(source, 'require', 'enum')) {
       const {
         extends: typeName,
@@ -178,8 +199,10 @@ export function readRegistry(xml: string): Registry {
         value = constants.get(constant),
       } = element.attributes;
       // A driver may return any result, and each must have a name in an error message.
-      const isResult = typeName === 'VkResult' && supported !== 'disabled';
-      if (isWanted || isResult) addValue(typeName, element, number);
+      const isResult = typeName === `${api.prefix}Result` && supported !== 'disabled';
+      // An extension may use structs that another one numbered.
+      const isTag = typeName === 'XrStructureType';
+      if (isWanted || isResult || isTag) addValue(typeName, element, number);
       if (isWanted && !typeName && value) loose.set(constant, value);
     }
     if (!isWanted) continue;
@@ -187,17 +210,18 @@ export function readRegistry(xml: string): Registry {
       wanted.types.add(type.attributes.name);
     for (const element of grandchildren(source, 'require', 'command')) {
       const command = commands.get(element.attributes.name);
-      if (!command) throw new Error(`vk.xml does not define ${element.attributes.name}`);
+      if (!command) throw new Error(`the registry does not define ${element.attributes.name}`);
       if (!isCore) command.extension = name;
-      wanted.commands.add(command);
+      if (api.only?.commands.includes(command.name) ?? true) wanted.commands.add(command);
     }
   }
 
   return {
-    headerVersion: /VK_HEADER_VERSION<\/name> (\d+)/.exec(xml)?.[1] ?? 'unknown',
+    api,
+    headerVersion: api.version.exec(xml)?.slice(1).join('.') ?? 'unknown',
     types,
     commands: [...wanted.commands],
-    typeNames: [...wanted.types],
+    typeNames: [...(api.only?.structs ?? wanted.types)],
     constants: loose,
   };
 }
