@@ -32,11 +32,12 @@ const MAY_IMPORT = {
   project: ['core', 'scene', 'formats', 'reference', 'gpu', 'render'],
   ui: ['core'],
   headless: BELOW_WINDOWS,
+  xr: [...BELOW_WINDOWS, 'headless'],
   labs: [...BELOW_WINDOWS, 'headless'],
   inspector: ['core', 'native', 'gpu', 'stages'],
   stepper: ['core', 'scene', 'native', 'gpu', 'stages', 'project', 'inspector'],
-  viewer: [...BELOW_WINDOWS, 'headless', 'labs', 'inspector', 'stepper'],
-  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'inspector', 'stepper', 'viewer'],
+  viewer: [...BELOW_WINDOWS, 'headless', 'labs', 'inspector', 'stepper', 'xr'],
+  cli: [...BELOW_WINDOWS, 'headless', 'labs', 'inspector', 'stepper', 'xr', 'viewer'],
 };
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {

@@ -9,6 +9,7 @@ export const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['stages', () => import('./stages.ts')],
   ['frame', () => import('./frame.ts')],
   ['layers', () => import('./layers.ts')],
+  ['xr', () => import('./xr.ts')],
   ['probe', () => import('./probe.ts')],
   ['lab', () => import('./lab.ts')],
   ['bench', () => import('./bench.ts')],

@@ -50,6 +50,7 @@ export class Pipeline<Name extends string = string> {
 
 /** What a pipeline must know of the pass that it will draw in. */
 export interface PassFormat {
+  /** VK.FORMAT_UNDEFINED for a pass that has only depth. */
   readonly colour: VkFormat;
   readonly depth?: VkFormat;
   /** A bit for each layer that one draw reaches. 0 is a pass without multiview. */
@@ -190,7 +191,7 @@ function createGraphics(
       pNext: {
         VkPipelineRenderingCreateInfo: {
           viewMask: pass.viewMask,
-          pColorAttachmentFormats: [pass.colour],
+          pColorAttachmentFormats: pass.colour ? [pass.colour] : [],
           depthAttachmentFormat: pass.depth,
         },
       },
@@ -212,7 +213,9 @@ function createGraphics(
         depthWriteEnable: depth === 'test and write',
         depthCompareOp: VK.COMPARE_OP_GREATER_OR_EQUAL,
       },
-      pColorBlendState: { pAttachments: [{ ...blend, colorWriteMask: ALL_CHANNELS }] },
+      pColorBlendState: {
+        pAttachments: pass.colour ? [{ ...blend, colorWriteMask: ALL_CHANNELS }] : [],
+      },
       layout: layout.handle,
     },
   ]);

@@ -11,7 +11,7 @@ import {
   type VkInstance,
   type VkInstanceCreateInfo,
 } from '../native/vulkan.ts';
-import type { Stage } from './stage.ts';
+import type { DeviceMaker, Stage } from './stage.ts';
 
 export interface HasInstance {
   readonly instance: VkInstance;
@@ -21,9 +21,9 @@ export interface HasInstance {
 
 export const DEBUG_UTILS = 'VK_EXT_debug_utils';
 
-function createInstance(info: VkInstanceCreateInfo): VkInstance {
+function createInstance(info: VkInstanceCreateInfo, maker?: DeviceMaker): VkInstance {
   try {
-    return vkCreateInstance(info);
+    return maker ? maker.createInstance(info) : vkCreateInstance(info);
   } catch (error) {
     if (!(error instanceof VulkanError)) throw error;
     // That throws a truer error, if the layer is to blame.
@@ -40,7 +40,7 @@ export const instanceStage: Stage<object, HasInstance> = {
     'driver. Layers and instance extensions can only be switched on here, so this call must ' +
     'already know whether there will be a window and whether to validate.',
 
-  run({ display, onMessage }, scope) {
+  run({ display, onMessage, maker }, scope) {
     prepareLoader();
     const loaderVersion = vkEnumerateInstanceVersion();
     if (loaderVersion < API_VERSION_1_3) {
@@ -56,13 +56,14 @@ export const instanceStage: Stage<object, HasInstance> = {
       ...(validation?.extensions ?? []),
     ];
 
-    const instance = createInstance({
+    const info = {
       pNext: validation?.pNext,
       flags: portable.flags,
       pApplicationInfo: { pApplicationName: 'vitrail', apiVersion: API_VERSION_1_3 },
       ppEnabledLayerNames: validation?.layers,
       ppEnabledExtensionNames: instanceExtensions,
-    });
+    };
+    const instance = createInstance(info, maker);
     scope.defer('VkInstance vitrail', () => vkDestroyInstance(instance));
     return { instance, instanceExtensions, loaderVersion };
   },

@@ -59,8 +59,10 @@ export const physicalDeviceStage: Stage<HasInstance & Partial<HasSurface>, HasPh
     'ask what each can do, rule out those that lack something we need, and take the fastest ' +
     'kind of the rest. Its limits are read once, and all later code works to them.',
 
-  run({ instance, surface, wantedDevice }) {
-    const handles = vkEnumeratePhysicalDevices(instance);
+  run({ instance, surface, wantedDevice, maker }) {
+    const handles = maker
+      ? [maker.physicalDeviceOf(instance)]
+      : vkEnumeratePhysicalDevices(instance);
     const candidates = handles.map((handle) => survey(handle, surface));
     const verdicts = chooseDevice(candidates, { window: !!surface, requested: wantedDevice });
     const chosen = verdicts.find((verdict) => verdict.chosen)?.candidate;

@@ -31,7 +31,7 @@ export const deviceStage: Stage<Needs, HasDevice> = {
     'later object belongs to it. Features are off unless they are named here. Its queues are ' +
     'made with it; one queue takes all of our drawing, compute, copies and presenting.',
 
-  run({ chosen, surface, instanceExtensions }, scope) {
+  run({ chosen, surface, instanceExtensions, maker }, scope) {
     const physicalDevice = chosen.handle;
     const queueFamily = queueFamilyOf(chosen);
     // A driver built on Metal offers this extension, and then requires it. Its features are
@@ -46,7 +46,7 @@ export const deviceStage: Stage<Needs, HasDevice> = {
       ...(surface ? ['VK_KHR_swapchain'] : []),
       ...(isSubset ? [SUBSET] : []),
     ];
-    const device = vkCreateDevice(physicalDevice, {
+    const device = (maker?.createDevice ?? vkCreateDevice)(physicalDevice, {
       pNext: { ...FEATURES, ...subset },
       pQueueCreateInfos: [{ queueFamilyIndex: queueFamily, pQueuePriorities: [1] }],
       ppEnabledExtensionNames: deviceExtensions,

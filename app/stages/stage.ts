@@ -2,8 +2,24 @@ import type { Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
 import type { SceneChoices } from '../gpu/drawable.ts';
 import type { DebugMessage } from '../native/debug-callback.ts';
-import type { VkFormat, VkPresentModeKHR } from '../native/vulkan.ts';
+import type {
+  VkDevice,
+  VkDeviceCreateInfo,
+  VkFormat,
+  VkInstance,
+  VkInstanceCreateInfo,
+  VkPhysicalDevice,
+  VkPresentModeKHR,
+} from '../native/vulkan.ts';
 import type { Display, WindowSettings } from '../native/window.ts';
+
+/** A headset's runtime makes the instance and the device, so that it can add what it needs. */
+export interface DeviceMaker {
+  readonly createInstance: (info: VkInstanceCreateInfo) => VkInstance;
+  /** The one that the headset is plugged into. */
+  readonly physicalDeviceOf: (instance: VkInstance) => VkPhysicalDevice;
+  readonly createDevice: (physicalDevice: VkPhysicalDevice, info: VkDeviceCreateInfo) => VkDevice;
+}
 
 /** What the stages are asked for. */
 export interface Request {
@@ -13,6 +29,7 @@ export interface Request {
   readonly windowSettings?: WindowSettings;
   /** An index in the list of devices, or part of a name. */
   readonly wantedDevice?: string;
+  readonly maker?: DeviceMaker;
   /** Turns on the validation layer. */
   readonly onMessage?: (message: DebugMessage) => void;
   /** Whether the window's images must take copies, as well as drawing. */
