@@ -65,7 +65,8 @@ export class FrameLoop implements Screen {
       // Yielding also lets the canvas free its memory.
       await (isBusy && !hasShown ? setTimeout(BUSY_MS) : setImmediate());
       const isIdle = !isBusy && !hasShown && !workspace.isUiStale;
-      this.display.pumpEvents(isIdle || window.minimised ? IDLE_SECONDS : 0);
+      const canWait = (isIdle || window.minimised) && !workspace.headset.headset;
+      this.display.pumpEvents(canWait ? IDLE_SECONDS : 0);
       if (isIdle) this.lastTime = performance.now() - BUSY_MS;
       // With no frame to come, nothing else would free what the last one was using.
       if (isIdle) gpu.queue.collect();

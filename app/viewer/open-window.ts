@@ -6,9 +6,11 @@ import { returnLargeBlocks } from '../native/heap.ts';
 import { Display } from '../native/window.ts';
 import { DEFAULT_SIZE } from '../project/shot.ts';
 import { surfaceStage } from '../stages/03-surface.ts';
-import { startDevice, startInstance } from '../stages/start-device.ts';
+import { startInstance } from '../stages/start-device.ts';
+import type { HeadsetOptions } from '../xr/headset.ts';
 import { DEMO_NAMES } from './cards.ts';
 import type { DocumentOptions } from './document.ts';
+import { HeadsetLink } from './headset/link.ts';
 import { LabsTab } from './labs-tab.ts';
 import type { LayerSettings } from './layers/panel.ts';
 import { LayersTab } from './layers/layers-tab.ts';
@@ -28,6 +30,8 @@ export interface WindowOptions extends DocumentOptions, DeviceOptions, StagesOpt
   readonly panel?: boolean;
   readonly tab?: TabName;
   readonly layers?: LayerSettings;
+  /** Starts in a headset. */
+  readonly xr?: HeadsetOptions;
   readonly lab?: string;
   readonly labValues?: Values;
 }
@@ -54,19 +58,20 @@ export function openWindow(
       say?.(inOneLine(message));
       onMessage?.(message);
     };
+    const headset = new HeadsetLink(scope, onMessage && showAndNote, options.xr);
     const display = new Display(scope);
     const request = { ...chosen, display, onMessage: onMessage && showAndNote };
     const instance = startInstance(scope, request);
     const surface = surfaceStage.run({ ...request, ...instance, size }, scope);
     const startDrawing = () =>
       scope.buildNow('device', (scope) => {
-        const { gpu, ...device } = startDevice(scope, request, { ...instance, ...surface });
-        const screen = new WindowOutput(gpu, scope, { ...surface, ...device });
+        const { gpu, ...device } = headset.startDevice(scope, request, { ...instance, ...surface });
+        const screen = new WindowOutput(gpu, scope, device);
         return { scope, screen, renderer: new Renderer(gpu, scope, screen.swapchain.extent) };
       });
     const device = startDrawing();
     const { screen } = device;
-    const workspace = new Workspace(device.renderer, screen, { splatPath, fps });
+    const workspace = new Workspace(device.renderer, screen, { splatPath, fps }, headset);
     say = (text) => workspace.say(text, true);
     const createTabs = () => ({
       View: new ViewTab(workspace),

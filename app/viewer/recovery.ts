@@ -5,6 +5,7 @@ import type { Renderer } from '../gpu/renderer.ts';
 import { VK, VulkanError } from '../native/vulkan.ts';
 import type { Display } from '../native/window.ts';
 import { FrameLoop } from './frame-loop.ts';
+import { DeviceChange } from './headset/link.ts';
 import type { Viewer } from './viewer.ts';
 import type { WindowOutput } from './window-output.ts';
 
@@ -42,11 +43,13 @@ export async function runThroughLosses(
   const { workspace } = viewer;
   let [losses, lastLoss] = [0, -Infinity];
   for (;;) {
+    let isAsked;
     try {
       return await new FrameLoop(display, viewer).run();
     } catch (error) {
-      losses = performance.now() - lastLoss < IN_A_ROW_MS ? losses + 1 : 1;
-      if (!isLoss(error) || losses > LOSSES_WITH_THE_SCENE) throw error;
+      isAsked = error instanceof DeviceChange;
+      losses = isAsked ? 0 : performance.now() - lastLoss < IN_A_ROW_MS ? losses + 1 : 1;
+      if (!(isAsked || isLoss(error)) || losses > LOSSES_WITH_THE_SCENE) throw error;
     }
     lastLoss = performance.now();
     await workspace.loading.stop();
@@ -54,6 +57,7 @@ export async function runThroughLosses(
     await unlessLost(() => drawing.scope.close());
     drawing = startDrawing();
     workspace.moveTo(drawing.renderer, drawing.screen, losses < LOSSES_WITH_THE_SCENE);
+    if (isAsked) workspace.notice = undefined;
     viewer.restart(createTabs());
   }
 }

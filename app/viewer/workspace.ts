@@ -11,6 +11,7 @@ import { loaderFor } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Point } from '../ui/shapes.ts';
 import { Document, type DocumentOptions } from './document.ts';
+import type { HeadsetLink } from './headset/link.ts';
 import { Gestures } from './navigation/gestures.ts';
 import { TaskSlot } from './tasks.ts';
 import { watchFiles } from './watch.ts';
@@ -71,6 +72,7 @@ export class Workspace {
     public screen: WindowOutput,
     /** Those that apply to every file, and not only to the ones on the command line. */
     private readonly lasting: DocumentOptions,
+    readonly headset: HeadsetLink,
   ) {}
 
   get unsaved(): boolean {
