@@ -1,9 +1,11 @@
 import { Command, Option } from 'commander';
 import * as values from '../core/values.ts';
 import type { Cut } from '../core/view.ts';
-import { convert, type ConvertOptions } from '../formats/convert/convert.ts';
+import type { ConvertOptions } from '../formats/convert/convert.ts';
+import { PROGRAMS } from '../formats/convert/edits.ts';
 import { OUTPUT_ENDINGS } from '../formats/convert/targets.ts';
 import { SPZ_VERSIONS } from '../formats/writer.ts';
+import { convertFiles } from '../project/convert-files.ts';
 import { positionAt } from '../scene/sequence.ts';
 import { examples, tell, withProgress } from './output.ts';
 import { flagFor, oneOf } from './picture-flags.ts';
@@ -19,9 +21,10 @@ const spzVersion = values.numberWhere(SPZ_VERSIONS.join(' or '), (value) =>
 );
 
 export const command = new Command('convert')
-  .description('crop, turn and rewrite splats or points; needs no Vulkan')
-  .argument('<in>', 'splats, a point cloud or a sequence')
-  .argument('<out>', `a name that ends in ${OUTPUT_ENDINGS.join(', ')}`)
+  .description('clean, turn, join and rewrite splats or points; needs no Vulkan')
+  .usage('[options] <in...> <out>')
+  .argument('<in>', 'splats, a point cloud, a sequence or a project; several are joined')
+  .argument('<out...>', `the last name, which ends in ${OUTPUT_ENDINGS.join(', ')} or .vitrail`)
   .optionsGroup('Reading:')
   .addOption(flagFor('lod'))
   .addOption(
@@ -33,7 +36,10 @@ export const command = new Command('convert')
   .addOption(flagFor('fps'))
   .addOption(flagFor('hideBackground'))
   .addOption(flagFor('columns'))
-  .optionsGroup("Edits, in this order and in the input's coordinates:")
+  .addOption(flagFor('find'))
+  .addOption(flagFor('acceptChanged'))
+  .optionsGroup("Edits, in this order and in the first input's coordinates:")
+  .option('--remove-floaters', 'drop strays and small clumps that hang apart from the rest')
   .addOption(flagFor('crop'))
   .addOption(flagFor('minOpacity'))
   .addOption(flagFor('maxSize'))
@@ -43,7 +49,9 @@ export const command = new Command('convert')
   .option('--translate <x,y,z>', 'move', parserOf(values.point))
   .optionsGroup('Writing:')
   .option('--overwrite', 'replace <out> if it exists')
-  .addOption(oneOf('--for <program>', 'the 62-property PLY, with Z up', ['blender']))
+  .addOption(
+    oneOf('--for <program>', 'a PLY with Z up: of all 62 properties, or with no padding', PROGRAMS),
+  )
   .option('--spz-version <n>', '2 suits older readers (default: 3)', parserOf(spzVersion))
   .optionsGroup('Options:')
   .addHelpText(
@@ -51,12 +59,16 @@ export const command = new Command('convert')
     examples(
       'vitrail convert scan.ply scan.spz',
       'vitrail convert scan.ply statue.ply --crop -1,-2,-1,1,0.1,1 --for blender',
+      'vitrail convert room.ply chair.spz both.ply --remove-floaters',
+      'vitrail convert garden.vitrail garden.ply --for blender-lean',
       'vitrail convert params.npz jump.ply --time 2.5',
     ),
   )
-  .action(async (input: string, output: string, flags: Flags) => {
+  .action(async (first: string, others: string[], flags: Flags) => {
+    const [inputs, output] = [[first, ...others.slice(0, -1)], others.at(-1)!];
     const { crop, minOpacity, maxSize, time, fps } = flags;
     const frame = time === undefined ? flags.frame : positionAt(time, fps);
     const edits = { ...flags, frame, cut: { crop, minOpacity, maxSize } };
-    for (const note of await withProgress((job) => convert(input, output, edits, job))) tell(note);
+    for (const note of await withProgress((job) => convertFiles(inputs, output, edits, job)))
+      tell(note);
   });

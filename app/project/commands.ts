@@ -106,7 +106,11 @@ function movedBox(move: Transform, { min, max }: Box): Box {
 }
 
 /** Moves the objects, the cut, the views and the path. Given `up`, cameras stand by it. */
-function movingAll({ objects, cut, views, path }: Project, move: Transform, up?: Vec3): Command {
+export function movingAll(
+  { objects, cut, views, path }: Project,
+  move: Transform,
+  up?: Vec3,
+): Command {
   const moved = <T extends { pose: Pose }>(each: T): T => ({
     ...each,
     pose: { ...movedPose(move, each.pose), ...(up && { up }) },

@@ -9,6 +9,7 @@ import { standingAxes } from '../scene/axes.ts';
 import { isShownBy } from '../scene/cut.ts';
 import { partsOf } from '../scene/group.ts';
 import { mapAxes } from '../scene/positions.ts';
+import type { World } from '../scene/project.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Subject } from '../scene/subject.ts';
 import {
@@ -29,7 +30,7 @@ export const cloudsIn = (scene: Scene): { cloud: Cloud; object: number }[] =>
     hasTool(part, 'crop') ? { cloud: part as Cloud, object } : [],
   );
 
-/** Exact, since objects are turned only from one convention's axes to another's. */
+/** Exact for an object that is turned only from one convention's axes to another's. */
 function movedBox(transform: Transform, { min, max }: Box): Box {
   const [a, b] = [transformPoint(transform, min), transformPoint(transform, max)];
   return { min: mapAxes((k) => Math.min(a[k], b[k])), max: mapAxes((k) => Math.max(a[k], b[k])) };
@@ -42,7 +43,7 @@ function ownCut({ cut, objects }: Project, object: number): Cut {
 }
 
 /** All objects turn about one point, so that tiles still meet. `shift` is the object's place. */
-function standing(cloud: Cloud, up: Vec3, pivot: Vec3, shift: Vec3): Placement {
+export function standing(cloud: World, up: Vec3, pivot: Vec3, shift = vector()): Placement {
   if (vec3.angle(up, cloud.up) < 1e-7) return {};
   const rotate = levellingAngles(up, standingAxes(cloud));
   const fromPivot = vec3.subtract(vector(), shift, pivot) as Vec3;
@@ -52,10 +53,10 @@ function standing(cloud: Cloud, up: Vec3, pivot: Vec3, shift: Vec3): Placement {
 }
 
 /** A rotation is about zero, and would swing a geo-referenced scene far from its place. */
-const pivotOf = ({ centre, radius }: Subject): Vec3 =>
+export const pivotOf = ({ centre, radius }: Subject): Vec3 =>
   vec3.length(centre) < 10 * radius ? vector() : centre;
 
-/** The conversion of `source` that writes an object as the project shows it. */
+/** The flags of `convert` that write an object which has not been placed as the project shows it. */
 export function editsFor(
   project: Project,
   subject: Subject,

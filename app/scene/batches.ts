@@ -22,3 +22,9 @@ export const partOf = (job: Job, part: number, parts: number): Job => ({
   signal: job.signal,
   onProgress: (activity, fraction) => job.onProgress?.(activity, (part + fraction) / parts),
 });
+
+/** The stretch of a job between two fractions of it. */
+export const spanOf = (job: Job, from: number, to: number): Job => ({
+  signal: job.signal,
+  onProgress: (activity, fraction) => job.onProgress?.(activity, from + (to - from) * fraction),
+});

@@ -2,7 +2,7 @@
 import { UsageError } from '../core/errors.ts';
 import { IDENTITY, type Box, type Transform } from '../core/geometry.ts';
 import type { SceneObject } from '../core/view.ts';
-import { standingAxes, type Axes } from './axes.ts';
+import { standingAxes } from './axes.ts';
 import { boundsOf, mapAxes } from './positions.ts';
 import type { Project, ProjectObject, World } from './project.ts';
 import type { Asset, GroupScene, Scene } from './scene.ts';
@@ -38,12 +38,10 @@ export function asPart(asset: Asset): Part {
 
 /** A map's Y is down, as PLY's is. */
 export const worldOf = (first: Asset): World =>
-  first.kind === 'tiles'
-    ? { axes: 'RDF', up: [0, -1, 0] }
-    : { axes: standingAxes(first), up: first.up };
+  first.kind === 'tiles' ? { axes: 'RDF', up: [0, -1, 0] } : { axes: first.axes, up: first.up };
 
-function uprightIn(axes: Axes, part: Asset): Transform {
-  const own = worldOf(part).axes;
+function uprightIn(world: World, part: Asset): Transform {
+  const [own, axes] = [standingAxes(worldOf(part)), standingAxes(world)];
   return own === axes ? IDENTITY : changeOfAxes(own, axes);
 }
 
@@ -58,12 +56,12 @@ export function unusedName(name: string, others: readonly { name: string }[]): s
 /** An object for each asset of a file, named apart from `others`. */
 export function objectsFrom(
   { path, name, scene }: { path: string; name: string; scene: Scene },
-  { axes }: World,
+  world: World,
   others: readonly ProjectObject[],
 ): ProjectObject[] {
   const made: ProjectObject[] = [];
   for (const [part, asset] of partsOf(scene).entries()) {
-    const transform = uprightIn(axes, asset);
+    const transform = uprightIn(world, asset);
     made.push({ name: unusedName(name, [...others, ...made]), file: path, part, transform });
   }
   return made;
@@ -78,7 +76,8 @@ function cornersOf(part: Part) {
   return Array.from({ length: 8 }, (_, i) => mapAxes((k) => ((i >> k) & 1 ? max : min)[k]));
 }
 
-function groupOf(parts: Part[], transforms: Transform[], { axes, up }: World): GroupScene {
+function groupOf(parts: Part[], transforms: Transform[], world: World, up = world.up): GroupScene {
+  const axes = standingAxes(world);
   const origin = transformPoint(transforms[0], parts[0].origin);
   const corners = parts.flatMap((part, index) =>
     cornersOf(part).flatMap((corner) =>
@@ -93,16 +92,16 @@ export function combineScenes(given: readonly Scene[]): Scene {
   if (given.length === 1) return given[0];
   const parts = given.flatMap(partsOf).map(asPart);
   const world = worldOf(parts[0]);
-  const transforms = parts.map((part) => uprightIn(world.axes, part));
+  const transforms = parts.map((part) => uprightIn(world, part));
   return groupOf(parts, transforms, world);
 }
 
 /** The scene that a renderer loads, given an asset for each of the project's objects. */
 export function arrangeScene(project: Project, assets: readonly Asset[]): Scene {
-  const { objects, world, up = world.up } = project;
+  const { objects, world, up } = project;
   if (assets.length === 1 && assets[0].kind === 'tiles') return assets[0];
   const transforms = objects.map(({ transform }) => transform);
-  const group = groupOf(assets.map(asPart), transforms, { ...world, up });
+  const group = groupOf(assets.map(asPart), transforms, world, up);
   return { ...group, project } as ProjectScene;
 }
 

@@ -14,6 +14,8 @@ export interface Placement {
   readonly rotate?: Vec3;
   readonly translate?: Vec3;
   readonly scale?: number;
+  /** An object's place in a project, which comes before those. */
+  readonly before?: Transform;
 }
 
 const NO_TURN = IDENTITY.turn;
@@ -37,10 +39,12 @@ function turnAbout(axis: number, degrees: number): number[] {
   return turn;
 }
 
-export function transformOf({ rotate = vector(), translate, scale = 1 }: Placement): Transform {
+export function transformOf(placement: Placement): Transform {
+  const { rotate = vector(), translate, scale = 1, before } = placement;
   const turn = [...NO_TURN];
   rotate.forEach((degrees, axis) => mat3.multiply(turn, turnAbout(axis, degrees), turn));
-  return { turn, scale, shift: translate ?? vector() };
+  const own = { turn, scale, shift: translate ?? vector() };
+  return before ? followedBy(before, own) : own;
 }
 
 export const changeOfAxes = (from: Axes, to: Axes): Transform => ({
@@ -90,7 +94,7 @@ export function levellingAngles(direction: Vec3, axes: Axes): Vec3 {
   return anglesOf(turn as number[]);
 }
 
-function movePositions(positions: Float32Array, { turn, scale, shift }: Transform): void {
+export function movePositions(positions: Float32Array, { turn, scale, shift }: Transform): void {
   const matrix = Float64Array.from(turn, (value) => value * scale);
   for (let at = 0; at < positions.length; at += 3) {
     const x = positions[at];

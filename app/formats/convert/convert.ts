@@ -4,19 +4,27 @@ import { blame, FileError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted, numbered } from '../../core/text.ts';
 import { partOf } from '../../scene/batches.ts';
+import { findFloaters } from '../../scene/floaters.ts';
 import { mainPartOf } from '../../scene/group.ts';
 import { openScene, type Opened } from '../open.ts';
 import { refuseToReplace, writeWhole } from '../output-file.ts';
+import { writeSplatPly } from '../ply/write.ts';
 import { areCurrent } from '../stamps.ts';
 import type { Cloud, Edits } from './edits.ts';
 import { extrasOf } from './extras.ts';
-import { targetFor } from './targets.ts';
+import { floaterNote } from './kept.ts';
+import { targetFor, type Target } from './targets.ts';
 import { asCloud, writeScene, type Conversion } from './write-scene.ts';
 
 export type { Edits };
 
 export interface ConvertOptions extends Edits {
   readonly overwrite?: boolean;
+}
+
+export function targetOf(output: string, edits: Edits): Target {
+  const target = targetFor(output, edits.for !== undefined);
+  return edits.for === 'blender-lean' ? { ...target, writeSplats: writeSplatPly } : target;
 }
 
 async function sceneToConvert(
@@ -76,15 +84,27 @@ export async function convertOpened(
     if (!(await areCurrent(opened.stamps))) throw changed;
   };
   try {
+    const scene = await sceneToConvert(opened, options, { signal: job.signal });
+    const floaters = options.removeFloaters && (await findFloaters(scene, {}, partOf(job, 0, 2)));
     const conversion = {
-      scene: await sceneToConvert(opened, options, { signal: job.signal }),
+      scene,
       source: opened,
       extras: extrasOf(opened),
-      edits: options,
-      target: targetFor(output, options.for === 'blender'),
+      // A mask's 1 is the state of being deleted.
+      edits: floaters ? { ...options, states: floaters.mask } : options,
+      target: targetOf(output, options),
     };
-    const notes = await writeConversion(conversion, output, job, requireUnchanged);
-    return [...frameNotes(opened, options), ...notes];
+    const notes = await writeConversion(
+      conversion,
+      output,
+      floaters ? partOf(job, 1, 2) : job,
+      requireUnchanged,
+    );
+    return [
+      ...frameNotes(opened, options),
+      ...(floaters ? [floaterNote(floaters.count)] : []),
+      ...notes,
+    ];
   } catch (error) {
     // A file that changes under a reader looks damaged to it.
     if (error instanceof FileError) await requireUnchanged();
@@ -103,7 +123,7 @@ export async function convert(
   options: ConvertOptions = {},
   job: Job = {},
 ): Promise<string[]> {
-  targetFor(output, options.for === 'blender');
+  targetOf(output, options);
   await refuseToReplace(output, [input]);
   if (!options.overwrite) await refuseExisting(output);
   const opened = await openScene(input, partOf(job, 0, 2), options);

@@ -24,7 +24,9 @@ import {
 import type { OpenOptions } from '../format.ts';
 import { FLOAT32_MAX } from '../splat-contents.ts';
 import { needsDoubles, type Destination } from '../writer.ts';
-import { BLENDER, type Target } from './targets.ts';
+import type { Target } from './targets.ts';
+
+export const PROGRAMS = ['blender', 'blender-lean'] as const;
 
 /** All in the input's own coordinates. The cut comes first, and the change of axes last. */
 export interface Edits
@@ -33,7 +35,9 @@ export interface Edits
   readonly shDegree?: number;
   /** The position in a sequence, as `Sequence.frameAt` takes it. */
   readonly frame?: number;
-  readonly for?: 'blender';
+  /** The lean PLY has no normals, and only the harmonics that the scene has. */
+  readonly for?: (typeof PROGRAMS)[number];
+  readonly removeFloaters?: boolean;
 }
 
 export type Cloud = SplatScene | PointScene;
@@ -84,8 +88,8 @@ export async function cutScene(
 }
 
 /** The `translate` with which these edits would put `point`, of the input, at zero. */
-export function translationToZero(point: Vec3, { rotate, scale }: Placement): Vec3 {
-  const moved = transformPoint(transformOf({ rotate, scale }), point);
+export function translationToZero(point: Vec3, placement: Placement): Vec3 {
+  const moved = transformPoint(transformOf({ ...placement, translate: undefined }), point);
   return vec3.negate(moved, moved) as Vec3;
 }
 
@@ -121,7 +125,7 @@ export async function placeScene(
   if (![placed.origin, ...grown].every(fitsFloats)) {
     throw new FileError('its coordinates would be too large for a float');
   }
-  if (target !== BLENDER || !needsDoubles(placed)) return placed;
+  if (!edits.for || !needsDoubles(placed)) return placed;
   notes.push(`Blender works in floats, so the point ${listed(placed.origin)} was moved to zero`);
   return { ...placed, origin: vector() };
 }

@@ -6,10 +6,16 @@ import { openScene } from '../open.ts';
 import { moveAnchor } from '../points/geographic.ts';
 import { areAlike, areCurrent } from '../stamps.ts';
 import type { OpenedOnThread } from '../thread/messages.ts';
-import { convertOpened, frameNotes, refuseExisting, writeConversion } from './convert.ts';
+import {
+  convertOpened,
+  frameNotes,
+  refuseExisting,
+  targetOf,
+  writeConversion,
+  type ConvertOptions,
+} from './convert.ts';
 import type { Cloud, Edits } from './edits.ts';
 import { extrasOf } from './extras.ts';
-import { targetFor } from './targets.ts';
 
 /** Only the file has every column and digit. Undefined if it is no longer what was opened. */
 async function exportFromFile(opened: OpenedOnThread, output: string, edits: Edits, job: Job) {
@@ -27,17 +33,17 @@ async function exportFromFile(opened: OpenedOnThread, output: string, edits: Edi
 
 /**
  * Writes `shown`, which is that of `opened` or one of its frames, and leaves it as it is.
- * Returns the output's notes. An `output` that exists is refused.
+ * Returns the output's notes.
  */
 export async function exportShown(
   opened: OpenedOnThread,
   shown: Cloud,
   output: string,
-  edits: Edits,
+  edits: ConvertOptions,
   job: Job,
 ): Promise<string[]> {
-  const target = targetFor(output, edits.for === 'blender');
-  await refuseExisting(output);
+  const target = targetOf(output, edits);
+  if (!edits.overwrite) await refuseExisting(output);
   const fromFile = await exportFromFile(opened, output, edits, job);
   if (fromFile) return fromFile;
 

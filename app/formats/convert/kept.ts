@@ -7,3 +7,6 @@ export function keptNotes(unit: string, count: number, kept: number): string[] {
   if (kept === 0) throw new FileError(`the cut leaves none of the ${all}`);
   return kept < count ? [`kept ${grouped(kept)} of ${all}`] : [];
 }
+
+export const floaterNote = (count: number): string =>
+  count > 0 ? `removed ${counted(count, 'floater')}` : 'found no floaters';

@@ -32,7 +32,7 @@ import { needsDoubles, type Destination } from '../writer.ts';
 import { listed, type Edits } from './edits.ts';
 import { droppedNotes } from './extras.ts';
 import { keptNotes } from './kept.ts';
-import { BLENDER, type Target } from './targets.ts';
+import type { Target } from './targets.ts';
 
 /** A row for each of a scene's points, in order. It starts with x, y, z, and then any normal. */
 export interface PointRows {
@@ -102,18 +102,18 @@ export function rowsInMemory(scene: PointScene): PointRows {
 /** A plain PLY keeps the input's axes, and names its up. */
 function placementOf(scene: PointScene, edits: Edits, target: Target, notes: string[]) {
   let { rotate } = edits;
-  if (target === BLENDER && !rotate && !vec3.equals(scene.up, upOf(scene.axes))) {
+  if (edits.for && !rotate && !vec3.equals(scene.up, upOf(scene.axes))) {
     rotate = levellingAngles(scene.up, scene.axes);
     notes.push(`stood the scene upright, as --rotate ${listed(rotate)} would`);
   }
-  const change = changeOfAxes(scene.axes, target === BLENDER ? target.axes : scene.axes);
+  const change = changeOfAxes(scene.axes, edits.for ? target.axes : scene.axes);
   let transform = followedBy(transformOf({ ...edits, rotate }), change);
   // A rotation turns the scene, and not the axis that is up. It does replace a named tilt.
   const up = transformDirection(change, rotate ? upOf(scene.axes) : scene.up);
 
   const origin = transformPoint(transform, scene.origin);
   const isFar = vec3.length(origin) > MAP_DISTANCE || needsDoubles({ ...scene, origin });
-  if (target === BLENDER && isFar) {
+  if (edits.for && isFar) {
     notes.push(`Blender works in floats, so the point ${listed(origin)} was moved to zero`);
     const translate = vec3.negate(vector(), origin) as Vec3;
     transform = followedBy(transform, transformOf({ translate }));
