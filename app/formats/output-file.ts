@@ -1,29 +1,39 @@
-// Writes a file of any size so that it appears whole or not at all.
+// Writes a file of any size, or a scene of many files, so that it appears whole or not at all.
 import { randomBytes } from 'node:crypto';
 import {
   closeSync,
   constants,
+  existsSync,
   fdatasync,
+  mkdirSync,
   openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
   rmSync,
   writeFile,
   type BigIntStats,
 } from 'node:fs';
 import { access, realpath, rename, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { blame, FileError } from '../core/errors.ts';
+import { quoted } from '../core/text.ts';
+import { chunkFilesOf, isStreamedIndex } from './sog/write-over.ts';
 
-/** Appends to the file. The bytes may be reused once it has resolved. */
-export type Write = (bytes: Uint8Array) => Promise<void>;
+/**
+ * Appends to the file, or for a streamed scene to the one at `beside`, from the file's own folder.
+ * The bytes may be reused once it has resolved.
+ */
+export type Write = (bytes: Uint8Array, beside?: string) => Promise<void>;
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** The files that are being written. One set of listeners serves them all. */
+/** The files and folders that are being written. One set of listeners serves them all. */
 const drafts = new Set<string>();
 
 function removeDraft(draft: string): void {
-  rmSync(draft, { force: true });
+  rmSync(draft, { force: true, recursive: true, maxRetries: 3 });
   drafts.delete(draft);
   if (drafts.size === 0) watchForEnding('off');
 }
@@ -55,19 +65,26 @@ async function replaceable(path: string): Promise<BigIntStats | undefined> {
   return existing;
 }
 
-/** The file is written under another name in the same folder, and renamed once it is complete. */
-export async function writeWhole<T>(
-  path: string,
-  produce: (write: Write) => Promise<T>,
-): Promise<T> {
+/** Gives `use` a free name in `folder`. Whatever has that name in the end, or at a signal, is removed. */
+async function withDraft<T>(folder: string, use: (draft: string) => Promise<T>): Promise<T> {
+  const draft = join(folder, `.vitrail-${randomBytes(6).toString('hex')}.part`);
+  if (drafts.size === 0) watchForEnding('on');
+  drafts.add(draft);
+  try {
+    return await use(draft);
+  } finally {
+    removeDraft(draft);
+  }
+}
+
+type Produce<T> = (write: Write) => Promise<T>;
+
+async function writeOneFile<T>(path: string, produce: Produce<T>): Promise<T> {
   // A link is written through, not replaced.
   const target = await realpath(path).catch(() => path);
   const existing = await replaceable(target);
 
-  const draft = join(dirname(target), `.vitrail-${randomBytes(6).toString('hex')}.part`);
-  if (drafts.size === 0) watchForEnding('on');
-  drafts.add(draft);
-  try {
+  return withDraft(dirname(target), async (draft) => {
     // Synchronously, so that no signal can be handled while the draft is about to exist.
     const file = openSync(draft, 'wx', existing && Number(existing.mode));
     try {
@@ -78,10 +95,53 @@ export async function writeWhole<T>(
     } finally {
       closeSync(file);
     }
-  } finally {
-    removeDraft(draft);
-  }
+  });
 }
+
+function moveInto(folder: string, draft: string, names: Iterable<string>, earlier: Set<string>) {
+  for (const file of earlier) rmSync(file, { force: true });
+  for (const name of names) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    renameSync(join(draft, name), join(folder, name));
+  }
+  for (const chunk of new Set([...earlier].map((file) => dirname(file))))
+    if (readdirSync(chunk).length === 0) rmdirSync(chunk);
+}
+
+/** The folder may be new. If it is not, all in it stays but the scene that is replaced. */
+async function writeManyFiles<T>(index: string, produce: Produce<T>): Promise<T> {
+  const folder = dirname(index);
+  const earlier = new Set(await chunkFilesOf(index));
+  const isNew = !existsSync(folder);
+  await replaceable(index);
+
+  return withDraft(isNew ? dirname(folder) : folder, async (draft) => {
+    mkdirSync(draft);
+    const names = new Set<string>();
+    const result = await produce(async (bytes, name = basename(index)) => {
+      const path = join(folder, name);
+      if (path !== index && !earlier.has(path) && existsSync(path))
+        throw new FileError(`${quoted(name)} beside it is in the way; write to a new folder`);
+      names.add(name);
+      mkdirSync(dirname(join(draft, name)), { recursive: true });
+      const file = openSync(join(draft, name), 'a');
+      try {
+        await promisify(writeFile)(file, bytes);
+        await promisify(fdatasync)(file);
+      } finally {
+        closeSync(file);
+      }
+    });
+    // Synchronously, so that no signal can be handled with only some of the files in place.
+    if (isNew) renameSync(draft, folder);
+    else moveInto(folder, draft, names, earlier);
+    return result;
+  });
+}
+
+/** It is written under another name, and renamed once it is complete. */
+export const writeWhole = <T>(path: string, produce: Produce<T>): Promise<T> =>
+  isStreamedIndex(path) ? writeManyFiles(resolve(path), produce) : writeOneFile(path, produce);
 
 const identityOf = (stats?: BigIntStats): string | undefined =>
   stats && `${stats.dev}:${stats.ino}`;
@@ -96,12 +156,16 @@ export async function refuseToReplace(
 ): Promise<void> {
   const find = (path: string) => stat(path, { bigint: true }).then(identityOf, () => undefined);
   const read = new Set(await Promise.all(inputs.map(find)));
+  const refuse = async (path: string): Promise<void> => {
+    const identity = await find(path);
+    if (identity && read.has(identity))
+      throw new FileError('it is one of the inputs, and would be overwritten');
+    await replaceable(path);
+  };
   for (const output of [outputs].flat()) {
     await blame(output, async () => {
-      const identity = await find(output);
-      if (identity && read.has(identity))
-        throw new FileError('it is one of the inputs, and would be overwritten');
-      await replaceable(output);
+      await refuse(output);
+      for (const file of await chunkFilesOf(output)) await blame(file, () => refuse(file));
     });
   }
 }

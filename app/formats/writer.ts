@@ -9,6 +9,7 @@ import { findSubject } from '../scene/subject.ts';
 import type { Write } from './output-file.ts';
 
 export const SPZ_VERSIONS = [2, 3] as const;
+export const SOG_VERSIONS = [2, 3] as const;
 
 export interface Destination {
   readonly write: Write;
@@ -16,6 +17,7 @@ export interface Destination {
   /** Those of the PLY that the scene came from. */
   readonly comments: readonly string[];
   readonly spzVersion?: (typeof SPZ_VERSIONS)[number];
+  readonly sogVersion?: (typeof SOG_VERSIONS)[number];
 }
 
 /** Takes a scene that is already in its format's axes, and returns notes on what it lost. */

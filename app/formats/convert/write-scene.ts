@@ -1,7 +1,7 @@
 // Writes a scene, with a conversion's edits, by the way that keeps the most of its source.
 import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { inBatches, partOf } from '../../scene/batches.ts';
+import { inBatches, partOf, spanOf } from '../../scene/batches.ts';
 import { keepsPoint, keepsSplat } from '../../scene/cut.ts';
 import type { Asset } from '../../scene/scene.ts';
 import { firstSplats, type SplatScene } from '../../scene/splats.ts';
@@ -13,6 +13,7 @@ import { hasLists } from '../ply/body.ts';
 import { copyPly } from '../ply/copy.ts';
 import type { FrameOnThread } from '../thread/messages.ts';
 import { OutOfReach, type Destination } from '../writer.ts';
+import { countAfter, mergeFor, type Decimation } from './decimation.ts';
 import {
   cutScene,
   listed,
@@ -24,7 +25,7 @@ import {
 import { droppedNotes, type Extras } from './extras.ts';
 import { keptNotes } from './kept.ts';
 import { rowsInFile, rowsInMemory, writePoints } from './points.ts';
-import { BLENDER, PLY, type Target } from './targets.ts';
+import { PLY, type Target } from './targets.ts';
 
 export interface Conversion {
   /** If it holds splats, its arrays are used up, unless it is borrowed. */
@@ -33,7 +34,7 @@ export interface Conversion {
   /** Left out if the file no longer holds the scene. */
   readonly source?: Opened;
   readonly extras: Extras;
-  readonly edits: Edits;
+  readonly edits: Edits & Pick<Destination, 'sogVersion'> & { decimate?: Decimation };
   readonly target: Target;
 }
 
@@ -59,6 +60,7 @@ async function copyRows({ source, scene, edits, target }: Conversion, to: Destin
   const vertex = header?.elements.find(({ name }) => name === 'vertex');
   if (!source || !header || !usableRows || !vertex || hasLists(vertex)) return undefined;
   if (target !== PLY || !isIdentity(transformOf(edits))) return undefined;
+  if (countAfter(scene.count, edits.decimate) < scene.count) return undefined;
 
   const { shDegree = Infinity } = edits;
   const isSplats = scene.kind === 'splats';
@@ -92,13 +94,15 @@ async function rewriteSplats(
 ): Promise<string[]> {
   const losesComments = extras.comments.length > 0 && !target.keepsComments;
   const notes = droppedNotes(extras.names, ...(losesComments ? ["the header's comments"] : []));
-  const editing = partOf(to.job, 0, 2);
-  const kept = await cutScene(scene, edits, target, notes, partOf(editing, 0, 2));
+  // How much of the time has gone when the scene is cut, merged and placed.
+  const [cut, merged, moved] = edits.decimate ? [0.02, 0.8, 0.82] : [0.1, 0.1, 0.2];
+  const kept = await cutScene(scene, edits, target, notes, spanOf(to.job, 0, cut));
   notes.unshift(...keptNotes('splat', scene.count, kept.count));
   const subject = findSubject(kept);
-  const placed = await placeScene(kept, edits, target, notes, partOf(editing, 1, 2));
+  const fewer = await mergeFor(target, kept, edits.decimate, notes, spanOf(to.job, cut, merged));
+  const placed = await placeScene(fewer, edits, target, notes, spanOf(to.job, merged, moved));
 
-  const writing = { ...to, job: partOf(to.job, 1, 2) };
+  const writing = { ...to, job: spanOf(to.job, moved, 1) };
   try {
     return [...notes, ...(await target.writeSplats(placed, writing))];
   } catch (error) {
@@ -114,13 +118,16 @@ export async function writeScene(
   job: Job,
 ): Promise<string[]> {
   const { scene, source, extras, edits, target } = conversion;
-  const to = { write, job, comments: extras.comments, spzVersion: edits.spzVersion };
+  const { spzVersion, sogVersion } = edits;
+  const to = { write, job, comments: extras.comments, spzVersion, sogVersion };
+  if (edits.decimate && scene.kind === 'points')
+    throw new FileError('--decimate merges splats, and these are points');
   const copied = await copyRows(conversion, to);
   if (copied) return copied;
   if (scene.kind === 'splats')
     return rewriteSplats(conversion.isBorrowed ? copyOf(scene) : scene, conversion, to);
 
-  if (target !== PLY && target !== BLENDER) {
+  if (target.ending !== PLY.ending) {
     throw new FileError('this format holds only splats; write points to a plain .ply');
   }
   if (!source?.survey) {

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { vector } from '../../core/geometry.ts';
 import { counted } from '../../core/text.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
+import { kdOrder } from '../../scene/kd-order.ts';
 import { baseColourOf, coefficientsOf, type SplatScene } from '../../scene/splats.ts';
 import { findSubject, type Subject } from '../../scene/subject.ts';
 import { toByte, toSmallestThree, WXYZ } from '../quantised.ts';
@@ -15,7 +16,6 @@ import {
   type Destination,
   type Writer,
 } from '../writer.ts';
-import { chunkOrder } from './chunk-order.ts';
 import { commentsFor } from './comments.ts';
 import {
   CHUNK_SPLATS,
@@ -149,7 +149,8 @@ async function writeHarmonics(scene: SplatScene, order: Uint32Array, to: Destina
 export const writeCompressedPly: Writer = async (scene, to) => {
   requireFloats(scene);
   const { count, shDegree } = scene;
-  const order = await chunkOrder(scene.positions, partOf(to.job, 0, 3));
+  // The file is only as precise as its chunks are small.
+  const { order } = await kdOrder(scene.positions, CHUNK_SPLATS, partOf(to.job, 0, 3));
   const packer = new ChunkPacker(scene, order);
   await inBatches(count, partOf(to.job, 1, 3), 'Writing', (first, end) => {
     for (let start = first; start < end; start += CHUNK_SPLATS) packer.pack(start);

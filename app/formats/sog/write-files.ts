@@ -72,6 +72,9 @@ async function codebookOf(
   return histogram.codebook(stored);
 }
 
+export const modelOf = (scene: SplatScene): string | undefined =>
+  scene.antialiasVariance === undefined ? undefined : 'antialiased';
+
 /** `meta.json` comes first. The scene must be in PLY's axes, and have at least one splat. */
 export async function encodeSog(
   scene: SplatScene,
@@ -130,7 +133,7 @@ export async function encodeSog(
     version,
     asset: { generator: 'vitrail' },
     count,
-    model: scene.antialiasVariance === undefined ? undefined : 'antialiased',
+    model: modelOf(scene),
     means,
     scales,
     quats,

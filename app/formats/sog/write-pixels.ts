@@ -6,14 +6,14 @@ import { bitsOf, type Codebook, type Histogram } from './write-codebook.ts';
 /** Fills the RGBA pixels of the splats from `first` up to `end`. Alpha starts out as 255. */
 export type Encoder = (images: Uint8Array[], first: number, end: number) => void;
 
-export const MOST_POSITION_STEP = 65535;
+const MOST_POSITION_STEP = 65535;
 /** In version 3, a byte is the square root of opacity, and this one stands for 1. */
 const OPAQUE_BYTE = 204;
 
 export const opacityByte = (opacity: number): number => toByte(Math.sqrt(opacity) * OPAQUE_BYTE);
 export const opacityOfByte = (byte: number): number => (byte / OPAQUE_BYTE) ** 2;
 
-export const signedLog = (value: number): number =>
+const signedLog = (value: number): number =>
   value < 0 ? -Math.log(1 - value) : Math.log(1 + value);
 
 export function positionRange({ positions, origin }: SplatScene) {
@@ -33,8 +33,14 @@ export function positionRange({ positions, origin }: SplatScene) {
   return { mins, maxs };
 }
 
+type PositionRange = ReturnType<typeof positionRange>;
+
+/** The most by which a coordinate of about this value is rounded. */
+export const roundingAt = ({ mins, maxs }: PositionRange, axis: number, value: number): number =>
+  ((1 + Math.abs(value)) * (maxs[axis] - mins[axis])) / MOST_POSITION_STEP / 2;
+
 export const positionEncoder =
-  ({ positions, origin }: SplatScene, { mins, maxs }: ReturnType<typeof positionRange>): Encoder =>
+  ({ positions, origin }: SplatScene, { mins, maxs }: PositionRange): Encoder =>
   ([low, high], first, end) => {
     for (let k = 0; k < 3; k++) {
       const steps = maxs[k] > mins[k] ? MOST_POSITION_STEP / (maxs[k] - mins[k]) : 0;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { loadCompressedPly } from 'spz-js';
 import { openScene } from '../../../app/formats/open.ts';
-import { chunkOrder } from '../../../app/formats/ply/chunk-order.ts';
+import { kdOrder } from '../../../app/scene/kd-order.ts';
 import { SH_C0 } from '../../../app/scene/splats.ts';
 import { fileWith } from '../../support/files.ts';
 import { bytesOf, converted, expectClose, openBytes, savedAsPly } from '../../support/formats.ts';
@@ -55,7 +55,7 @@ test('spz-js reads an export as vitrail does', async () => {
 
 test('chunks hold neighbours', async () => {
   const xs = Array.from({ length: 1000 }, (_, i) => (i * 617) % 1000);
-  const order = await chunkOrder(Float32Array.from(xs.flatMap((x) => [0.5, x, 0])), {});
+  const { order } = await kdOrder(Float32Array.from(xs.flatMap((x) => [0.5, x, 0])), 256, {});
   expect(Array.from(order, (splat) => xs[splat] >> 8)).toEqual(xs.map((_, i) => i >> 8));
   expect(new Set(order).size).toBe(1000);
 });

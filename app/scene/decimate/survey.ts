@@ -1,0 +1,71 @@
+// Makes a blob of each splat, in the tree's order, with what depends on the splats around it.
+import { checkpoint, type Job } from '../../core/job.ts';
+import { inBatches } from '../batches.ts';
+import { splitOf, type KdOrder } from '../kd-order.ts';
+import type { SplatScene } from '../splats.ts';
+import { BACKDROP, COLOUR, PRICE, setBlob, sizeOf, STRIDE, weightOf, type Blobs } from './blobs.ts';
+import { Exposer } from './exposure.ts';
+import { NEIGHBOURS, NONE } from './neighbours.ts';
+
+const REGION = 8192;
+const SIZE_SAMPLES = 255;
+/** The screen's filter gives even a needle some width: about this share of a usual splat's size. */
+const BLUR_SHARE = 0.1;
+/** A region whose splats are this many times the usual size, such as sky, is seen from farther off. */
+const FAR_RATIO = 4;
+
+function regionsOf(tree: KdOrder, first: number, end: number): [number, number][] {
+  if (end - first <= REGION) return [[first, end]];
+  const split = splitOf(first, end, tree.leaf);
+  return [...regionsOf(tree, first, split), ...regionsOf(tree, split, end)];
+}
+
+function medianSize(scene: SplatScene, splats: Uint32Array): number {
+  const sample = Float32Array.from({ length: SIZE_SAMPLES }, (_, i) =>
+    sizeOf(scene, splats[Math.floor((i * splats.length) / SIZE_SAMPLES)]),
+  );
+  return sample.sort()[SIZE_SAMPLES >> 1];
+}
+
+function setBackdrop(blobs: Blobs, neighbours: Int32Array, blob: number): void {
+  const at = blob * STRIDE + BACKDROP;
+  for (let i = 0, total = 0; i < NEIGHBOURS; i++) {
+    const other = neighbours[blob * NEIGHBOURS + i];
+    if (other === NONE) return;
+    const weight = weightOf(blobs, other * STRIDE);
+    total += weight;
+    for (let k = 0; k < 3; k++)
+      blobs[at + k] += (weight / total) * (blobs[other * STRIDE + COLOUR + k] - blobs[at + k]);
+  }
+}
+
+/** `weights` are those of the blobs before any is merged. */
+export async function surveyBlobs(
+  scene: SplatScene,
+  tree: KdOrder,
+  neighbours: Int32Array,
+  job: Job,
+) {
+  const blobs = new Float32Array(scene.count * STRIDE);
+  const exposer = new Exposer(Math.min(REGION, scene.count));
+  const usualSize = medianSize(scene, tree.order);
+  for (const [first, end] of regionsOf(tree, 0, scene.count)) {
+    const size = medianSize(scene, tree.order.subarray(first, end));
+    const price = 1 / Math.max(usualSize, size / FAR_RATIO) ** 2;
+    for (let blob = first; blob < end; blob++) {
+      setBlob(blobs, blob * STRIDE, scene, tree.order[blob], (BLUR_SHARE * size) ** 2);
+      blobs[blob * STRIDE + PRICE] = price;
+    }
+    exposer.expose(blobs.subarray(first * STRIDE, end * STRIDE));
+    await checkpoint(job, 'Finding what is hidden', end / scene.count);
+  }
+
+  const weights = new Float32Array(scene.count);
+  await inBatches(scene.count, { signal: job.signal }, 'Merging', (first, end) => {
+    for (let blob = first; blob < end; blob++) {
+      setBackdrop(blobs, neighbours, blob);
+      weights[blob] = weightOf(blobs, blob * STRIDE);
+    }
+  });
+  return { blobs, weights };
+}
