@@ -1,6 +1,7 @@
 import { Command } from 'commander';
+import type { OpenOptions } from '../formats/format.ts';
 import { openTogether } from '../formats/open-together.ts';
-import { factsOf, summarise } from '../project/summary.ts';
+import { factsOf, outlookOf, summarise } from '../project/summary.ts';
 import { mainPartOf } from '../scene/group.ts';
 import { examples, printJson, printTable, withProgress } from './output.ts';
 import { flagFor } from './picture-flags.ts';
@@ -10,10 +11,13 @@ export const command = new Command('info')
   .argument('<file>', 'a scene')
   .option('--json', 'print JSON')
   .addOption(flagFor('columns'))
+  .addOption(flagFor('lod'))
+  .addOption(flagFor('find'))
+  .addOption(flagFor('acceptChanged'))
   .addHelpText('after', examples('vitrail info scan.ply', 'vitrail info level.tmx --json'))
-  .action(async (file: string, { json, columns }: { json?: boolean; columns?: string }) => {
-    const opened = await withProgress((job) => openTogether([file], job, { columns }));
+  .action(async (file: string, { json, ...options }: OpenOptions & { json?: boolean }) => {
+    const opened = await withProgress((job) => openTogether([file], job, options));
     const main = opened.projectPath ? opened : { ...opened, scene: mainPartOf(opened.scene) };
-    if (json) printJson(summarise(main));
+    if (json) printJson({ ...summarise(main), ...outlookOf(opened.scene) });
     else printTable([...factsOf(main), ...opened.notes.map((note) => ['Note', note] as const)]);
   });

@@ -6,6 +6,7 @@ import { DEMOS } from '../demos/demos.ts';
 import { findFrames, readFrames } from './dynamic/frames.ts';
 import type { Contents, OpenOptions } from './format.ts';
 import { withInputFile } from './input-file.ts';
+import { oriented } from './orient.ts';
 import { formatOf } from './registry.ts';
 import { stampsOf, type Stamps } from './stamps.ts';
 
@@ -65,7 +66,8 @@ export function openScene(path: string, job: Job = {}, options: OpenOptions = {}
         stamps: new Map(),
       };
     }
-    const found = await ((await isFolder(path)) ? readFolder : readFile)(path, job, options);
+    const read = await ((await isFolder(path)) ? readFolder : readFile)(path, job, options);
+    const found = await oriented(read, path, job);
     const stamps = new Map([...(await stampsOf(found.companions ?? [])), ...found.stamps]);
     return { path, name: basename(resolve(path)), ...found, stamps };
   });

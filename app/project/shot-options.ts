@@ -1,6 +1,7 @@
 import type { Pose } from '../core/camera.ts';
 import type { Rectangle, Size } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
+import type { FirstView } from '../scene/first-view/first-view.ts';
 import type { Subject } from '../scene/subject.ts';
 
 /** Whatever is left out is chosen to suit the scene. */
@@ -21,6 +22,8 @@ export interface Shot {
   readonly pose?: Pose;
   /** And what that camera was aimed at. */
   readonly subject?: Subject;
+  /** How that camera was chosen, if none was given. */
+  readonly first?: FirstView;
 }
 
 export function withGiven(view: View, options: ShotOptions): View {

@@ -4,6 +4,7 @@ import { lookAt } from '../core/camera.ts';
 import { UsageError } from '../core/errors.ts';
 import { vector, type Size } from '../core/geometry.ts';
 import { defaultView, type View } from '../core/view.ts';
+import { firstView, type FirstView } from '../scene/first-view/first-view.ts';
 import { mainPartOf, objectsOf } from '../scene/group.ts';
 import type { Scene, SpatialScene } from '../scene/scene.ts';
 import {
@@ -24,10 +25,14 @@ export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 export const subjectIn = (scene: Scene, view: Partial<View>): Subject =>
   findSubject(posedScene(scene, view) as SpatialScene, view.objects);
 
+export const firstViewIn = (scene: Scene, options: ShotOptions, size: Size): FirstView =>
+  firstView(posedScene(scene, options) as SpatialScene, options, size, options);
+
 function perspectiveShot(scene: Scene, options: ShotOptions): Shot {
   const { size = DEFAULT_SIZE } = options;
   const subject = subjectIn(scene, options);
-  const pose = framePose(subject, size, options);
+  const first = (options.eye ?? options.target) ? undefined : firstViewIn(scene, options, size);
+  const pose = first?.pose ?? framePose(subject, size, options);
   const sight = vec3.subtract(vector(), pose.target, pose.eye);
   if (vec3.length(sight) === 0) throw new UsageError('--eye and --target are the same point');
   if (!(Math.sin(vec3.angle(sight, pose.up)) > 1e-7)) {
@@ -36,7 +41,7 @@ function perspectiveShot(scene: Scene, options: ShotOptions): Shot {
   const camera = lookAt(pose, size, options.near ?? defaultNear(subject, pose));
   const [objects, depthRange] = [objectsOf(scene), depthRangeOf(subject, camera)];
   const view = withGiven({ ...defaultView([camera]), objects, depthRange }, options);
-  return { size, pose, view, subject };
+  return { size, pose, view, subject, first };
 }
 
 export function composeShot(scene: Scene, given: ShotOptions = {}): Shot {

@@ -1,9 +1,12 @@
 // What `info` and the window's panel say about an opened file.
+import type { Pose } from '../core/camera.ts';
 import type { Box, Vec3 } from '../core/geometry.ts';
 import { counted, grouped, quoted } from '../core/text.ts';
 import type { Opened } from '../formats/open.ts';
 import { mainPartOf, partsOf } from '../scene/group.ts';
+import { mapAxes } from '../scene/positions.ts';
 import type { Scene } from '../scene/scene.ts';
+import { composeShot } from './shot.ts';
 import type { Details } from './kinds/kind.ts';
 import { countOf, kindOf, kindsIn, partsByKind, sceneBounds } from './kinds/kinds.ts';
 
@@ -32,6 +35,12 @@ export function summarise({ scene, format, notes, skipped, sequence }: Opened): 
     skipped,
     notes,
   };
+}
+
+/** What `render` takes as up, and the camera that it uses when given none. A map has neither. */
+export function outlookOf(scene: Scene): { up?: Vec3; view?: Pose } {
+  const { pose, subject } = composeShot(scene);
+  return pose && subject ? { up: mapAxes((k) => subject.up[k] + 0), view: pose } : {};
 }
 
 /** Such as "1,200 triangles, 30,000 splats". */

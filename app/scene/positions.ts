@@ -23,16 +23,39 @@ export const sampleIndex = (i: number, size: number, count: number): number =>
   count <= size ? i : Math.floor(((i * GOLDEN_RATIO) % 1) * count);
 
 /** A few thousand of the points, picked so as not to fall in step with rows in their order. */
-export function samplePoints(positions: Coordinates): Vec3[] {
+export function samplePoints(positions: Coordinates, keeps?: (index: number) => boolean): Vec3[] {
   const count = positions.length / 3;
-  return Array.from({ length: Math.min(count, SAMPLE_SIZE) }, (_, i) => {
-    const index = sampleIndex(i, SAMPLE_SIZE, count);
-    return mapAxes((axis) => positions[index * 3 + axis]);
-  });
+  const pointAt = (index: number): Vec3 => mapAxes((axis) => positions[index * 3 + axis]);
+  if (keeps) return Array.from(sampleIndices(count, SAMPLE_SIZE, keeps).indices, pointAt);
+  return Array.from({ length: Math.min(count, SAMPLE_SIZE) }, (_, i) =>
+    pointAt(sampleIndex(i, SAMPLE_SIZE, count)),
+  );
 }
 
-export function quantile(values: readonly number[], fraction: number): number {
-  const sorted = Float64Array.from(values).sort();
+/** Looking through more than this for the few that a crop keeps would be felt. */
+const MOST_TRIES = 2 ** 20;
+
+const areCoprime = (a: number, b: number): boolean => (b === 0 ? a === 1 : areCoprime(b, a % b));
+
+/** Up to `size` of the indices that `keeps` passes, and how many of those each stands for. */
+export function sampleIndices(
+  count: number,
+  size: number,
+  keeps?: (index: number) => boolean,
+): { indices: Uint32Array; standsFor: number } {
+  // A stride with no factor in common with the count comes to every index once.
+  let stride = Math.ceil(GOLDEN_RATIO * count);
+  while (count > 0 && !areCoprime(count, stride)) stride++;
+  const indices = new Uint32Array(Math.min(count, size));
+  const most = Math.min(count, MOST_TRIES);
+  let [found, tries] = [0, 0];
+  for (let index = 0; tries < most && found < size; tries++, index = (index + stride) % count)
+    if (!keeps || keeps(index)) indices[found++] = index;
+  return { indices: indices.subarray(0, found), standsFor: count / tries };
+}
+
+export function quantile(values: ArrayLike<number>, fraction: number): number {
+  const sorted = new Float64Array(values).sort();
   return sorted.length ? sorted[Math.round(fraction * (sorted.length - 1))] : 0;
 }
 

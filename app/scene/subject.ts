@@ -1,13 +1,23 @@
 // Finds what a scene is of, and a camera that shows it.
 import { mat3, vec3 } from 'gl-matrix';
 import { lookAt, type PerspectiveCamera, type Pose } from '../core/camera.ts';
-import { radians, vector, type Size, type Vec3 } from '../core/geometry.ts';
-import type { SceneObject } from '../core/view.ts';
+import {
+  radians,
+  vector,
+  type Box,
+  type Size,
+  type Transform,
+  type Vec3,
+} from '../core/geometry.ts';
+import type { SceneObject, View } from '../core/view.ts';
 import { frontOf, type Axes } from './axes.ts';
+import { isShownBy, type Keeps } from './cut.ts';
+import { objectsOf, partsOf } from './group.ts';
+import { shownUp } from './placed.ts';
 import { mapAxes, quantile, quantilePoint, samplePoints } from './positions.ts';
 import type { GroupScene, SpatialScene } from './scene.ts';
 import type { SplatScene } from './splats.ts';
-import { levellingAngles, transformOf, transformPoint } from './transform.ts';
+import { isIdentity, levellingAngles, transformOf, transformPoint } from './transform.ts';
 
 export interface Subject {
   readonly centre: Vec3;
@@ -21,6 +31,9 @@ export interface Subject {
   readonly axes: Axes;
   readonly up: Vec3;
 }
+
+/** As much of a view as says what is there to be seen. */
+export type Shown = Partial<Pick<View, 'objects' | 'cut'>>;
 
 export const DEFAULT_FOV = 50;
 
@@ -51,43 +64,33 @@ function outermost(positions: Float32Array): Vec3[] {
 }
 
 /** A few large splats reach well beyond their centres. */
-const reachOf = ({ scales }: SplatScene): number =>
+const reachOf = ({ scales }: SplatScene, keeps?: Keeps): number =>
   3 *
   quantile(
-    samplePoints(scales).map((each) => Math.max(...each)),
+    samplePoints(scales, keeps).map((each) => Math.max(...each)),
     0.5,
   );
 
-/** Each file has its own strays. Judged together, a large one would pass for a small one's. */
-function subjectOfAll(group: GroupScene, objects: readonly SceneObject[]): Subject {
-  const shown = [...group.parts.keys()].filter((index) => !objects[index]?.isHidden);
-  const owns = (shown.length > 0 ? shown : [...group.parts.keys()]).map((index) => {
-    const { centre, radius, points, margin } = findSubject(group.parts[index]);
-    const inGroup = (point: Vec3): Vec3 =>
-      transformPoint(group.transforms[index], vec3.add(vector(), centre, point) as Vec3);
-    const within = points.filter((point) => vec3.length(point) <= 1.001 * radius);
-    return { margin, points: within.map(inGroup) };
-  });
-  const all = owns.flatMap(({ points }) => points);
-  const [low, high] = [quantilePoint(all, 0), quantilePoint(all, 1)];
-  const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
-  const margin = Math.max(...owns.map((each) => each.margin));
-  return {
-    centre,
-    radius: vec3.distance(low, high) / 2 + 2 * margin || 1,
-    points: all.map((point) => mapAxes((axis) => point[axis] - centre[axis])),
-    trim: 0,
-    margin,
-    axes: group.axes,
-    up: group.up,
-  };
+type Part = GroupScene['parts'][number];
+
+/** The parts that are not hidden, or all if there are none. */
+export function shownParts(scene: SpatialScene, objects: readonly SceneObject[] = []) {
+  const placed = objectsOf(scene);
+  const all = (partsOf(scene) as Part[]).map((part, index) => ({
+    part,
+    object: objects[index] ?? placed[index],
+  }));
+  const shown = all.filter(({ object }) => !object.isHidden);
+  return shown.length > 0 ? shown : all;
 }
 
-/** Of several files, those that `objects` hides are left out. */
-export function findSubject(scene: SpatialScene, objects: readonly SceneObject[] = []): Subject {
-  if (scene.kind === 'group') return subjectOfAll(scene, objects);
+/** In the part's own coordinates. If `keeps` leaves nothing, it has no points. */
+export function subjectOfPart(scene: Part, keeps?: Keeps): Subject {
   const isScan = scene.kind !== 'mesh';
-  const sample = [...samplePoints(scene.positions), ...(isScan ? [] : outermost(scene.positions))];
+  const sample = [
+    ...samplePoints(scene.positions, keeps),
+    ...(isScan ? [] : outermost(scene.positions)),
+  ];
   const middle = quantilePoint(sample, 0.5);
   const distances = sample.map((point) => vec3.distance(point, middle));
   const limit = isScan ? STRAY_FACTOR * quantile(distances, 0.6) || Infinity : Infinity;
@@ -97,7 +100,7 @@ export function findSubject(scene: SpatialScene, objects: readonly SceneObject[]
   const [low, high] = [quantilePoint(kept, trim), quantilePoint(kept, 1 - trim)];
   const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
   const points = kept.map((point) => mapAxes((axis) => point[axis] - centre[axis]));
-  const splatReach = scene.kind === 'splats' ? reachOf(scene) : 0;
+  const splatReach = scene.kind === 'splats' ? reachOf(scene, keeps) : 0;
   const radius = vec3.distance(low, high) / 2 + splatReach || 1;
   return {
     centre: vec3.add(centre, centre, scene.origin) as Vec3,
@@ -106,8 +109,54 @@ export function findSubject(scene: SpatialScene, objects: readonly SceneObject[]
     trim,
     margin: splatReach / 2,
     axes: scene.axes,
-    up: scene.up,
+    up: shownUp(scene),
   };
+}
+
+/** Each file has its own strays. Judged together, a large one would pass for a small one's. */
+export function placedSubject(
+  parts: readonly { subject: Subject; transform: Transform }[],
+  { axes, up }: Pick<Subject, 'axes' | 'up'>,
+): Subject {
+  if (parts.length === 1 && isIdentity(parts[0].transform))
+    return { ...parts[0].subject, axes, up };
+  const all = parts.flatMap(({ subject: { centre, radius, points }, transform }) =>
+    points
+      .filter((point) => vec3.length(point) <= 1.001 * radius)
+      .map((point) => transformPoint(transform, vec3.add(vector(), centre, point) as Vec3)),
+  );
+  const [low, high] = [quantilePoint(all, 0), quantilePoint(all, 1)];
+  const centre = mapAxes((axis) => (low[axis] + high[axis]) / 2);
+  const margin = Math.max(
+    ...parts.map(({ subject, transform }) => subject.margin * transform.scale),
+  );
+  return {
+    centre,
+    radius: vec3.distance(low, high) / 2 + 2 * margin || 1,
+    points: all.map((point) => mapAxes((axis) => point[axis] - centre[axis])),
+    trim: 0,
+    margin,
+    axes,
+    up,
+  };
+}
+
+/** What `objects` hide or delete is left out, and what lies outside `crop`, unless that is all. */
+export function findSubject(
+  scene: SpatialScene,
+  objects: readonly SceneObject[] = [],
+  crop?: Box,
+): Subject {
+  const parts = shownParts(scene, objects);
+  const subjectsOf = (isEdited: boolean) =>
+    parts.map(({ part, object }) => {
+      const isCut = isEdited && part.kind !== 'mesh' && (crop ?? object.states);
+      const keeps = isCut ? isShownBy(object, part, { crop }) : undefined;
+      return { subject: subjectOfPart(part, keeps), transform: object.transform };
+    });
+  const left = subjectsOf(true).filter(({ subject }) => subject.points.length > 0);
+  const frame = { axes: scene.axes, up: shownUp(scene) };
+  return placedSubject(left.length > 0 ? left : subjectsOf(false), frame);
 }
 
 /** Near enough for a close look; far enough to drop the splats that would smear over the lens. */
@@ -126,21 +175,30 @@ export function depthRangeOf(
   return range;
 }
 
-/** From the target towards the eye: the front of a scene with this up axis, from a little above. */
-function defaultDirection({ points, radius, axes }: Subject, up: Vec3): Vec3 {
-  const top = vec3.normalize(vector(), up);
+/** The ways to a scene's right, top and front, when it stands with this up. */
+export function standingFrame(
+  { axes }: Subject,
+  up: Vec3,
+): Record<'right' | 'top' | 'front', Vec3> {
+  const top = vec3.normalize(vector(), up) as Vec3;
   // The side that is in front once the scene is stood upright, as a conversion may do.
   const levelling = transformOf({ rotate: levellingAngles(up, axes) }).turn;
   const roughlyFront = vec3.transformMat3(vector(), frontOf(axes), mat3.transpose([], levelling));
-  const side = vec3.normalize(vector(), vec3.cross(vector(), top, roughlyFront));
-  const front = vec3.cross(vector(), side, top);
+  const right = vec3.normalize(vector(), vec3.cross(vector(), top, roughlyFront)) as Vec3;
+  return { right, top, front: vec3.cross(vector(), right, top) as Vec3 };
+}
+
+/** From the target towards the eye: the front of a scene with this up axis, from a little above. */
+export function defaultDirection(subject: Subject, up: Vec3): Vec3 {
+  const { points, radius } = subject;
+  const { right, top, front } = standingFrame(subject, up);
   const heights = points.map((point) => vec3.dot(point, top));
   // Terrain shows little from low down.
   const isFlat = quantile(heights, 0.98) - quantile(heights, 0.02) < radius / 3;
   const [turn, lift] = [radians(25), radians(isFlat ? 40 : 18)];
   return mapAxes(
     (axis) =>
-      Math.cos(lift) * (Math.cos(turn) * front[axis] + Math.sin(turn) * side[axis]) +
+      Math.cos(lift) * (Math.cos(turn) * front[axis] + Math.sin(turn) * right[axis]) +
       Math.sin(lift) * top[axis],
   );
 }

@@ -1,0 +1,128 @@
+// What sort of scan this is: a place, an object among its surroundings, or a cut-out.
+import { vec3 } from 'gl-matrix';
+import { vector, type Vec3 } from '../../core/geometry.ts';
+import { mapAxes, quantile } from '../positions.ts';
+import { bodyOf, heightsOver, lowestSheet, shareOf, type Body, type Sheet } from './sheets.ts';
+import { findStandpoint, type Standpoint } from './standpoint.ts';
+import { distancesFrom, drawnBy, picked, type Surfels } from './surfels.ts';
+import {
+  asFloor,
+  faces,
+  gapBetween,
+  LEAST_SHEET,
+  LEAST_SURFELS,
+  PLACE_WIDTH,
+  sidesOf,
+} from './up.ts';
+
+export interface Ball {
+  readonly centre: Vec3;
+  readonly radius: number;
+}
+
+/** With neither `object` nor `standpoint`, it is best seen whole, from outside. */
+export interface Site {
+  readonly floor: Sheet;
+  readonly eyeHeight: number;
+  readonly object?: Ball;
+  readonly standpoint?: Standpoint;
+}
+
+const EYE_METRES = 1.6;
+/** Of a scan's splats: those who scan an object spend at least this much on it. */
+const LEAST_OBJECT = 0.06;
+const SEEDS = 32;
+const DRAWS = 1024;
+
+/** No file gives its unit. It is taken for a metre wherever that makes a likely room or street. */
+export function eyeHeightFor(radius: number, headroom?: number): number {
+  if (headroom)
+    return headroom > 2.1 && headroom < 12 ? Math.min(EYE_METRES, 0.6 * headroom) : 0.58 * headroom;
+  return radius > 300 ? radius / 25 : Math.min(EYE_METRES, radius / 6);
+}
+
+/** The densest thing that stands on the floor, if there is clear space about it. */
+function densestThing(surfels: Surfels, floor: Sheet): Ball | undefined {
+  const isRaised = heightsOver(surfels.positions, floor).map((h) =>
+    Number(h > floor.thickness / 2),
+  );
+  const raised = shareOf(isRaised, Boolean);
+  if (raised <= LEAST_OBJECT) return undefined;
+  const { positions } = picked(surfels, drawnBy(isRaised, DRAWS));
+  const ballAt = (centre: Vec3): Ball => ({
+    centre,
+    radius: quantile(distancesFrom(positions, centre), LEAST_OBJECT / raised),
+  });
+  const pointAt = (i: number): Vec3 => mapAxes((k) => positions[3 * i + k]);
+  let { centre, radius } = Array.from({ length: SEEDS }, (_, seed) =>
+    ballAt(pointAt((seed * DRAWS) / SEEDS)),
+  ).reduce((a, b) => (a.radius <= b.radius ? a : b));
+
+  for (let growth = 0; growth < 12; growth++, radius *= 1.2) {
+    const distances = distancesFrom(positions, centre);
+    const inside = [...distances.keys()].filter((i) => distances[i] <= radius);
+    if (shareOf(distances, (each) => each <= 1.5 * radius) * DRAWS < 1.15 * inside.length)
+      return { centre, radius: 1.1 * radius };
+    centre = mapAxes(
+      (k) => inside.reduce((sum, i) => sum + positions[3 * i + k], 0) / inside.length,
+    );
+  }
+  return undefined;
+}
+
+/** A scan's object is in its midst, and far finer than the rest. A lidar's own tripod is mid-air. */
+function isMadeMuchOf({ centre, radius }: Ball, all: Surfels, body: Body, floor: Sheet): boolean {
+  const distances = distancesFrom(all.positions, centre);
+  const usualArea = (isWanted: (distance: number) => boolean): number =>
+    quantile(
+      all.areas.filter((_, i) => isWanted(distances[i])),
+      0.5,
+    );
+  const [height] = heightsOver(Float32Array.from(centre), floor);
+  const isMost = shareOf(distances, (each) => each <= radius) > 0.3;
+  const isFiner = 2 * usualArea((each) => each <= radius) < usualArea((each) => each > 2 * radius);
+  const isAmid = quantile(distances, 0.8) < 1.25 * body.radius;
+  return height < 6 * radius && (isMost || (isFiner && isAmid));
+}
+
+/** In steradians: what hangs over the body, and would hide it from a camera outside. */
+function skyOver({ positions, areas }: Surfels, { radius }: Body, floor: Sheet): number {
+  const heights = heightsOver(positions, floor);
+  return distancesFrom(positions, floor.centre).reduce((sum, distance, i) => {
+    const isSky = distance > 1.5 * radius && heights[i] > Math.max(distance / 4, radius / 2);
+    return isSky ? sum + Math.min(areas[i] / distance ** 2, 0.05) : sum;
+  }, 0);
+}
+
+export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
+  if (surfels.count < LEAST_SURFELS) return undefined;
+  const body = bodyOf(surfels);
+  const [floor, ceiling] = [up, vec3.negate(vector(), up) as Vec3].map((way) =>
+    lowestSheet(body, way),
+  );
+  if (floor.share < LEAST_SHEET) return undefined;
+  const [length, width] = sidesOf(floor);
+  const heights = heightsOver(body.detail.positions, floor);
+  const [middle, top] = [0.5, 0.98].map((share) => quantile(heights, share));
+  const isRoom = faces(floor, ceiling) && asFloor(body, floor, ceiling, true) > 0;
+  const isWide = middle < width / 2;
+  const hasSky = isWide && skyOver(surfels, body, floor) > 1;
+  const isSurrounded = hasSky || body.isUncropped;
+  const eyeHeight = eyeHeightFor(body.radius, isRoom ? gapBetween(floor, ceiling) : undefined);
+  const site = { floor, eyeHeight };
+
+  const object = densestThing(surfels, floor);
+  if (object && isMadeMuchOf(object, surfels, body, floor)) {
+    const distances = distancesFrom(surfels.positions, object.centre);
+    // A figure on its patch of ground is still a cut-out.
+    const beyond = (isSurrounded ? 2 : isRoom ? 3 : 6) * object.radius;
+    if (shareOf(distances, (each) => each > beyond) > 0.04) return { ...site, object };
+  }
+  // Land that was scanned from the air has no detail for someone who stands on it.
+  const isOutdoors = hasSky || (body.isUncropped && isWide && top > 0.15 * width);
+  const isStreet = isWide && length > 2 * Math.max(PLACE_WIDTH, width) && top > 0.3 * width;
+  if (!isRoom && !isOutdoors && !isStreet) return site;
+  const standpoint = findStandpoint(surfels, floor, eyeHeight);
+  const leastEnclosure = isOutdoors ? 0 : 0.5;
+  return standpoint && standpoint.enclosure >= leastEnclosure ? { ...site, standpoint } : site;
+}
