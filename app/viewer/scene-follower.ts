@@ -20,7 +20,9 @@ export class SceneFollower {
     const { document, gestures, viewport, renderer } = workspace;
     // Until the user moves, the subject stays framed as the picture changes shape.
     const framedFor = document?.navigation.framedFor;
-    if (framedFor && !sameSize(framedFor, framing)) document.navigation.frame(framing);
+    if (framedFor && !sameSize(framedFor, framing)) document.navigation.refit(framing);
+    // Eyes a thousand radii away would see no depth.
+    if (layers > 1 && document?.orbit?.side) document.orbit.showSide(undefined, framing);
     if (document) gestures.applyKeys(document.navigation, elapsed, viewport);
     if (document?.advance(elapsed)) this.movedAt = performance.now();
     const ready = workspace.follow(layers) ? document : undefined;

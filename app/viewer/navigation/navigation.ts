@@ -13,6 +13,8 @@ export interface Navigation {
   /** For held keys: seconds of travel rightwards, upwards and forwards. */
   fly(right: number, up: number, forward: number, size: Size): void;
   frame(size: Size): void;
+  /** Keeps the last framing for a picture of another shape. */
+  refit(size: Size): void;
   /** Eases towards the goal. Returns whether the camera moved. */
   advance(seconds: number): boolean;
   /** Puts its camera in the view. */

@@ -98,6 +98,10 @@ export class Pan implements Navigation {
     this.framedFor = size;
   }
 
+  refit(size: Size): void {
+    this.frame(size);
+  }
+
   /** A map pixel to a pixel, with their edges lined up. */
   showActualSize({ width, height }: Size): void {
     const [x, y] = this.tween.goal;

@@ -30,6 +30,12 @@ export class Tween {
     this.pace = PACES[pace];
   }
 
+  /** Is at the goal from the next step on. */
+  skip(): void {
+    this.from = this.goal;
+    this.elapsed = this.pace.seconds * (1 - 1e-9);
+  }
+
   /** Returns whether it moved. */
   advance(seconds: number): boolean {
     if (!this.isMoving) return false;
