@@ -38,10 +38,10 @@ async function runAlone(files: string[], flags: Flags): Promise<void> {
     ...options,
     signal: interrupt.signal,
     onStart({ runtime }, { messages }) {
+      process.once('SIGINT', () => interrupt.abort());
       messages.forEach(tell);
       if (options.validate && !runtime.isValidated)
         tell("OpenXR's validation layer is not installed, so only Vulkan's calls are checked");
-      process.once('SIGINT', () => interrupt.abort());
     },
   });
   if (flags.json) return printJson(result);

@@ -92,7 +92,7 @@ export class Headset {
 
   /** In the next frame, the scene will stand before the user. A map's sheet is in the room's place. */
   stand({ subject, pose }: Pick<Shot, 'subject' | 'pose'>, project: Project): void {
-    const { metres = 'isMeasured' in project && project.isMeasured ? 1 : undefined } = this.options;
+    const { metres = project.isMeasured ? 1 : undefined } = this.options;
     this.subject = subject;
     this.home = subject && pose ? standIn(subject, pose, metres) : IDENTITY;
     this.session.recentresAt = 0n;

@@ -64,6 +64,7 @@ export class Moves {
   /** Brings the scene before the user, wherever in the room they are. */
   reset(home: Transform, { position: [x, , z], heading }: Head): void {
     this.home = home;
+    this.held = [];
     this.toScene = followedBy(carrying([x, 0, z], vector(), -heading), home);
   }
 

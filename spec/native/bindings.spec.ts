@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { describeValue } from '../../app/native/describe-call.ts';
 import * as structs from '../../app/native/generated/structs.ts';
 import {
@@ -8,35 +6,15 @@ import {
   vkCreateInstance,
   vkEnumerateInstanceVersion,
 } from '../../app/native/vulkan.ts';
-import { folderWith } from '../support/files.ts';
+import { claimsOf, falseInC } from '../support/c-claims.ts';
 
 test("every struct's layout and every constant agrees with the C compiler [needs Linux]", () => {
-  const claims = [
-    ...Object.entries(structs).flatMap(([name, { size, offsets }]) => [
-      `sizeof(${name}) == ${size}`,
-      ...Object.entries(offsets).map(
-        ([member, offset]) => `offsetof(${name}, ${member}) == ${offset}`,
-      ),
-    ]),
-    ...Object.entries(VK).map(([name, value]) =>
-      typeof value === 'string'
-        ? `!strcmp(VK_${name}, ${JSON.stringify(value)})`
-        : `VK_${name} == ${BigInt(value)}LL`,
-    ),
-  ];
+  const claims = claimsOf(structs, VK, 'VK');
   expect(claims.length).toBeGreaterThan(3000);
-  // Not static assertions: to C, the 64-bit flags are variables.
-  const falseOnes = (lines) => {
-    const checks = lines
-      .map((claim) => `if (!(${claim})) puts(${JSON.stringify(claim)});`)
-      .join('\n');
-    const cwd = folderWith({
-      'claims.c': `#include <stdio.h>\n#include <string.h>\n#include <vulkan/vulkan.h>\nint main(void) {\n${checks}\n}`,
-    });
-    execFileSync('gcc', ['-DVK_ENABLE_BETA_EXTENSIONS', 'claims.c', '-o', 'claims'], { cwd });
-    return execFileSync(join(cwd, 'claims'), { encoding: 'utf8' });
-  };
-  expect(falseOnes([...claims, 'sizeof(VkExtent2D) == 9'])).toBe('sizeof(VkExtent2D) == 9\n');
+  const header = '#define VK_ENABLE_BETA_EXTENSIONS\n#include <vulkan/vulkan.h>';
+  expect(falseInC([...claims, 'sizeof(VkExtent2D) == 9'], header)).toBe(
+    'sizeof(VkExtent2D) == 9\n',
+  );
 });
 
 test('an error names the call and the result', () => {

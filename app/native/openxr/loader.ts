@@ -7,6 +7,7 @@ import {
   functionAt,
   libraryPaths,
   openLibrary,
+  type Library,
   type NativeFunction,
   type Signature,
 } from '../ffi.ts';
@@ -26,9 +27,13 @@ const LOADER_NAMES = {
 
 const PROC_ADDR = signature('xrGetInstanceProcAddr', 'int32_t', ['uint64_t', 'str', 'void *']);
 
+/** koffi unloads a library that nothing refers to, and a function's bare address does not count. */
+const keptLoaded = new Set<Library>();
+
 function negotiateWith(manifest: string): NativeFunction {
   const { library, entry } = readManifest(manifest);
   const bind = openLibrary('the OpenXR runtime', [library]);
+  keptLoaded.add(bind);
   resetArena();
   const loader = store(XrNegotiateLoaderInfo, {
     structType: XR.LOADER_INTERFACE_STRUCT_LOADER_INFO,
