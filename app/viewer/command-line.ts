@@ -10,7 +10,7 @@ import type { Document } from './document.ts';
 import { commandLine } from './shell.ts';
 
 /** A name that starts with a dash would be read as a flag. */
-const asOperand = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
+export const asOperand = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
 
 type Value = string | number | boolean | readonly number[] | undefined;
 
@@ -20,7 +20,7 @@ function flag(name: string, value: Value): string[] {
   return [`--${name}`, typeof value === 'string' ? value : numbersText(...[value].flat())];
 }
 
-const flags = (values: Record<string, Value>): string[] =>
+export const flags = (values: Record<string, Value>): string[] =>
   Object.entries(values).flatMap(([name, value]) => flag(name, value));
 
 const cutSettings = (cut: Cut = {}): Settings => ({
@@ -31,7 +31,7 @@ const cutSettings = (cut: Cut = {}): Settings => ({
 const line = (...words: string[]): string => commandLine(['vitrail', ...words]);
 
 /** The files, the camera and the picture's settings. */
-function pictureWords(document: Document, size: Size): string[] {
+export function pictureWords(document: Document, size: Size): string[] {
   const { view, options, timeline, frameOptions } = document;
   const { fps, lod, columns, splatPath } = options;
   const usual: Settings = { ...defaultView([]), background: undefined };
