@@ -9,6 +9,8 @@ import {
   installAdvice,
   LAYER,
   LOADER,
+  lookFor,
+  XR_RUNTIME,
 } from '../gpu/requirements.ts';
 import { withVulkan, type DeviceOptions } from '../headless/session.ts';
 import { Display } from '../native/window.ts';
@@ -57,6 +59,10 @@ export const command: Command = new Command('doctor')
           [title, found ?? withoutReferral(problem)] as const,
       ),
       ['Display', display.works ? `works, through ${display.lines[0]}` : display.lines[0]],
+      [
+        XR_RUNTIME.title,
+        lookFor(XR_RUNTIME) ?? `none is active; needed for ${XR_RUNTIME.neededFor}`,
+      ],
       ...devices.lines.map((line, index) => [index ? '' : 'Devices', line] as const),
     ]);
 

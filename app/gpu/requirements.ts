@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Failure, LibraryError } from '../core/errors.ts';
 import { GLFW_RELEASE, savedGlfwRelease } from '../native/glfw-release.ts';
 import { loadGlfw } from '../native/glfw.ts';
+import { activeManifest } from '../native/openxr/active-runtime.ts';
 import {
   apiVersionText,
   vkCreateInstance,
@@ -104,6 +105,14 @@ export const LAYER: Requirement = {
     brew: 'vulkan-validationlayers',
     winget: 'KhronosGroup.VulkanSDK',
   },
+};
+
+/** It comes with a headset's own software, so there is nothing to advise. */
+export const XR_RUNTIME: Requirement = {
+  title: 'OpenXR runtime',
+  neededFor: 'headsets',
+  find: activeManifest,
+  packages: {},
 };
 
 /** Neither, if it is simply missing. `problem` is for one that is there and cannot be used. */

@@ -12,8 +12,9 @@ import type { Renderer } from '../gpu/renderer.ts';
 import * as xr from '../native/openxr.ts';
 import { OpenXrError, XR } from '../native/openxr.ts';
 import type { VkInstance } from '../native/vulkan.ts';
-import type { Shot } from '../project/shot.ts';
+import { firstViewIn, type Shot } from '../project/shot.ts';
 import type { Project } from '../scene/project.ts';
+import type { Scene } from '../scene/scene.ts';
 import { depthRangeOf, type Subject } from '../scene/subject.ts';
 import { connectControllers } from './controllers.ts';
 import { DepthOutput } from './depth-output.ts';
@@ -91,10 +92,11 @@ export class Headset {
   }
 
   /** In the next frame, the scene will stand before the user. A map's sheet is in the room's place. */
-  stand({ subject, pose }: Pick<Shot, 'subject' | 'pose'>, project: Project): void {
-    const { metres = project.isMeasured ? 1 : undefined } = this.options;
-    this.subject = subject;
-    this.home = subject && pose ? standIn(subject, pose, metres) : IDENTITY;
+  stand(scene: Scene, { view, pose, first }: Omit<Shot, 'size'>, { isMeasured }: Project): void {
+    const { metres = isMeasured ? 1 : undefined } = this.options;
+    const found = pose && (first ?? firstViewIn(scene, { ...view, up: pose.up }, this.size));
+    this.subject = found?.subject;
+    this.home = found ? standIn(found, pose, metres) : IDENTITY;
     this.session.recentresAt = 0n;
   }
 

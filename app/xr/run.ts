@@ -64,7 +64,7 @@ export const runHeadset = (files: readonly string[], options: RunOptions) =>
     const load = frameLoader(renderer, opened, shot, options);
     await load(shot.view);
     const headset = new Headset(scope, runtime, { ...instance, ...device }, options);
-    headset.stand(shot, opened.project);
+    headset.stand(opened.scene, shot, opened.project);
     options.onStart?.(headset, opened);
 
     const times: number[] = [];

@@ -134,7 +134,7 @@ export class HeadsetLayers implements LiveLayers {
     if (document?.flat && workspace.follow(EYES)) this.loadSheet(document);
     const ready = document && this.canDraw(document) ? document : undefined;
     if (ready && this.stood !== ready.opened.path) {
-      headset.stand(ready.orbit ?? {}, ready.project);
+      headset.stand(ready.scene, { view: ready.view, pose: ready.orbit?.pose }, ready.project);
       this.stood = ready.opened.path;
     }
     const hasDrawn = headset.turn(renderer, ready?.view, this.wantsExit);
