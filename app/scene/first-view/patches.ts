@@ -61,6 +61,13 @@ export function planeThrough(positions: Float32Array, indices: Uint32Array): Pla
   return { centre, normal, spreads: variances.map((each) => Math.sqrt(Math.max(each, 0))) as Vec3 };
 }
 
+/** The way, at right angles to `normal`, in which these points spread least. */
+export function narrowestWay(positions: Float32Array, indices: Uint32Array, normal: Vec3): Vec3 {
+  const { matrix } = covarianceOf(positions, indices);
+  const plenty = 100 * traceOf(matrix);
+  return leastDirection(matrix.map((each, i) => each + plenty * normal[i % 3] * normal[Math.floor(i / 3)]));
+}
+
 /** Moves the points below their mean, along their longest axis, to the front. Returns how many. */
 function halve(positions: Float32Array, indices: Uint32Array): number {
   const { centre, matrix } = covarianceOf(positions, indices);

@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import { clamp, radians, vector, type Vec3 } from '../../core/geometry.ts';
 import { mapAxes, quantile } from '../positions.ts';
-import { leastDirection, planeThrough, type Plane } from './patches.ts';
+import { leastDirection, narrowestWay, planeThrough, type Plane } from './patches.ts';
 import { along, distancesFrom, drawnBy, picked, type Surfels } from './surfels.ts';
 
 /** A scan without its sky and strays, sampled twice, so that any share is a count. */
@@ -14,16 +14,21 @@ export interface Body {
   readonly radius: number;
   /** Whether a sky or a distance lies about it, as it does before a scan is cut out. */
   readonly isUncropped: boolean;
+  /** Whether that covers a third of the way round, or more. */
+  readonly hasSky: boolean;
+  /** The way to the middle of that, if it is a dome. */
+  readonly sky?: Vec3;
 }
 
 const DRAWS = 4096;
 /** In steradians. Floaters cover far less. */
 const LEAST_BACKGROUND = 0.15;
+const LEAST_SKY = 4;
 const ALIGNED = Math.cos(radians(20));
 const SAME_AXIS = Math.cos(radians(10));
 const MOST_UNDERGROUND = 0.1;
 
-export const middleOf = ({ positions }: Surfels): Vec3 =>
+const middleOf = ({ positions }: Surfels): Vec3 =>
   mapAxes((k) =>
     quantile(
       along(
@@ -40,21 +45,33 @@ export function shareOf(values: Float32Array, passes: (value: number, at: number
   return count / values.length || 0;
 }
 
+function backgroundOf({ positions, areas }: Surfels, middle: Vec3, distances: Float32Array, radius: number) {
+  const towards = vector();
+  let [far, outer] = [0, 0];
+  distances.forEach((distance, i) => {
+    if (distance <= 1.7 * radius) return;
+    const steradians = areas[i] / distance ** 2;
+    if (distance > 3 * radius) far += Math.min(steradians, LEAST_BACKGROUND / 8);
+    const cover = Math.min(steradians, LEAST_SKY / 40);
+    outer += cover;
+    for (let k = 0; k < 3; k++) towards[k] += (cover * (positions[3 * i + k] - middle[k])) / distance;
+  });
+  const hasSky = outer > LEAST_SKY;
+  const sky = hasSky && vec3.length(towards) > 0.35 * outer ? towards : undefined;
+  return { isUncropped: hasSky || far > LEAST_BACKGROUND, hasSky, sky };
+}
+
 export function bodyOf(all: Surfels): Body {
   const { areas, flatness, positions } = all;
-  const distances = distancesFrom(positions, middleOf(all));
+  const middle = middleOf(all);
+  const distances = distancesFrom(positions, middle);
   const radius = quantile(distances, 0.8);
   const isNear = distances.map((distance) => Number(distance <= 2 * radius));
   // A few huge splats would otherwise outvote all the others.
   const largest = quantile(areas, 0.97);
   const weights = isNear.map((is, i) => is * flatness[i] * Math.min(areas[i], largest));
   const [surface, detail] = [weights, isNear].map((each) => picked(all, drawnBy(each, DRAWS)));
-  let background = 0;
-  distances.forEach((distance, i) => {
-    if (distance > 3 * radius)
-      background += Math.min(areas[i] / distance ** 2, LEAST_BACKGROUND / 8);
-  });
-  return { surface, detail, radius, isUncropped: background > LEAST_BACKGROUND };
+  return { surface, detail, radius, ...backgroundOf(all, middle, distances, radius) };
 }
 
 /** The mean of the normals near an axis, and how many there are. */
@@ -91,6 +108,8 @@ export function mainAxesOf({ normals, count }: Surfels, most: number): Vec3[] {
 }
 
 export interface Sheet extends Plane {
+  /** The way along its width. */
+  readonly across: Vec3;
   readonly thickness: number;
   /** Of the body's surface. */
   readonly share: number;
@@ -114,12 +133,13 @@ export function lowestSheet({ surface, detail, radius }: Body, normal: Vec3): Sh
     while (end < order.length && heights[order[end]] <= heights[order[first]] + thickness) end++;
     if (end - first > members.length) members = order.subarray(first, end);
   }
+  const across = narrowestWay(surface.positions, members, normal);
   const share = members.length / surface.count || 0;
-  return { ...planeThrough(surface.positions, members), normal, thickness, share, members };
+  return { ...planeThrough(surface.positions, members), normal, across, thickness, share, members };
 }
 
 /** How far each of these points lies in front of a plane. */
-export function heightsOver(positions: Float32Array, { centre, normal }: Plane): Float32Array {
+export function heightsOver(positions: Float32Array, { centre, normal }: Pick<Plane, 'centre' | 'normal'>): Float32Array {
   const level = vec3.dot(centre, normal);
   return along(positions, normal).map((height) => height - level);
 }

@@ -2,18 +2,10 @@
 import { vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import { mapAxes, quantile } from '../positions.ts';
+import { gapBetween, isRoom, LEAST_SHEET, PLACE_WIDTH, sidesOf } from './evidence.ts';
 import { bodyOf, heightsOver, lowestSheet, shareOf, type Body, type Sheet } from './sheets.ts';
 import { findStandpoint, type Standpoint } from './standpoint.ts';
-import { distancesFrom, drawnBy, picked, type Surfels } from './surfels.ts';
-import {
-  asFloor,
-  faces,
-  gapBetween,
-  LEAST_SHEET,
-  LEAST_SURFELS,
-  PLACE_WIDTH,
-  sidesOf,
-} from './up.ts';
+import { distancesFrom, drawnBy, LEAST_SURFELS, picked, type Surfels } from './surfels.ts';
 
 export interface Ball {
   readonly centre: Vec3;
@@ -70,28 +62,19 @@ function densestThing(surfels: Surfels, floor: Sheet): Ball | undefined {
   return undefined;
 }
 
-/** A scan's object is in its midst, and far finer than the rest. A lidar's own tripod is mid-air. */
+/** A scan's object is most of what stands on the floor, or far finer than the rest. */
 function isMadeMuchOf({ centre, radius }: Ball, all: Surfels, body: Body, floor: Sheet): boolean {
-  const distances = distancesFrom(all.positions, centre);
+  const [distances, heights] = [distancesFrom(all.positions, centre), heightsOver(all.positions, floor)];
   const usualArea = (isWanted: (distance: number) => boolean): number =>
-    quantile(
-      all.areas.filter((_, i) => isWanted(distances[i])),
-      0.5,
-    );
-  const [height] = heightsOver(Float32Array.from(centre), floor);
-  const isMost = shareOf(distances, (each) => each <= radius) > 0.3;
-  const isFiner = 2 * usualArea((each) => each <= radius) < usualArea((each) => each > 2 * radius);
+    quantile(all.areas.filter((_, i) => isWanted(distances[i])), 0.5);
+  const raisedWithin = (reach: number): number =>
+    shareOf(distances, (each, i) => each <= reach && heights[i] > floor.thickness / 2);
+  const isMost = raisedWithin(radius) > 0.5 * raisedWithin(body.radius);
+  const isFiner = 5 * usualArea((each) => each <= radius) < usualArea((each) => each > 2 * radius);
   const isAmid = quantile(distances, 0.8) < 1.25 * body.radius;
-  return height < 6 * radius && (isMost || (isFiner && isAmid));
-}
-
-/** In steradians: what hangs over the body, and would hide it from a camera outside. */
-function skyOver({ positions, areas }: Surfels, { radius }: Body, floor: Sheet): number {
-  const heights = heightsOver(positions, floor);
-  return distancesFrom(positions, floor.centre).reduce((sum, distance, i) => {
-    const isSky = distance > 1.5 * radius && heights[i] > Math.max(distance / 4, radius / 2);
-    return isSky ? sum + Math.min(areas[i] / distance ** 2, 0.05) : sum;
-  }, 0);
+  // A lidar's own mount is denser still, but hangs in the air. And a room is not on its own floor.
+  const [height] = heightsOver(Float32Array.from(centre), floor);
+  return height < 6 * radius && sidesOf(floor)[1] > 2.5 * radius && isAmid && (isMost || isFiner);
 }
 
 export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
@@ -104,24 +87,22 @@ export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
   const [length, width] = sidesOf(floor);
   const heights = heightsOver(body.detail.positions, floor);
   const [middle, top] = [0.5, 0.98].map((share) => quantile(heights, share));
-  const isRoom = faces(floor, ceiling) && asFloor(body, floor, ceiling, true) > 0;
+  const isIndoors = isRoom(body, floor, ceiling);
   const isWide = middle < width / 2;
-  const hasSky = isWide && skyOver(surfels, body, floor) > 1;
-  const isSurrounded = hasSky || body.isUncropped;
-  const eyeHeight = eyeHeightFor(body.radius, isRoom ? gapBetween(floor, ceiling) : undefined);
+  const eyeHeight = eyeHeightFor(body.radius, isIndoors ? gapBetween(floor, ceiling) : undefined);
   const site = { floor, eyeHeight };
 
   const object = densestThing(surfels, floor);
   if (object && isMadeMuchOf(object, surfels, body, floor)) {
     const distances = distancesFrom(surfels.positions, object.centre);
     // A figure on its patch of ground is still a cut-out.
-    const beyond = (isSurrounded ? 2 : isRoom ? 3 : 6) * object.radius;
+    const beyond = (body.isUncropped ? 2 : isIndoors ? 3 : 6) * object.radius;
     if (shareOf(distances, (each) => each > beyond) > 0.04) return { ...site, object };
   }
   // Land that was scanned from the air has no detail for someone who stands on it.
-  const isOutdoors = hasSky || (body.isUncropped && isWide && top > 0.15 * width);
+  const isOutdoors = isWide && (body.hasSky || (body.isUncropped && top > 0.15 * width));
   const isStreet = isWide && length > 2 * Math.max(PLACE_WIDTH, width) && top > 0.3 * width;
-  if (!isRoom && !isOutdoors && !isStreet) return site;
+  if (!isIndoors && !isOutdoors && !isStreet) return site;
   const standpoint = findStandpoint(surfels, floor, eyeHeight);
   const leastEnclosure = isOutdoors ? 0 : 0.5;
   return standpoint && standpoint.enclosure >= leastEnclosure ? { ...site, standpoint } : site;

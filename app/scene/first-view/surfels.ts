@@ -20,6 +20,8 @@ export interface Surfels {
   readonly flatness: Float32Array;
 }
 
+/** Fewer say nothing that can be trusted. */
+export const LEAST_SURFELS = 500;
 const SAMPLE_SIZE = 2 ** 14;
 /** Trained splats lie along their surfaces. With fewer flat ones than this, these were not trained. */
 const LEAST_MEAN_FLATNESS = 0.25;

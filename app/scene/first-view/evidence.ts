@@ -1,0 +1,124 @@
+// How much a sheet looks like the floor of a room, or like open ground. A wrong up is worse than
+// none, so most rules are there to keep some upright thing from being laid on its side.
+import { vec3 } from 'gl-matrix';
+import { radians, vector, type Vec3 } from '../../core/geometry.ts';
+import { quantile } from '../positions.ts';
+import { heightsOver, shareOf, type Body, type Sheet } from './sheets.ts';
+import { along } from './surfels.ts';
+
+/** Of a scan's surface. A garden's ground has 5%, among its leaves. */
+export const LEAST_SHEET = 0.025;
+/** Where a scan is in metres: wider than any furniture, and than any house front is high. */
+export const PLACE_WIDTH = 8;
+const LANDSCAPE_WIDTH = 30;
+
+/** As for a rectangle that is evenly filled. */
+export const sidesOf = ({ spreads }: Pick<Sheet, 'spreads'>): number[] =>
+  spreads.map((each) => Math.sqrt(12) * each);
+
+export const gapBetween = (floor: Sheet, ceiling: Sheet): number =>
+  vec3.dot(ceiling.centre, floor.normal) - vec3.dot(floor.centre, floor.normal);
+
+export const faces = (floor: Sheet, ceiling: Sheet): boolean =>
+  ceiling.share > Math.max(floor.share / 4, LEAST_SHEET) &&
+  gapBetween(floor, ceiling) > 2 * floor.thickness;
+
+/** Walls, trunks and posts stand plumb even where the ground slopes. */
+export function plumbShare({ surface }: Body, up: Vec3, withinDegrees = 3): number {
+  const limit = Math.sin(radians(withinDegrees));
+  return shareOf(along(surface.normals, up), (cos) => Math.abs(cos) < limit) + 0.005;
+}
+
+/** From 1 to -1: how much more of the level surface between two sheets is near the first. */
+function furnishing({ surface, detail }: Body, floor: Sheet, ceiling: Sheet): number {
+  const gap = gapBetween(floor, ceiling);
+  const shareNear = (middle: number): number =>
+    [surface, detail].reduce((sum, { positions, normals }) => {
+      const facing = along(normals, floor.normal);
+      const isTop = (height: number, i: number): boolean =>
+        Math.abs(height / gap - middle) < 0.15 && Math.abs(facing[i]) > 0.85;
+      return sum + shareOf(heightsOver(positions, floor), isTop);
+    }, 0);
+  const [low, high] = [shareNear(0.3), shareNear(0.7)];
+  // A handful of splats either way is no evidence.
+  return (low - high) / (low + high + 0.015);
+}
+
+const LEAST_LEAN = 0.15;
+
+function spaceBetween(body: Body, floor: Sheet, ceiling: Sheet) {
+  const [length, width] = sidesOf(floor).map((side, k) => Math.max(side, sidesOf(ceiling)[k]));
+  const gap = gapBetween(floor, ceiling);
+  const share = floor.share + ceiling.share;
+  const tallness = gap / width;
+  /** Whether, in metres, it has the size of a room. */
+  const isLifeSize = gap > 2.1 && gap < 4.5 && length > 3.5 && share > 0.25;
+  const isFlat = share > 0.08 && tallness < 0.35 && length > PLACE_WIDTH;
+  const hasWalls = plumbShare(body, floor.normal, 10) > 0.06;
+  return { isLong: length > 2.5 * width, share, tallness, isLifeSize, isFlat, hasWalls };
+}
+
+/** A floor and a ceiling look alike, but tables, seats and beds are all in a room's lower half. */
+export function asFloor(body: Body, floor: Sheet, ceiling: Sheet): number {
+  const { isLong, share, tallness, isLifeSize, isFlat, hasWalls } = spaceBetween(body, floor, ceiling);
+  // A corridor on its side is a likely room too.
+  const tallest = isLong ? 0.45 : body.isUncropped || isLifeSize ? 1.2 : share > 0.25 ? 0.8 : 0;
+  const lean = furnishing(body, floor, ceiling);
+  const isRoom = hasWalls && (isFlat || tallness < tallest) && lean > LEAST_LEAN;
+  return isRoom ? ((isLifeSize ? 2 : 1) * share * lean) / tallness : 0;
+}
+
+/** Once up is known, a room needs no furniture. Only its size or its windows tell it from a box. */
+export function isRoom(body: Body, floor: Sheet, ceiling: Sheet): boolean {
+  if (!faces(floor, ceiling)) return false;
+  const { tallness, isLifeSize, isFlat, hasWalls } = spaceBetween(body, floor, ceiling);
+  const isLikely = body.isUncropped || isLifeSize || (isFlat && gapBetween(floor, ceiling) > 2.1);
+  return (hasWalls && isLikely && tallness < 2.5) || asFloor(body, floor, ceiling) > 0;
+}
+
+/** What rises from a sheet: how much of the surface, and what shares of that lie where. */
+function thingsOn({ surface }: Body, ground: Sheet, top: number) {
+  const { positions, normals, count } = surface;
+  const { centre, normal, across } = ground;
+  const [length, width] = sidesOf(ground);
+  const [heights, facing] = [heightsOver(positions, ground), along(normals, normal)];
+  const [xs, ys] = [vec3.cross(vector(), across, normal) as Vec3, across].map((axis) =>
+    heightsOver(positions, { centre, normal: axis }),
+  );
+  const raised = new Uint32Array(count).map((_, i) => i).filter((i) => heights[i] > ground.thickness);
+  const partWhere = (passes: (i: number) => boolean): number => raised.filter(passes).length / raised.length;
+  const spreadOf = (values: Float32Array): number => {
+    const own = Float32Array.from(raised, (i) => values[i]);
+    return quantile(own, 0.95) - quantile(own, 0.05);
+  };
+  return {
+    share: raised.length / count,
+    isSlender: top > 1.2 * Math.max(spreadOf(xs), spreadOf(ys)),
+    inner: partWhere((i) => Math.abs(xs[i]) < 0.36 * length && Math.abs(ys[i]) < 0.36 * width),
+    tops: partWhere((i) => heights[i] > 2 * ground.thickness && Math.abs(facing[i]) > 0.7),
+    foot: partWhere((i) => heights[i] > 0.85 * top && Math.abs(facing[i]) > 0.9),
+  };
+}
+
+/** Open ground is wide for what stands on it, and has nothing beneath it. */
+export function asGround(body: Body, ground: Sheet, opposite: Sheet): number {
+  const [length, width] = sidesOf(ground);
+  const heights = heightsOver(body.detail.positions, ground);
+  const [bottom, middle, top] = [0.02, 0.5, 0.98].map((share) => quantile(heights, share));
+  if (top < -3 * bottom || middle > width / 2) return 0;
+  if (opposite.share > LEAST_SHEET && furnishing(body, ground, opposite) < -0.3) return 0;
+  if (body.sky && vec3.angle(body.sky, ground.normal) > radians(60)) return 0;
+
+  const things = thingsOn(body, ground, top);
+  const isLarge = length > PLACE_WIDTH;
+  // Less than this is a relief, a wall with something hung on it, or a house front.
+  const leastTop = width > LANDSCAPE_WIDTH ? 0.04 : body.isUncropped || isLarge ? 0.15 : 0.3;
+  if (top < (things.isSlender ? 0.04 : leastTop) * width) return 0;
+  // A table is also a sheet with things on one side, but those are at its rim, end in a foot, or
+  // were cut off at the floor.
+  const isLaden =
+    things.share > 0.01 && things.inner > (isLarge ? 0.03 : 0.6) && things.tops > 0.02 && things.foot < 0.4;
+  if (!body.isUncropped && !(ground.share > 0.2 && isLaden)) return 0;
+  // What there is to see lies near the ground, and not along a wall.
+  return 3 * ground.share * shareOf(heights, (height) => height < width / 8);
+}
