@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import type { OpenOptions } from '../formats/format.ts';
 import { openTogether } from '../formats/open-together.ts';
+import { projectFacts } from '../project/project-summary.ts';
 import { factsOf, outlookOf, summarise } from '../project/summary.ts';
 import { mainPartOf } from '../scene/group.ts';
 import { examples, printJson, printTable, withProgress } from './output.ts';
@@ -18,6 +19,7 @@ export const command = new Command('info')
   .action(async (file: string, { json, ...options }: OpenOptions & { json?: boolean }) => {
     const opened = await withProgress((job) => openTogether([file], job, options));
     const main = opened.projectPath ? opened : { ...opened, scene: mainPartOf(opened.scene) };
-    if (json) printJson({ ...summarise(main), ...outlookOf(opened.scene) });
-    else printTable([...factsOf(main), ...opened.notes.map((note) => ['Note', note] as const)]);
+    const { summary, facts = [] } = opened.projectPath ? projectFacts(opened) : {};
+    if (json) printJson({ ...summarise(main), ...outlookOf(opened.scene), ...summary });
+    else printTable([...factsOf(main), ...facts, ...opened.notes.map((note) => ['Note', note] as const)]);
   });

@@ -19,6 +19,8 @@ export interface PerspectiveCamera {
   readonly forward: Vec3;
   /** The picture's edges as x/z and y/z. There are four because a headset's eye is off-centre. */
   readonly slopes: { left: number; right: number; top: number; bottom: number };
+  /** For a tile of a larger picture: that picture's slopes, which a splat's shape depends on. */
+  whole?: PerspectiveCamera['slopes'];
   near: number;
 }
 
