@@ -21,5 +21,10 @@ export const command = new Command('info')
     const main = opened.projectPath ? opened : { ...opened, scene: mainPartOf(opened.scene) };
     const { summary, facts = [] } = opened.projectPath ? projectFacts(opened) : {};
     if (json) printJson({ ...summarise(main), ...outlookOf(opened.scene), ...summary });
-    else printTable([...factsOf(main), ...facts, ...opened.notes.map((note) => ['Note', note] as const)]);
+    else
+      printTable([
+        ...factsOf(main),
+        ...facts,
+        ...opened.notes.map((note) => ['Note', note] as const),
+      ]);
   });

@@ -56,7 +56,11 @@ export function scanOf(shapes, { turn = UPRIGHT, scale = 1, count = 6000, seed =
       const facing = vec3.normalize([], normal).map((each) => each + 0.2 * (random() - 0.5));
       const rotation = quat.rotationTo([], [0, 0, 1], vec3.normalize([], facing));
       return {
-        at: vec3.transformQuat([], place.map((each) => scale * (each + 0.02 * (random() - 0.5))), turn),
+        at: vec3.transformQuat(
+          [],
+          place.map((each) => scale * (each + 0.02 * (random() - 0.5))),
+          turn,
+        ),
         scale: [size, size, size / 10].map((each) => each * scale),
         rotation: quat.multiply([], turn, rotation),
         colour: [random(), random(), random()],

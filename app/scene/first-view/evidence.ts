@@ -60,7 +60,11 @@ function spaceBetween(body: Body, floor: Sheet, ceiling: Sheet) {
 
 /** A floor and a ceiling look alike, but tables, seats and beds are all in a room's lower half. */
 export function asFloor(body: Body, floor: Sheet, ceiling: Sheet): number {
-  const { isLong, share, tallness, isLifeSize, isFlat, hasWalls } = spaceBetween(body, floor, ceiling);
+  const { isLong, share, tallness, isLifeSize, isFlat, hasWalls } = spaceBetween(
+    body,
+    floor,
+    ceiling,
+  );
   // A corridor on its side is a likely room too.
   const tallest = isLong ? 0.45 : body.isUncropped || isLifeSize ? 1.2 : share > 0.25 ? 0.8 : 0;
   const lean = furnishing(body, floor, ceiling);
@@ -85,8 +89,10 @@ function thingsOn({ surface }: Body, ground: Sheet, top: number) {
   const [xs, ys] = [vec3.cross(vector(), across, normal) as Vec3, across].map((axis) =>
     heightsOver(positions, { centre, normal: axis }),
   );
-  const raised = new Uint32Array(count).map((_, i) => i).filter((i) => heights[i] > ground.thickness);
-  const partWhere = (passes: (i: number) => boolean): number => raised.filter(passes).length / raised.length;
+  const clear = Math.min(ground.thickness, 4 * ground.spreads[2] + width / 100);
+  const raised = new Uint32Array(count).map((_, i) => i).filter((i) => heights[i] > clear);
+  const partWhere = (passes: (i: number) => boolean): number =>
+    raised.filter(passes).length / raised.length;
   const spreadOf = (values: Float32Array): number => {
     const own = Float32Array.from(raised, (i) => values[i]);
     return quantile(own, 0.95) - quantile(own, 0.05);
@@ -95,7 +101,7 @@ function thingsOn({ surface }: Body, ground: Sheet, top: number) {
     share: raised.length / count,
     isSlender: top > 1.2 * Math.max(spreadOf(xs), spreadOf(ys)),
     inner: partWhere((i) => Math.abs(xs[i]) < 0.36 * length && Math.abs(ys[i]) < 0.36 * width),
-    tops: partWhere((i) => heights[i] > 2 * ground.thickness && Math.abs(facing[i]) > 0.7),
+    tops: partWhere((i) => heights[i] > 2 * clear && Math.abs(facing[i]) > 0.7),
     foot: partWhere((i) => heights[i] > 0.85 * top && Math.abs(facing[i]) > 0.9),
   };
 }
@@ -117,7 +123,10 @@ export function asGround(body: Body, ground: Sheet, opposite: Sheet): number {
   // A table is also a sheet with things on one side, but those are at its rim, end in a foot, or
   // were cut off at the floor.
   const isLaden =
-    things.share > 0.01 && things.inner > (isLarge ? 0.03 : 0.6) && things.tops > 0.02 && things.foot < 0.4;
+    things.share > 0.003 &&
+    things.inner > (isLarge ? 0.03 : 0.6) &&
+    things.tops > 0.02 &&
+    things.foot < 0.4;
   if (!body.isUncropped && !(ground.share > 0.2 && isLaden)) return 0;
   // What there is to see lies near the ground, and not along a wall.
   return 3 * ground.share * shareOf(heights, (height) => height < width / 8);

@@ -51,11 +51,12 @@ const plus = (a: Vec3, b: Vec3, times = 1): Vec3 => vec3.scaleAndAdd(vector(), a
 
 function standingIn({ positions }: Scan, { centre, radius }: Ball, { floor }: Site): Keeps {
   const point = vector();
-  const level = vec3.dot(floor.centre, floor.normal);
+  const lowest = floor ? vec3.dot(floor.centre, floor.normal) + floor.thickness / 4 : -Infinity;
   return (index) => {
     for (let k = 0; k < 3; k++) point[k] = positions[3 * index + k];
-    const height = vec3.dot(point, floor.normal) - level;
-    return vec3.distance(point, centre) < radius && height > floor.thickness / 4;
+    return (
+      vec3.distance(point, centre) < radius && vec3.dot(point, floor?.normal ?? point) > lowest
+    );
   };
 }
 
@@ -134,11 +135,11 @@ function viewOfScan(
   const site = findSite(surfels, top);
   if (!site) return {};
   const { standpoint, floor, object: ball } = site;
-  const ground = {
+  const ground = floor && {
     point: transformPoint(transform, plus(scan.origin, standpoint?.feet ?? floor.centre)),
     eyeHeight: site.eyeHeight * transform.scale,
   };
-  if (standpoint) {
+  if (standpoint && ground) {
     const sight = plus(vector(), transformDirection(transform, standpoint.sight), transform.scale);
     return { kind: 'place', pose: standingAt(ground, sight, given), ground };
   }
@@ -172,7 +173,7 @@ export function firstView(
   const given = { up: up ?? subject.up, fov };
   const [{ part, object }, ...others] = shownParts(scene, objects);
   const found = 'count' in part ? viewOfScan(part, object, subject, size, given) : {};
-  const { ground = groundUnder(subject, given.up), kind = 'whole' } = found;
+  const { ground = groundUnder(found.subject ?? subject, given.up), kind = 'whole' } = found;
   const isAmongOthers = kind !== 'place' && others.length > 0;
   if (!crop && !isAmongOthers) {
     // Its photographs may show what has since been deleted.

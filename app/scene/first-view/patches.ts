@@ -65,7 +65,9 @@ export function planeThrough(positions: Float32Array, indices: Uint32Array): Pla
 export function narrowestWay(positions: Float32Array, indices: Uint32Array, normal: Vec3): Vec3 {
   const { matrix } = covarianceOf(positions, indices);
   const plenty = 100 * traceOf(matrix);
-  return leastDirection(matrix.map((each, i) => each + plenty * normal[i % 3] * normal[Math.floor(i / 3)]));
+  return leastDirection(
+    matrix.map((each, i) => each + plenty * normal[i % 3] * normal[Math.floor(i / 3)]),
+  );
 }
 
 /** Moves the points below their mean, along their longest axis, to the front. Returns how many. */

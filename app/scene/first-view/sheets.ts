@@ -24,6 +24,7 @@ const DRAWS = 4096;
 /** In steradians. Floaters cover far less. */
 const LEAST_BACKGROUND = 0.15;
 const LEAST_SKY = 4;
+const SKY_RADII = 1.5;
 const ALIGNED = Math.cos(radians(20));
 const SAME_AXIS = Math.cos(radians(10));
 const MOST_UNDERGROUND = 0.1;
@@ -45,20 +46,33 @@ export function shareOf(values: Float32Array, passes: (value: number, at: number
   return count / values.length || 0;
 }
 
-function backgroundOf({ positions, areas }: Surfels, middle: Vec3, distances: Float32Array, radius: number) {
-  const towards = vector();
-  let [far, outer] = [0, 0];
-  distances.forEach((distance, i) => {
-    if (distance <= 1.7 * radius) return;
-    const steradians = areas[i] / distance ** 2;
-    if (distance > 3 * radius) far += Math.min(steradians, LEAST_BACKGROUND / 8);
-    const cover = Math.min(steradians, LEAST_SKY / 40);
-    outer += cover;
-    for (let k = 0; k < 3; k++) towards[k] += (cover * (positions[3 * i + k] - middle[k])) / distance;
-  });
-  const hasSky = outer > LEAST_SKY;
-  const sky = hasSky && vec3.length(towards) > 0.35 * outer ? towards : undefined;
-  return { isUncropped: hasSky || far > LEAST_BACKGROUND, hasSky, sky };
+/** What lies beyond the body, if it is a distance or a dome, and not just the rest of an object. */
+function backgroundOf(
+  { positions, areas }: Surfels,
+  middle: Vec3,
+  distances: Float32Array,
+  radius: number,
+) {
+  const coverBeyond = (radii: number, most: number) => {
+    const [towards, beyond] = [vector(), [] as number[]];
+    let steradians = 0;
+    distances.forEach((distance, i) => {
+      if (distance <= radii * radius) return;
+      const cover = Math.min(areas[i] / distance ** 2, most);
+      steradians += cover;
+      if (cover > most / 10) beyond.push(distance);
+      for (let k = 0; k < 3; k++)
+        towards[k] += (cover * (positions[3 * i + k] - middle[k])) / distance;
+    });
+    const isShell = quantile(beyond, 0.1) > 0.85 * quantile(beyond, 0.9);
+    return { steradians, towards, isShell, bias: vec3.length(towards) / steradians };
+  };
+  const far = coverBeyond(3, LEAST_BACKGROUND / 8);
+  const outer = coverBeyond(SKY_RADII, LEAST_SKY / 40);
+  const hasDistance = far.steradians > LEAST_BACKGROUND && far.bias < 0.93;
+  const hasSky = outer.steradians > LEAST_SKY && (hasDistance || outer.isShell);
+  const sky = hasSky && outer.bias > 0.35 ? outer.towards : undefined;
+  return { isUncropped: hasSky || hasDistance, hasSky, sky };
 }
 
 export function bodyOf(all: Surfels): Body {
@@ -66,12 +80,14 @@ export function bodyOf(all: Surfels): Body {
   const middle = middleOf(all);
   const distances = distancesFrom(positions, middle);
   const radius = quantile(distances, 0.8);
-  const isNear = distances.map((distance) => Number(distance <= 2 * radius));
+  const background = backgroundOf(all, middle, distances, radius);
+  const reach = (background.hasSky ? SKY_RADII : 2) * radius;
+  const isNear = distances.map((distance) => Number(distance <= reach));
   // A few huge splats would otherwise outvote all the others.
   const largest = quantile(areas, 0.97);
   const weights = isNear.map((is, i) => is * flatness[i] * Math.min(areas[i], largest));
   const [surface, detail] = [weights, isNear].map((each) => picked(all, drawnBy(each, DRAWS)));
-  return { surface, detail, radius, ...backgroundOf(all, middle, distances, radius) };
+  return { surface, detail, radius, ...background };
 }
 
 /** The mean of the normals near an axis, and how many there are. */
@@ -139,7 +155,10 @@ export function lowestSheet({ surface, detail, radius }: Body, normal: Vec3): Sh
 }
 
 /** How far each of these points lies in front of a plane. */
-export function heightsOver(positions: Float32Array, { centre, normal }: Pick<Plane, 'centre' | 'normal'>): Float32Array {
+export function heightsOver(
+  positions: Float32Array,
+  { centre, normal }: Pick<Plane, 'centre' | 'normal'>,
+): Float32Array {
   const level = vec3.dot(centre, normal);
   return along(positions, normal).map((height) => height - level);
 }

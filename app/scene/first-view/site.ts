@@ -14,7 +14,7 @@ export interface Ball {
 
 /** With neither `object` nor `standpoint`, it is best seen whole, from outside. */
 export interface Site {
-  readonly floor: Sheet;
+  readonly floor?: Sheet;
   readonly eyeHeight: number;
   readonly object?: Ball;
   readonly standpoint?: Standpoint;
@@ -33,11 +33,11 @@ export function eyeHeightFor(radius: number, headroom?: number): number {
   return radius > 300 ? radius / 25 : Math.min(EYE_METRES, radius / 6);
 }
 
-/** The densest thing that stands on the floor, if there is clear space about it. */
-function densestThing(surfels: Surfels, floor: Sheet): Ball | undefined {
-  const isRaised = heightsOver(surfels.positions, floor).map((h) =>
-    Number(h > floor.thickness / 2),
-  );
+/** The densest thing that rises from the floor, if there is clear space about it. */
+function densestThing(surfels: Surfels, floor?: Sheet): Ball | undefined {
+  const isRaised = floor
+    ? heightsOver(surfels.positions, floor).map((height) => Number(height > floor.thickness / 2))
+    : new Float32Array(surfels.count).fill(1);
   const raised = shareOf(isRaised, Boolean);
   if (raised <= LEAST_OBJECT) return undefined;
   const { positions } = picked(surfels, drawnBy(isRaised, DRAWS));
@@ -50,7 +50,7 @@ function densestThing(surfels: Surfels, floor: Sheet): Ball | undefined {
     ballAt(pointAt((seed * DRAWS) / SEEDS)),
   ).reduce((a, b) => (a.radius <= b.radius ? a : b));
 
-  for (let growth = 0; growth < 12; growth++, radius *= 1.2) {
+  for (let growth = 0; growth < 16; growth++, radius *= 1.2) {
     const distances = distancesFrom(positions, centre);
     const inside = [...distances.keys()].filter((i) => distances[i] <= radius);
     if (shareOf(distances, (each) => each <= 1.5 * radius) * DRAWS < 1.15 * inside.length)
@@ -64,9 +64,15 @@ function densestThing(surfels: Surfels, floor: Sheet): Ball | undefined {
 
 /** A scan's object is most of what stands on the floor, or far finer than the rest. */
 function isMadeMuchOf({ centre, radius }: Ball, all: Surfels, body: Body, floor: Sheet): boolean {
-  const [distances, heights] = [distancesFrom(all.positions, centre), heightsOver(all.positions, floor)];
+  const [distances, heights] = [
+    distancesFrom(all.positions, centre),
+    heightsOver(all.positions, floor),
+  ];
   const usualArea = (isWanted: (distance: number) => boolean): number =>
-    quantile(all.areas.filter((_, i) => isWanted(distances[i])), 0.5);
+    quantile(
+      all.areas.filter((_, i) => isWanted(distances[i])),
+      0.5,
+    );
   const raisedWithin = (reach: number): number =>
     shareOf(distances, (each, i) => each <= reach && heights[i] > floor.thickness / 2);
   const isMost = raisedWithin(radius) > 0.5 * raisedWithin(body.radius);
@@ -77,13 +83,32 @@ function isMadeMuchOf({ centre, radius }: Ball, all: Surfels, body: Body, floor:
   return height < 6 * radius && sidesOf(floor)[1] > 2.5 * radius && isAmid && (isMost || isFiner);
 }
 
+/** With no floor to go by, an object is known by having much of the scan far off on all sides. */
+function surroundedThing(surfels: Surfels): Ball | undefined {
+  const ball = densestThing(surfels);
+  if (!ball) return undefined;
+  const { positions, count } = surfels;
+  const towards = vector();
+  let [inside, far] = [0, 0];
+  distancesFrom(positions, ball.centre).forEach((distance, i) => {
+    if (distance <= ball.radius) inside++;
+    if (distance <= 3 * ball.radius) return;
+    far++;
+    for (let k = 0; k < 3; k++) towards[k] += (positions[3 * i + k] - ball.centre[k]) / distance;
+  });
+  return Math.min(inside, far) > 0.15 * count && vec3.length(towards) < 0.6 * far
+    ? ball
+    : undefined;
+}
+
 export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
   if (surfels.count < LEAST_SURFELS) return undefined;
   const body = bodyOf(surfels);
   const [floor, ceiling] = [up, vec3.negate(vector(), up) as Vec3].map((way) =>
     lowestSheet(body, way),
   );
-  if (floor.share < LEAST_SHEET) return undefined;
+  if (floor.share < LEAST_SHEET)
+    return { eyeHeight: eyeHeightFor(body.radius), object: surroundedThing(surfels) };
   const [length, width] = sidesOf(floor);
   const heights = heightsOver(body.detail.positions, floor);
   const [middle, top] = [0.5, 0.98].map((share) => quantile(heights, share));

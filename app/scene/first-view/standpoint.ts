@@ -12,7 +12,8 @@ const ROWS = 4;
 const RINGS = 12;
 const STEEPEST = 0.58;
 const CELL_STERADIANS = ((2 * Math.PI) / COLUMNS) * (1 / ROWS);
-/** In eye heights. The first ring is within arm's reach, and each of the rest is half as far again. */
+/** In eye heights. Each ring after the first is half as far again. */
+const ARM = 0.35;
 const FIRST_RING = 0.5;
 const RING_GROWTH = 1.5;
 /** What is in these is in the way, and what is beyond them is there to be looked at. */
@@ -52,17 +53,20 @@ class Panorama {
     this.coordinates = axes.map((axis) => along(surfels.positions, axis));
   }
 
-  takeFrom(eye: Vec3): void {
+  /** Returns how much surface is within arm's reach of the eye, in square eye heights. */
+  takeFrom(eye: Vec3): number {
     const { depths, counts, surfels, eyeHeight } = this;
     const [xs, ys, zs] = this.coordinates;
     const [eyeX, eyeY, eyeZ] = this.axes.map((axis) => vec3.dot(axis, eye));
     depths.fill(0);
     counts.fill(0);
+    let atHand = 0;
     for (let i = 0; i < surfels.count; i++) {
       const x = xs[i] - eyeX;
       const y = ys[i] - eyeY;
       const distance = Math.sqrt(x * x + y * y);
       const slope = (zs[i] - eyeZ) / distance / STEEPEST;
+      if (Math.max(distance, Math.abs(zs[i] - eyeZ)) < ARM * eyeHeight) atHand += surfels.areas[i];
       if (!(Math.abs(slope) < 1)) continue;
       const column = Math.floor((Math.atan2(y, x) / (2 * Math.PI) + 1) * COLUMNS) % COLUMNS;
       const outwards = Math.log(distance / (FIRST_RING * eyeHeight)) / Math.log(RING_GROWTH);
@@ -72,6 +76,7 @@ class Panorama {
       depths[cell] += surfels.areas[i] / (2 * distance * distance * CELL_STERADIANS);
       counts[cell]++;
     }
+    return atHand / eyeHeight ** 2;
   }
 
   /** What one column shows: its detail, how much is in the way, and the rings where the detail is. */
@@ -123,11 +128,12 @@ export function findStandpoint(surfels: Surfels, floor: Sheet, eyeHeight: number
   const panorama = new Panorama(surfels, [east, north, up], eyeHeight);
   let best: (Standpoint & { score: number }) | undefined;
   for (const feet of spotsOn(surfels, floor)) {
-    panorama.takeFrom(vec3.scaleAndAdd(vector(), feet, up, eyeHeight) as Vec3);
+    const atHand = panorama.takeFrom(vec3.scaleAndAdd(vector(), feet, up, eyeHeight) as Vec3);
     const columns = Array.from({ length: COLUMNS }, (_, column) => panorama.column(column));
     const meanOf = (key: 'blocked' | 'cover'): number =>
       columns.reduce((sum, each) => sum + each[key], 0) / COLUMNS;
-    const elbowRoom = 1 - meanOf('blocked');
+    // From inside a wall, it is seen edge on and seems to block nothing.
+    const elbowRoom = (1 - meanOf('blocked')) / (1 + atHand / ARM ** 2);
     for (let first = 0; first < COLUMNS; first++) {
       const sumOf = (key: keyof (typeof columns)[0]): number =>
         COLUMN_WEIGHTS.reduce(

@@ -3,7 +3,15 @@ import { vec3 } from 'gl-matrix';
 import { radians, vector, type Vec3 } from '../../core/geometry.ts';
 import { mapAxes } from '../positions.ts';
 import { asFloor, asGround, faces, LEAST_SHEET, plumbShare } from './evidence.ts';
-import { bodyOf, lowestSheet, mainAxesOf, plumbed, roughnessOf, type Body, type Sheet } from './sheets.ts';
+import {
+  bodyOf,
+  lowestSheet,
+  mainAxesOf,
+  plumbed,
+  roughnessOf,
+  type Body,
+  type Sheet,
+} from './sheets.ts';
 import { LEAST_SURFELS, type Surfels } from './surfels.ts';
 
 interface Candidate {
@@ -43,7 +51,8 @@ function upright(body: Body, ground: Sheet, axes: readonly Vec3[]): Vec3 {
   if (walls.length < 2) return normal;
   const corner = vec3.normalize(vector(), vec3.cross(vector(), walls[0], walls[1])) as Vec3;
   const cos = vec3.dot(corner, normal);
-  const isBetter = Math.abs(cos) > 0.85 && plumbShare(body, corner) > 1.5 * plumbShare(body, normal);
+  const isBetter =
+    Math.abs(cos) > 0.85 && plumbShare(body, corner) > 1.5 * plumbShare(body, normal);
   return isBetter ? mapAxes((k) => Math.sign(cos) * corner[k]) : normal;
 }
 
