@@ -107,8 +107,10 @@ export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
   const [floor, ceiling] = [up, vec3.negate(vector(), up) as Vec3].map((way) =>
     lowestSheet(body, way),
   );
-  if (floor.share < LEAST_SHEET)
-    return { eyeHeight: eyeHeightFor(body.radius), object: surroundedThing(surfels) };
+  // The bottom of a sphere of sky is a sheet too, if a poor one.
+  const afloat = floor.share < 2 * LEAST_SHEET ? surroundedThing(surfels) : undefined;
+  if (afloat ?? floor.share < LEAST_SHEET)
+    return { eyeHeight: eyeHeightFor(body.radius), object: afloat };
   const [length, width] = sidesOf(floor);
   const heights = heightsOver(body.detail.positions, floor);
   const [middle, top] = [0.5, 0.98].map((share) => quantile(heights, share));
