@@ -1,5 +1,6 @@
 // Measures sets of points, given as x, y, z in a flat array.
 import { vector, type Box, type Vec3 } from '../core/geometry.ts';
+import { hashToUnit } from '../core/random.ts';
 
 type Coordinates = Float32Array | Float64Array;
 
@@ -54,9 +55,25 @@ export function sampleIndices(
   return { indices: indices.subarray(0, found), standsFor: count / tries };
 }
 
+/** By Hoare's selection, since framing takes dozens of these. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
-  const sorted = new Float64Array(values).sort();
-  return sorted.length ? sorted[Math.round(fraction * (sorted.length - 1))] : 0;
+  const all = new Float64Array(values);
+  const wanted = Math.round(fraction * (all.length - 1));
+  for (let first = 0, last = all.length - 1; first < last; ) {
+    const pivot = all[first + Math.floor(hashToUnit(first + last) * (last - first))];
+    let [low, high] = [first, last];
+    while (low <= high) {
+      while (all[low] < pivot) low++;
+      while (all[high] > pivot) high--;
+      if (low > high) break;
+      const held = all[low];
+      all[low++] = all[high];
+      all[high--] = held;
+    }
+    if (high < wanted) first = low;
+    if (wanted < low) last = high;
+  }
+  return all.length ? all[wanted] : 0;
 }
 
 export const quantilePoint = (points: readonly Vec3[], fraction: number): Vec3 =>

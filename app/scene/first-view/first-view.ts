@@ -168,8 +168,9 @@ export function firstView(
   { objects, cut: { crop } = {} }: Shown,
   size: Size,
   { up, fov }: Partial<Standing> = {},
+  whole = findSubject(scene, objects),
 ): FirstView {
-  const subject = findSubject(scene, objects, crop);
+  const subject = crop ? findSubject(scene, objects, crop) : whole;
   const given = { up: up ?? subject.up, fov };
   const [{ part, object }, ...others] = shownParts(scene, objects);
   const found = 'count' in part ? viewOfScan(part, object, subject, size, given) : {};

@@ -40,6 +40,15 @@ export function levelAxes(up: Vec3): [Vec3, Vec3] {
   return [vec3.cross(vector(), north, up) as Vec3, north];
 }
 
+/** In whole turns from 1/2 to 3/2, to within a quarter of a degree. Math.atan2 is far slower. */
+function bearingOf(x: number, y: number): number {
+  const ratio = Math.min(Math.abs(x), Math.abs(y)) / Math.max(Math.abs(x), Math.abs(y));
+  const octant = ratio * (1 / 8 + 0.0434 * (1 - ratio));
+  const quadrant = Math.abs(y) > Math.abs(x) ? 1 / 4 - octant : octant;
+  const half = x < 0 ? 1 / 2 - quadrant : quadrant;
+  return y < 0 ? 1 - half : 1 + half;
+}
+
 class Panorama {
   private readonly depths = new Float32Array(COLUMNS * ROWS * RINGS);
   private readonly counts = new Float32Array(COLUMNS * ROWS * RINGS);
@@ -68,9 +77,9 @@ class Panorama {
       const slope = (zs[i] - eyeZ) / distance / STEEPEST;
       if (Math.max(distance, Math.abs(zs[i] - eyeZ)) < ARM * eyeHeight) atHand += surfels.areas[i];
       if (!(Math.abs(slope) < 1)) continue;
-      const column = Math.floor((Math.atan2(y, x) / (2 * Math.PI) + 1) * COLUMNS) % COLUMNS;
-      const outwards = Math.log(distance / (FIRST_RING * eyeHeight)) / Math.log(RING_GROWTH);
-      const ring = Math.min(Math.max(Math.ceil(outwards), 0), RINGS - 1);
+      const column = Math.floor(bearingOf(x, y) * COLUMNS) % COLUMNS;
+      let ring = 0;
+      for (let edge = FIRST_RING * eyeHeight; edge < distance && ring < RINGS - 1; ring++) edge *= RING_GROWTH;
       const cell = (column * ROWS + Math.floor(((slope + 1) / 2) * ROWS)) * RINGS + ring;
       // A scrap that faces any way shows half of its area.
       depths[cell] += surfels.areas[i] / (2 * distance * distance * CELL_STERADIANS);

@@ -1,10 +1,11 @@
+import fc from 'fast-check';
 import { quat, vec3 } from 'gl-matrix';
 import { project } from '../../../app/core/camera.ts';
 import { IDENTITY } from '../../../app/core/geometry.ts';
 import { State } from '../../../app/core/view.ts';
 import { composeShot } from '../../../app/project/shot.ts';
 import { combineScenes } from '../../../app/scene/group.ts';
-import { sampleIndices } from '../../../app/scene/positions.ts';
+import { quantile, sampleIndices } from '../../../app/scene/positions.ts';
 import { findSubject, framePose } from '../../../app/scene/subject.ts';
 import { transformOf } from '../../../app/scene/transform.ts';
 import { expectNear } from '../../support/draw.ts';
@@ -136,6 +137,17 @@ test('a place that has been moved and scaled, with a thing put in it, opens at t
   const objects = [{ transform }, { transform }];
   const { eye } = composeShot(combineScenes([scan, zUp(statue)]), { size, objects }).pose;
   expectNear(eye, [100 + 2 * alone[0], 2 * alone[1], 5 + 2 * alone[2]], 1e-6);
+});
+
+test('a quantile is what sorting would give, ties and all', () => {
+  const lists = fc.array(fc.oneof(fc.nat(3), fc.constant(Infinity), fc.integer()), { minLength: 1, maxLength: 60 });
+  fc.assert(
+    fc.property(lists, fc.nat(100), (values, percent) => {
+      const sorted = Float64Array.from(values).sort();
+      expect(quantile(values, percent / 100)).toBe(sorted[Math.round((percent / 100) * (values.length - 1))]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });
 
 test('a sample looks at a bounded number of splats, and at each only once', () => {
