@@ -5,7 +5,7 @@ import { ICONS, type Icon } from './icons.ts';
 import { box, COLOURS, type Shape } from './shapes.ts';
 import type { IconButton, WidgetKinds } from './widgets.ts';
 
-const BUTTON = 24;
+export const ICON_BUTTON = 24;
 
 const icon = (name: Icon, { x, y, width }: Rectangle, size: number, colour: string): Shape => ({
   kind: 'icon',
@@ -38,24 +38,28 @@ export function toolBar(column: Column, widget: WidgetKinds['toolBar']): void {
   column.take(6);
 }
 
+/** Returns whether the pointer is on it. */
+export function iconButton(column: Column, button: IconButton, x: number, y: number): boolean {
+  const { label, id = label, isDisabled, onPress } = button;
+  const place = { x, y, width: ICON_BUTTON, height: ICON_BUTTON };
+  const isLit = !isDisabled && column.offer({ ...place, id, press: onPress });
+  if (isLit) column.add(box(place, COLOURS.hovered, 5));
+  const colour = isDisabled ? COLOURS.hovered : isLit ? COLOURS.text : COLOURS.muted;
+  column.add(icon(button.icon, place, 16, colour));
+  return isLit;
+}
+
 /** While the pointer is on a button, its name stands in for the detail. */
 export function strip(column: Column, widget: WidgetKinds['strip']): void {
   const { label, id = label, detail = '', font = 'small', isDim, isChosen, onPress } = widget;
-  const all = column.take(BUTTON);
-  const words = inset(all, 0, BUTTON * widget.buttons.length);
+  const all = column.take(ICON_BUTTON);
+  const words = inset(all, 0, ICON_BUTTON * widget.buttons.length);
   const isHovered = onPress && column.offer({ ...words, id, press: onPress });
   if (isChosen || isHovered)
     column.add(box(inset(all, -6, -6), isChosen ? COLOURS.chosen : COLOURS.raised, 5));
-  let named: IconButton | undefined;
-  widget.buttons.forEach((button, index) => {
-    const place = { ...all, x: words.x + words.width + BUTTON * index, width: BUTTON };
-    const hit = { ...place, id: button.id ?? button.label, press: button.onPress };
-    const isLit = !button.isDisabled && column.offer(hit);
-    if (isLit) column.add(box(place, COLOURS.hovered, 5));
-    if (isLit) named = button;
-    const colour = button.isDisabled ? COLOURS.line : isLit ? COLOURS.text : COLOURS.muted;
-    column.add(icon(button.icon, place, 16, colour));
-  });
+  const [named] = widget.buttons.filter((button, index) =>
+    iconButton(column, button, words.x + words.width + ICON_BUTTON * index, all.y),
+  );
   const aside = named ? (named.tip ?? named.label) : detail;
   const asideWidth = Math.min(column.widthOf(aside, 'small'), 0.7 * words.width);
   column.write(label, inset(words, 0, asideWidth + 10), font, isDim ? COLOURS.faint : COLOURS.text);

@@ -87,7 +87,7 @@ function offerOption(
 }
 
 export function choice(column: Column, widget: Options): void {
-  column.write(widget.label, column.take(22), 'small', COLOURS.muted);
+  if (!widget.isBare) column.write(widget.label, column.take(22), 'small', COLOURS.muted);
   flow(column, widget.options, 24, 3).forEach((place, index) => {
     const isHovered = offerOption(column, widget, index, place);
     const isChosen = index === widget.chosen;
@@ -153,7 +153,17 @@ export function toggle(
 
 export function slider(
   column: Column,
-  { label, id = label, value, range: [least, most], step, text, typed, onChange }: Slider,
+  {
+    label,
+    id = label,
+    value,
+    range: [least, most],
+    step,
+    text,
+    marks = [],
+    typed,
+    onChange,
+  }: Slider,
 ): void {
   const caption = column.take(22);
   const shown = text ?? String(Number(value.toPrecision(4)));
@@ -191,11 +201,20 @@ export function slider(
     drag: (share, isFirst) => onChange(snap(least + share * (most - least)), isFirst),
     step: (direction) => onChange(snap(value + direction * keyStep), true),
   });
-  const along = 6 + (strip.width - 12) * clamp((value - least) / (most - least || 1), 0, 1);
+  const alongTo = (at: number): number =>
+    6 + (strip.width - 12) * clamp((at - least) / (most - least || 1), 0, 1);
+  const along = alongTo(value);
   const track = { ...strip, y: strip.y + 6, height: 4 };
   column.add(
     box(track, COLOURS.hovered, 2),
     box({ ...track, width: along }, COLOURS.accent, 2),
+    ...marks.map((at) =>
+      box(
+        { x: strip.x + alongTo(at) - 1.5, y: strip.y, width: 3, height: 16 },
+        COLOURS.highlight,
+        1.5,
+      ),
+    ),
     box(around([strip.x + along, strip.y + 8], isHovered ? 7 : 6), COLOURS.text, 7),
   );
   column.take(4);

@@ -1,5 +1,6 @@
 // Lays out the widgets that are typed into.
 import type { Rectangle } from '../core/geometry.ts';
+import { ICON_BUTTON, iconButton } from './bars.ts';
 import { inset, type Column } from './column.ts';
 import { box, COLOURS } from './shapes.ts';
 import type { Edit, Hit } from './state.ts';
@@ -52,11 +53,18 @@ function besideLabel(column: Column, label: string, height: number): Rectangle {
 }
 
 export function field(column: Column, widget: WidgetKinds['field']): void {
-  const { label, value, isLabelled, selectsAll, roomBelow, onChange, onEnter } = widget;
+  const { label, value, isLabelled, selectsAll, button, roomBelow, onChange, onEnter } = widget;
   const place = isLabelled ? besideLabel(column, label, 26) : column.take(28);
   const edit = { text: value, selectsAll, onChange };
-  const hit = { ...place, id: label, press: onEnter, edit, roomBelow };
+  const hit = {
+    ...inset(place, 0, button ? ICON_BUTTON + 4 : 0),
+    id: label,
+    press: onEnter,
+    edit,
+    roomBelow,
+  };
   typingBox(column, hit, isLabelled ? '' : label);
+  if (button) iconButton(column, button, place.x + place.width - ICON_BUTTON, place.y + 1);
   column.take(6);
 }
 

@@ -21,6 +21,8 @@ export const ICONS = {
   undo: 'M7 4L3 8l4 4M3 8h9a4 4 0 0 1 0 8H9',
   redo: 'M13 4l4 4l-4 4M17 8H8a4 4 0 0 0 0 8h3',
   save: 'M3.5 3.5h10l3 3v10h-13ZM6.5 3.5v4h6v-4M6.5 16.5v-5h7v5',
+  saveAs: 'M9 16.5H3.5v-13h10l3 3V8M6.5 3.5v4h6v-4M11.5 17.5l0.7-2.7l4.3-4.3l2 2l-4.3 4.3Z',
+  folder: 'M2.5 4.5h5l2 2h8v9.5h-15Z',
   add: 'M10 4v12M4 10h12',
   duplicate: 'M7 7h10v10H7ZM13 4.5V3H3v10h1.5',
   remove: 'M3.5 5.5h13M8 5.5V3h4v2.5M5 5.5L6 17h8l1-11.5',

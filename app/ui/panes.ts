@@ -84,6 +84,12 @@ export class Panes {
     if (stop) this.focus(stop);
   }
 
+  /** For a pane that has just appeared. */
+  start(name: string, focused: string | undefined): void {
+    this.focus(undefined);
+    this.states.set(name, { ...FRESH_STATE, focused });
+  }
+
   /** A field that has the keyboard takes every key that would otherwise be a shortcut. */
   private type(event: InputEvent): boolean {
     const stop = this.reachable().find(({ pane, hit }) => this.stateOf(pane).focused === hit.id);

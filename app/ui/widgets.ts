@@ -32,6 +32,8 @@ export interface Options {
   readonly label: string;
   readonly options: readonly string[];
   readonly chosen: number;
+  /** The options speak for themselves, and the label is not shown. */
+  readonly isBare?: boolean;
   readonly onChoose: (index: number) => void;
 }
 
@@ -44,6 +46,8 @@ export interface Slider {
   readonly step: number;
   /** The value in words. By default, the number. */
   readonly text?: string;
+  /** Values to mark on its track. */
+  readonly marks?: readonly number[];
   /** For typing, if that takes other units or goes past the range. */
   readonly typed?: Quantity;
   /** `isFirst` is set for the first change of a drag, which is the one that undo goes back to. */
@@ -101,6 +105,8 @@ export interface WidgetKinds {
     isLabelled?: boolean;
     /** The first letter typed replaces all of it. */
     selectsAll?: boolean;
+    /** At its end. */
+    button?: IconButton;
     onChange: (text: string) => void;
     onEnter?: () => void;
   };
@@ -187,7 +193,7 @@ export function choice<T>(
   chosen: T,
   onChoose: (value: T) => void,
   nameOf: (value: T) => string = String,
-): Widget {
+): Widget & Options {
   return {
     kind: 'choice',
     label,
@@ -196,3 +202,6 @@ export function choice<T>(
     onChoose: (index) => onChoose(values[index]),
   };
 }
+
+/** A choice with no caption. */
+export const segments: typeof choice = (...given) => ({ ...choice(...given), isBare: true });

@@ -11,6 +11,7 @@ import {
   type Button,
   type Widgets,
 } from '../ui/widgets.ts';
+import { save } from './files/files.ts';
 import type { TaskSlot } from './tasks.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -22,11 +23,16 @@ const demoButtons = (open: (path: string) => void): Button[] =>
     onPress: () => open(name),
   }));
 
-export const welcomeCard = (open: (path: string) => void, browse: () => void): Widgets => [
+export const welcomeCard = (
+  open: (path: string) => void,
+  browse: () => void,
+  earlier: Widgets,
+): Widgets => [
   text('Welcome to vitrail', 'text', 'title'),
   text('Drop a splat scan, point cloud, mesh or Tiled map on this window, or try a demo.', 'muted'),
   gap(2),
   buttons({ label: 'Open a file…', isPrimary: true, onPress: browse }, ...demoButtons(open)),
+  earlier,
   hint('Drag to look around. Press ? for the keys.'),
 ];
 
@@ -41,7 +47,10 @@ export const KEYS = [
   ['F', 'Frame the subject'],
   ['U', 'Next up axis; first, upside down'],
   ['M', 'Next view mode, or comparison'],
-  ['G', "A map's grid"],
+  ['V', 'Walk or orbit'],
+  [',  .', 'Slower, faster'],
+  ['N', 'Top, front, side, perspective'],
+  ['G', 'Grid'],
   ['/', "Find a map's object"],
   ['Space', 'Play or pause'],
   ['[  ]', 'Last or next camera, stage, command or lab'],
@@ -50,6 +59,13 @@ export const KEYS = [
   ['P', 'Save a screenshot'],
   ['C', 'Copy this view as a command'],
   ['Ctrl-Z, Ctrl-Shift-Z', 'Undo and redo an edit'],
+  ['Ctrl-S, Ctrl-Shift-S', 'Save the project, or save it as'],
+  ['R, L, B', 'Select by rectangle, lasso or brush'],
+  ['Ctrl-A, Ctrl-Shift-A, I', 'Select all, none or the rest'],
+  ['Delete', 'Delete what is selected'],
+  ['Ctrl-D, Ctrl-E', 'Duplicate an object; export'],
+  ['K', "Add a key to the camera's path"],
+  ['Esc', 'Back to the Look tool'],
   ['T', 'Next tab'],
   ['H', 'Hide or show the panel'],
   ['Tab, Enter, arrows', 'Use the panel; Esc leaves it'],
@@ -74,9 +90,10 @@ export interface Question {
 /** No key but Escape answers it until Tab has chosen a button, so a slip cannot. */
 export function questionCard(
   { title, endsExport, answer, proceed }: Question,
-  { saving, document }: Workspace,
+  workspace: Workspace,
   cancel: () => void,
 ): Widgets {
+  const { saving, document, unsaved } = workspace;
   return [
     text(title, 'text', 'title'),
     endsExport && saving.progress
@@ -85,12 +102,15 @@ export function questionCard(
           'muted',
         )
       : text(
-          `Your edits to ${document?.unsavedNames.join(', ')} have not been exported, and would be lost.`,
+          unsaved
+            ? `Your edits to ${document?.work.name} have not been saved, and would be lost.`
+            : 'This goes ahead when the last edit has finished.',
           'muted',
         ),
     gap(2),
     buttons(
       { label: 'Keep working', isPrimary: true, onPress: cancel },
+      unsaved && { label: 'Save first', onPress: () => save(workspace) },
       { label: answer, onPress: proceed },
     ),
   ];
@@ -110,10 +130,9 @@ function progressOf(slot: TaskSlot): Widgets | undefined {
 }
 
 export function statusCard(workspace: Workspace): Widgets | undefined {
-  const { notice, loading, saving } = workspace;
+  const { notice, tasks } = workspace;
   return (
-    progressOf(loading) ??
-    progressOf(saving) ??
+    tasks.map(progressOf).find(Boolean) ??
     (notice && [
       text(notice.text, notice.isError ? 'wrong' : 'text'),
       notice.until === Infinity &&

@@ -39,7 +39,7 @@ export function pictureWords(document: Document, size: Size): string[] {
     ([name, value]) => value !== usual[name as SettingName],
   );
   return [
-    ...document.operands.paths.map(asOperand),
+    ...document.work.operands.paths.map(asOperand),
     ...wordsFor({
       ...Object.fromEntries(changed),
       ...document.navigation.options(size),

@@ -1,25 +1,42 @@
 // What is open in the window, and how the user is looking at it.
 import { vec3 } from 'gl-matrix';
-import { asKind } from '../core/camera.ts';
+import { asKind, type Pose } from '../core/camera.ts';
 import type { Rgba } from '../core/colour.ts';
-import { degrees, vector, type Box, type Size, type Vec3 } from '../core/geometry.ts';
-import type { View } from '../core/view.ts';
+import {
+  degrees,
+  vector,
+  type Box,
+  type Size,
+  type Transform,
+  type Vec3,
+} from '../core/geometry.ts';
+import type { Cut, View } from '../core/view.ts';
 import type { Cameras } from '../formats/cameras/read.ts';
 import type { OpenOptions } from '../formats/format.ts';
-import { framePosition, type Moment, type OpenedFiles } from '../formats/open-together.ts';
+import {
+  framePosition,
+  haveSameAssets,
+  withProject,
+  type Moment,
+  type OpenedFiles,
+} from '../formats/open-together.ts';
 import { factsOf } from '../project/summary.ts';
 import { refitted } from '../headless/series.ts';
 import type { RenderOptions } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
 import { composeShot, subjectIn, type Shot, type ShotOptions } from '../project/shot.ts';
-import { mainPartOf, partsOf } from '../scene/group.ts';
-import { cloudsIn, exportAlike } from '../project/edits.ts';
-import { History } from '../project/history.ts';
-import { animationOf, kindOf, sceneBounds } from '../project/kinds/kinds.ts';
+import { mainPartOf, partsOf, projectIn } from '../scene/group.ts';
+import { movedPose, type Moving } from '../project/commands.ts';
+import { animationOf, hasTool, kindOf, sceneBounds } from '../project/kinds/kinds.ts';
 import type { Command, Project } from '../project/project.ts';
+import { shownIn } from '../project/selection.ts';
+import type { Shown } from '../scene/select/runs.ts';
 import { Orbit } from './navigation/orbit.ts';
 import { Pan } from './navigation/pan.ts';
+import { Surroundings } from './navigation/surroundings.ts';
+import { Steps, type StepOptions } from './steps.ts';
 import { Timeline } from './timeline.ts';
+import { Work } from './work.ts';
 
 export interface DocumentOptions
   extends ShotOptions, RenderOptions, OpenOptions, Omit<Moment, 'seconds'> {}
@@ -30,7 +47,7 @@ export class Document {
   readonly view: View;
   navigation: Orbit | Pan;
   readonly timeline: Timeline;
-  readonly facts;
+  facts;
   /** The scene that is on the device: for a sequence, one frame. */
   scene: Scene;
   frameOptions: Pick<Moment, 'trails' | 'hideBackground'>;
@@ -40,8 +57,6 @@ export class Document {
   /** The stored camera that is being looked through, until the user moves. */
   storedIndex?: number;
 
-  /** Only where every part can be. */
-  readonly canMultisample: boolean;
   /** What a map has in place of a lens. */
   readonly flat;
   /** The background that the file or the command line gave. */
@@ -49,19 +64,25 @@ export class Document {
   /** The box as it was when it was last on. */
   lastCrop?: Box;
   onEdit?: () => void;
+  /** Told when the whole scene's coordinates change. */
+  onMove?: (move: Transform) => void;
+  readonly work: Work;
 
-  private readonly history: History;
-  /** For each object, the project as it was when that was last exported. */
-  private readonly exported: Project[] = [];
+  private readonly steps: Steps;
+  /** The way up that the scene has until the user gives another. */
+  private readonly ownUp: Vec3;
+  private chosenObject = 0;
+  private hasJumped = false;
   private animation;
 
   constructor(
-    readonly opened: OpenedFiles,
+    /** With the objects that are on the device. */
+    public opened: OpenedFiles,
     readonly options: DocumentOptions,
     size: Size,
   ) {
     const { scene } = opened;
-    const { view, pose, subject } = composeShot(scene, { ...options, size });
+    const { view, pose, subject, first: opening } = composeShot(scene, { ...options, size });
     const first = mainPartOf(scene);
     this.view = view;
     this.scene = scene;
@@ -69,17 +90,24 @@ export class Document {
     this.timeline = new Timeline(opened, options.seconds, view, options.fps);
     this.animation = animationOf(scene, view);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
-    this.history = new History({
+    this.steps = new Steps({
       ...opened.project,
       cut: view.cut,
       up: options.up ?? opened.project.up,
     });
+    this.work = new Work(opened, this.steps);
+    this.ownUp = subject?.up ?? opened.project.world.up;
     this.lastCrop = view.cut.crop;
-    this.canMultisample = partsOf(scene).every((part) => kindOf(part).offers(part).samples);
     this.flat = kindOf(first).flat;
     this.ownBackground = options.background ?? this.flat?.background(first);
     view.background = this.ownBackground ?? view.background;
-    if (subject && pose) this.navigation = new Orbit(subject, pose, options.near);
+    if (subject && pose)
+      this.navigation = new Orbit(
+        subject,
+        pose,
+        options.near,
+        new Surroundings(() => ({ scene: this.opened.scene, view }), opening),
+      );
     else {
       const { min, max } = sceneBounds(scene);
       const bounds = { x: min[0], y: min[1], width: max[0] - min[0], height: max[1] - min[1] };
@@ -87,7 +115,8 @@ export class Document {
       // Seen whole, a world's maps would slide over each other.
       this.navigation.hasParallax = options.parallax ?? opened.format !== 'world';
     }
-    if (!(options.eye ?? options.target ?? options.region)) this.navigation.framedFor = size;
+    if (!(options.eye ?? options.target ?? options.region ?? opened.project.pose))
+      this.navigation.framedFor = size;
   }
 
   get orbit(): Orbit | undefined {
@@ -95,52 +124,81 @@ export class Document {
   }
 
   get project(): Project {
-    return this.history.project;
+    return this.steps.project;
   }
 
   get canUndo(): boolean {
-    return this.history.canUndo;
+    return this.steps.canUndo;
   }
 
   get canRedo(): boolean {
-    return this.history.canRedo;
+    return this.steps.canRedo;
   }
 
-  /** The files whose edits would be lost. Only what can be exported has any. */
-  get unsavedNames(): string[] {
-    const { first, project } = this.history;
-    const names = cloudsIn(this.scene)
-      .map(({ object }) => object)
-      .filter((object) => !exportAlike(project, first, object))
-      .filter((object) => !exportAlike(project, this.exported[object] ?? first, object))
-      .map((object) => this.opened.sources[object].name);
-    return [...new Set(names)];
+  /** Only where every part can be. */
+  get canMultisample(): boolean {
+    return partsOf(this.scene).every((part) => kindOf(part).offers(part).samples);
   }
 
-  /** The files for a command, and whether they alone give this picture. The first sets the axes. */
-  get operands(): { paths: string[]; areExact: boolean } {
-    const { opened, project } = this;
-    const paths = [];
-    let areExact = true;
-    for (let first = 0; first < opened.sources.length;) {
-      const { path, scene } = opened.sources[first];
-      const objects = project.objects.slice(first, (first += partsOf(scene).length));
-      if (paths.length > 0 && objects.every(({ isHidden }) => isHidden)) continue;
-      paths.push(path);
-      areExact &&= !objects.some(({ isHidden, states }) => isHidden || states);
-    }
-    return { paths, areExact };
+  /** The object that the list has marked. */
+  get chosen(): number {
+    return Math.min(this.chosenObject, this.project.objects.length - 1);
+  }
+
+  set chosen(object: number) {
+    this.chosenObject = object;
+  }
+
+  /** False from when an object is added or removed until the device has caught up. */
+  get isLoaded(): boolean {
+    return haveSameAssets(this.opened.project, this.project);
+  }
+
+  /** The files, with a part for each of the project's objects. */
+  get arranged(): OpenedFiles {
+    return this.isLoaded ? this.opened : withProject(this.opened, this.project);
+  }
+
+  /** `scene`, or the one that is on its way to the device. */
+  get current(): Scene {
+    return this.isLoaded ? this.scene : this.arranged.scene;
+  }
+
+  get shown(): Shown[] {
+    return shownIn(this.project, this.current, this.view.pointSize);
+  }
+
+  /** Whether splats or points can be told apart. Those of a sequence differ from frame to frame. */
+  get hasStates(): boolean {
+    return hasTool(this.current, 'crop') && !this.arranged.sequence;
+  }
+
+  /** A unit vector. */
+  get up(): Vec3 {
+    return vec3.normalize(vector(), this.project.up ?? this.ownUp) as Vec3;
+  }
+
+  /** Where the camera is, or is on its way to. A copy. */
+  get pose(): Pose {
+    return structuredClone(this.orbit!.goal);
+  }
+
+  /** The project, with the camera. */
+  get forSaving(): Project {
+    return { ...this.project, pose: this.pose };
   }
 
   get moment(): Moment {
     return { ...this.frameOptions, seconds: this.timeline.seconds, fps: this.timeline.fps };
   }
 
-  /** Differs whenever a sequence needs another frame on the device. */
+  /** Differs whenever the device needs other objects, or another frame of a sequence. */
   get frameKey(): string {
     const { sequence } = this.opened;
     const { trails = false, hideBackground = false } = this.frameOptions;
-    return sequence ? [framePosition(sequence, this.moment), trails, hideBackground].join() : '';
+    const assets = this.project.objects.map(({ file, part }) => [file, part]);
+    const frame = sequence && [framePosition(sequence, this.moment), trails, hideBackground];
+    return JSON.stringify([assets, frame]);
   }
 
   /** A file that was saved again keeps the camera and the settings. */
@@ -174,14 +232,51 @@ export class Document {
 
   /** Frames the pose that is on show. */
   frame(size: Size): void {
-    if (this.orbit) this.orbit.subject = subjectIn(this.opened.scene, this.view);
+    if (this.orbit) this.orbit.subject = this.findSubject();
     this.navigation.frame(size);
   }
 
-  /** `isNewStep` is false for the rest of a drag, which undo takes back as one. */
-  run(command: Command, isNewStep = true): void {
-    this.history.run(command, isNewStep);
+  /** The device now has this scene, of these files. */
+  show(opened: OpenedFiles, scene: Scene): void {
+    const hasOthers = !haveSameAssets(opened.project, this.opened.project);
+    // A file may have been added meanwhile.
+    if (hasOthers) this.opened = withProject(this.opened, opened.project);
+    this.scene = scene;
     this.followProject();
+    if (!hasOthers) return;
+    this.facts = factsOf(this.opened, MOST_NAMES_IN_THE_PANEL);
+    if (this.orbit) this.orbit.subject = this.findSubject();
+  }
+
+  run(command: Command, options: StepOptions = {}): void {
+    // Where nothing can be exported, these are only ways of looking.
+    const isLook = ['stand', 'hide'].includes(command.type) && !hasTool(this.current, 'crop');
+    this.steps.run(command, { isSlight: isLook, ...options });
+    this.followProject();
+    this.onEdit?.();
+  }
+
+  changeCut(changes: Cut, isFirst = true): void {
+    this.run({ type: 'cut', cut: { ...this.project.cut, ...changes } }, { continues: !isFirst });
+  }
+
+  /** Changes the whole scene's coordinates. The camera goes along. */
+  move({ command, move }: Moving, size: Size): void {
+    this.run(command, { move });
+    this.followMove(move, size);
+  }
+
+  /** With no easing. */
+  jumpTo(pose: Pose): void {
+    this.orbit?.goTo(pose);
+    this.orbit?.advance(Infinity);
+    this.hasJumped = true;
+  }
+
+  /** Draws these in place of the project's objects, until the next edit. */
+  preview(objects: View['objects'] | undefined): void {
+    if (this.isLoaded) this.view.objects = objects ?? this.project.objects;
+    this.change({ showsSelection: !!objects });
   }
 
   standOn(up: Vec3, size: Size): void {
@@ -194,32 +289,39 @@ export class Document {
     if (orbit) this.standOn(orbit.axisAfter(this.project.up ?? orbit.subject.up), size);
   }
 
-  undo(size: Size): void {
-    if (this.canUndo) this.retrace('undo', size);
-  }
-
-  redo(size: Size): void {
-    if (this.canRedo) this.retrace('redo', size);
-  }
-
-  markExported(object: number, project: Project): void {
-    this.exported[object] = project;
-  }
-
-  private retrace(way: 'undo' | 'redo', size: Size): void {
+  retrace(way: 'undo' | 'redo', size: Size): void {
+    if (!(way === 'undo' ? this.canUndo : this.canRedo)) return;
     const before = this.project;
-    this.history[way]();
+    const move = this.steps[way]();
     this.followProject();
-    const { up } = this.project;
-    if (before.up !== up) this.orbit?.standOn(up ?? this.orbit.subject.up, size);
+    this.onEdit?.();
+    if (move) this.followMove(move, size);
+    else if (before.up !== this.project.up)
+      this.orbit?.standOn(this.project.up ?? this.ownUp, size);
+  }
+
+  private findSubject() {
+    const { project, opened, view } = this;
+    const isAsOpened = project.objects === opened.project.objects && !projectIn(opened.scene);
+    const scene = isAsOpened ? opened.scene : withProject(opened, project).scene;
+    return { ...subjectIn(scene, { ...view, objects: project.objects }), up: this.ownUp };
+  }
+
+  private followMove(move: Transform, size: Size): void {
+    const { orbit, up } = this;
+    if (!orbit) return;
+    orbit.subject = this.findSubject();
+    this.jumpTo(movedPose(move, orbit.goal));
+    if (vec3.angle(orbit.goal.up, up) > 1e-7) orbit.standOn(up, size);
+    this.lastCrop = this.project.cut.crop;
+    this.onMove?.(move);
   }
 
   private followProject(): void {
     const { objects, cut } = this.project;
-    Object.assign(this.view, { objects, cut });
+    if (this.isLoaded) Object.assign(this.view, { objects, cut });
     this.lastCrop = cut.crop ?? this.lastCrop;
     this.version++;
-    this.onEdit?.();
   }
 
   lookThrough(index: number): void {
@@ -244,7 +346,8 @@ export class Document {
   /** Moves the camera and the clock on. Returns whether the camera moved. */
   advance(elapsed: number): boolean {
     const { view, timeline, animation } = this;
-    const hasMoved = this.navigation.advance(elapsed);
+    const hasMoved = this.navigation.advance(elapsed) || this.hasJumped;
+    this.hasJumped = false;
     if (hasMoved) this.storedIndex = undefined;
     timeline.advance(elapsed);
     const [before, now] = [view.seconds, timeline.seconds];
@@ -270,8 +373,12 @@ export class Document {
 
   /** A copy, which later moves leave alone. */
   shotAt(size: Size): Shot {
-    const { objects, ...rest } = this.viewAt(size);
-    const view = { ...structuredClone(rest), objects };
-    return { size: { ...size }, view, pose: structuredClone(this.orbit?.pose) };
+    const rest = structuredClone({ ...this.viewAt(size), objects: [], showsSelection: false });
+    const view = { ...rest, objects: this.project.objects };
+    return {
+      size: { width: size.width, height: size.height },
+      view,
+      pose: structuredClone(this.orbit?.pose),
+    };
   }
 }

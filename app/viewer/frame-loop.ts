@@ -56,8 +56,7 @@ export class FrameLoop implements Screen {
       if (workspace.fatal) throw workspace.fatal;
       ({ drawable: this.drawable, target: this.target } = workspace.renderer);
       this.exposedAt = undefined;
-      const { loading, saving, gestures } = workspace;
-      const task = [loading, saving].find(({ progress }) => progress);
+      const { task, gestures } = workspace;
       const isBusy = task ?? (gestures.isPending || this.viewer.tab.isBusy);
       // A task runs in short steps between turns. After a slow turn, one step would be too little.
       const share = Math.min(2 * (performance.now() - start), MOST_TASK_MS);
@@ -152,13 +151,12 @@ export class FrameLoop implements Screen {
 
   private tick(now: number): void {
     const { workspace } = this.viewer;
-    const { notice, loading, saving, document } = workspace;
+    const { notice, task, document } = workspace;
     if (now - this.lastTick < TICK_MS) return;
     this.lastTick = now;
     const hasExpired = notice && now > notice.until;
     if (hasExpired) workspace.notice = undefined;
-    if (hasExpired || loading.progress || saving.progress || document?.timeline.isPlaying)
-      workspace.refresh();
+    if (hasExpired || task || document?.timeline.isPlaying) workspace.refresh();
   }
 
   private layOut(): void {
@@ -171,7 +169,9 @@ export class FrameLoop implements Screen {
 
   private decorate(): void {
     const { workspace, hud, tab } = this.viewer;
-    if (hud.decorate(tab.decorations?.() ?? [], workspace.viewport, workspace.scale))
+    if (
+      hud.decorate(tab.decorations?.() ?? [], tab.corner?.(), workspace.viewport, workspace.scale)
+    )
       this.isWindowStale = true;
   }
 

@@ -1,25 +1,30 @@
 // Places the panel, the pages and the cards in the window, and shows them.
-import type { Rectangle, Size } from '../core/geometry.ts';
+import { enclose, type Rectangle, type Size } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
 import type { Frame } from '../gpu/frame.ts';
 import { OPAQUE, PREMULTIPLIED } from '../gpu/pipeline.ts';
 import { layOut } from '../ui/layout.ts';
 import { Panes } from '../ui/panes.ts';
 import { box, COLOURS, type Shape } from '../ui/shapes.ts';
-import type { Layout } from '../ui/state.ts';
+import { FRESH_STATE, type Layout } from '../ui/state.ts';
 import type { Widgets } from '../ui/widgets.ts';
 import { Overlay } from './overlay.ts';
 import { measureText } from './paint.ts';
-import type { Card, Page } from './tab.ts';
+import type { Card, Corner, Page } from './tab.ts';
 import type { WindowOutput } from './window-output.ts';
 
 const PANEL_WIDTH = 320;
 const HEADER_HEIGHT = 80;
+/** Of the panel's height. A longer footer scrolls. */
+const FOOTER_SHARE = 0.22;
+const BAR_MARGIN = 5;
 const CARD_MARGIN = 20;
 
 export interface Contents {
   readonly header: Widgets;
   readonly body: { readonly name: string; readonly widgets: Widgets };
+  readonly bar?: Widgets;
+  readonly footer?: Widgets;
   readonly pages: (room: Rectangle) => Page[];
   readonly cards: readonly Card[];
 }
@@ -36,11 +41,14 @@ export class Hud {
   showsPanel = true;
   private readonly panel: Overlay;
   private readonly over: Overlay;
+  /** Apart from `over`, which is as large as the picture, and slow to paint at every frame. */
+  private readonly corner: Overlay;
   private floating: Shape[] = [];
 
   constructor(screen: WindowOutput, scope: Scope) {
     this.panel = new Overlay(screen, scope, OPAQUE);
     this.over = new Overlay(screen, scope, PREMULTIPLIED);
+    this.corner = new Overlay(screen, scope, PREMULTIPLIED);
   }
 
   /** In pixels. A window too narrow for both keeps the picture. */
@@ -51,7 +59,11 @@ export class Hud {
   }
 
   /** Returns whether the panel looks different. */
-  layOut({ header, body, pages, cards }: Contents, viewport: Rectangle, scale: number): boolean {
+  layOut(
+    { header, bar, body, footer, pages, cards }: Contents,
+    viewport: Rectangle,
+    scale: number,
+  ): boolean {
     const layouts = new Map<string, Layout>();
     const add = (
       name: string,
@@ -65,18 +77,26 @@ export class Hud {
     };
     const room = scaled(viewport, 1 / scale);
     const side = { x: 0, y: 0, width: room.x, height: room.height };
+    const heightOf = (widgets: Widgets | undefined, margin: number): number =>
+      widgets && room.x > 0 ? layOut(widgets, side, FRESH_STATE, measureText, margin).height : 0;
+    const top = HEADER_HEIGHT + heightOf(bar, BAR_MARGIN);
+    const foot = Math.min(heightOf(footer, BAR_MARGIN), Math.round(FOOTER_SHARE * side.height));
+    const bottom = Math.max(top, side.height - foot);
+    const between = (from: number, to: number): Rectangle => ({
+      ...side,
+      y: from,
+      height: to - from,
+    });
     const panelShapes =
       room.x === 0
         ? []
         : [
             box(side, COLOURS.panel),
             ...add('header', header, { ...side, height: HEADER_HEIGHT }, 0),
-            ...add(
-              body.name,
-              body.widgets,
-              { ...side, y: HEADER_HEIGHT, height: Math.max(0, side.height - HEADER_HEIGHT) },
-              8,
-            ),
+            ...(bar ? add('bar', bar, between(HEADER_HEIGHT, top), BAR_MARGIN) : []),
+            ...add(body.name, body.widgets, between(top, bottom), bar ? 2 : 8),
+            ...(footer ? add('footer', footer, between(bottom, bottom + foot), BAR_MARGIN) : []),
+            ...(footer ? [box(between(bottom, bottom + 1), COLOURS.line)] : []),
             box({ ...side, x: side.width - 1, width: 1 }, COLOURS.line),
           ];
 
@@ -89,7 +109,8 @@ export class Hud {
       const hasMoved = reveals && this.panes.reveal(name, layouts.get(name), reveals);
       return hasMoved ? add(name, widgets, area) : shapes;
     });
-    for (const { name, widgets, width: widest, level, side = 0.5 } of cards) {
+    for (const { name, widgets, width: widest, level, side = 0.5, focuses } of cards) {
+      if (focuses && !this.panes.layouts.has(name)) this.panes.start(name, focuses);
       const width = Math.max(120, Math.min(widest, room.width - 2 * CARD_MARGIN));
       const natural = layOut(
         widgets,
@@ -111,16 +132,25 @@ export class Hud {
   }
 
   /** Returns whether what lies over the picture looks different. */
-  decorate(decorations: readonly Shape[], viewport: Rectangle, scale: number): boolean {
-    return this.over.show([...decorations, ...this.floating], viewport, scale);
+  decorate(
+    decorations: readonly Shape[],
+    corner: Corner | undefined,
+    viewport: Rectangle,
+    scale: number,
+  ): boolean {
+    const area = corner ? enclose([scaled(corner.area, scale)]) : viewport;
+    const hasTurned = this.corner.show(corner?.shapes ?? [], area, scale);
+    return this.over.show([...decorations, ...this.floating], viewport, scale) || hasTurned;
   }
 
   prepare(frame: Frame): void {
     this.panel.prepare(frame);
+    this.corner.prepare(frame);
     this.over.prepare(frame);
   }
 
   draw(frame: Frame): void {
+    this.corner.draw(frame);
     this.over.draw(frame);
     this.panel.draw(frame);
   }

@@ -72,6 +72,7 @@ export function openWindow(
     const device = startDrawing();
     const { screen } = device;
     const workspace = new Workspace(device.renderer, screen, { splatPath, fps }, headset);
+    workspace.drawOptions = { device: options.device, validate: options.validate, splatPath };
     say = (text) => workspace.say(text, true);
     const createTabs = () => ({
       View: new ViewTab(workspace),
@@ -90,6 +91,7 @@ export function openWindow(
       await runThroughLosses(display, viewer, device, startDrawing, createTabs);
     } finally {
       await workspace.close();
+      await viewer.earlier.autosave.close(viewer.hasQuit);
     }
   });
 }

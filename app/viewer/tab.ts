@@ -28,6 +28,18 @@ export interface Card {
   readonly level: number;
   /** From 0 at its left to 1 at its right. By default, the middle. */
   readonly side?: number;
+  /** The id of a widget that gets the keyboard when the card appears. */
+  readonly focuses?: string;
+}
+
+/** A card that has the keyboard until it is answered, or Escape or a click beside it ends it. */
+export interface Dialog extends Omit<Card, 'widgets'> {
+  widgets(): Widgets;
+}
+
+export interface Corner {
+  readonly area: Rectangle;
+  readonly shapes: readonly Shape[];
 }
 
 /** One use of the window: what its panel holds, and what is drawn beside that. */
@@ -37,10 +49,17 @@ export interface Tab {
   /** Whether `update` has more to do even with no input. */
   readonly isBusy: boolean;
   widgets(): Widgets;
+  /** Stay above and below the widgets, while those scroll. */
+  bar?(): Widgets | undefined;
+  footer?(): Widgets | undefined;
+  /** The widgets keep a scroll position, and their open folds, for each of these. */
+  readonly page?: string;
   pages?(room: Rectangle): Page[];
   cards?(): Card[];
   /** Lines and marks over the picture, in points. */
   decorations?(): Shape[];
+  /** The same for a small area, in points, which changes with every move of the camera. */
+  corner?(): Corner | undefined;
   /** Sees input that no widget took. Returning true keeps it from the camera and the shortcuts. */
   handle?(event: InputEvent): boolean;
   /** Once a turn of the loop. Returns whether its picture must be drawn again. */

@@ -25,23 +25,22 @@ export class TaskSlot {
 
   start(title: string | undefined, work: (job: Job) => Promise<void>, owner?: unknown): void {
     this.cancel();
-    const { signal } = (this.controller = new AbortController());
-    const progress = (this.progress = {
-      title,
-      owner,
-      activity: '',
-      fraction: 0,
-      started: performance.now(),
+    this.controller = new AbortController();
+    this.append(title, work, owner);
+  }
+
+  /** Runs after those before it. Cancelling, or a failure, ends all that are waiting too. */
+  queue(title: string, work: (job: Job) => Promise<void> | void): void {
+    if (!this.progress || this.controller?.signal.aborted) this.controller = new AbortController();
+    const controller = this.controller!;
+    this.append(title, async (job) => {
+      try {
+        await work(job);
+      } catch (error) {
+        if (!controller.signal.aborted) this.onError(error);
+        controller.abort();
+      }
     });
-    const onProgress = (activity: string, fraction: number): void =>
-      void Object.assign(progress, { activity, fraction });
-    this.settled = this.settled
-      .then(() => (signal.aborted ? undefined : work({ signal, onProgress })))
-      .catch((error: unknown) => (signal.aborted ? undefined : this.onError(error)))
-      .finally(() => {
-        if (this.progress === progress) this.progress = undefined;
-        this.onChange();
-      });
   }
 
   cancel(): void {
@@ -56,5 +55,29 @@ export class TaskSlot {
   stop(): Promise<void> {
     this.cancel();
     return this.settled;
+  }
+
+  private append(
+    title: string | undefined,
+    work: (job: Job) => Promise<void>,
+    owner?: unknown,
+  ): void {
+    const { signal } = this.controller!;
+    const progress = (this.progress = {
+      title,
+      owner,
+      activity: '',
+      fraction: 0,
+      started: performance.now(),
+    });
+    const onProgress = (activity: string, fraction: number): void =>
+      void (signal.aborted || Object.assign(this.progress ?? progress, { activity, fraction }));
+    this.settled = this.settled
+      .then(() => (signal.aborted ? undefined : work({ signal, onProgress })))
+      .catch((error: unknown) => (signal.aborted ? undefined : this.onError(error)))
+      .finally(() => {
+        if (this.progress === progress) this.progress = undefined;
+        this.onChange();
+      });
   }
 }

@@ -1,11 +1,10 @@
 // The window's tabs, cards and shortcuts.
-import { basename, dirname, parse, resolve } from 'node:path';
+import { basename, parse, resolve } from 'node:path';
 import type { InputEvent } from '../core/input.ts';
 import { writePng } from '../formats/png.ts';
 import type { Target } from '../gpu/target.ts';
-import type { Point } from '../ui/shapes.ts';
 import { buttons, gap } from '../ui/widgets.ts';
-import { Browser, isCameraFile } from './browser.ts';
+import { isCameraFile } from './browser.ts';
 import {
   DEMO_NAMES,
   keysCard,
@@ -15,11 +14,12 @@ import {
   type Question,
 } from './cards.ts';
 import { renderCommand } from './command-line.ts';
+import { browse, Earlier, save } from './files/files.ts';
 import { Hud, type Contents } from './hud.ts';
 import { nextOf, TAB_NAMES, type Card, type Tab, type TabName } from './tab.ts';
 import { unusedName, type Workspace } from './workspace.ts';
 
-type CardName = 'welcome' | 'keys' | 'browser';
+type CardName = 'welcome' | 'keys';
 
 export class Viewer {
   hud: Hud;
@@ -33,11 +33,7 @@ export class Viewer {
   wantsScreenshot = false;
   /** The picture in the window, without the interface. */
   shown?: Target;
-  private pointer: Point = [0, 0];
-  private readonly browser = new Browser(
-    (path) => this.open([path]),
-    () => (this.card = undefined),
-  );
+  readonly earlier: Earlier;
 
   constructor(
     readonly workspace: Workspace,
@@ -46,6 +42,8 @@ export class Viewer {
   ) {
     this.hud = new Hud(workspace.screen, workspace.renderer.scope);
     this.wantedTab = tabName;
+    this.earlier = new Earlier(workspace);
+    workspace.onOpened = (document) => void this.earlier.notice(document);
   }
 
   /** After the workspace has moved to a new device. */
@@ -62,9 +60,11 @@ export class Viewer {
   }
 
   contents(): Contents {
-    const { tab, tabName, card, question, browser, workspace } = this;
+    const { tab, tabName, card, question, workspace } = this;
+    const { dialog } = workspace;
+    const pane = tabName + (tab.page ?? '');
     const status = statusCard(workspace);
-    if (workspace.wantsPanelTop) this.hud.panes.scrollToTop(tabName);
+    if (workspace.wantsPanelTop) this.hud.panes.scrollToTop(pane);
     workspace.wantsPanelTop = false;
     const cards: Record<CardName, () => Card> = {
       welcome: () => ({
@@ -74,6 +74,7 @@ export class Viewer {
         widgets: welcomeCard(
           (path) => this.open([path]),
           () => this.browse(),
+          this.earlier.widgets((path) => this.open([path])),
         ),
       }),
       keys: () => ({
@@ -82,18 +83,16 @@ export class Viewer {
         level: 0.5,
         widgets: keysCard(() => (this.card = undefined)),
       }),
-      browser: () => ({
-        name: `browser ${browser.folder}`,
-        width: 560,
-        level: 0,
-        widgets: browser.widgets(),
-      }),
     };
     const asked = question && questionCard(question, workspace, () => (this.question = undefined));
-    const floating = asked
-      ? { name: 'question', width: 440, level: 0.4, widgets: asked }
-      : card && cards[card]();
-    this.hud.panes.modal = card === 'welcome' && !asked ? undefined : floating?.name;
+    const floating = dialog
+      ? { ...dialog, widgets: dialog.widgets() }
+      : asked
+        ? { name: 'question', width: 440, level: 0.4, widgets: asked }
+        : card && cards[card]();
+    this.hud.panes.modal = floating?.name === 'welcome' ? undefined : floating?.name;
+    const shown = [...(tab.cards?.() ?? []), ...(floating ? [floating] : [])];
+    const isFootTaken = shown.some(({ level, side }) => level === 1 && side === undefined);
     return {
       header: [
         gap(12),
@@ -111,13 +110,14 @@ export class Viewer {
           onChoose: (i) => (this.wantedTab = TAB_NAMES[i]),
         },
       ],
-      body: { name: tabName, widgets: tab.widgets() },
+      bar: tab.bar?.(),
+      body: { name: pane, widgets: tab.widgets() },
+      footer: tab.footer?.(),
       pages: (room) => tab.pages?.(room) ?? [],
       cards: [
-        ...(tab.cards?.() ?? []),
-        ...(floating ? [floating] : []),
+        ...shown,
         ...(status
-          ? [{ name: 'status', width: 440, level: card === 'welcome' ? 0 : 1, widgets: status }]
+          ? [{ name: 'status', width: 440, level: isFootTaken ? 0 : 1, widgets: status }]
           : []),
       ],
     };
@@ -126,16 +126,27 @@ export class Viewer {
   handle(event: InputEvent): void {
     const { workspace, hud } = this;
     const { gestures, viewport, scale, document } = workspace;
-    if (event.type === 'pointer') this.pointer = [event.x / scale, event.y / scale];
+    if (event.type === 'pointer') {
+      workspace.pointer = [event.x / scale, event.y / scale];
+      workspace.isPointerOnPicture = hud.panes.paneAt(workspace.pointer) === undefined;
+    }
     gestures.release(event);
     if (event.type === 'key' && event.key === 'v' && event.control && event.down)
       return this.handle({ type: 'paste', text: workspace.screen.window.readClipboard() });
     if (event.type === 'close') return this.askToQuit();
-    if (this.question) return this.answer(event);
+    if (this.question && !workspace.dialog) return this.answer(event);
     // A drag of the scene changes nothing in the panel, and passes over it.
     const isSceneDrag = event.type === 'pointer' && gestures.isDragging;
     if (!isSceneDrag) workspace.refresh();
-    if (!isSceneDrag && hud.panes.handle(event, this.pointer)) return;
+    if (!isSceneDrag && hud.panes.handle(event, workspace.pointer)) return;
+    if (workspace.dialog && event.type !== 'pointer') {
+      const ends =
+        event.type === 'key'
+          ? event.key === 'escape' && event.down
+          : event.type === 'drop' || (event.type === 'button' && event.down);
+      if (ends) workspace.show();
+      if (event.type !== 'drop') return;
+    }
 
     const inViewport = event.type === 'pointer' ? { ...event, x: event.x - viewport.x } : event;
     if (event.type === 'button' && event.down) this.card = undefined;
@@ -157,7 +168,8 @@ export class Viewer {
   }
 
   private wouldLoseWork({ endsExport }: Question): boolean {
-    return this.workspace.unsaved || (endsExport && !!this.workspace.saving.progress);
+    const { unsaved, editing, saving } = this.workspace;
+    return unsaved || !!editing.progress || (endsExport && !!saving.progress);
   }
 
   private ask(question: Question): void {
@@ -168,6 +180,7 @@ export class Viewer {
     };
     this.question = { ...question, proceed };
     this.hud.panes.forget('question');
+    this.workspace.show();
     this.workspace.screen.window.restore();
     this.workspace.refresh();
   }
@@ -178,7 +191,8 @@ export class Viewer {
   }
 
   private answer(event: InputEvent): void {
-    const { hud, pointer, workspace } = this;
+    const { hud, workspace } = this;
+    const { pointer } = workspace;
     workspace.refresh();
     if (event.type === 'key' && event.key === 'escape') this.question = undefined;
     else if (event.type !== 'button' || !event.down || hud.panes.paneAt(pointer) === 'question')
@@ -196,6 +210,7 @@ export class Viewer {
       (event.control || event.key === 'escape' || event.key === 'space')
     )
       name = `<${event.shift && event.key === 'z' ? 'y' : event.key}>`;
+    const isShifted = event.type === 'key' && event.shift;
     const copy = () =>
       document && workspace.copy(this.tab.command?.() ?? renderCommand(document, viewport));
     const shortcuts: Partial<Record<string, () => unknown>> = {
@@ -212,8 +227,9 @@ export class Viewer {
       '<c>': copy,
       '<o>': () => this.browse(),
       '<q>': () => this.askToQuit(),
-      '<y>': () => document?.redo(viewport),
-      '<z>': () => document?.undo(viewport),
+      '<s>': () => save(workspace, isShifted),
+      '<y>': () => workspace.retrace('redo'),
+      '<z>': () => workspace.retrace('undo'),
       '<space>': () => document?.timeline.togglePlaying(),
       '<escape>': () => this.dismiss(),
     };
@@ -224,6 +240,7 @@ export class Viewer {
   private dismiss(): void {
     const { workspace } = this;
     if (!this.card && workspace.loading.progress?.title) workspace.loading.cancel();
+    workspace.editing.cancel();
     this.card = workspace.notice = undefined;
   }
 
@@ -247,19 +264,26 @@ export class Viewer {
   }
 
   private browse(): void {
-    const opened = this.workspace.document?.opened;
-    this.browser.goTo(
-      opened && opened.format !== 'demo' ? dirname(resolve(opened.paths[0])) : process.cwd(),
-    );
-    this.card = 'browser';
+    this.card = undefined;
+    browse(this.workspace, {
+      title: 'Open a file',
+      takesFolder: 'Open this folder as a sequence',
+      onChoose: (path) => this.open([path]),
+    });
   }
 
   saveScreenshot(): void {
     const { workspace, shown, tabName } = this;
     this.wantsScreenshot = false;
     if (!shown) return workspace.say('There is no picture here to save.');
-    const [picture] = workspace.renderer.capture(shown);
-    const subject = tabName === 'Labs' ? 'lab' : parse(workspace.document?.opened.name ?? '').name;
+    const { renderer, document } = workspace;
+    const isTinted = document?.view.showsSelection;
+    if (isTinted) {
+      renderer.render({ ...document.viewAt(workspace.viewport), showsSelection: false });
+      document.change({});
+    }
+    const [picture] = renderer.capture(isTinted ? renderer.target : shown);
+    const subject = tabName === 'Labs' ? 'lab' : parse(document?.work.name ?? '').name;
     const path = resolve(unusedName(`vitrail-${subject.replace(/[^\p{L}\p{N}]+/gu, '-')}`, '.png'));
     writePng(path, picture).then(
       () => workspace.say(`Saved ${path}`),

@@ -4,15 +4,21 @@ import { basename } from 'node:path';
 import { blame, Exit, Failure, FileError } from '../core/errors.ts';
 import type { Rectangle } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
-import { openTogether } from '../formats/open-together.ts';
+import type { OpenOptions } from '../formats/format.ts';
+import { openAnother, openTogether, type OpenedFiles } from '../formats/open-together.ts';
+import { LostFiles } from '../formats/project/lost.ts';
 import { openerUntil } from '../formats/thread/open.ts';
 import type { Renderer } from '../gpu/renderer.ts';
+import type { DrawOptions } from '../headless/picture.ts';
+import { adding } from '../project/commands.ts';
 import { loaderFor } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Point } from '../ui/shapes.ts';
 import { Document, type DocumentOptions } from './document.ts';
 import type { HeadsetLink } from './headset/link.ts';
+import { lostDialog } from './files/dialogs.ts';
 import { Gestures } from './navigation/gestures.ts';
+import type { Dialog } from './tab.ts';
 import { TaskSlot } from './tasks.ts';
 import { watchFiles } from './watch.ts';
 import type { WindowOutput } from './window-output.ts';
@@ -22,6 +28,11 @@ export interface Notice {
   readonly isError: boolean;
   /** An error stays until it is dismissed. */
   readonly until: number;
+}
+
+/** How to open files other than as usual. */
+interface Opening extends Pick<OpenOptions, 'find' | 'acceptChanged'> {
+  readonly onOpened?: (document: Document) => void;
 }
 
 const NOTICE_MS = 4000;
@@ -39,7 +50,15 @@ export class Workspace {
   /** The part of the window beside the panel, in pixels, and the pixels in a point. */
   viewport: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
   scale = 1;
+  /** In the window's points. */
+  pointer: Point = [0, 0];
+  isPointerOnPicture = false;
   notice?: Notice;
+  dialog?: Dialog;
+  /** For pictures that are drawn on a device of their own. */
+  drawOptions: DrawOptions = {};
+  /** Called when other files have been opened. */
+  onOpened?: (document: Document) => void;
   /** Set when the widgets must be laid out again. */
   isUiStale = true;
   /** Set when something new at the top of the panel must come into sight. */
@@ -52,6 +71,11 @@ export class Workspace {
     (error) => this.report(error),
   );
   readonly saving = new TaskSlot(
+    () => this.refresh(),
+    (error) => this.report(error),
+  );
+
+  readonly editing = new TaskSlot(
     () => this.refresh(),
     (error) => this.report(error),
   );
@@ -76,7 +100,22 @@ export class Workspace {
   ) {}
 
   get unsaved(): boolean {
-    return !!this.document?.unsavedNames.length;
+    return !!this.document?.work.wouldBeLost;
+  }
+
+  get tasks(): TaskSlot[] {
+    return [this.loading, this.editing, this.saving];
+  }
+
+  /** One that is running, if any is. */
+  get task(): TaskSlot | undefined {
+    return this.tasks.find(({ progress }) => progress);
+  }
+
+  get hasAnythingToDismiss(): boolean {
+    return (
+      this.notice?.until === Infinity || !!this.loading.progress?.title || !!this.editing.progress
+    );
   }
 
   refresh(): void {
@@ -93,6 +132,31 @@ export class Workspace {
     this.refresh();
   }
 
+  /** It stays until it is dismissed. */
+  announce(text: string): void {
+    this.notice = { text, isError: false, until: Infinity };
+    this.refresh();
+  }
+
+  show(dialog?: Dialog): void {
+    this.dialog = dialog;
+    this.refresh();
+  }
+
+  showTitle(): void {
+    this.screen.window.setTitle(`${this.document?.work.name} - vitrail`);
+  }
+
+  /** Edits run in the order in which they were asked for, however long each takes. */
+  edit(title: string, document: Document, work: (job: Job) => Promise<void> | void): void {
+    this.editing.queue(title, (job) => (document === this.document ? work(job) : undefined));
+  }
+
+  retrace(way: 'undo' | 'redo'): void {
+    const { document } = this;
+    if (document) this.edit('Undoing', document, () => document.retrace(way, this.viewport));
+  }
+
   /** A fault in a file or a request is shown, and the window carries on. Any other ends it. */
   report(error: unknown): void {
     if (error instanceof Failure && error.exitStatus !== Exit.unavailable)
@@ -101,21 +165,37 @@ export class Workspace {
   }
 
   copy(command: string, drawsAPicture = true): void {
-    const differs = drawsAPicture && this.document?.operands.areExact === false;
+    const differs = drawsAPicture && this.document?.work.operands.areExact === false;
     const caveat = differs
-      ? ' Its picture will differ: no flag deletes, or hides the first file.'
+      ? ' Its picture will differ until the project is saved: no flag can say these edits.'
       : '';
     this.screen.window.copyToClipboard(command);
     this.say(`The command is on the clipboard.${caveat}`);
   }
 
   /** The scene that is open stays until the new one is on the device. */
-  open(paths: readonly string[], first?: { options: DocumentOptions; cameras?: string }): void {
+  open(
+    paths: readonly string[],
+    first?: { options: DocumentOptions; cameras?: string },
+    { onOpened, ...finding }: Opening = {},
+  ): void {
     const open = async (job: Job): Promise<void> => {
       try {
-        await this.load(paths, first?.options ?? this.lasting, job);
+        const given = first?.options ?? this.lasting;
+        const find = [...(given.find ?? []), ...(finding.find ?? [])];
+        const document = await this.load(paths, { ...given, ...finding, find }, job);
+        if (find.length > 0 || finding.acceptChanged) document.work.markUnsaved();
+        onOpened?.(document);
+        this.showTitle();
+        this.onOpened?.(document);
         if (first?.cameras) await this.loadCameras(first.cameras, job);
       } catch (error) {
+        const retry = (more: Opening): void => {
+          const find = [...(finding.find ?? []), ...(more.find ?? [])];
+          this.open(paths, first, { onOpened, ...finding, ...more, find });
+        };
+        if (error instanceof LostFiles)
+          return this.show(lostDialog(paths[0], error, (dialog) => this.show(dialog), retry));
         // A script that names a bad file needs an exit status, not a window.
         if (first && !job.signal?.aborted) this.fatal ??= error as Error;
         throw error;
@@ -123,6 +203,24 @@ export class Workspace {
     };
     this.loading.start(`Opening ${paths.map((path) => basename(path)).join(', ')}`, open, OPENING);
     this.reopen = () => this.open(paths, first);
+  }
+
+  /** As one more object of what is open. */
+  add(path: string): void {
+    const { document, lifetime } = this;
+    if (!document) return;
+    this.edit(`Adding ${basename(path)}`, document, async (job) => {
+      const { opened, file } = await openAnother(
+        document.opened,
+        path,
+        job,
+        {},
+        openerUntil(lifetime.signal),
+      );
+      document.opened = { ...document.opened, files: opened.files, inputs: opened.inputs };
+      document.chosen = document.project.objects.length;
+      document.run(adding(document.project, file));
+    });
   }
 
   openCameras(path: string): void {
@@ -142,10 +240,19 @@ export class Workspace {
       this.refused !== `${layers} ${frameKey}`
     ) {
       loading.start(
-        hasLayers && isOnDevice ? undefined : `Preparing ${document.opened.name}`,
+        hasLayers && isOnDevice && document.isLoaded
+          ? undefined
+          : `Preparing ${document.work.name}`,
         async (job) => {
           try {
-            await this.upload(document, await this.frameOf(document, job), job, layers);
+            const { arranged } = document;
+            await this.upload(
+              document,
+              arranged,
+              await this.frameOf(document, arranged, job),
+              job,
+              layers,
+            );
             this.frameOnDevice = frameKey;
           } catch (error) {
             document.timeline.isPlaying = false;
@@ -174,14 +281,14 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.loading.stop(), this.saving.stop()]);
+    await Promise.all(this.tasks.map((task) => task.stop()));
     this.lifetime.abort();
   }
 
   /** A frame that cannot be read pauses the sequence, and the one before it stands in. */
-  private async frameOf(document: Document, job: Job): Promise<Scene> {
+  private async frameOf(document: Document, opened: OpenedFiles, job: Job): Promise<Scene> {
     try {
-      const scene = await document.opened.sceneAt(document.moment, job);
+      const scene = await opened.sceneAt(document.moment, job);
       if (this.notice === this.frameError) this.notice = undefined;
       return scene;
     } catch (error) {
@@ -189,15 +296,20 @@ export class Workspace {
       document.timeline.isPlaying = false;
       this.report(error);
       this.frameError = this.notice;
-      return document.scene;
+      return opened === document.opened ? document.scene : opened.scene;
     }
   }
 
-  private async upload(document: Document, scene: Scene, job: Job, layers?: number): Promise<void> {
+  private async upload(
+    document: Document,
+    opened: OpenedFiles,
+    scene: Scene,
+    job: Job,
+    layers?: number,
+  ): Promise<void> {
     const loader = loaderFor(scene, document.options);
     await blame(document.opened.path, () => this.renderer.load(loader, job, layers));
-    document.scene = scene;
-    document.version++;
+    document.show(opened, scene);
     this.refused = '';
   }
 
@@ -206,29 +318,29 @@ export class Workspace {
     options: DocumentOptions,
     job: Job,
     before?: Document,
-  ): Promise<void> {
+  ): Promise<Document> {
     const lifetime = new AbortController();
     try {
       const opened = await openTogether(paths, job, options, openerUntil(lifetime.signal));
       const document = await blame(opened.path, () => new Document(opened, options, this.viewport));
       if (before) document.continueFrom(before);
       const { frameKey } = document;
-      await this.upload(document, await opened.sceneAt(document.moment, job), job);
+      await this.upload(document, opened, await opened.sceneAt(document.moment, job), job);
       this.frameOnDevice = frameKey;
       this.adopt(document, lifetime);
+      return document;
     } finally {
       if (this.lifetime !== lifetime) lifetime.abort();
     }
   }
 
   private adopt(document: Document, lifetime: AbortController): void {
-    const { name, format } = document.opened;
+    const { format } = document.opened;
     this.lifetime.abort();
     this.lifetime = lifetime;
     this.document = document;
     this.isSceneWithheld = false;
     this.notice = undefined;
-    this.screen.window.setTitle(`${name} - vitrail`);
     document.onEdit = () => this.keepEdits();
     if (document.flat && format !== 'demo') this.reloadOnSave(document, lifetime.signal);
   }

@@ -29,6 +29,8 @@ export async function startDesktop(screen = '1600x1000x24') {
   const display = await startDisplay(screen, '-fbdir', folder, '-nocursor');
   const before = process.env.DISPLAY ?? '';
   setenv('DISPLAY', display.name, 1);
+  // Recent files and unsaved work stay out of the user's own.
+  process.env.VITRAIL_STATE = join(folder, 'state');
   const run = async (program, ...args) =>
     (
       await promisify(execFile)(program, args.map(String), {
@@ -87,7 +89,12 @@ export async function insideOf({ run }, id) {
 
 class Driver {
   constructor(desktop, viewer, id) {
-    Object.assign(this, { desktop, viewer, id, workspace: viewer.workspace });
+    Object.assign(this, { desktop, viewer, id, workspace: viewer.workspace, buttons: 0 });
+    const handle = viewer.handle.bind(viewer);
+    viewer.handle = (event) => {
+      this.buttons += Number(event.type === 'button');
+      handle(event);
+    };
   }
 
   get document() {
@@ -98,10 +105,7 @@ class Driver {
   async settle() {
     const { workspace, viewer } = this;
     const isCalm = () =>
-      !workspace.loading.progress &&
-      !workspace.saving.progress &&
-      !workspace.gestures.isPending &&
-      (!viewer.tab.isBusy || this.isEverBusy);
+      !workspace.task && !workspace.gestures.isPending && (!viewer.tab.isBusy || this.isEverBusy);
     for (let calm = 0; calm < 3; calm = isCalm() ? calm + 1 : 0) {
       await until(isCalm);
       await setTimeout(20);
@@ -122,18 +126,61 @@ class Driver {
     return this.send('key', ...keys);
   }
 
+  /** Into a field, in place of what it holds, and then Enter. */
+  async type(id, words) {
+    await this.press(id);
+    await this.desktop.run('xdotool', 'key', 'ctrl+a', 'type', '--delay', 1, '--', words);
+    await this.keys('Return');
+  }
+
+  /** Drags through these points, with a key held if one is given. */
+  async stroke([first, ...rest], held, button = 1) {
+    // The window manager holds a press back for a while, and moves would overtake it.
+    await this.withButton(
+      ...(held ? ['keydown', held] : []),
+      ...this.at(...first),
+      'mousedown',
+      button,
+    );
+    const moves = rest.flatMap((to) => this.at(...to));
+    await this.withButton(...moves, 'mouseup', button, ...(held ? ['keyup', held] : []));
+    await this.settle();
+  }
+
+  /** Waits until the window has seen a button go down or up. */
+  async withButton(...args) {
+    const before = this.buttons;
+    this.lastSent = args.join(' ');
+    await this.desktop.run('xdotool', ...args);
+    await until(() => this.buttons > before);
+  }
+
+  /** Drags one of the active tool's handles by so many pixels. */
+  dragHandle(id, [dx, dy], held) {
+    const { points } = this.viewer.tab.toolbox.handles().find((handle) => handle.id === id);
+    const [x, y] = points.length === 2 ? points[1] : points[points.length >> 2];
+    return this.stroke(
+      [
+        [x, y],
+        [x + dx / 2, y + dy / 2],
+        [x + dx, y + dy],
+      ],
+      held,
+    );
+  }
+
   click(x, y, times = 1) {
     return this.send(...this.at(x, y), 'click', '--repeat', times, '--delay', 30, 1);
   }
 
   drag([x, y], [toX, toY], button = 1) {
-    return this.send(
-      ...this.at(x, y),
-      'mousedown',
-      button,
-      ...this.at((x + toX) / 2, (y + toY) / 2),
-      ...this.at(toX, toY),
-      'mouseup',
+    return this.stroke(
+      [
+        [x, y],
+        [(x + toX) / 2, (y + toY) / 2],
+        [toX, toY],
+      ],
+      undefined,
       button,
     );
   }

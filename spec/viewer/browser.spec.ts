@@ -7,7 +7,7 @@ const pressable = (browser) =>
   browser
     .widgets()
     .flat(2)
-    .flatMap((widget) => widget.buttons ?? (widget.onPress ? widget : []));
+    .flatMap((widget) => widget?.buttons ?? (widget?.onPress ? widget : []));
 const labelsOf = (browser) => pressable(browser).map(({ label }) => label);
 const press = (browser, label) =>
   pressable(browser)
@@ -17,17 +17,15 @@ const press = (browser, label) =>
 test('another drive is one press away, even one plugged in meanwhile', () => {
   const [first, second] = [folderWith({ 'a.ply': '' }), folderWith({ 'b.ply': '' })];
   const [drives, chosen] = [[first], []];
-  const browser = new Browser(
-    (path) => chosen.push(path),
-    undefined,
-    () => [...drives],
-  );
+  const browser = new Browser({ onChoose: (path) => chosen.push(path), close() {} }, () => [
+    ...drives,
+  ]);
   browser.goTo(first);
   drives.push(second);
   for (const index of [0, 1])
     browser
       .widgets()
-      .find(({ label }) => label === 'Drive')
+      .find((widget) => widget?.label === 'Drive')
       .onChoose(index);
   press(browser, 'b.ply');
   expect(chosen).toEqual([join(second, 'b.ply')]);
@@ -37,7 +35,7 @@ test('a link that cannot be followed does not hide the rest of its folder [needs
   const folder = folderWith({ 'a.ply': '', 'real/b.ply': '' });
   symlinkSync('loop', join(folder, 'loop'));
   symlinkSync('real', join(folder, 'link'));
-  const browser = new Browser();
+  const browser = new Browser({});
   browser.goTo(folder);
   expect(labelsOf(browser).slice(-3)).toEqual(['link/', 'real/', 'a.ply']);
 });

@@ -1,40 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { vec3 } from 'gl-matrix';
 import { openScene } from '../../app/formats/open.ts';
 import { sceneBounds } from '../../app/project/kinds/kinds.ts';
 import { expectNear } from '../support/draw.ts';
 import { fileWith } from '../support/files.ts';
 import { until } from '../support/window.js';
 import { desktop, drive, floorFile } from './support.ts';
-
-test('a scan is levelled, cropped, undone and exported', () => {
-  const file = floorFile();
-  return drive({ files: [file], eye: [0, -3, -0.5], target: [0, 0, 0] }, async (driver) => {
-    await driver.press('Edit and export');
-    await driver.press('Level the floor');
-    for (const [x, y] of [
-      [440, 380],
-      [680, 380],
-      [560, 170],
-    ])
-      await driver.click(x, y);
-    expectNear(driver.document.project.up, vec3.normalize([], [0.2, -1, 0]), 0.05);
-
-    await driver.press('Crop box');
-    await driver.press('X to', 0.5);
-    const { crop } = driver.document.view.cut;
-    await driver.press('Least opacity', 0.99);
-    await driver.keys('ctrl+z');
-    expect(driver.document.view.cut).toEqual({ crop });
-    expect(Math.abs(crop.max[0])).toBeLessThan(0.05);
-
-    await driver.press('Export');
-    const { scene } = await openScene(file.replace('floor', 'floor-edited'));
-    expect([210, 231]).toContain(scene.count);
-    const heights = scene.positions.filter((_, i) => i % 3 === 1);
-    expect(Math.max(...heights) - Math.min(...heights)).toBeLessThan(0.1);
-  });
-});
 
 test('a scan is exported the way up that it is shown, by --up or by U, which can be undone', () => {
   const file = floorFile();
@@ -46,7 +16,7 @@ test('a scan is exported the way up that it is shown, by --up or by U, which can
       const [x, y] = (await openScene(file.replace('floor', name))).scene.positions;
       return y / x;
     };
-    await driver.press('Edit and export');
+    await driver.press('Tool: Export');
     expect(await exportedSlope('floor-edited')).toBeCloseTo(-0.2, 5);
     await driver.keys('u', 'u', 'u', 'u', 'u');
     expect(await exportedSlope('floor-edited-2')).toBeCloseTo(0.2, 5);
@@ -62,7 +32,7 @@ test('a geo-referenced cloud is turned about itself, and can go to Blender', () 
   const file = fileWith('site.xyz', rows.join('\n'));
   return drive({ files: [file] }, async (driver) => {
     await driver.keys('u');
-    await driver.press('Edit and export');
+    await driver.press('Tool: Export');
     await driver.press('Export');
     const { scene, notes } = await openScene(file.replace('site.xyz', 'site-edited.ply'));
     const { min, max } = sceneBounds(scene);
@@ -76,10 +46,10 @@ test('a geo-referenced cloud is turned about itself, and can go to Blender', () 
 
 test('undo has a redo, and the crop box comes back as it was', () =>
   drive({ files: [floorFile()] }, async (driver) => {
-    await driver.press('Edit and export');
+    await driver.press('Tool: Clean');
     await driver.press('Crop box');
     const whole = driver.document.view.cut.crop;
-    await driver.press('X to', 0.5);
+    await driver.dragHandle('X to', [-60, 0]);
     const { crop } = driver.document.view.cut;
     expect(crop).not.toEqual(whole);
     await driver.keys('ctrl+z');
@@ -106,7 +76,7 @@ test('no key, drop or closing of the window costs the edits without an answer', 
       drop,
     ]) {
       await attempt();
-      await until(() => driver.text.includes('Your edits to floor.ply have not been exported'));
+      await until(() => driver.text.includes('Your edits to floor.ply have not been saved'));
       await driver.keys('Escape');
       expect(driver.text).not.toContain('Your edits');
       expect([driver.document.opened.name, driver.viewer.hasQuit]).toEqual(['floor.ply', false]);
@@ -121,7 +91,7 @@ test('edits that were exported, or undone, are not asked about', () =>
     await driver.keys('u', 'ctrl+z');
     expect(driver.workspace.unsaved).toBe(false);
     await driver.keys('u');
-    await driver.press('Edit and export');
+    await driver.press('Tool: Export');
     await driver.press('Export');
     await driver.keys('3');
     expect(driver.document.opened.name).toBe('demo:triangle');
@@ -141,48 +111,12 @@ test('quitting waits for a running export', () =>
     await until(() => driver.viewer.hasQuit);
   }));
 
-test('what is in the box is deleted from each file that is shown, and exported so', () => {
-  const [first, second] = [floorFile(), floorFile()];
-  return drive({ files: [first, 'demo:triangle', second] }, async (driver) => {
-    const deletedOf = (object) =>
-      driver.document.view.objects[object].states?.reduce((sum, state) => sum + state, 0) ?? 0;
-    await driver.press('Show: Centres');
-    await driver.press('object 1');
-    expect(driver.document.operands).toEqual({ paths: [first, second], areExact: true });
-    await driver.press('object 0');
-    await driver.press('Objects');
-    await driver.press('Scene');
-    await driver.press('Edit and export');
-    await driver.press('Crop box');
-    await driver.press('X to', 0.5);
-    const { crop } = driver.document.view.cut;
-    const { scene } = await openScene(second);
-    const inBox = Array.from({ length: scene.count }, (_, i) => i).filter((i) =>
-      [0, 1, 2].every((k) => {
-        const value = scene.origin[k] + scene.positions[3 * i + k];
-        return value >= crop.min[k] && value <= crop.max[k];
-      }),
-    ).length;
-    expect(inBox).toBeGreaterThan(100);
-    await driver.press('Delete what is in the box');
-    expect([deletedOf(0), deletedOf(2)]).toEqual([0, inBox]);
-    expect(driver.document.view.cut.crop).toBeUndefined();
-
-    await driver.press('Object to export: 2. floor.ply');
-    await driver.press('Export');
-    const exported = await openScene(second.replace('floor', 'floor-edited'));
-    expect(exported.scene.count).toBe(scene.count - inBox);
-    await driver.keys('ctrl+z');
-    expect([deletedOf(2), driver.document.view.cut.crop]).toEqual([0, crop]);
-  });
-});
-
 test('an export holds what is shown, though its file has been saved over since', () => {
   const file = floorFile();
   return drive({ files: [file] }, async (driver) => {
     const { count } = driver.document.scene;
     writeFileSync(file, 'gone');
-    await driver.press('Edit and export');
+    await driver.press('Tool: Export');
     await driver.press('Export');
     expect(driver.text).toContain('written from what is shown');
     expect((await openScene(file.replace('floor', 'floor-edited'))).scene.count).toBe(count);

@@ -8,7 +8,6 @@ import { openTogether } from '../../app/formats/open-together.ts';
 import { Document } from '../../app/viewer/document.ts';
 import { Orbit } from '../../app/viewer/navigation/orbit.ts';
 import { Pan } from '../../app/viewer/navigation/pan.ts';
-import { dragFace, edgesOf } from '../../app/viewer/view/crop-box.ts';
 import { nextLevel } from '../../app/viewer/view/pacer.ts';
 import { expectNear } from '../support/draw.ts';
 import { randomSplats } from '../support/splats.ts';
@@ -93,17 +92,6 @@ test('framing centres and fills, whatever strays there are', () => {
     (_, i) => project(camera, size, scene.positions.subarray(30 + 3 * i))[1],
   ).sort((a, b) => a - b);
   expectNear([rows[2], rows[487]], [18, 282], 16);
-});
-
-test("a crop box's face follows the pointer, and its edges stop at the near plane", () => {
-  const camera = lookAt(POSE, size, 0.1);
-  const box = { min: [-1, -1, -1], max: [1, 1, 1] };
-  const { max } = dragFace(box, { axis: 0, side: 'max' }, [25, 99], camera, size);
-  expect(
-    project(camera, size, [max[0], 0, 0])[0] - project(camera, size, [1, 0, 0])[0],
-  ).toBeCloseTo(25, 6);
-  expect(dragFace(box, { axis: 0, side: 'max' }, [-900, 0], camera, size).max[0]).toBe(-1);
-  expect(edgesOf({ ...box, min: [-1, -1, -9] }, camera, size)).toHaveLength(8);
 });
 
 test('the resolution settles where frames come near fifteen a second', () => {

@@ -47,10 +47,18 @@ export async function agreement(driver) {
     .raw()
     .toBuffer();
   const { scene } = driver.document;
-  return psnr(
-    { width, height, pixels },
-    drawReference(scene, { width, height }, driver.document.viewAt({ width, height })),
+  const expected = drawReference(
+    scene,
+    { width, height },
+    driver.document.viewAt({ width, height }),
   );
+  // The axes lie over this corner.
+  const corner = driver.viewer.tab.corner?.()?.area ?? { y: 0, height: 0 };
+  for (let y = corner.y; y < corner.y + corner.height; y++) {
+    const start = 4 * (y * width + corner.x - x);
+    pixels.set(expected.pixels.subarray(start, start + 4 * corner.width), start);
+  }
+  return psnr({ width, height, pixels }, expected);
 }
 
 /** Runs the line on the clipboard in a shell, and returns the new folder that it ran in. */

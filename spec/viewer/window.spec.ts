@@ -68,8 +68,9 @@ test('a still view draws nothing, and a change in the panel does not draw the sc
     const [presents, dispatches] = ['vkQueuePresentKHR', 'vkCmdDispatch'].map(countCalls);
     await setTimeout(400);
     expect(presents.count).toBe(0);
+    expect(driver.text).toContain('Holds 441');
     await driver.press('Scene');
-    expect(driver.text).not.toContain('441 splats');
+    expect(driver.text).not.toContain('Holds 441');
     expect(presents.count).toBeGreaterThan(0);
     expect(dispatches.count).toBe(0);
     [presents, dispatches].forEach(({ stop }) => stop());
@@ -81,8 +82,9 @@ test('the panel works by mouse and by keyboard, and can be hidden', () =>
     await driver.press('Background: White');
     expect(pixelAt(await driver.screenshot(), PANEL + 5, 5)).toEqual([255, 255, 255, 255]);
 
-    // Four buttons, four tabs and three headings come before the first choice.
-    await driver.keys(...Array(12).fill('Tab'), 'Right');
+    const before = [...driver.viewer.hud.panes.layouts.values()].flatMap(({ hits }) => hits);
+    const tabs = 1 + before.findIndex(({ id }) => id === 'Show: Colour');
+    await driver.keys(...Array(tabs).fill('Tab'), 'Right');
     expect(driver.document.view.mode).toBe('depth');
     await driver.keys('Return', 'Escape', 'question');
     expect(driver.document.view.mode).toBe('colour');
@@ -167,6 +169,7 @@ test('a click explains a pixel, and a double-click pivots on the surface', () =>
     await driver.click(600, 300);
     const [red, green, blue] = pixelAt(await driver.screenshot(), 600, 300);
     expect(driver.text).toContain(`Pixel ${600 - PANEL}, 300 GPU ${red}, ${green}, ${blue}, 255`);
+    await driver.send(...driver.at(100, 300), 'click', '--repeat', 3, 5);
     expect(driver.text).toMatch(/contributions, front to back Splat \d+/);
 
     await driver.click(650, 290, 2);
@@ -368,10 +371,9 @@ describe('failures of the window system', () => {
     const file = floorFile();
     return drive({ files: [file] }, async (driver) => {
       const { workspace, document } = driver;
-      await driver.press('Edit and export');
-      await driver.press('Crop box');
-      await driver.press('X to', 0.5);
-      await driver.press('Delete what is in the box');
+      await driver.keys('r');
+      await driver.drag([PANEL + 5, 120], [PANEL + 240, 500]);
+      await driver.keys('Delete');
       const { project } = document;
       const loseIt = async (command) => {
         const { gpu } = workspace.renderer;
@@ -389,9 +391,9 @@ describe('failures of the window system', () => {
       }
       await loseIt('vkQueueSubmit2');
       expect(driver.text).toContain('no longer drawn');
-      await driver.press('Edit and export');
+      await driver.press('Tool: Export');
       await driver.press('Export');
-      expect(driver.text).toMatch(/floor-edited\.ply.*kept 2\d\d of 441/);
+      expect(driver.text).toMatch(/floor-edited\.ply.*kept [12]\d\d of 441/);
     });
   });
 

@@ -34,8 +34,7 @@ function neighbourhood(picture: Bitmap, x: number, y: number): string[][] {
 export function probePixel(
   document: Document,
   picture: Bitmap,
-  x: number,
-  y: number,
+  { x, y, position }: { x: number; y: number; position?: string },
   close: () => void,
 ): Probe {
   const gpu = pixelAt(picture, x, y);
@@ -50,6 +49,7 @@ export function probePixel(
       ['Reference', colour.join(', ')],
       ['Difference', wordDifference(gpu, colour, document.scene, document.view)],
       ...wordSamples(samples),
+      ...(position ? [['Position', position] as const] : []),
     ]),
     buttons({ label: 'Close the probe', onPress: close }),
     hint(

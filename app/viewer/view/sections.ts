@@ -5,7 +5,6 @@ import { framePosition } from '../../formats/open-together.ts';
 import { partsOf } from '../../scene/group.ts';
 import { kindOf, modesFor } from '../../project/kinds/kinds.ts';
 import { BACKGROUNDS, SETTINGS, type SettingName } from '../../project/settings.ts';
-import { contentsOf } from '../../project/summary.ts';
 import {
   buttons,
   choice,
@@ -52,17 +51,6 @@ function ownControls(document: Document): Widgets {
       { choices },
     );
   });
-}
-
-export function objectsSection(document: Document): Widgets {
-  const { opened, project, scene } = document;
-  return partsOf(scene).map((part, object) => ({
-    kind: 'toggle',
-    id: `object ${object}`,
-    label: `${opened.sources[object].name}: ${contentsOf(part)}`,
-    isOn: !project.objects[object].isHidden,
-    onChange: (isOn) => document.run({ type: 'hide', object, isHidden: !isOn }),
-  }));
 }
 
 export function pictureSection(workspace: Workspace, document: Document): Widgets {

@@ -1,53 +1,61 @@
-import { asKind, pointAt } from '../../core/camera.ts';
-import { contains, type Vec3 } from '../../core/geometry.ts';
+import { contains } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import type { Target } from '../../gpu/target.ts';
 import { apiVersionText } from '../../native/vulkan.ts';
-import { hasTool, modesFor } from '../../project/kinds/kinds.ts';
+import { modesFor } from '../../project/kinds/kinds.ts';
 import { around, box, COLOURS, type Shape } from '../../ui/shapes.ts';
 import { facts, fold, hint, text, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import { MapTools } from '../map/map-tools.ts';
+import { CameraTools } from '../navigation/camera-tools.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
-import { nextOf, type Card, type Tab } from '../tab.ts';
+import { nextOf, type Card, type Corner, type Tab } from '../tab.ts';
+import { objectList } from '../tools/object-list.ts';
+import { Toolbox } from '../tools/toolbox.ts';
+import { positionText } from '../tools/vectors.ts';
 import type { Workspace } from '../workspace.ts';
-import { Editor } from './editor.ts';
 import { Picture } from './picture.ts';
 import { probePixel, type Probe } from './probe.ts';
-import {
-  camerasSection,
-  objectsSection,
-  pictureSection,
-  sceneSection,
-  timelineSection,
-} from './sections.ts';
+import { camerasSection, pictureSection, sceneSection, timelineSection } from './sections.ts';
+import { surfaceAt } from './surface.ts';
 
 export class ViewTab implements Tab {
   readonly layers = 1;
+  /** A map has none. */
+  toolbox?: Toolbox;
   private readonly follower: SceneFollower;
   private readonly picture: Picture;
-  private editor?: Editor;
+  private readonly camera: CameraTools;
+  /** What the tools and the map's lists were made for. */
+  private document?: Document;
   private map?: MapTools;
   private probe?: Probe;
 
   constructor(private readonly workspace: Workspace) {
     this.follower = new SceneFollower(workspace);
     this.picture = new Picture(workspace, this.follower);
+    this.camera = new CameraTools(workspace);
   }
 
   get isBusy(): boolean {
-    return this.picture.isBusy;
+    return this.picture.isBusy || !!this.toolbox?.active.isBusy;
+  }
+
+  get page(): string | undefined {
+    return this.toolbox?.isLooking === false ? this.toolbox.active.name : undefined;
   }
 
   async update(elapsed: number): Promise<boolean> {
     const { workspace, follower } = this;
     const { width, height } = workspace.viewport;
+    this.toolbox?.update(elapsed);
     const hasChanged = follower.advance(elapsed, 1, { width, height });
     const document = follower.ready;
-    if (workspace.document && this.editor?.document !== workspace.document) {
-      this.editor = new Editor(workspace, workspace.document);
+    if (workspace.document && this.document !== workspace.document) {
+      this.document = workspace.document;
+      this.toolbox = this.document.orbit && new Toolbox(workspace, this.document);
       this.map = MapTools.for(workspace, workspace.document, this.map);
       workspace.refresh();
     }
@@ -56,8 +64,12 @@ export class ViewTab implements Tab {
       workspace.refresh();
     }
     const click = workspace.gestures.takeClick();
-    const hasPicked = click && document && (await this.onClick(click, document));
-    return hasChanged || !!hasPicked || this.picture.isUnfinished;
+    if (click && document) await this.onClick(click, document);
+    return (
+      hasChanged ||
+      (!!click && follower.advance(0, 1, { width, height })) ||
+      this.picture.isUnfinished
+    );
   }
 
   draw(frame: Frame, isStale: boolean): Target | undefined {
@@ -68,13 +80,18 @@ export class ViewTab implements Tab {
     this.picture.drawn(frame);
   }
 
+  leave(): void {
+    this.toolbox?.leave();
+  }
+
   handle(event: InputEvent): boolean {
     const document = this.follower.ready;
     if (event.type === 'key' && event.key === 'escape' && event.down) {
       this.probe = undefined;
       this.map?.selection.choose(undefined);
     }
-    if (event.type !== 'character' || !document) return this.editor?.handle(event) ?? false;
+    if ((document && this.camera.handle(event)) || this.toolbox?.handle(event)) return true;
+    if (event.type !== 'character' || !document) return false;
     const { view, scene, storedIndex } = document;
     const key = event.text.toLowerCase();
     if (key === 'm') document.change({ mode: nextOf(modesFor(scene), view.mode) });
@@ -94,30 +111,43 @@ export class ViewTab implements Tab {
             box(around(at, 7), undefined, 7, COLOURS.text),
           ]
         : [];
-    return [...(this.editor?.decorations() ?? []), ...(this.map?.decorations() ?? []), ...ring];
+    return [...(this.toolbox?.decorations() ?? []), ...(this.map?.decorations() ?? []), ...ring];
+  }
+
+  corner(): Corner | undefined {
+    const area = this.camera.gizmoArea;
+    return area && { area, shapes: this.camera.gizmo() };
   }
 
   cards(): Card[] {
-    return this.map?.cards() ?? [];
+    return this.map?.cards() ?? this.toolbox?.active.cards?.() ?? [];
+  }
+
+  bar(): Widgets | undefined {
+    return this.toolbox?.bar();
+  }
+
+  footer(): Widgets | undefined {
+    return this.toolbox && objectList(this.workspace, this.toolbox.document);
   }
 
   widgets(): Widgets {
-    const { workspace, probe, editor } = this;
+    const { workspace, probe, toolbox } = this;
     const { document } = workspace;
     if (!document) return [hint('Nothing is open. Drop a file on the window, or press O.')];
-    const { scene, opened, timeline, stored } = document;
+    if (toolbox && !toolbox.isLooking) return toolbox.active.widgets();
+    const { opened, timeline, stored } = document;
     const pixel = probe && fold('Pixel', true, () => probe.widgets);
     return [
-      text(opened.name, 'text', 'strong'),
+      !toolbox && text(opened.name, 'text', 'strong'),
       !this.map && pixel,
       fold('Scene', true, () => sceneSection(document)),
-      document.project.objects.length > 1 && fold('Objects', true, () => objectsSection(document)),
       timeline.duration > 0 && fold('Timeline', !document.flat, () => timelineSection(document)),
       stored && fold('Cameras', true, () => camerasSection(document)),
       // There, the probe's coming and going does not move the map's lists under the cursor.
       this.map && [this.map.widgets(), pixel],
-      hasTool(scene, 'crop') && fold('Edit and export', false, () => editor?.widgets() ?? []),
       fold('Picture', true, () => pictureSection(workspace, document)),
+      document.orbit && fold('Camera', true, () => this.camera.widgets()),
       fold('Frame time', true, () => this.picture.widgets()),
       fold('Device', true, () => this.deviceWidgets()),
     ];
@@ -134,44 +164,28 @@ export class ViewTab implements Tab {
     ];
   }
 
-  /** Returns whether it drew over the picture. */
-  private async onClick(click: Click, document: Document): Promise<boolean> {
-    const { workspace, editor } = this;
+  private async onClick(click: Click, document: Document): Promise<void> {
+    const { workspace, toolbox } = this;
     const { renderer, viewport } = workspace;
+    const { orbit } = document;
     const [x, y] = [Math.floor(click.x), Math.floor(click.y)];
-    if (!contains({ ...viewport, x: 0 }, x, y)) return false;
+    const tool = toolbox?.isLooking === false ? toolbox.active : undefined;
+    if (!contains({ ...viewport, x: 0 }, x, y) || (tool && !tool.click && !click.isDouble)) return;
     workspace.refresh();
-    if (document.orbit && (click.isDouble || editor?.floorPoints)) {
-      const point = await this.surfaceAt(document, x, y);
-      if (!point) workspace.say('There is no surface there.');
-      else if (editor?.floorPoints) editor.addFloorPoint(point);
-      else document.orbit.goTo({ target: point }, 'travel');
-      return true;
+    const picked = orbit && (await surfaceAt(workspace, document, x, y));
+    if (orbit && (click.isDouble || tool)) {
+      if (!picked) workspace.say('There is no surface there.');
+      else if (click.isDouble) orbit.goTo({ target: picked.point }, 'travel');
+      else tool?.click?.(picked);
+      return;
     }
     this.map?.selection.click(click.x, click.y);
-    // While cropping, it is a miss of a handle, and the probe would push the sliders away.
-    if (document.project.cut.crop && document.canUndo) return false;
     document.timeline.isPlaying = false;
     renderer.render(document.viewAt(viewport));
-    this.probe = probePixel(document, renderer.capture()[0], x, y, () => (this.probe = undefined));
+    const position = picked && positionText(picked.point, orbit.subject.radius);
+    const close = () => (this.probe = undefined);
+    this.probe = probePixel(document, renderer.capture()[0], { x, y, position }, close);
     // A click on a map is more often for its card, and the lists should stay where they are.
     workspace.wantsPanelTop = !document.flat;
-    return false;
-  }
-
-  private async surfaceAt(document: Document, x: number, y: number): Promise<Vec3 | undefined> {
-    const { renderer, viewport } = this.workspace;
-    const view = document.viewAt(viewport);
-    renderer.render({ ...view, mode: 'depth' });
-    const inverseDepth = await renderer.inverseDepthAt(renderer.target, x, y);
-    return inverseDepth
-      ? pointAt(
-          asKind('perspective', view.cameras[0]),
-          viewport,
-          x + 0.5,
-          y + 0.5,
-          1 / inverseDepth,
-        )
-      : undefined;
   }
 }

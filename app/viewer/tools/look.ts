@@ -1,0 +1,13 @@
+import type { Widgets } from '../../ui/widgets.ts';
+import { Tool } from './tool.ts';
+
+/** The tool that changes nothing. The View tab's own sections are its options. */
+export class Look extends Tool {
+  readonly name = 'Look';
+  readonly icon = 'eye';
+  readonly hint = 'Drag to orbit. A click explains the pixel.';
+
+  widgets(): Widgets {
+    return [];
+  }
+}

@@ -1,0 +1,28 @@
+// What lies under a pixel.
+import { asKind, pointAt } from '../../core/camera.ts';
+import { pick, type Picked } from '../../scene/select/pick.ts';
+import type { Document } from '../document.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** Splats and points are searched on the host. Meshes are drawn as depths, over the picture. */
+export async function surfaceAt(
+  { renderer, viewport }: Workspace,
+  document: Document,
+  x: number,
+  y: number,
+): Promise<Picked | undefined> {
+  const { view, size } = document.shotAt(viewport);
+  const camera = asKind('perspective', view.cameras[0]);
+  const { shown } = document;
+  let nearest = await pick(shown, { camera, size }, x + 0.5, y + 0.5);
+  for (const [object, { isHidden }] of document.isLoaded ? view.objects.entries() : []) {
+    if (isHidden || shown.some((each) => each.object === object)) continue;
+    const objects = view.objects.map((each, index) => ({ ...each, isHidden: index !== object }));
+    renderer.render({ ...view, objects, mode: 'depth' });
+    document.change({});
+    const depth = 1 / ((await renderer.inverseDepthAt(renderer.target, x, y)) ?? 0);
+    if (depth < (nearest?.depth ?? Infinity))
+      nearest = { object, depth, point: pointAt(camera, size, x + 0.5, y + 0.5, depth) };
+  }
+  return nearest;
+}

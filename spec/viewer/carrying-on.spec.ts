@@ -1,0 +1,104 @@
+// Saving a project, finding its files again, and getting unsaved work back.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openTogether } from '../../app/formats/open-together.ts';
+import { tallyOf } from '../../app/project/selection.ts';
+import { findUnsaved } from '../../app/viewer/files/autosave.ts';
+import { inState } from '../../app/viewer/files/state.ts';
+import { folderWith } from '../support/files.ts';
+import { ply, splatRow } from '../support/ply.ts';
+import { MAIN } from '../support/vitrail.ts';
+import { until } from '../support/window.js';
+import { agreement, desktop, drive, FLOOR, PANEL } from './support.ts';
+
+const deletedOf = ({ project }) => tallyOf(project.objects[0]).deleted;
+const copies = () =>
+  existsSync(inState('unsaved'))
+    ? readdirSync(inState('unsaved')).filter((name) => name.endsWith('.vitrail'))
+    : [];
+
+test('a project is saved, is on the welcome view, and finds a scan that has gone or changed', async () => {
+  const folder = folderWith({ 'floor.ply': FLOOR, 'elsewhere/keep.txt': '' });
+  const [scan, saved] = [join(folder, 'floor.ply'), join(folder, 'day one.vitrail')];
+  let deleted, pose;
+  await drive({ files: [scan] }, async (driver) => {
+    await driver.keys('r');
+    await driver.drag([PANEL + 5, 120], [PANEL + 240, 500]);
+    await driver.keys('Delete', 'ctrl+s');
+    await driver.send('type', 'day one');
+    await driver.keys('Return');
+    expect([
+      driver.workspace.unsaved,
+      await desktop.run('xdotool', 'getwindowname', driver.id),
+    ]).toEqual([false, 'day one.vitrail - vitrail\n']);
+    await driver.drag([500, 300], [560, 320], 3);
+    await driver.drag([PANEL + 5, 120], [PANEL + 300, 500]);
+    await driver.keys('Delete', '3');
+    [deleted, pose] = [deletedOf(driver.document), driver.document.pose];
+    await driver.press('Save first');
+    await until(() => driver.document.opened.name === 'demo:triangle');
+  });
+  expect([deleted > 200, readFileSync(scan).equals(FLOOR), copies()]).toEqual([true, true, []]);
+
+  renameSync(scan, join(folder, 'elsewhere/renamed.ply'));
+  writeFileSync(scan, ply([splatRow()]));
+  await drive({}, async (driver) => {
+    await driver.press(`recent ${saved}`);
+    expect(driver.text).toMatch(/floor\.ply has changed since the project was saved/);
+    await driver.press('Use the changed file');
+    expect([driver.document.project.objects[0].states, driver.workspace.unsaved]).toEqual([
+      undefined,
+      true,
+    ]);
+    await driver.keys('o');
+    await driver.send('type', 'day');
+    await driver.keys('Return');
+    await driver.press('Open anyway');
+    await driver.press('Find it…');
+    await driver.press('entry elsewhere');
+    await driver.press('entry renamed.ply');
+    expect([deletedOf(driver.document), driver.document.pose]).toEqual([deleted, pose]);
+    expect(await agreement(driver)).toBeGreaterThan(55);
+    await driver.keys('ctrl+s');
+  });
+  expect(deletedOf(await openTogether([saved]))).toBe(deleted);
+});
+
+test('work that a killed window had not saved comes back, and is kept until it is', async () => {
+  const scan = join(folderWith({ 'killed.ply': FLOOR }), 'killed.ply');
+  const env = { ...process.env, DISPLAY: desktop.name };
+  const child = spawn(process.execPath, [MAIN, scan, '--size', '600x300', '--validate'], { env });
+  const ended = once(child, 'exit');
+  try {
+    const search = ['search', '--onlyvisible', '--name', '^killed.ply'];
+    const id = await until(() => desktop.run('xdotool', ...search).catch(() => ''));
+    await until(async () => {
+      await desktop.run(
+        'xdotool',
+        'windowactivate',
+        '--sync',
+        id.trim(),
+        'key',
+        'ctrl+a',
+        'Delete',
+      );
+      return copies().length > 0;
+    });
+    expect(findUnsaved()).toEqual([]);
+  } finally {
+    child.kill('SIGKILL');
+    await ended;
+  }
+  const [left] = copies();
+  await drive({ files: [scan] }, async (driver) => {
+    expect(driver.text).toContain('A window ended with edits to killed.ply');
+    await driver.press('Restore it');
+    expect([deletedOf(driver.document), driver.workspace.unsaved]).toEqual([441, true]);
+    await until(() => copies().length === 1 && copies()[0] !== left);
+    await driver.keys('ctrl+s', 'Return');
+    await until(() => copies().length === 0);
+  });
+  expect(deletedOf(await openTogether([scan.replace('.ply', '.vitrail')]))).toBe(441);
+});
