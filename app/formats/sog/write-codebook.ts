@@ -18,8 +18,15 @@ export interface Codebook {
   byteOf(bits: number): number;
 }
 
+export interface CodebookOptions {
+  /** Turns a value into what the codebook holds. It must keep their order. */
+  readonly stored?: (value: number) => number;
+  /** How many of the entries to use. */
+  readonly levels?: number;
+}
+
 /** Where each entry's run of the ascending `values` ends, at first: as evenly as their errors allow. */
-function firstEnds(values: Float64Array, weights: Float64Array): number[] {
+function firstEnds(values: Float64Array, weights: Float64Array, levels: number): number[] {
   // The best spacing goes with the cube root of the density (Panter and Dite, 1951).
   const shares = weights.map((weight, i) => {
     const width = values[Math.min(i + 1, values.length - 1)] - values[Math.max(i - 1, 0)];
@@ -27,8 +34,8 @@ function firstEnds(values: Float64Array, weights: Float64Array): number[] {
   });
   let left = shares.reduce((sum, share) => sum + share, 0);
   const ends = [];
-  for (let i = 0, run = 0; i < values.length - 1 && ends.length < ENTRIES - 1; i++) {
-    const entriesLeft = ENTRIES - ends.length;
+  for (let i = 0, run = 0; i < values.length - 1 && ends.length < levels - 1; i++) {
+    const entriesLeft = levels - ends.length;
     run += shares[i];
     if (run + shares[i + 1] / 2 < left / entriesLeft && values.length - i > entriesLeft) continue;
     ends.push(i + 1);
@@ -71,8 +78,7 @@ export class Histogram {
     this.sums[bits >>> DROPPED_BITS] += weight * value;
   }
 
-  /** `stored` turns a value into what the codebook holds, and must keep their order. */
-  codebook(stored = (value: number): number => value): Codebook {
+  codebook({ stored = (value) => value, levels = ENTRIES }: CodebookOptions = {}): Codebook {
     const bins: number[] = [];
     for (let bin = BINS - 1; bin >= FIRST_NEGATIVE_BIN; bin--)
       if (this.weights[bin]) bins.push(bin);
@@ -80,7 +86,7 @@ export class Histogram {
     const weights = Float64Array.from(bins, (bin) => this.weights[bin]);
     const values = Float64Array.from(bins, (bin) => stored(this.sums[bin] / this.weights[bin]));
 
-    let ends = firstEnds(values, weights);
+    let ends = firstEnds(values, weights, levels);
     for (let round = 0; round < LLOYD_ROUNDS; round++)
       ends = nearestEnds(values, meansOfRuns(values, weights, ends));
     const means = meansOfRuns(values, weights, ends);

@@ -6,7 +6,7 @@ import { inBatches, partOf } from '../../scene/batches.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
 import { logOfScale } from '../ply/write.ts';
 import { loadSharp } from '../sharp.ts';
-import { Histogram } from './write-codebook.ts';
+import { Histogram, type CodebookOptions } from './write-codebook.ts';
 import { choosePalette } from './write-palette.ts';
 import * as pixels from './write-pixels.ts';
 
@@ -20,6 +20,10 @@ export interface SogOptions {
 const PALETTE_COLUMNS = 64;
 /** The most that version 2 can label. */
 const MOST_ENTRIES = 2 ** 16;
+/** Up to this many splats, each has an entry. Past twice as many, there is one for every two. */
+const SMALL_PALETTE = 1024;
+/** An entry is only near its splats' own values, so finer steps would cost bytes and gain nothing. */
+const PALETTE_LEVELS = 96;
 
 /** Packs each image on another thread while the next one is filled. */
 class Images {
@@ -53,7 +57,8 @@ function weightsOf({ count, scales, opacities }: SplatScene): Float32Array {
     const x = scales[splat * 3];
     const y = scales[splat * 3 + 1];
     const z = scales[splat * 3 + 2];
-    weights[splat] = Math.min(opacities[splat] * Math.sqrt(x * y + y * z + z * x), 1e20) + 1e-20;
+    const side = Math.sqrt(x * y + y * z + z * x);
+    weights[splat] = Math.min(opacities[splat] * side * Math.sqrt(side), 1e20) + 1e-20;
   }
   return weights;
 }
@@ -63,13 +68,13 @@ async function codebookOf(
   layout: readonly [length: number, stride: number],
   weights: Float32Array,
   { signal }: Job,
-  stored?: (value: number) => number,
+  options?: CodebookOptions,
 ) {
   const histogram = new Histogram();
   await inBatches(weights.length, { signal }, 'Encoding', (first, end) =>
     pixels.tally(histogram, values, layout, weights, first, end),
   );
-  return histogram.codebook(stored);
+  return histogram.codebook(options);
 }
 
 export const modelOf = (scene: SplatScene): string | undefined =>
@@ -97,7 +102,7 @@ export async function encodeSog(
   const rotations = version < 3 ? pixels.smallestThreeEncoder : pixels.rotationVectorEncoder;
   const quats = { files: await add(1, ['quats.webp'], rotations(scene)) };
 
-  const sizes = await codebookOf(scene.scales, [3, 3], weights, job, logOfScale);
+  const sizes = await codebookOf(scene.scales, [3, 3], weights, job, { stored: logOfScale });
   const scales = {
     codebook: sizes.entries,
     files: await add(2, ['scales.webp'], pixels.codebookEncoder(sizes, scene.scales, 3)),
@@ -112,11 +117,16 @@ export async function encodeSog(
 
   let shN;
   if (shDegree > 0) {
-    const most = Math.min(MOST_ENTRIES, Math.max(Math.ceil(count / 3), Math.min(count, 1024)));
+    const most = Math.min(
+      MOST_ENTRIES,
+      Math.max(Math.ceil(count / 2), Math.min(count, SMALL_PALETTE)),
+    );
     const palette = await choosePalette(scene, weights, most, partOf(job, 1, 2));
     const size = stride - 3;
     const quiet = { signal: job.signal };
-    const codebook = await codebookOf(palette.entries, [size, size], palette.weights, job);
+    const codebook = await codebookOf(palette.entries, [size, size], palette.weights, job, {
+      levels: PALETTE_LEVELS,
+    });
     const entries = pixels.codebookEncoder(codebook, palette.entries, 3);
     const [length, row] = [palette.entries.length / 3, (PALETTE_COLUMNS * size) / 3];
     const labels = pixels.labelEncoder(palette.labels);

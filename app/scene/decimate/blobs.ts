@@ -1,23 +1,39 @@
 // A blob is one splat or several, as the numbers that merging needs. They lie in one array.
 import { baseColourOf, coefficientsOf, type SplatScene } from '../splats.ts';
 
-export const CENTRE = 0;
+const CENTRE = 0;
 /** The covariance: xx, yy, zz, and then the other three, each at the axis that it lacks. */
-export const SQUARES = 3;
-export const PRODUCTS = 6;
-export const COLOUR = 9;
+const SQUARES = 3;
+const PRODUCTS = 6;
+const COLOUR = 9;
 /** The mean colour of its neighbours, which is what shows where it goes missing. */
-export const BACKDROP = 12;
+const BACKDROP = 12;
 /** How much variance is in the covariance for the sake of the screen's filter. */
-export const BLUR = 15;
+const BLUR = 15;
 /** What an error of one square unit costs here. */
-export const PRICE = 16;
+const PRICE = 16;
 /** The share of it that other splats leave in sight. */
-export const EXPOSURE = 17;
+const EXPOSURE = 17;
 /** Its opacity times its area. */
-export const MASS = 18;
-export const OPACITY = 19;
-export const STRIDE = 20;
+const MASS = 18;
+const OPACITY = 19;
+const STRIDE = 20;
+
+// V8 folds a module's own constants into its code, and loads exported ones at each use. So they go
+// out as one object, which each module takes apart.
+export const LAYOUT = {
+  CENTRE,
+  SQUARES,
+  PRODUCTS,
+  COLOUR,
+  BACKDROP,
+  BLUR,
+  PRICE,
+  EXPOSURE,
+  MASS,
+  OPACITY,
+  STRIDE,
+};
 
 export type Blobs = Float32Array;
 

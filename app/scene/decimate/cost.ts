@@ -1,28 +1,26 @@
 // What merging two blobs costs: the squared change in the picture, summed over its pixels and over
 // views along the three axes. The integral of a product of Gaussians has a closed form.
-import {
-  BACKDROP,
-  CENTRE,
-  COLOUR,
-  EXPOSURE,
-  mergeBlobs,
-  OPACITY,
-  PRICE,
-  PRODUCTS,
-  SQUARES,
-  STRIDE,
-  type Blobs,
-} from './blobs.ts';
+import { LAYOUT, mergeBlobs, type Blobs } from './blobs.ts';
 
 /** Squared. A gap in a surface of one colour still shows what lies beyond it. */
-const LEAST_CONTRAST = 0.02;
+const LEAST_CONTRAST = 0.012;
+
+const { BACKDROP, CENTRE, COLOUR, EXPOSURE, OPACITY, PRICE, PRODUCTS, SQUARES, STRIDE } = LAYOUT;
 
 const merged = new Float64Array(STRIDE);
 
 /** For footprints whose covariances sum to xx, xy, yy, at (x, y) from each other. */
 function overlap(xx: number, xy: number, yy: number, x: number, y: number): number {
   const inverse = 1 / (xx * yy - xy * xy);
-  return Math.sqrt(inverse) * Math.exp(inverse * (xy * x * y - 0.5 * (yy * x * x + xx * y * y)));
+  const power = inverse * (xy * x * y - 0.5 * (yy * x * x + xx * y * y));
+  // The exponential, as the 32nd power of the start of a series. Math.exp is a call out of the code.
+  const part = Math.max(power / 32, -1);
+  let falloff = 1 + part + 0.5 * part * part;
+  falloff *= falloff;
+  falloff *= falloff;
+  falloff *= falloff;
+  falloff *= falloff;
+  return Math.sqrt(inverse) * falloff * falloff;
 }
 
 /** `a` and `b` are offsets in `blobs`. The letter m is for the two merged. */

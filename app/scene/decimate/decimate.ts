@@ -1,27 +1,30 @@
 // Makes a scene of fewer splats that looks as much like the first as it can, by merging the pairs
 // whose merging changes the picture least.
 import type { Job } from '../../core/job.ts';
-import { inBatches, partOf, spanOf } from '../batches.ts';
+import { inBatches, spanOf } from '../batches.ts';
 import { coefficientsOf, copySplat, type SplatScene } from '../splats.ts';
-import { CENTRE, OPACITY, STRIDE, weightOf, type Blobs } from './blobs.ts';
+import { LAYOUT, weightOf, type Blobs } from './blobs.ts';
 import { roomLike } from '../gather.ts';
 import { findNeighbours } from './neighbours.ts';
 import { Pairing } from './pairing.ts';
 import { setShape } from './shape.ts';
 import { surveyBlobs } from './survey.ts';
 
-/** A solid core grows no further. */
-export const MOST_OPACITY = 1.5625;
-/** Merged splats hid some of each other, so their opacities add up to less than their sum. */
-const SELF_SHADE = 0.15;
-/** After merging by this ratio, neighbours and exposure are found afresh. */
-const MOST_RATIO = 5;
+const { CENTRE, OPACITY, STRIDE } = LAYOUT;
 
-function setMerged(scene: SplatScene, splat: number, blobs: Blobs, at: number): void {
+/** A solid core grows no further. */
+const MOST_OPACITY = 1.5625;
+/** Merged splats hid some of each other, so their opacities add up to less than their sum. */
+const SELF_SHADE = 0.25;
+/** After merging by this ratio, neighbours and exposure are found afresh. */
+const MOST_RATIO = 2.25;
+
+/** `mixture` runs from 0, if one splat has all of the blob's weight, towards 1 for many equal ones. */
+function setMerged(scene: SplatScene, splat: number, blobs: Blobs, at: number, mixture: number) {
   for (let k = 0; k < 3; k++) scene.positions[splat * 3 + k] = blobs[at + CENTRE + k];
   setShape(scene, splat, blobs, at);
   const opacity = blobs[at + OPACITY];
-  scene.opacities[splat] = Math.min(opacity / (1 + SELF_SHADE * opacity), MOST_OPACITY);
+  scene.opacities[splat] = Math.min(opacity / (1 + SELF_SHADE * mixture * opacity), MOST_OPACITY);
 }
 
 async function mergeOnce(scene: SplatScene, target: number, mostOpacity: number, job: Job) {
@@ -33,24 +36,25 @@ async function mergeOnce(scene: SplatScene, target: number, mostOpacity: number,
   const { live, mergedIn } = pairing;
   const fewer = roomLike(scene, live.length);
   const places = new Uint32Array(scene.count);
-  const finishing = spanOf(job, 0.9, 1);
-  await inBatches(fewer.count, partOf(finishing, 0, 2), 'Merging', (first, end) => {
-    for (let splat = first; splat < end; splat++) {
-      const blob = live[splat];
-      places[blob] = splat;
-      if (mergedIn[blob]) setMerged(fewer, splat, blobs, blob * STRIDE);
-      else copySplat(scene, tree.order[blob], fewer, splat);
-    }
-  });
+  for (let splat = 0; splat < live.length; splat++) places[live[splat]] = splat;
+  const mixtures = new Float32Array(live.length).fill(1);
   const values = 3 * coefficientsOf(scene.shDegree);
-  await inBatches(scene.count, partOf(finishing, 1, 2), 'Merging', (first, end) => {
+  await inBatches(scene.count, spanOf(job, 0.9, 0.95), 'Merging', (first, end) => {
     for (let blob = first; blob < end; blob++) {
       if (!mergedIn[blob]) continue;
       const root = pairing.rootOf(blob);
       const share = weights[blob] / weightOf(blobs, root * STRIDE);
+      mixtures[places[root]] -= share * share;
       const to = places[root] * values;
       const from = tree.order[blob] * values;
       for (let k = 0; k < values; k++) fewer.harmonics[to + k] += share * scene.harmonics[from + k];
+    }
+  });
+  await inBatches(fewer.count, spanOf(job, 0.95, 1), 'Merging', (first, end) => {
+    for (let splat = first; splat < end; splat++) {
+      const blob = live[splat];
+      if (mergedIn[blob]) setMerged(fewer, splat, blobs, blob * STRIDE, mixtures[splat]);
+      else copySplat(scene, tree.order[blob], fewer, splat);
     }
   });
   return fewer;

@@ -3,7 +3,9 @@
 // surface, since a camera may stand in any gap.
 import { vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../../core/geometry.ts';
-import { CENTRE, EXPOSURE, OPACITY, PRODUCTS, SQUARES, STRIDE, type Blobs } from './blobs.ts';
+import { LAYOUT, type Blobs } from './blobs.ts';
+
+const { CENTRE, EXPOSURE, OPACITY, PRODUCTS, SQUARES, STRIDE } = LAYOUT;
 
 const SIDE = 96;
 const DEPTH_STEPS = 2048;
@@ -16,7 +18,7 @@ const CUT_OFF = 4.5;
 const MOST_REACH = 8;
 const FADING_DEPTH = 15;
 /** For the cameras that these few views miss. */
-const LEAST_EXPOSURE = 0.06;
+const LEAST_EXPOSURE = 0.03;
 
 /** Right, down and forward for each view. Each is also looked at from behind. */
 const VIEWS = (

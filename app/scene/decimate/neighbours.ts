@@ -6,7 +6,7 @@ import { kdOrder, splitOf, type KdOrder } from '../kd-order.ts';
 import type { SplatScene } from '../splats.ts';
 import { sizeOf } from './blobs.ts';
 
-export const NEIGHBOURS = 6;
+export const NEIGHBOURS = 4;
 export const NONE = -1;
 const LEAF = 8;
 const SIZE_WEIGHT = 0.6;
@@ -57,10 +57,17 @@ class Search {
   private compare(point: number, first: number, end: number): void {
     const { points, distances, found } = this;
     const list = point * NEIGHBOURS;
+    const x = points[point * 4];
+    const y = points[point * 4 + 1];
+    const z = points[point * 4 + 2];
+    const w = points[point * 4 + 3];
     this.leavesLeft--;
     for (let other = first; other < end; other++) {
-      let distance = 0;
-      for (let k = 0; k < 4; k++) distance += (points[other * 4 + k] - points[point * 4 + k]) ** 2;
+      const dx = points[other * 4] - x;
+      const dy = points[other * 4 + 1] - y;
+      const dz = points[other * 4 + 2] - z;
+      const dw = points[other * 4 + 3] - w;
+      const distance = dx * dx + dy * dy + dz * dz + dw * dw;
       if (distance >= distances[NEIGHBOURS - 1] || other === point) continue;
       let place = NEIGHBOURS - 1;
       for (; place > 0 && distances[place - 1] > distance; place--) {

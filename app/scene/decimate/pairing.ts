@@ -1,9 +1,11 @@
 // Merges blobs in pairs, the cheapest first. A merged blob takes over both lists of neighbours.
 import { checkpoint, type Job } from '../../core/job.ts';
 import { BATCH } from '../batches.ts';
-import { mergeBlobs, STRIDE, type Blobs } from './blobs.ts';
+import { LAYOUT, mergeBlobs, type Blobs } from './blobs.ts';
 import { costOfMerging } from './cost.ts';
 import { NEIGHBOURS, NONE } from './neighbours.ts';
+
+const { STRIDE } = LAYOUT;
 
 /** Costs are ranked by their leading bits, as floats. */
 const DROPPED_BITS = 16;

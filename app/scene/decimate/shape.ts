@@ -1,6 +1,8 @@
 // The scales and rotation that have a given covariance, by Jacobi's method.
 import type { SplatScene } from '../splats.ts';
-import { BLUR, PRODUCTS, SQUARES, type Blobs } from './blobs.ts';
+import { LAYOUT, type Blobs } from './blobs.ts';
+
+const { BLUR, PRODUCTS, SQUARES } = LAYOUT;
 
 const SWEEPS = 4;
 /** Rounding leaves nothing of a variance that is less than this share of the largest. */

@@ -3,14 +3,16 @@ import { checkpoint, type Job } from '../../core/job.ts';
 import { inBatches } from '../batches.ts';
 import { splitOf, type KdOrder } from '../kd-order.ts';
 import type { SplatScene } from '../splats.ts';
-import { BACKDROP, COLOUR, PRICE, setBlob, sizeOf, STRIDE, weightOf, type Blobs } from './blobs.ts';
+import { LAYOUT, setBlob, sizeOf, weightOf, type Blobs } from './blobs.ts';
 import { Exposer } from './exposure.ts';
 import { NEIGHBOURS, NONE } from './neighbours.ts';
+
+const { BACKDROP, COLOUR, PRICE, STRIDE } = LAYOUT;
 
 const REGION = 8192;
 const SIZE_SAMPLES = 255;
 /** The screen's filter gives even a needle some width: about this share of a usual splat's size. */
-const BLUR_SHARE = 0.1;
+const BLUR_SHARE = 0.12;
 /** A region whose splats are this many times the usual size, such as sky, is seen from farther off. */
 const FAR_RATIO = 4;
 
