@@ -58,8 +58,9 @@ export function sampleIndices(
 /** By Hoare's selection, since framing takes dozens of these. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
   const all = new Float64Array(values);
+  for (let i = 0; i < all.length; i++) if (Number.isNaN(all[i])) all[i] = Infinity;
   const wanted = Math.round(fraction * (all.length - 1));
-  for (let first = 0, last = all.length - 1; first < last; ) {
+  for (let first = 0, last = all.length - 1; first < last;) {
     const pivot = all[first + Math.floor(hashToUnit(first + last) * (last - first))];
     let [low, high] = [first, last];
     while (low <= high) {

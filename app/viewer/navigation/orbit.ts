@@ -12,10 +12,11 @@ import {
   standingFrame,
   type Subject,
 } from '../../scene/subject.ts';
+import { between, EasedPose, unit } from './eased-pose.ts';
 import type { Navigation } from './navigation.ts';
 import { SideView, type Side } from './side-view.ts';
 import type { Surroundings } from './surroundings.ts';
-import { Tween, type Pace } from './tween.ts';
+import type { Pace } from './tween.ts';
 import { Walker } from './walker.ts';
 
 /** A drag of the picture's height turns by this much. */
@@ -39,49 +40,25 @@ const AXES: readonly Vec3[] = [
   [-1, 0, 0],
 ];
 
-const unit = (way: Vec3): Vec3 => vec3.normalize(vector(), way) as Vec3;
-const between = (from: Vec3, to: Vec3): Vec3 => vec3.subtract(vector(), to, from) as Vec3;
-
-/** Direction and distance ease apart, so that the eye goes round the target and not through it. */
-function packed({ eye, target, up, fov }: Pose): number[] {
-  return [
-    ...target,
-    ...unit(between(target, eye)),
-    ...unit(up),
-    Math.log(vec3.distance(eye, target)),
-    fov,
-  ];
-}
-
 /** The camera of a three-dimensional scene. It orbits a target, walks, or shows one side flat on. */
-export class Orbit implements Navigation {
-  /** Where the camera is now. */
-  readonly pose: Pose;
-  framedFor?: Size;
+export class Orbit extends EasedPose implements Navigation {
   isWalking: boolean;
   /** A factor on the speed that suits the scene. */
   speed = 1;
   showsGrid = false;
   private walker?: Walker;
   private flat?: { view: SideView; before: Pose; wasWalking: boolean };
-  private readonly tween: Tween;
   private readonly cameras: [PerspectiveCamera];
 
   constructor(
     public subject: Subject,
-    /** Where it is going. */
-    public goal: Pose,
+    goal: Pose,
     private readonly near?: number,
     private readonly surroundings?: Surroundings,
   ) {
+    super(goal);
     this.isWalking = surroundings?.first?.kind === 'place';
-    this.pose = structuredClone(goal);
-    this.tween = new Tween(packed(goal));
     this.cameras = [lookAt(goal, { width: 1, height: 1 }, 1)];
-  }
-
-  get distance(): number {
-    return vec3.distance(this.pose.eye, this.pose.target);
   }
 
   /** Set while the view is orthographic. */
@@ -108,7 +85,8 @@ export class Orbit implements Navigation {
       return this.shift(vec3.scaleAndAdd(by, by, back, -vec3.dot(by, back)) as Vec3, pace);
     }
     if (eye ?? up) this.flat = this.walker = undefined;
-    else if (target) this.isWalking = false;
+    // A photograph's camera may be tilted, and its floor would then be a slope.
+    if ((target && !eye) || (up && vec3.angle(up, this.goal.up) > 1e-3)) this.isWalking = false;
     this.move(changes, pace);
   }
 
@@ -116,7 +94,6 @@ export class Orbit implements Navigation {
     if (isWalking === this.isWalking || !this.surroundings) return;
     this.showSide(undefined, size);
     this.isWalking = isWalking;
-    this.walker = undefined;
     if (!isWalking) return;
     const { point } = this.surroundings.firstFor(this.goal.up, size).ground;
     this.move(this.walkerFor(this.surroundings, size).standing(this.goal, point), 'travel');
@@ -126,7 +103,7 @@ export class Orbit implements Navigation {
   showSide(side: Side | undefined, size: Size): void {
     const { flat, goal } = this;
     const { before = goal, wasWalking = this.isWalking } = flat ?? {};
-    this.flat = undefined;
+    this.flat = this.walker = undefined;
     this.isWalking = wasWalking && !side;
     if (!side) return flat && this.jumpTo(before);
     const first = this.surroundings?.survey({ up: goal.up }, size);
@@ -228,24 +205,10 @@ export class Orbit implements Navigation {
     const given = { up, fov: this.goal.fov };
     const first = this.surroundings?.survey(given, size);
     this.isWalking = first?.kind === 'place';
-    this.flat = undefined;
+    this.flat = this.walker = undefined;
     // No path between opposite ups is better than another.
     this.jumpTo(first?.pose ?? framePose(this.subject, size, given));
     this.framedFor = size;
-  }
-
-  advance(seconds: number): boolean {
-    if (!this.tween.advance(seconds)) return false;
-    const { pose, goal } = this;
-    const { now, isMoving } = this.tween;
-    const reach = Math.exp(now[9]) / Math.hypot(now[3], now[4], now[5]);
-    for (let k = 0; k < 3; k++) {
-      pose.target[k] = now[k];
-      pose.eye[k] = isMoving ? now[k] + reach * now[3 + k] : goal.eye[k];
-      pose.up[k] = now[6 + k];
-    }
-    pose.fov = now[10];
-    return true;
   }
 
   aim(view: View, size: Size): void {
@@ -262,25 +225,6 @@ export class Orbit implements Navigation {
 
   private lensFor(pose: Pose, size: Size): Pose {
     return this.flat?.view.lens(pose, size) ?? pose;
-  }
-
-  private move(changes: Partial<Pose>, pace?: Pace): void {
-    this.framedFor = undefined;
-    this.goal = { ...this.goal, ...changes };
-    this.tween.goTo(packed(this.goal), pace);
-  }
-
-  private jumpTo(changes: Partial<Pose>): void {
-    this.walker = undefined;
-    this.move(changes);
-    this.tween.skip();
-  }
-
-  private shift(by: Vec3, pace?: Pace): void {
-    const [eye, target] = [this.goal.eye, this.goal.target].map((at) =>
-      mapAxes((k) => at[k] + by[k]),
-    );
-    this.move({ eye, target }, pace);
   }
 
   private fit(size: Size): void {
