@@ -66,7 +66,7 @@ async function replaceable(path: string): Promise<BigIntStats | undefined> {
 }
 
 /** Gives `use` a free name in `folder`. Whatever has that name in the end, or at a signal, is removed. */
-async function withDraft<T>(folder: string, use: (draft: string) => Promise<T>): Promise<T> {
+export async function withDraft<T>(folder: string, use: (draft: string) => Promise<T>): Promise<T> {
   const draft = join(folder, `.vitrail-${randomBytes(6).toString('hex')}.part`);
   if (drafts.size === 0) watchForEnding('on');
   drafts.add(draft);
