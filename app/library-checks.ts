@@ -3,8 +3,10 @@ import { inspect } from 'node:util';
 import type { Bitmap } from './core/colour.ts';
 import { UsageError } from './core/errors.ts';
 import * as values from './core/values.ts';
+import { PROGRAMS, spzVersion } from './formats/convert/edits.ts';
 import type { OpenedFiles } from './formats/open-together.ts';
 import { CUT, SETTINGS } from './project/settings.ts';
+import { COLOUR_RANGES } from './scene/grade.ts';
 
 type Check = Pick<values.Value<unknown>, 'expected' | 'expectedOfPrograms' | 'allows'>;
 
@@ -54,10 +56,80 @@ const OPTIONS = new Map<string, Check>([
   ['job', ANY_OBJECT],
 ]);
 
-export function checkOptions(options: object): void {
-  checkAll('the options', options, OPTIONS);
+function checkAgainst(options: object, rules: ReadonlyMap<string, Check>): void {
+  checkAll('the options', options, rules);
   if ('cut' in options) checkAll('cut', options.cut ?? {}, OF_A_CUT);
   if ('job' in options) checkAll('job', options.job ?? {}, OF_A_JOB);
+}
+
+export const checkOptions = (options: object): void => checkAgainst(options, OPTIONS);
+
+const among = (...names: string[]) => [...OPTIONS].filter(([name]) => names.includes(name));
+
+export const checkJob = (options: object): void => checkAgainst(options, new Map(among('job')));
+
+const OF_A_PLACEMENT: [string, Check][] = [
+  ['scale', values.positive],
+  ['rotate', values.point],
+  ['translate', values.point],
+];
+
+const OF_A_CONVERSION = new Map<string, Check>([
+  ...among('lod', 'columns', 'find', 'acceptChanged', 'hideBackground', 'cut', 'shDegree', 'job'),
+  ...OF_A_PLACEMENT,
+  ['frame', values.notNegative],
+  ['removeFloaters', values.yesOrNo],
+  ['overwrite', values.yesOrNo],
+  ['for', values.oneOf(PROGRAMS)],
+  ['spzVersion', spzVersion],
+]);
+
+export const checkConvertOptions = (options: object): void => checkAgainst(options, OF_A_CONVERSION);
+
+const FRAMES: Check = {
+  expected: '[first, end], with the end past the first',
+  allows: (value) =>
+    values.areNumbers(value, 2) && value.every(Number.isInteger) && value[0] >= 0 && value[0] < value[1],
+};
+
+const OF_A_FILM = new Map<string, Check>([
+  ...OPTIONS,
+  ['turntable', values.wholeNumber(1, 1e6)],
+  ['play', values.yesOrNo],
+  ['frames', FRAMES],
+]);
+
+export const checkFilmOptions = (options: object): void => checkAgainst(options, OF_A_FILM);
+
+const OF_AN_OBJECT = new Map<string, Check>([
+  ...OF_A_PLACEMENT,
+  ['name', values.word],
+  ['isHidden', values.yesOrNo],
+  ...Object.entries(COLOUR_RANGES).map(([name, [least, most]]): [string, Check] => [
+    name,
+    values.numberWhere(`a number from ${least} to ${most}`, (value) => value >= least && value <= most),
+  ]),
+]);
+
+/** Views and a path must be what a project file could hold. */
+export async function checkChanges(changes: object, objectCount: number): Promise<void> {
+  const { STORED } = await import('./formats/project/schema.ts');
+  const storable = (name: 'views' | 'path', expected: string): [string, Check] => [
+    name,
+    { expected, allows: (value) => STORED.shape[name].safeParse(value).success },
+  ];
+  const POSE = 'pose: { eye, target, up, fov }';
+  const rules = new Map<string, Check>([
+    ...among('cut', 'up'),
+    ['objects', { expected: 'an object or an array', allows: (value) => Object(value) === value }],
+    storable('views', `[{ name, ${POSE} }, ...]`),
+    storable('path', `{ keys: [{ ${POSE} }, ...], seconds, easing }`),
+  ]);
+  checkAgainst(changes, rules);
+  for (const [at, own] of Object.entries((changes as { objects?: object }).objects ?? {})) {
+    check("an object's place", Number(at), values.wholeNumber(0, objectCount - 1));
+    checkAll(`object ${at}`, own, OF_AN_OBJECT);
+  }
 }
 
 export function checkOpened(opened: unknown): void {

@@ -6,7 +6,7 @@ import type { Job } from './core/job.ts';
 import type { OpenOptions } from './formats/format.ts';
 import { openTogether, type Moment, type OpenedFiles } from './formats/open-together.ts';
 import { writePng as writeBitmap } from './formats/png.ts';
-import { drawPicture, type DrawOptions } from './headless/picture.ts';
+import type { DrawOptions } from './headless/picture.ts';
 import { withDrawing, type Draw } from './headless/series.ts';
 import {
   checkBitmap,
@@ -15,13 +15,16 @@ import {
   checkPaths,
   checkPixel,
 } from './library-checks.ts';
-import { drawReference } from './project/reference.ts';
 import { composeShot, type ShotOptions } from './project/shot.ts';
 import { summarise as summariseOpened, type Summary } from './project/summary.ts';
 
 export { maxDifference, psnr } from './core/difference.ts';
 export { Failure, FileError, UnavailableError, UsageError } from './core/errors.ts';
 export { ValidationFailure } from './headless/session.ts';
+export * from './library-projects.ts';
+export { LostFiles } from './formats/project/lost.ts';
+export type { CameraPath } from './scene/camera-path.ts';
+export type { Project } from './scene/project.ts';
 export type { Scene } from './scene/scene.ts';
 export type { Bitmap, Job, OpenedFiles, Summary };
 
@@ -33,7 +36,7 @@ export interface RenderOptions extends Omit<DrawOptions, 'choices'> {
   readonly reference?: boolean;
 }
 
-/** Opens a file, a folder or a `demo:` scene, or several of them as one scene. */
+/** Opens a file, a folder, a project or a `demo:` scene, or several of them as one scene. */
 export async function open(
   paths: string | readonly string[],
   options: OpenOptions & { readonly job?: Job } = {},
@@ -69,17 +72,17 @@ export async function renderViews(
     [options, ...views].forEach(checkOptions);
     const shots = views.map((view) => composeShot(opened.scene, view));
     const pictures: Bitmap[] = [];
+    if (shots.length === 0) return pictures;
+    const first = await opened.sceneAt(views[0], options.job);
     const drawAll = async (draw: Draw): Promise<void> => {
       for (const [index, shot] of shots.entries()) {
         options.job?.signal?.throwIfAborted();
-        pictures.push(await draw(await opened.sceneAt(views[index], options.job), shot));
+        pictures.push(
+          await draw(index ? await opened.sceneAt(views[index], options.job) : first, shot),
+        );
       }
     };
-    if (options.reference)
-      await drawAll((scene, { size, view }) => Promise.resolve(drawReference(scene, size, view)));
-    // Only this way can a map be larger than the device's largest image.
-    else if (shots.length < 2) await drawAll((scene, shot) => drawPicture(scene, shot, options));
-    else await withDrawing(opened.scene, shots[0].size, options, drawAll);
+    await withDrawing(first, shots[0], options, drawAll);
     return pictures;
   });
 }

@@ -9,6 +9,7 @@ const TOOLS = [
   program('xdotool', 'xdotool', 'xdotool', 'xdotool'),
   program('openbox', 'openbox', 'openbox', 'openbox'),
   program('xclip', 'xclip', 'xclip', 'xclip'),
+  program('ffmpeg', 'ffmpeg', 'ffmpeg', 'ffmpeg'),
   program('gcc', 'gcc', 'gcc', 'gcc'),
   {
     title: 'C headers',

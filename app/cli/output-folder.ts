@@ -4,15 +4,22 @@ import { join } from 'node:path';
 import { blame, FileError, UsageError } from '../core/errors.ts';
 import { counted } from '../core/text.ts';
 import { refuseToReplace } from '../formats/output-file.ts';
+import { isFilmPath } from '../headless/film.ts';
 
 const FILM = /\.(mp4|m4v|mov|webm|mkv|avi|wmv|flv|ogv|mpe?g|mxf|gif|apng)$/i;
 const PICTURE = /\.(png|jpe?g|webp|avif|heic|jxl|tiff?|exr|hdr|bmp|tga|pdf|zip)$/i;
 
+const isFolder = async (path: string): Promise<boolean> =>
+  !!(await stat(path).catch(() => undefined))?.isDirectory();
+
+export const namesFilm = async (output: string): Promise<boolean> =>
+  isFilmPath(output) && !(await isFolder(output));
+
 /** Refuses a name that was plainly meant for one file. */
 export async function checkFolderName(folder: string): Promise<void> {
   if (!FILM.test(folder) && !PICTURE.test(folder)) return;
-  if ((await stat(folder).catch(() => undefined))?.isDirectory()) return;
-  const advice = FILM.test(folder) ? '; ffmpeg can then make a film of them' : '';
+  if (await isFolder(folder)) return;
+  const advice = FILM.test(folder) ? '; render makes films that end in .mp4 or .webm' : '';
   throw new UsageError(`${folder}: -o names a folder here, for numbered PNGs${advice}`);
 }
 

@@ -1,6 +1,8 @@
 // Draws scenes with no window.
+import type { Camera } from '../core/camera.ts';
 import type { Bitmap } from '../core/colour.ts';
-import { checkpoint } from '../core/job.ts';
+import { sameSize, type Rectangle, type Size } from '../core/geometry.ts';
+import { checkpoint, type Job } from '../core/job.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 import { loaderFor, type RenderOptions } from '../project/loader.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -17,10 +19,42 @@ export const withRenderer = <T>(
   work: (renderer: Renderer) => T | Promise<T>,
 ): Promise<T> => withLoaded(loaderFor(scene, options), shape, options, work);
 
-/** Every device can make an image of this side, and it keeps a huge map's memory small. */
-const PIECE_SIDE = 2048;
+/** Every device can make an image of the first side. The second keeps a huge map's memory small. */
+const [TILE_SIDE, MAP_TILE_SIDE] = [4096, 2048];
 
-const pieceOf = (side: number): number => Math.ceil(side / Math.ceil(side / PIECE_SIDE));
+/** The size of the tiles in which a shot is drawn. Most shots are one tile. */
+export function tileSizeOf({ size, view }: Shot): Size {
+  const most = view.cameras[0].kind === 'flat' ? MAP_TILE_SIDE : TILE_SIDE;
+  const shareOf = (side: number): number => Math.ceil(side / Math.ceil(side / most));
+  return { width: shareOf(size.width), height: shareOf(size.height) };
+}
+
+/** The camera that sees only this rectangle of its picture. */
+function narrowed(camera: Camera, size: Size, tile: Rectangle): Camera {
+  const [x, width] = [tile.x / size.width, tile.width / size.width];
+  const [y, height] = [tile.y / size.height, tile.height / size.height];
+  if (camera.kind === 'flat') {
+    const all = camera.region;
+    const [stepX, stepY] = [all.width / size.width, all.height / size.height];
+    const region = {
+      x: all.x + tile.x * stepX,
+      y: all.y + tile.y * stepY,
+      width: tile.width * stepX,
+      height: tile.height * stepY,
+    };
+    return { ...camera, region };
+  }
+  const whole = camera.slopes;
+  const across = (share: number): number => whole.left + share * (whole.right - whole.left);
+  const down = (share: number): number => whole.top + share * (whole.bottom - whole.top);
+  const slopes = {
+    left: across(x),
+    right: across(x + width),
+    top: down(y),
+    bottom: down(y + height),
+  };
+  return { ...camera, slopes, whole };
+}
 
 function paste(from: Bitmap, to: Bitmap, left: number, top: number): void {
   const rowBytes = 4 * Math.min(from.width, to.width - left);
@@ -39,30 +73,27 @@ export function drawLayers(scene: Scene, shot: Shot, options: DrawOptions): Prom
   });
 }
 
-/** A map of any size is drawn in pieces, each with its own share of the region. */
-export async function drawPicture(scene: Scene, shot: Shot, options: DrawOptions): Promise<Bitmap> {
+/** Draws a picture of any size, through camera 0, of the scene that a renderer holds. */
+export async function drawOn(renderer: Renderer, shot: Shot, job: Job = {}): Promise<Bitmap> {
   const { size, view } = shot;
-  const [camera] = view.cameras;
-  if (camera.kind !== 'flat') return (await drawLayers(scene, shot, options))[0];
-
-  const piece = { width: pieceOf(size.width), height: pieceOf(size.height) };
+  const tile = tileSizeOf(shot);
+  renderer.resize(tile);
+  if (sameSize(tile, size)) {
+    renderer.render(view);
+    return renderer.capture()[0];
+  }
   const whole = { ...size, pixels: new Uint8Array(4 * size.width * size.height) };
-  const { x, y, width, height } = camera.region;
-  const [stepX, stepY] = [width / size.width, height / size.height];
-  await withRenderer(scene, { size: piece }, options, async (renderer) => {
-    for (let top = 0; top < size.height; top += piece.height) {
-      for (let left = 0; left < size.width; left += piece.width) {
-        const region = {
-          x: x + left * stepX,
-          y: y + top * stepY,
-          width: piece.width * stepX,
-          height: piece.height * stepY,
-        };
-        renderer.render({ ...view, cameras: [{ ...camera, region }] });
-        paste(renderer.capture()[0], whole, left, top);
-        await checkpoint(options.job ?? {}, 'Drawing', top / size.height);
-      }
+  for (let y = 0; y < size.height; y += tile.height) {
+    for (let x = 0; x < size.width; x += tile.width) {
+      await checkpoint(job, 'Drawing', (y + (tile.height * x) / size.width) / size.height);
+      renderer.render({ ...view, cameras: [narrowed(view.cameras[0], size, { x, y, ...tile })] });
+      paste(renderer.capture()[0], whole, x, y);
     }
-  });
+  }
   return whole;
 }
+
+export const drawPicture = (scene: Scene, shot: Shot, options: DrawOptions): Promise<Bitmap> =>
+  withRenderer(scene, { size: tileSizeOf(shot) }, options, (renderer) =>
+    drawOn(renderer, shot, options.job),
+  );

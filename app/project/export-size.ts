@@ -6,8 +6,8 @@ import { isShownBy } from '../scene/cut.ts';
 import { countIn } from '../scene/join.ts';
 import { sampleIndex } from '../scene/positions.ts';
 import { coefficientsOf, MOST_DEGREE } from '../scene/splats.ts';
-import { cloudsToExport, type ExportOptions } from './export.ts';
-import { hasTool, kindOf } from './kinds/kinds.ts';
+import { areSplats, cloudsToExport, type ExportOptions } from './export.ts';
+import { kindOf } from './kinds/kinds.ts';
 import type { Project } from './project.ts';
 
 export interface ExportSize {
@@ -59,7 +59,7 @@ export function exportSize(
     bytes: Math.round(HEADER + count * each),
     isExact: isFixed && counts.every(({ isExact }) => isExact),
   });
-  if (!clouds.some(({ cloud }) => hasTool(cloud, 'filter'))) {
+  if (!clouds.some(({ cloud }) => areSplats(cloud))) {
     // Doubles, a colour and an intensity. A file's own columns may be fewer, or more.
     return sized(24 + 3 + 4, false);
   }

@@ -12,13 +12,14 @@ import {
   writeConversion,
   type ConvertOptions,
 } from '../formats/convert/convert.ts';
-import type { Cloud } from '../formats/convert/edits.ts';
+import type { Cloud, Edits } from '../formats/convert/edits.ts';
 import { exportShown } from '../formats/convert/export-shown.ts';
 import { extrasOf, type Extras } from '../formats/convert/extras.ts';
 import { keptNotes } from '../formats/convert/kept.ts';
-import { PLY } from '../formats/convert/targets.ts';
+import { PLY, type Target } from '../formats/convert/targets.ts';
 import { framePosition, withProject, type OpenedFiles } from '../formats/open-together.ts';
 import { refuseToReplace } from '../formats/output-file.ts';
+import { withUp } from '../formats/ply/comments.ts';
 import { afterMoving } from '../formats/points/georeference.ts';
 import type { OpenedOnThread } from '../formats/thread/messages.ts';
 import { standingAxes, upOf } from '../scene/axes.ts';
@@ -42,6 +43,8 @@ export interface ExportOptions extends Omit<ConvertOptions, 'cut' | 'states' | '
   /** This object alone, in its place, and even if it is hidden. */
   readonly only?: number;
 }
+
+export const areSplats = (cloud: Cloud): boolean => hasTool(cloud, 'filter');
 
 export const cloudsToExport = ({ objects }: Project, scene: Scene, only?: number) =>
   cloudsIn(scene).filter(({ object }) =>
@@ -68,7 +71,7 @@ export async function shownStates(
 }
 
 function extrasOfAll(sources: readonly OpenedOnThread[], isMoved: boolean): Extras {
-  const all = [...new Set(sources)].map((source) => source.extras ?? extrasOf(source));
+  const all = sources.map((source) => source.extras ?? extrasOf(source));
   const names = [...new Set(all.flatMap((each) => each.names))];
   if (all.length === 1)
     return { names, comments: isMoved ? afterMoving(all[0].comments) : all[0].comments };
@@ -85,6 +88,85 @@ function leftOutNotes({ objects }: Project, scene: Scene, only?: number): string
     const hides = [State.HIDDEN, State.HIDDEN | State.SELECTED].some((s) => states?.includes(s));
     return hides ? `left out what is hidden of ${quoted(name)}` : [];
   });
+}
+
+interface Chosen extends Piece<Cloud> {
+  readonly object: number;
+  readonly source: OpenedOnThread;
+}
+
+/** Of all that the files hold, so that pieces which are exported one by one still meet. */
+const wholeSubjectOf = ({ scene, project }: OpenedFiles) =>
+  subjectIn(scene, { objects: project.objects.map(({ transform }) => ({ transform })) });
+
+/** What is drawn of each object, and its place once the scene stands as the user has it. */
+async function choose(opened: OpenedFiles, clouds: ReturnType<typeof cloudsIn>, job: Job) {
+  const { project, files } = opened;
+  const { world, up } = project;
+  const stood = transformOf(up ? standing(world, up, pivotOf(wholeSubjectOf(opened))) : {});
+  const pieces: Chosen[] = [];
+  for (const [index, { cloud, object }] of clouds.entries()) {
+    const { transform, grade, file } = project.objects[object];
+    pieces.push({
+      ...{ cloud, object, grade, source: files.get(file)! },
+      transform: followedBy(transform, stood),
+      ...(await shownStates(project, object, cloud, partOf(job, index, clouds.length))),
+    });
+  }
+  return pieces;
+}
+
+/** The edits that write a piece from its file's rows, which hold columns and digits that no scene does. */
+function editsOfRows(opened: OpenedFiles, piece: Chosen, target: Target, options: ExportOptions): Edits | undefined {
+  const { cloud, object, source, transform, grade, states } = piece;
+  const { project } = opened;
+  const { world, up } = project;
+  if (grade || source.sequence) return undefined;
+  if (source.ownAnchor) {
+    const isInPlace = [project.objects[object].transform, transformOf(options)].every(isIdentity);
+    return isInPlace ? editsFor(project, wholeSubjectOf(opened), piece, source) : undefined;
+  }
+  if (cloud.axes !== world.axes || !vec3.equals(cloud.up, world.up)) return undefined;
+  const keepsMore = areSplats(cloud)
+    ? source.format === 'ply' && target === PLY && isIdentity(transform) && !up
+    : !up || standingAxes(cloud) === cloud.axes;
+  // Any rotation says that the scene now stands on its axes' up.
+  const rotate = options.rotate ?? (up && vector());
+  return keepsMore ? { before: transform, states, rotate } : undefined;
+}
+
+async function writeJoined(
+  { project }: OpenedFiles,
+  pieces: readonly Chosen[],
+  output: string,
+  options: ExportOptions,
+  job: Job,
+): Promise<string[]> {
+  const target = targetOf(output, options);
+  const { axes } = project.world;
+  const world = project.up ? { axes, up: upOf(standingAxes(project.world)) } : project.world;
+  const joining = spanOf(job, 0, 0.3);
+  const scene = await blame<Cloud>(output, () =>
+    areSplats(pieces[0].cloud)
+      ? joinSplats(pieces as readonly Piece<SplatScene>[], world, options.shDegree ?? MOST_DEGREE, joining)
+      : joinPoints(pieces as readonly Piece<PointScene>[], world, joining),
+  );
+
+  const sources = [...new Set(pieces.map(({ source }) => source))];
+  const notes = sources.flatMap((each) =>
+    frameNotes(each, { frame: each.sequence && framePosition(each.sequence, options) }),
+  );
+  const filters = pieces.map(({ cloud }) => kindOf(cloud).details(cloud).antialiasVariance);
+  if (new Set(filters).size > 1)
+    notes.push("its objects have different anti-aliasing filters, and all now have the first one's");
+
+  const isMoved = pieces.some(({ source, transform }) => source.ownAnchor ?? !isIdentity(transform));
+  const { names, comments } = extrasOfAll(sources, isMoved);
+  // An up that the user chose is named, so that no reader guesses at it again.
+  const namesUp = project.up && target.keepsComments;
+  const extras = { names, comments: namesUp ? withUp(comments, upOf(PLY.axes)) : comments };
+  const conversion = { scene, extras, edits: options, target };
+  return [...notes, ...(await writeConversion(conversion, output, spanOf(job, 0.3, 1)))];
 }
 
 /** Returns the output's notes. If it fails or is cancelled, `output` is left as it was. */
@@ -106,75 +188,16 @@ export async function exportProject(
   if (clouds.some(({ cloud }) => kindOf(cloud) !== kind))
     throw new UsageError(`${output}: one file cannot hold both splats and points`);
 
-  // Of all that the files hold, so that pieces which are exported one by one still meet.
-  const whole = project.objects.map(({ transform }) => ({ transform }));
-  const subject = subjectIn(opened.scene, { objects: whole });
-  const stood = project.up ? standing(project.world, project.up, pivotOf(subject)) : {};
-  const pieces: (Piece<Cloud> & { object: number })[] = [];
-  for (const [index, { cloud, object }] of clouds.entries()) {
-    const choosing = partOf(partOf(job, 0, 8), index, clouds.length);
-    const { transform, grade } = project.objects[object];
-    pieces.push({
-      ...{ cloud, object, grade, transform: followedBy(transform, transformOf(stood)) },
-      ...(await shownStates(project, object, cloud, choosing)),
-    });
-  }
+  const chosen = await choose(opened, clouds, spanOf(job, 0, 0.1));
   const all = countIn(clouds.map(({ cloud }) => cloud));
-  const kept = await blame(output, () => keptNotes(kind.unit, all, countIn(pieces)));
-  const notes = leftOutNotes(project, scene, options.only);
-  const sources = clouds.map(({ object }) => opened.files.get(project.objects[object].file)!);
-  const areSplats = hasTool(clouds[0].cloud, 'filter');
-  const rest = spanOf(job, 1 / 8, 1);
-
-  // One file's own rows hold columns and digits that no scene does.
-  const [{ cloud, object, transform, grade, states }] = pieces;
-  const [source] = sources;
-  const isAlone = pieces.length === 1 && !grade && !source.sequence;
-  const isUpright = cloud.axes === project.world.axes && vec3.equals(cloud.up, project.world.up);
-  const copiesRows = source.format === 'ply' && target === PLY && isIdentity(transform);
-  if (isAlone && isUpright && (copiesRows || !areSplats)) {
-    const rotate = options.rotate ?? (stood.rotate && vector());
-    const edits = !source.ownAnchor
-      ? { before: transform, states, rotate }
-      : isIdentity(project.objects[object].transform) &&
-        isIdentity(transformOf(options)) &&
-        editsFor(project, subject, { cloud, object }, source);
-    const reading = { ...source.options, ...options };
-    if (edits)
-      return [
-        ...(await exportShown(source, cloud, output, { ...reading, ...edits }, rest)),
-        ...notes,
-      ];
-  }
-
-  const world = stood.rotate
-    ? { ...project.world, up: upOf(standingAxes(project.world)) }
-    : project.world;
-  const joining = partOf(rest, 0, 3);
-  const filled = pieces.filter(({ count }) => count > 0);
-  const joined = await blame<Cloud>(output, () =>
-    areSplats
-      ? joinSplats(filled as Piece<SplatScene>[], world, options.shDegree ?? MOST_DEGREE, joining)
-      : joinPoints(filled as Piece<PointScene>[], world, joining),
-  );
-  if (new Set(filled.map(({ cloud }) => kind.details(cloud).antialiasVariance)).size > 1)
-    notes.push(
-      "its objects were trained with different anti-aliasing filters, and all now have the first one's",
-    );
-  for (const each of new Set(sources))
-    notes.push(
-      ...frameNotes(each, { frame: each.sequence && framePosition(each.sequence, options) }),
-    );
-  const isMoved = !!source.ownAnchor || pieces.some((piece) => !isIdentity(piece.transform));
-  const conversion = {
-    scene: joined,
-    extras: extrasOfAll(sources, isMoved),
-    edits: options,
-    target,
-  };
-  return [
-    ...kept,
-    ...notes,
-    ...(await writeConversion(conversion, output, spanOf(rest, 1 / 3, 1))),
-  ];
+  const kept = await blame(output, () => keptNotes(kind.unit, all, countIn(chosen)));
+  const leftOut = leftOutNotes(project, scene, options.only);
+  const pieces = chosen.filter(({ count }) => count > 0);
+  const [{ source, cloud }] = pieces;
+  const edits = pieces.length === 1 && editsOfRows(opened, pieces[0], target, options);
+  const writing = spanOf(job, 0.1, 1);
+  if (!edits)
+    return [...kept, ...leftOut, ...(await writeJoined(opened, pieces, output, options, writing))];
+  const ofRows = { ...options, ...source.options, ...edits };
+  return [...leftOut, ...(await exportShown(source, cloud, output, ofRows, writing))];
 }

@@ -58,7 +58,11 @@ const PICTURE = {
     'the moment of an animation (default: 0)',
     values.notNegative,
   ),
-  fps: setting('--fps <n>', 'the rate of a splat sequence (default: 20)', values.positive),
+  fps: setting(
+    '--fps <n>',
+    'the rate of a splat sequence (default: 20) or of a film (30)',
+    values.positive,
+  ),
   mode: setting(
     '--show <mode>',
     `what to draw: ${VIEW_MODES.join(', ')}`,

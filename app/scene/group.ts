@@ -3,6 +3,7 @@ import { UsageError } from '../core/errors.ts';
 import { IDENTITY, type Box, type Transform } from '../core/geometry.ts';
 import type { SceneObject } from '../core/view.ts';
 import { standingAxes } from './axes.ts';
+import { shownUp } from './placed.ts';
 import { boundsOf, mapAxes } from './positions.ts';
 import type { Project, ProjectObject, World } from './project.ts';
 import type { Asset, GroupScene, Scene } from './scene.ts';
@@ -38,11 +39,14 @@ export function asPart(asset: Asset): Part {
 
 /** A map's Y is down, as PLY's is. */
 export const worldOf = (first: Asset): World =>
-  first.kind === 'tiles' ? { axes: 'RDF', up: [0, -1, 0] } : { axes: first.axes, up: first.up };
+  first.kind === 'tiles' ? { axes: 'RDF', up: [0, -1, 0] } : { axes: first.axes, up: first.up, foundUp: first.foundUp };
 
 function uprightIn(world: World, part: Asset): Transform {
-  const [own, axes] = [standingAxes(worldOf(part)), standingAxes(world)];
-  return own === axes ? IDENTITY : changeOfAxes(own, axes);
+  const own = worldOf(part);
+  // Files of one convention may be parts of one place, which no guess may turn apart.
+  if (standingAxes(own) === standingAxes(world)) return IDENTITY;
+  const [from, to] = [own, world].map((each) => standingAxes({ ...each, up: shownUp(each) }));
+  return from === to ? IDENTITY : changeOfAxes(from, to);
 }
 
 /** `name`, numbered if one of `others` has it. */
@@ -76,7 +80,7 @@ function cornersOf(part: Part) {
   return Array.from({ length: 8 }, (_, i) => mapAxes((k) => ((i >> k) & 1 ? max : min)[k]));
 }
 
-function groupOf(parts: Part[], transforms: Transform[], world: World, up = world.up): GroupScene {
+function groupOf(parts: Part[], transforms: Transform[], world: World, up = shownUp(world)): GroupScene {
   const axes = standingAxes(world);
   const origin = transformPoint(transforms[0], parts[0].origin);
   const corners = parts.flatMap((part, index) =>

@@ -39,7 +39,7 @@ const ofOffsets = (piece: Piece<Placed>, origin: Vec3): Transform => ({
 /** The first piece gives the filter, the sort key and the blend space, as it does in a picture. */
 export async function joinSplats(
   pieces: readonly Piece<SplatScene>[],
-  { axes, up }: World,
+  { axes, up, foundUp }: World,
   mostDegree: number,
   job: Job,
 ): Promise<SplatScene> {
@@ -49,7 +49,7 @@ export async function joinSplats(
   const origin = originOf(pieces[0]);
   const joined = {
     ...allocateSplats(countIn(pieces), degree),
-    ...{ origin, axes, up, antialiasVariance, sortsByDistance, isLinear },
+    ...{ origin, axes, up, foundUp, antialiasVariance, sortsByDistance, isLinear },
   };
   let next = 0;
   for (const [index, piece] of pieces.entries()) {
@@ -71,7 +71,7 @@ export async function joinSplats(
 /** Where any piece has colours or a grade, those with none get the colours that they are drawn in. */
 export async function joinPoints(
   pieces: readonly Piece<PointScene>[],
-  { axes, up }: World,
+  { axes, up, foundUp }: World,
   job: Job,
 ): Promise<PointScene> {
   const count = countIn(pieces);
@@ -107,5 +107,5 @@ export async function joinPoints(
       movePositions(positions.subarray(3 * start, 3 * next), ofOffsets(piece, origin));
     });
   }
-  return { kind: 'points', count, origin, axes, up, positions, colours, intensities };
+  return { kind: 'points', count, origin, axes, up, foundUp, positions, colours, intensities };
 }

@@ -30,6 +30,7 @@ function carryBack(from: PerspectiveCamera, transform: Transform, to: Perspectiv
   turnBack(transform, from.down, scale, to.down);
   turnBack(transform, from.forward, scale, to.forward);
   Object.assign(to.slopes, from.slopes);
+  to.whole = from.whole;
   to.near = from.near;
 }
 

@@ -26,6 +26,8 @@ export interface SavedView {
 export interface World {
   readonly axes: Axes;
   readonly up: Vec3;
+  /** As `Placed` has it: a guess, which only the picture and an export for Blender follow. */
+  readonly foundUp?: Vec3;
   /** For points in longitude and latitude: the place that x and y are metres from. */
   readonly anchor?: readonly [longitude: number, latitude: number];
 }

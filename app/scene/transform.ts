@@ -140,6 +140,8 @@ export function splatMover(transform: Transform, degree: number): (splats: Splat
 const placeAfter = (transform: Transform, { origin, up }: Placed) => ({
   origin: transformPoint(transform, origin),
   up: transformDirection(transform, up),
+  foundUp: undefined,
+  firstCamera: undefined,
 });
 
 /** Rewrites the scene's arrays, and returns the scene that they now belong to. */

@@ -99,7 +99,7 @@ describe('a used folder', () => {
     expect(filesIn(cwd).sort()).toEqual([...written, 'notes.txt']);
   });
 
-  test.each(['t.mp4', 't.WEBM', 't.png'])('is not made under the name %s', (name) => {
+  test.each(['t.mov', 't.GIF', 't.png'])('is not made under the name %s', (name) => {
     const cwd = folderWith();
     expectFailure(run(`${SERIES} 2 -o ${name}`, cwd), 2, /names a folder/);
     expect(readdirSync(cwd)).toEqual([]);

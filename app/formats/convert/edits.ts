@@ -4,9 +4,11 @@ import { FileError } from '../../core/errors.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
+import { numberWhere } from '../../core/values.ts';
 import { standingAxes, upOf } from '../../scene/axes.ts';
 import { inBatches } from '../../scene/batches.ts';
 import { keepSplatsInPlace, keepsSplat, type Removal } from '../../scene/cut.ts';
+import { shownUp } from '../../scene/placed.ts';
 import type { PointScene } from '../../scene/points.ts';
 import { recolourInPlace } from '../../scene/recolour.ts';
 import type { FrameOptions } from '../../scene/sequence.ts';
@@ -23,8 +25,12 @@ import {
 } from '../../scene/transform.ts';
 import type { OpenOptions } from '../format.ts';
 import { FLOAT32_MAX } from '../splat-contents.ts';
-import { needsDoubles, type Destination } from '../writer.ts';
+import { needsDoubles, SPZ_VERSIONS, type Destination } from '../writer.ts';
 import type { Target } from './targets.ts';
+
+export const spzVersion = numberWhere(SPZ_VERSIONS.join(' or '), (value) =>
+  SPZ_VERSIONS.some((version) => version === value),
+);
 
 export const PROGRAMS = ['blender', 'blender-lean'] as const;
 
@@ -96,14 +102,19 @@ export function translationToZero(point: Vec3, placement: Placement): Vec3 {
 const fitsFloats = (values: Float32Array | Vec3): boolean =>
   values.every((value) => Math.abs(value) < FLOAT32_MAX);
 
+/** Blender has only one up, so there even a guess at the scene's is better than none. */
+export const asStoodBy = <Of extends Cloud>(edits: Edits, scene: Of): Of =>
+  edits.for && !edits.rotate ? { ...scene, up: shownUp(scene) } : scene;
+
 /** Moves the scene as asked, and then into the target's axes. */
 export async function placeScene(
-  scene: SplatScene,
+  given: SplatScene,
   edits: Edits,
   target: Target,
   notes: string[],
   job: Job,
 ): Promise<SplatScene> {
+  const scene = asStoodBy(edits, given);
   let { rotate } = edits;
   const standing = standingAxes(scene);
   const isTilted = !vec3.equals(scene.up, upOf(standing));

@@ -29,7 +29,7 @@ import { MAP_DISTANCE } from '../points/missing-returns.ts';
 import type { Survey, TakeRows } from '../points/table.ts';
 import { FLOAT32_MAX } from '../splat-contents.ts';
 import { needsDoubles, type Destination } from '../writer.ts';
-import { listed, type Edits } from './edits.ts';
+import { asStoodBy, listed, type Edits } from './edits.ts';
 import { droppedNotes } from './extras.ts';
 import { keptNotes } from './kept.ts';
 import type { Target } from './targets.ts';
@@ -149,7 +149,7 @@ export async function writePoints(
     for (let point = first; point < end; point++) count += Number(keeps(point));
   });
   const notes = [...keptNotes('point', scene.count, count), ...rows.notes];
-  const { transform, up } = placementOf(scene, edits, target, notes);
+  const { transform, up } = placementOf(asStoodBy(edits, scene), edits, target, notes);
   requireReopenable(scene, transform);
 
   const { properties } = rows;

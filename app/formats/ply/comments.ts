@@ -53,7 +53,10 @@ export const withUp = (comments: readonly string[], up: Vec3): string[] => [
 /** The comments for an export: those of its source, brought up to date with the scene. */
 export function commentsFor(scene: SplatScene, earlier: readonly string[]): string[] {
   const { up, antialiasVariance: variance } = scene;
-  const comments = vec3.equals(up, upOf('RDF')) ? withoutUp(earlier) : withUp(earlier, up);
+  // The usual up is named only where it was before, which spares a reader a guess.
+  const named = upIn(earlier);
+  const isImplied = vec3.equals(up, upOf('RDF')) && !(named && vec3.equals(named, up));
+  const comments = isImplied ? withoutUp(earlier) : withUp(earlier, up);
   if (variance !== undefined && variance !== antialiasVarianceIn(comments)) {
     comments.push('SplatRenderMode: mip');
     if (variance !== antialiasVarianceIn(comments)) comments.push(`kernel_size=${variance}`);

@@ -86,6 +86,7 @@ export const STORED = HEADING.extend({
   world: z.object({
     axes,
     up: direction,
+    foundUp: direction.optional(),
     anchor: z
       .tuple([number.min(-360).max(360), number.gt(-90).lt(90)])
       .readonly()
