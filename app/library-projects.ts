@@ -79,7 +79,7 @@ export async function saveProject(
   return save(path, opened, opened.project, options.job);
 }
 
-export interface FilmOptions extends ShotOptions, Omit<SeriesOptions, 'choices' | 'playRate'> {
+export interface FilmOptions extends ShotOptions, Omit<SeriesOptions, 'choices' | 'playRate' | 'seconds'> {
   /** So many frames in one turn about the target, in place of the project's path. */
   readonly turntable?: number;
   /** Moves an animation on with each frame. */

@@ -2,8 +2,9 @@ import { Command, Option } from 'commander';
 import * as values from '../core/values.ts';
 import type { Cut } from '../core/view.ts';
 import type { ConvertOptions } from '../formats/convert/convert.ts';
-import { PROGRAMS, spzVersion } from '../formats/convert/edits.ts';
+import { PROGRAMS } from '../formats/convert/edits.ts';
 import { OUTPUT_ENDINGS } from '../formats/convert/targets.ts';
+import { SPZ_VERSIONS } from '../formats/writer.ts';
 import { convertFiles } from '../project/convert-files.ts';
 import { positionAt } from '../scene/sequence.ts';
 import { examples, tell, withProgress } from './output.ts';
@@ -14,6 +15,10 @@ interface Flags extends Omit<ConvertOptions, 'cut'>, Cut {
   readonly time?: number;
   readonly fps?: number;
 }
+
+const spzVersion = values.numberWhere(SPZ_VERSIONS.join(' or '), (value) =>
+  SPZ_VERSIONS.some((version) => version === value),
+);
 
 export const command = new Command('convert')
   .description('clean, turn, join and rewrite splats or points; needs no Vulkan')

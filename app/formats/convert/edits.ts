@@ -4,7 +4,6 @@ import { FileError } from '../../core/errors.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/text.ts';
-import { numberWhere } from '../../core/values.ts';
 import { standingAxes, upOf } from '../../scene/axes.ts';
 import { inBatches } from '../../scene/batches.ts';
 import { keepSplatsInPlace, keepsSplat, type Removal } from '../../scene/cut.ts';
@@ -25,12 +24,8 @@ import {
 } from '../../scene/transform.ts';
 import type { OpenOptions } from '../format.ts';
 import { FLOAT32_MAX } from '../splat-contents.ts';
-import { needsDoubles, SPZ_VERSIONS, type Destination } from '../writer.ts';
+import { needsDoubles, type Destination } from '../writer.ts';
 import type { Target } from './targets.ts';
-
-export const spzVersion = numberWhere(SPZ_VERSIONS.join(' or '), (value) =>
-  SPZ_VERSIONS.some((version) => version === value),
-);
 
 export const PROGRAMS = ['blender', 'blender-lean'] as const;
 
