@@ -3,12 +3,14 @@ import { inspect } from 'node:util';
 import type { Bitmap } from './core/colour.ts';
 import { UsageError } from './core/errors.ts';
 import * as values from './core/values.ts';
-import { PROGRAMS, spzVersion } from './formats/convert/edits.ts';
+import { DECIMATION } from './formats/convert/decimation.ts';
+import { PROGRAMS } from './formats/convert/edits.ts';
 import type { OpenedFiles } from './formats/open-together.ts';
+import { SOG_VERSIONS, SPZ_VERSIONS } from './formats/writer.ts';
 import { CUT, SETTINGS } from './project/settings.ts';
 import { COLOUR_RANGES } from './scene/grade.ts';
 
-type Check = Pick<values.Value<unknown>, 'expected' | 'expectedOfPrograms' | 'allows'>;
+export type Check = Pick<values.Value<unknown>, 'expected' | 'expectedOfPrograms' | 'allows'>;
 
 const checksOf = (settings: Record<string, { value: Check }>): [string, Check][] =>
   Object.entries(settings).map(([name, { value }]) => [name, value]);
@@ -18,7 +20,7 @@ const ANY_OBJECT: Check = {
   allows: (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
 };
 
-function check(name: string, value: unknown, rule: Check): void {
+export function check(name: string, value: unknown, rule: Check): void {
   if (rule.allows(value)) return;
   const given = inspect(value, {
     breakLength: Infinity,
@@ -81,15 +83,21 @@ const OF_A_CONVERSION = new Map<string, Check>([
   ['removeFloaters', values.yesOrNo],
   ['overwrite', values.yesOrNo],
   ['for', values.oneOf(PROGRAMS)],
-  ['spzVersion', spzVersion],
+  ['decimate', DECIMATION],
+  ['spzVersion', values.numberAmong(SPZ_VERSIONS)],
+  ['sogVersion', values.numberAmong(SOG_VERSIONS)],
 ]);
 
-export const checkConvertOptions = (options: object): void => checkAgainst(options, OF_A_CONVERSION);
+export const checkConvertOptions = (options: object): void =>
+  checkAgainst(options, OF_A_CONVERSION);
 
 const FRAMES: Check = {
   expected: '[first, end], with the end past the first',
   allows: (value) =>
-    values.areNumbers(value, 2) && value.every(Number.isInteger) && value[0] >= 0 && value[0] < value[1],
+    values.areNumbers(value, 2) &&
+    value.every(Number.isInteger) &&
+    value[0] >= 0 &&
+    value[0] < value[1],
 };
 
 const OF_A_FILM = new Map<string, Check>([
@@ -107,7 +115,10 @@ const OF_AN_OBJECT = new Map<string, Check>([
   ['isHidden', values.yesOrNo],
   ...Object.entries(COLOUR_RANGES).map(([name, [least, most]]): [string, Check] => [
     name,
-    values.numberWhere(`a number from ${least} to ${most}`, (value) => value >= least && value <= most),
+    values.numberWhere(
+      `a number from ${least} to ${most}`,
+      (value) => value >= least && value <= most,
+    ),
   ]),
 ]);
 

@@ -2,9 +2,10 @@ import { Command, Option } from 'commander';
 import * as values from '../core/values.ts';
 import type { Cut } from '../core/view.ts';
 import type { ConvertOptions } from '../formats/convert/convert.ts';
+import { DECIMATION } from '../formats/convert/decimation.ts';
 import { PROGRAMS } from '../formats/convert/edits.ts';
 import { OUTPUT_ENDINGS } from '../formats/convert/targets.ts';
-import { SPZ_VERSIONS } from '../formats/writer.ts';
+import { SOG_VERSIONS, SPZ_VERSIONS } from '../formats/writer.ts';
 import { convertFiles } from '../project/convert-files.ts';
 import { positionAt } from '../scene/sequence.ts';
 import { examples, tell, withProgress } from './output.ts';
@@ -16,9 +17,7 @@ interface Flags extends Omit<ConvertOptions, 'cut'>, Cut {
   readonly fps?: number;
 }
 
-const spzVersion = values.numberWhere(SPZ_VERSIONS.join(' or '), (value) =>
-  SPZ_VERSIONS.some((version) => version === value),
-);
+const versionIn = (versions: readonly number[]) => parserOf(values.numberAmong(versions));
 
 export const command = new Command('convert')
   .description('clean, turn, join and rewrite splats or points; needs no Vulkan')
@@ -44,6 +43,7 @@ export const command = new Command('convert')
   .addOption(flagFor('minOpacity'))
   .addOption(flagFor('maxSize'))
   .addOption(flagFor('shDegree', 'the highest band of harmonics to keep'))
+  .option('--decimate <n|n%>', 'merge splats down to at most so many', parserOf(DECIMATION))
   .option('--scale <factor>', 'resize about zero', parserOf(values.positive))
   .option('--rotate <x,y,z>', 'degrees about X, then Y, then Z', parserOf(values.point))
   .option('--translate <x,y,z>', 'move', parserOf(values.point))
@@ -52,12 +52,15 @@ export const command = new Command('convert')
   .addOption(
     oneOf('--for <program>', 'a PLY with Z up: of all 62 properties, or with no padding', PROGRAMS),
   )
-  .option('--spz-version <n>', '2 suits older readers (default: 3)', parserOf(spzVersion))
+  .option('--spz-version <n>', '2 suits older readers (default: 3)', versionIn(SPZ_VERSIONS))
+  .option('--sog-version <n>', '2 suits older readers (default: 3)', versionIn(SOG_VERSIONS))
   .optionsGroup('Options:')
   .addHelpText(
     'after',
     examples(
       'vitrail convert scan.ply scan.spz',
+      'vitrail convert scan.ply web.sog --decimate 25%',
+      'vitrail convert town.ply town/lod-meta.json',
       'vitrail convert scan.ply statue.ply --crop -1,-2,-1,1,0.1,1 --for blender',
       'vitrail convert room.ply chair.spz both.ply --remove-floaters',
       'vitrail convert garden.vitrail garden.ply --for blender-lean',

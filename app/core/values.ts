@@ -53,6 +53,9 @@ export const wholeNumber = (least: number, most: number): Value<number> =>
     (value) => Number.isInteger(value) && value >= least && value <= most,
   );
 
+export const numberAmong = (choices: readonly number[]): Value<number> =>
+  numberWhere(choices.join(' or '), (value) => choices.includes(value));
+
 export const word: Value<string> = {
   expected: 'a string',
   parse: (text) => text,

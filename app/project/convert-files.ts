@@ -31,6 +31,7 @@ const ONLY_EXPORTED = {
   hideBackground: '--hide-background',
   for: '--for',
   spzVersion: '--spz-version',
+  sogVersion: '--sog-version',
   decimate: '--decimate',
 };
 

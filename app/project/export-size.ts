@@ -1,6 +1,7 @@
 // How large an export will be, quickly enough to say as the user chooses.
 import type { Cloud } from '../formats/convert/edits.ts';
 import { targetOf } from '../formats/convert/convert.ts';
+import { countAfter } from '../formats/convert/decimation.ts';
 import { withProject, type OpenedFiles } from '../formats/open-together.ts';
 import { isShownBy } from '../scene/cut.ts';
 import { countIn } from '../scene/join.ts';
@@ -27,7 +28,7 @@ const FIXED: Partial<Record<string, readonly [number, number]>> = {
 
 /** As real scans come out. */
 const SPZ = [16, 0.3] as const;
-const SOG = [13, 0.1] as const;
+const SOG = [13, 0.15] as const;
 
 const CLASSIC_ROW = 62 * 4;
 const HEADER = 1000;
@@ -53,7 +54,7 @@ export function exportSize(
   const { ending, mostDegree } = targetOf(output, options);
   const clouds = cloudsToExport(project, withProject(opened, project).scene, options.only);
   const counts = clouds.map(({ cloud, object }) => countShown(project, object, cloud));
-  const count = countIn(counts);
+  const count = countAfter(countIn(counts), options.decimate);
   const sized = (each: number, isFixed: boolean): ExportSize => ({
     count,
     bytes: Math.round(HEADER + count * each),
@@ -67,5 +68,7 @@ export function exportSize(
   const own = Math.max(...clouds.map(({ cloud }) => kindOf(cloud).details(cloud).shDegree ?? 0));
   const degree = Math.min(own, mostDegree, options.shDegree ?? MOST_DEGREE);
   const [base, perValue] = FIXED[ending] ?? (ending === '.spz' ? SPZ : SOG);
-  return sized(base + perValue * 3 * (coefficientsOf(degree) - 1), ending in FIXED);
+  const each = base + perValue * 3 * (coefficientsOf(degree) - 1);
+  // Its coarser levels add up to as much again.
+  return ending.endsWith('.json') ? sized(2 * each, false) : sized(each, ending in FIXED);
 }

@@ -23,7 +23,7 @@ export interface ConvertOptions extends Edits {
 }
 
 export function targetOf(output: string, edits: Edits): Target {
-  const target = targetFor(output, edits.for !== undefined);
+  const target = targetFor(output, edits.for !== undefined, edits.sogVersion);
   return edits.for === 'blender-lean' ? { ...target, writeSplats: writeSplatPly } : target;
 }
 

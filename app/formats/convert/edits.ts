@@ -3,7 +3,6 @@ import { vec3 } from 'gl-matrix';
 import { FileError } from '../../core/errors.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
-import { counted } from '../../core/text.ts';
 import { standingAxes, upOf } from '../../scene/axes.ts';
 import { inBatches } from '../../scene/batches.ts';
 import { keepSplatsInPlace, keepsSplat, type Removal } from '../../scene/cut.ts';
@@ -25,19 +24,26 @@ import {
 import type { OpenOptions } from '../format.ts';
 import { FLOAT32_MAX } from '../splat-contents.ts';
 import { needsDoubles, type Destination } from '../writer.ts';
+import type { Decimation } from './decimation.ts';
 import type { Target } from './targets.ts';
 
 export const PROGRAMS = ['blender', 'blender-lean'] as const;
 
 /** All in the input's own coordinates. The cut comes first, and the change of axes last. */
 export interface Edits
-  extends Removal, Placement, OpenOptions, FrameOptions, Pick<Destination, 'spzVersion'> {
+  extends
+    Removal,
+    Placement,
+    OpenOptions,
+    FrameOptions,
+    Pick<Destination, 'spzVersion' | 'sogVersion'> {
   /** The highest band of harmonics to keep. */
   readonly shDegree?: number;
   /** The position in a sequence, as `Sequence.frameAt` takes it. */
   readonly frame?: number;
   /** The lean PLY has no normals, and only the harmonics that the scene has. */
   readonly for?: (typeof PROGRAMS)[number];
+  readonly decimate?: Decimation;
   readonly removeFloaters?: boolean;
 }
 
@@ -45,17 +51,6 @@ export type Cloud = SplatScene | PointScene;
 
 export const listed = (point: Vec3): string =>
   point.map((value) => Number(value.toFixed(4))).join(',');
-
-/** Returns how many were above 1. */
-function clampOpacities({ opacities }: SplatScene): number {
-  let clamped = 0;
-  for (let splat = 0; splat < opacities.length; splat++) {
-    if (opacities[splat] <= 1) continue;
-    opacities[splat] = 1;
-    clamped++;
-  }
-  return clamped;
-}
 
 export async function cutScene(
   scene: SplatScene,
@@ -72,12 +67,6 @@ export async function cutScene(
     );
   }
   const kept = await keepSplatsInPlace(scene, keeps, job, Math.min(shDegree, target.mostDegree));
-  const clamped = target.keepsSolidCores ? 0 : clampOpacities(kept);
-  if (clamped > 0) {
-    notes.push(
-      `clamped the opacity of ${counted(clamped, 'splat')} to 1, so surfaces look thinner; a plain .ply keeps it`,
-    );
-  }
   if (!kept.isLinear || target.keepsLinearColour) return kept;
   await inBatches(kept.count, job, 'Recolouring', (first, end) =>
     recolourInPlace(splatsBetween(kept, first, end), 'encoded'),

@@ -32,7 +32,7 @@ describe('opacity_linear', () => {
   test.each([{}, { scale: 2 }])('is kept in a PLY, with the edits %j', async (edits) => {
     const { path, notes } = await converted(input(), 'a.ply', edits);
     expectClose((await openScene(path)).scene.opacities, [0.25, 1.5]);
-    expect(notes).not.toMatch('clamped');
+    expect(notes).not.toMatch('widened');
   });
 
   test('is written only where an opacity passes 1', async () => {
@@ -47,10 +47,10 @@ describe('opacity_linear', () => {
     ['a.spz', {}],
     ['a.splat', {}],
     ['a.glb', {}],
-  ])('is clamped in %s %j, with a note', async (name, edits) => {
+  ])('becomes width in %s %j, with a note', async (name, edits) => {
     const { path, notes } = await converted(input(), name, edits);
     expectClose((await openScene(path)).scene.opacities.toSorted(), [0.25, 1], 1 / 510);
-    expect(notes).toMatch('clamped the opacity of 1 splat to 1');
+    expect(notes).toMatch('widened 1 splat');
     expect(headerOf(path)).not.toMatch('opacity_linear');
   });
 
