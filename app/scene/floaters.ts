@@ -179,7 +179,9 @@ export async function findFloaters(
   for (let round = 1; found.count > suspicious; round++) {
     const part = spanOf(job, 1 - 0.2 / round, 1 - 0.2 / (round + 1));
     const fewer = await floatersAt(cloud, keeps, (leniency *= 2), part);
-    if (fewer.count > 0.5 * found.count) break;
+    // The more it would take, the less likely it is that all of that floats.
+    const holding = found.count > 4 * suspicious ? 0.75 : 0.5;
+    if (fewer.count > holding * found.count) break;
     found = fewer;
   }
   return found;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { FileError } from '../../dist/core/errors.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { readCameras } from '../../dist/formats/cameras/read.js';
+import { openTogether } from '../../dist/formats/open-together.js';
 import { openScene } from '../../dist/formats/open.js';
 import { summarise } from '../../dist/project/summary.js';
 import { useDirectFileCalls } from './direct-files.js';
@@ -12,7 +13,7 @@ import { mutate, nudge } from './mutate.js';
 
 async function use(path, format) {
   if (format === 'cameras') return void (await readCameras(path));
-  const opened = await openScene(path);
+  const opened = await (format === 'project' ? openTogether([path]) : openScene(path));
   summarise(opened);
   await opened.sequence?.frameAt(0.5, { trails: true });
 }

@@ -3,6 +3,9 @@ import { addPictureFlags, pictureOptionsOf } from '../../app/cli/picture-flags.t
 import { SETTINGS, wordsFor } from '../../app/project/settings.ts';
 
 const EXAMPLES = {
+  savedView: 'Front door',
+  find: new Set(['scans', 'old scans']),
+  acceptChanged: true,
   size: { width: 30, height: 20 },
   background: [1, 0, 0, 1],
   seconds: 1.5,
