@@ -4,7 +4,14 @@ import type { Job } from './core/job.ts';
 import type { ConvertOptions as AllConvertOptions } from './formats/convert/convert.ts';
 import { withProject, type OpenedFiles } from './formats/open-together.ts';
 import type { Placement } from './scene/transform.ts';
-import { checkChanges, checkConvertOptions, checkFilmOptions, checkJob, checkOpened, checkPaths } from './library-checks.ts';
+import {
+  checkChanges,
+  checkConvertOptions,
+  checkFilmOptions,
+  checkJob,
+  checkOpened,
+  checkPaths,
+} from './library-checks.ts';
 import { film as encodeFilm, FILM_FPS } from './headless/film.ts';
 import { pathSeries, turntableSeries, type SeriesOptions } from './headless/series.ts';
 import { colouring } from './project/commands.ts';
@@ -42,11 +49,16 @@ export interface ProjectChanges extends Partial<Pick<Project, 'cut' | 'up' | 'vi
   readonly objects?: Readonly<Record<number, ObjectChanges>>;
 }
 
-function changing({ project, scene }: OpenedFiles, object: number, changes: ObjectChanges): Command {
+function changing(
+  { project, scene }: OpenedFiles,
+  object: number,
+  changes: ObjectChanges,
+): Command {
   const before = project.objects[object];
   const { name = before.name, isHidden = before.isHidden } = changes;
   const colour = { ...NEUTRAL, ...before.colour };
-  for (const key of Object.keys(colour) as (keyof Colour)[]) colour[key] = changes[key] ?? colour[key];
+  for (const key of Object.keys(colour) as (keyof Colour)[])
+    colour[key] = changes[key] ?? colour[key];
   return together([
     { type: 'rename', object, name },
     { type: 'hide', object, isHidden },
@@ -79,7 +91,8 @@ export async function saveProject(
   return save(path, opened, opened.project, options.job);
 }
 
-export interface FilmOptions extends ShotOptions, Omit<SeriesOptions, 'choices' | 'playRate' | 'seconds'> {
+export interface FilmOptions
+  extends ShotOptions, Omit<SeriesOptions, 'choices' | 'playRate' | 'seconds'> {
   /** So many frames in one turn about the target, in place of the project's path. */
   readonly turntable?: number;
   /** Moves an animation on with each frame. */
@@ -98,7 +111,10 @@ export async function film(
   const { turntable, play, fps = FILM_FPS } = options;
   const shot = await blame(opened.path, () => composeShot(opened.scene, options));
   const way = opened.project.path;
-  const series = turntable ? turntableSeries(shot, turntable) : way && pathSeries(shot, way, fps);
-  if (!series) throw new UsageError(`${opened.path} has no camera path; give it one, or a turntable`);
+  const series = turntable
+    ? turntableSeries(shot, turntable)
+    : way && pathSeries(shot, way, fps, options.near);
+  if (!series)
+    throw new UsageError(`${opened.path} has no camera path; give it one, or a turntable`);
   return encodeFilm(opened, series, path, { ...options, playRate: play ? fps : undefined });
 }

@@ -10,6 +10,7 @@ import { promisify } from 'node:util';
 import { psnr } from '../app/core/difference.ts';
 import { sameSize, sizeText } from '../app/core/geometry.ts';
 import { readImage } from '../app/formats/image.ts';
+import { floaterChecks } from './corpus/floaters.ts';
 import { pointChecks } from './corpus/points.ts';
 import { mapChecks } from './corpus/reported-maps.ts';
 import { meshChecks } from './corpus/reported-meshes.ts';
@@ -66,6 +67,7 @@ const reportedChecks = [mapChecks, meshChecks, pointChecks, splatChecks].flatMap
 );
 const queue = [
   ...pictureChecks,
+  ...(wanted.length === 0 || wanted.includes('floaters') ? floaterChecks(corpus) : []),
   ...(wanted.length === 0 || wanted.includes('reported') ? reportedChecks : []),
 ];
 const total = queue.length;

@@ -76,7 +76,7 @@ async function seriesOf(
   const base = composeShot(opened.scene, options);
   if (turntable) return turntableSeries(base, turntable);
   if (path) {
-    if (opened.project.path) return pathSeries(base, opened.project.path, rate);
+    if (opened.project.path) return pathSeries(base, opened.project.path, rate, options.near);
     throw new UsageError(`${opened.path} has no camera path; make one in the window, and save it`);
   }
   if (!cameras) return { count: framesIn(opened, base, rate), shotAt: () => base };

@@ -8,7 +8,7 @@ import type { Moment, OpenedFiles } from '../formats/open-together.ts';
 import { loaderFor } from '../project/loader.ts';
 import { drawReference } from '../project/reference.ts';
 import { momentsOf, travelOf, type CameraPath } from '../scene/camera-path.ts';
-import { depthRangeOf } from '../scene/subject.ts';
+import { defaultNear, depthRangeOf } from '../scene/subject.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from '../project/shot.ts';
 import { drawOn, tileSizeOf, withRenderer, type DrawOptions } from './picture.ts';
@@ -35,17 +35,22 @@ export function turntableSeries(shot: Shot, count: number): Series {
   return { count, shotAt: (i) => through(shot, orbited(head, pose, (2 * Math.PI * i) / count)) };
 }
 
-/** The shot gives all but the camera. */
-export function pathSeries(shot: Shot, path: CameraPath, fps: number): Series {
-  const { near } = headOf(shot).head;
+/** The shot gives all but the camera. With no `near`, each frame has the one that a still would. */
+export function pathSeries(shot: Shot, path: CameraPath, fps: number, near?: number): Series {
+  const { subject } = shot;
+  const { head } = headOf(shot);
   const travel = travelOf(path);
   const { count, secondsAt } = momentsOf(path, fps);
   return {
     count,
     shotAt(index) {
       const pose = travel.poseAt(secondsAt(index));
-      const camera = lookAt(pose, shot.size, near);
-      const { subject, view } = through(shot, camera);
+      const camera = lookAt(
+        pose,
+        shot.size,
+        near ?? (subject ? defaultNear(subject, pose) : head.near),
+      );
+      const { view } = through(shot, camera);
       const depthRange = subject ? depthRangeOf(subject, camera) : view.depthRange;
       return { ...shot, pose, view: { ...view, depthRange } };
     },
