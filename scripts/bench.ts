@@ -3,9 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { format } from 'prettier';
+import { benchConversions } from './bench/convert.ts';
 import { benchMaps } from './bench/maps.ts';
 import { benchPanel } from './bench/panel.ts';
-import { benchConversions, benchScaling, benchViewers, benchViews } from './bench/splats.ts';
+import { benchScaling, benchViewers, benchViews } from './bench/splats.ts';
 
 const { VITRAIL_CORPUS = '', VITRAIL_PEERS, VITRAIL_SPLAT_TRANSFORM, DISPLAY } = process.env;
 const folder = mkdtempSync(join(tmpdir(), 'vitrail-bench-'));

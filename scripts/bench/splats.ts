@@ -21,7 +21,7 @@ interface Case {
   readonly near: number;
 }
 
-const PLAYBOT: Case = {
+export const PLAYBOT: Case = {
   name: 'playbot',
   file: 'splats/playbot-500k.ply',
   eye: [1.1, -1, -1.5],
@@ -200,19 +200,4 @@ export async function benchScaling({ corpus }: Inputs): Promise<string[][]> {
       `${forGpus.hostMs} ms of JavaScript a frame`,
     ),
   ];
-}
-
-/** `peer` is splat-transform's program, if it is at hand. */
-export function benchConversions({ corpus, folder }: Inputs, peer?: string): string[][] {
-  const file = join(corpus, PLAYBOT.file);
-  const rows = ['.compressed.ply', '.spz'].map((ending) => {
-    const output = join(folder, `converted${ending}`);
-    const ways = [
-      () => vitrail('convert', file, output, '--overwrite'),
-      ...(peer ? [() => execFileSync(peer, ['-w', file, output], { stdio: 'pipe' })] : []),
-    ];
-    const [ours, theirs = undefined] = bestOfEach(...ways.map((way) => () => secondsOf(way)));
-    return [ending, ours.toFixed(2), theirs?.toFixed(2) ?? ''];
-  });
-  return [['s to convert playbot to', 'vitrail', 'splat-transform'], ...rows];
 }

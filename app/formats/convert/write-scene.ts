@@ -13,7 +13,7 @@ import { hasLists } from '../ply/body.ts';
 import { copyPly } from '../ply/copy.ts';
 import type { FrameOnThread } from '../thread/messages.ts';
 import { OutOfReach, type Destination } from '../writer.ts';
-import { countAfter, mergeFor, type Decimation } from './decimation.ts';
+import { countAfter, mergeFor } from './decimation.ts';
 import {
   cutScene,
   listed,
@@ -34,7 +34,7 @@ export interface Conversion {
   /** Left out if the file no longer holds the scene. */
   readonly source?: Opened;
   readonly extras: Extras;
-  readonly edits: Edits & Pick<Destination, 'sogVersion'> & { decimate?: Decimation };
+  readonly edits: Edits;
   readonly target: Target;
 }
 
