@@ -63,6 +63,10 @@ async function place(history: History, opened: OpenedFiles, options: ConvertOpti
   const { cut, world } = history.project;
   // A crop box cannot turn, so what it leaves out is deleted first.
   if (options.rotate && cut.crop) {
+    if (opened.sequence)
+      throw new UsageError(
+        `${opened.path}: a project cannot hold both --crop and --rotate of a sequence`,
+      );
     for (const { cloud, object } of cloudsIn(opened.scene)) {
       const objects = history.project.objects.map(({ transform }) => ({ transform }));
       const cropped = { objects, cut: { crop: cut.crop } };

@@ -1,12 +1,11 @@
 // What a project means for one of its objects, in that object's own coordinates.
 import { vec3 } from 'gl-matrix';
 import { vector, type Box, type Transform, type Vec3 } from '../core/geometry.ts';
-import { State, type Cut } from '../core/view.ts';
+import type { Cut } from '../core/view.ts';
 import type { Cloud, Edits } from '../formats/convert/edits.ts';
 import type { Opened } from '../formats/open.ts';
 import { remeasuring } from '../formats/points/geographic.ts';
 import { standingAxes } from '../scene/axes.ts';
-import { isShownBy } from '../scene/cut.ts';
 import { partsOf } from '../scene/group.ts';
 import { mapAxes } from '../scene/positions.ts';
 import type { World } from '../scene/project.ts';
@@ -20,9 +19,8 @@ import {
   transformPoint,
   type Placement,
 } from '../scene/transform.ts';
-import { marking } from './commands.ts';
 import { hasTool } from './kinds/kinds.ts';
-import { together, type Command, type Project } from './project.ts';
+import type { Project } from './project.ts';
 
 /** The parts that can be cropped and exported, with their places among the objects. */
 export const cloudsIn = (scene: Scene): { cloud: Cloud; object: number }[] =>
@@ -75,28 +73,4 @@ export function editsFor(
     cut: { ...filters, crop: crop && { min: asStored(crop.min), max: asStored(crop.max) } },
     states,
   };
-}
-
-/** Whether an export of this object would be the same from both. */
-export function exportAlike(a: Project, b: Project, object: number): boolean {
-  const [first, second] = [a, b].map(({ objects }) => objects[object].states ?? new Uint8Array());
-  const rest = ({ cut, up }: Project): string =>
-    JSON.stringify([cut.crop, cut.minOpacity ?? 0, cut.maxSize, up]);
-  return rest(a) === rest(b) && Buffer.compare(first, second) === 0;
-}
-
-/** Deletes what the crop box holds of each object that is shown, and takes the box away. */
-export function deletingInBox(project: Project, scene: Scene): { command: Command; count: number } {
-  let count = 0;
-  const flips = cloudsIn(scene).flatMap(({ cloud, object }): Command[] => {
-    const { crop } = project.cut;
-    if (project.objects[object].isHidden || !crop) return [];
-    const isShownInBox = isShownBy(project.objects[object], cloud, { crop });
-    const mask = new Uint8Array(cloud.count);
-    for (let index = 0; index < mask.length; index++)
-      count += mask[index] = Number(isShownInBox(index));
-    return [marking(project, object, mask, State.DELETED)];
-  });
-  const uncrop: Command = { type: 'cut', cut: { ...project.cut, crop: undefined } };
-  return { command: together([...flips, uncrop]), count };
 }

@@ -41,7 +41,8 @@ const [MOST_SPLATS, MOST_CELLS] = [300, 48];
 
 /** A denser scan is searched with the cells that suit so many, since floaters are no smaller in it. */
 const MOST_RESOLVED = 1_500_000;
-const SUSPICIOUS_SHARE = 0.008;
+/** To take more than this share calls for a second look. So few floaters cannot join each other. */
+const [SUSPICIOUS_SHARE, THIN_HAZE] = [0.008, 200];
 
 const ACTIVITY = 'Finding floaters';
 const MOST_LEVELS = 28;
@@ -176,6 +177,8 @@ export async function findFloaters(
   let leniency = 4 ** (0.5 - strength);
   const suspicious = (SUSPICIOUS_SHARE * cloud.count) / leniency ** 2;
   let found = await floatersAt(cloud, keeps, leniency, spanOf(job, 0, 0.8));
+  // Splats say by their sizes where a scan is sparse, and a thick haze of floaters would join up too.
+  if ('scales' in cloud && found.count > THIN_HAZE) return found;
   for (let round = 1; found.count > suspicious; round++) {
     const part = spanOf(job, 1 - 0.2 / round, 1 - 0.2 / (round + 1));
     const fewer = await floatersAt(cloud, keeps, (leniency *= 2), part);

@@ -44,6 +44,15 @@ test('planted floaters go, and the ground, thin twigs and a sparse sky stay', as
   expect(count).toBe(mask.filter(Boolean).length);
 });
 
+test('a haze of a tenth as many again is not taken for part of the scan', async () => {
+  const haze = many(3000, () => ({
+    at: [between(-1.5, 1.5), between(-2, -0.1), between(-1.5, 1.5)],
+    scale: [0.01, 0.01, 0.01],
+  }));
+  const { mask } = await findFloaters(mergeSplats([haze, ground]));
+  expect(shareOf(mask.subarray(0, 3000))).toBeGreaterThan(0.9);
+});
+
 test("a lidar's sparse far rings stay", async () => {
   const { positions, count } = many(20_000, () => {
     const [range, angle] = [Math.tan(between(0.1, 1.55)), between(0, 2 * Math.PI)];
