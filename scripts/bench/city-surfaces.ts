@@ -54,7 +54,9 @@ export const SURFACES = {
   paving: levelsOf(paving),
   road: levelsOf((x, y) => shaded([0.27, 0.27, 0.29], 0.8 + 0.4 * speckle(x, y))),
   grass: levelsOf((x, y) => shaded([0.3, 0.5, 0.18], 0.7 + 0.6 * noise(x / 3, y / 3))),
-  roof: levelsOf((x, y) => shaded([0.45, 0.3, 0.27], y % 8 ? 0.9 + 0.2 * speckle(x >> 3, y >> 3) : 0.6)),
+  roof: levelsOf((x, y) =>
+    shaded([0.45, 0.3, 0.27], y % 8 ? 0.9 + 0.2 * speckle(x >> 3, y >> 3) : 0.6),
+  ),
 };
 
 export type Surface = keyof typeof SURFACES;

@@ -10,7 +10,12 @@ import { Chunks, type Run } from '../../app/formats/sog/write-streamed.ts';
 import { emptyLeaf } from '../../app/formats/sog/write-tree.ts';
 import { spanOf } from '../../app/scene/batches.ts';
 import { kdOrder } from '../../app/scene/kd-order.ts';
-import { allocateSplats, coefficientFor, firstSplats, type SplatScene } from '../../app/scene/splats.ts';
+import {
+  allocateSplats,
+  coefficientFor,
+  firstSplats,
+  type SplatScene,
+} from '../../app/scene/splats.ts';
 import { cellOf, PANEL_SPLATS, SURFACES, type Surface } from './city-surfaces.ts';
 
 /** At eye height in the middle of the town, looking across its square and down a street. */
@@ -44,21 +49,41 @@ function* panelsOfBlock(column: number, row: number): Generator<Panel> {
   const chance = (seed: number): number => speckle(column, row, seed);
   const isLawn = (column === 0 && row === 0) || chance(0) < 0.15;
   const storeys = isLawn ? 0 : 3 + Math.floor(8 * chance(1));
-  const tint: Vec3 = [0.75 + 0.35 * chance(2), 0.75 + 0.25 * chance(2) * chance(3), 0.6 + 0.35 * chance(4)];
+  const tint: Vec3 = [
+    0.75 + 0.35 * chance(2),
+    0.75 + 0.25 * chance(2) * chance(3),
+    0.6 + 0.35 * chance(4),
+  ];
   for (let i = 0; i < BLOCK; i++) {
     for (let j = 0; j < BLOCK; j++) {
       const [x, z] = [column * BLOCK + i, row * BLOCK + j];
       const inwards = Math.min(i, j, BLOCK - 1 - i, BLOCK - 1 - j);
-      const surface = inwards === 0 ? 'road' : inwards < STREET ? 'paving' : isLawn ? 'grass' : 'roof';
-      yield { corner: [x, surface === 'roof' ? -storeys : 0, z], facing: 1, surface, tint: [1, 1, 1] };
+      const surface =
+        inwards === 0 ? 'road' : inwards < STREET ? 'paving' : isLawn ? 'grass' : 'roof';
+      yield {
+        corner: [x, surface === 'roof' ? -storeys : 0, z],
+        facing: 1,
+        surface,
+        tint: [1, 1, 1],
+      };
     }
   }
   for (let storey = 1; storey <= storeys; storey++) {
     for (let along = STREET; along < BLOCK - STREET; along++) {
       const surface = storey > 1 || along % 4 === 1 ? 'window' : 'brick';
       for (const side of [STREET, BLOCK - STREET]) {
-        yield { corner: [column * BLOCK + side, -storey, row * BLOCK + along], facing: 0, surface, tint };
-        yield { corner: [column * BLOCK + along, -storey, row * BLOCK + side], facing: 2, surface, tint };
+        yield {
+          corner: [column * BLOCK + side, -storey, row * BLOCK + along],
+          facing: 0,
+          surface,
+          tint,
+        };
+        yield {
+          corner: [column * BLOCK + along, -storey, row * BLOCK + side],
+          facing: 2,
+          surface,
+          tint,
+        };
       }
     }
   }
@@ -100,7 +125,8 @@ function paint(splats: SplatScene, first: number, count: number, panel: Panel, l
     scales[at + 2] = 0.08 * step;
     opacities[splat] = 0.85 + 0.15 * a;
     for (let k = 0; k < 4; k++) rotations[splat * 4 + k] = rotation[k];
-    for (let k = 0; k < 3; k++) harmonics[at + k] = coefficientFor(colours[i * 3 + k] * tint[k] * light);
+    for (let k = 0; k < 3; k++)
+      harmonics[at + k] = coefficientFor(colours[i * 3 + k] * tint[k] * light);
   }
 }
 
@@ -122,7 +148,9 @@ export async function writeCity(index: string, count: number, job: Job = {}): Pr
         const runs = leaves.slice(first, first + leavesAChunk).map((leaf, i): Run => {
           const start = filled;
           for (const panel of order.subarray((first + i) * LEAF_PANELS).subarray(0, LEAF_PANELS)) {
-            const own = Math.ceil(Math.min(PANEL_SPLATS, count - panel * PANEL_SPLATS) / 4 ** level);
+            const own = Math.ceil(
+              Math.min(PANEL_SPLATS, count - panel * PANEL_SPLATS) / 4 ** level,
+            );
             paint(splats, filled, own, panels[panel], level);
             filled += own;
           }

@@ -30,7 +30,13 @@ interface Case {
 const CASES: readonly Case[] = [
   { name: 'playbot to .compressed.ply', file: PLAYBOT.file, ending: '.compressed.ply' },
   { name: 'playbot to .spz', file: PLAYBOT.file, ending: '.spz' },
-  { name: 'playbot, --decimate 25%', file: PLAYBOT.file, ending: '.ply', flags: ['--decimate', '25%'], isSlow: true },
+  {
+    name: 'playbot, --decimate 25%',
+    file: PLAYBOT.file,
+    ending: '.ply',
+    flags: ['--decimate', '25%'],
+    isSlow: true,
+  },
   { name: 'playbot-31k to .sog', file: 'splats/playbot-31k.ply', ending: '.sog', isSlow: true },
 ];
 
@@ -54,7 +60,9 @@ export async function benchConversions({ corpus, folder }: Inputs, peer?: string
     await addRow('vitrail', bestOfEach(ours)[0]);
     if (!peer) continue;
     const theirs = () =>
-      secondsOf(() => execFileSync(peer, ['-w', '-g', 'cpu', input, ...flags, output], { stdio: 'pipe' }));
+      secondsOf(() =>
+        execFileSync(peer, ['-w', '-g', 'cpu', input, ...flags, output], { stdio: 'pipe' }),
+      );
     await addRow('splat-transform', isSlow ? theirs() : bestOfEach(theirs)[0]);
   }
   return rows;

@@ -1,6 +1,7 @@
 // Encodes splats, in the order given, as the files of one SOG scene.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { clamp } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { inBatches, partOf } from '../../scene/batches.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
@@ -24,6 +25,8 @@ const MOST_ENTRIES = 2 ** 16;
 const SMALL_PALETTE = 1024;
 /** An entry is only near its splats' own values, so finer steps would cost bytes and gain nothing. */
 const PALETTE_LEVELS = 96;
+const SIZE_SAMPLES = 255;
+const SIZE_RANGE = 8;
 
 /** Packs each image on another thread while the next one is filled. */
 class Images {
@@ -50,15 +53,26 @@ class Images {
   }
 }
 
-/** How much each splat shows. Size counts for less than its area, since small splats are seen from near. */
-function weightsOf({ count, scales, opacities }: SplatScene): Float32Array {
-  const weights = new Float32Array(count);
-  for (let splat = 0; splat < count; splat++) {
-    const x = scales[splat * 3];
-    const y = scales[splat * 3 + 1];
-    const z = scales[splat * 3 + 2];
-    const side = Math.sqrt(x * y + y * z + z * x);
-    weights[splat] = Math.min(opacities[splat] * side * Math.sqrt(side), 1e20) + 1e-20;
+function sideOf({ scales }: SplatScene, splat: number): number {
+  const x = scales[splat * 3];
+  const y = scales[splat * 3 + 1];
+  const z = scales[splat * 3 + 2];
+  return Math.sqrt(x * y + y * z + z * x);
+}
+
+/**
+ * How much each splat shows. Small ones are seen from near and the sky's from far, so size counts
+ * for less than area, and only within limits.
+ */
+function weightsOf(scene: SplatScene): Float32Array {
+  const sample = Float64Array.from({ length: SIZE_SAMPLES }, (_, i) =>
+    sideOf(scene, Math.floor((i * scene.count) / SIZE_SAMPLES)),
+  );
+  const usual = sample.sort()[SIZE_SAMPLES >> 1] || 1;
+  const weights = new Float32Array(scene.count);
+  for (let splat = 0; splat < scene.count; splat++) {
+    const side = clamp(sideOf(scene, splat) / usual, 1 / SIZE_RANGE, SIZE_RANGE);
+    weights[splat] = clamp(scene.opacities[splat], 1 / 255, 1) * side * Math.sqrt(side);
   }
   return weights;
 }

@@ -1,4 +1,5 @@
 // A blob is one splat or several, as the numbers that merging needs. They lie in one array.
+import { clamp } from '../../core/geometry.ts';
 import { baseColourOf, coefficientsOf, type SplatScene } from '../splats.ts';
 
 const CENTRE = 0;
@@ -61,6 +62,8 @@ export function areaOf(blobs: Blobs | Float64Array, at: number): number {
 /** Keeps a needle's area above the rounding of its length. */
 const LEAST_BLUR = 1e-5;
 const LEAST_OPACITY = 1e-4;
+/** A solid core grows no further. */
+export const MOST_OPACITY = 1.5625;
 
 /** Sets all but the backdrop, the price and the exposure. */
 export function setBlob(
@@ -102,7 +105,7 @@ export function setBlob(
     blobs[at + CENTRE + k] = positions[splat * 3 + k];
     blobs[at + COLOUR + k] = Math.max(baseColourOf(harmonics[splat * values + k]), 0);
   }
-  blobs[at + OPACITY] = Math.max(scene.opacities[splat], LEAST_OPACITY);
+  blobs[at + OPACITY] = clamp(scene.opacities[splat], LEAST_OPACITY, MOST_OPACITY);
   blobs[at + MASS] = blobs[at + OPACITY] * areaOf(blobs, at);
 }
 
@@ -118,13 +121,17 @@ export function mergeBlobs(blobs: Blobs, a: number, b: number, out: Float64Array
   const weight = weightOf(blobs, a) + weightOf(blobs, b);
   const share = weightOf(blobs, b) / weight;
   for (let k = 0; k <= EXPOSURE; k++) out[k] = blobs[a + k] + share * (blobs[b + k] - blobs[a + k]);
-  const spread = SPREAD * share * (1 - share);
   const x = blobs[b + CENTRE] - blobs[a + CENTRE];
   const y = blobs[b + CENTRE + 1] - blobs[a + CENTRE + 1];
   const z = blobs[b + CENTRE + 2] - blobs[a + CENTRE + 2];
-  out[SQUARES] += spread * x * x;
-  out[SQUARES + 1] += spread * y * y;
-  out[SQUARES + 2] += spread * z * z;
+  const squared = x * x + y * y + z * z;
+  let spread = SPREAD * share * (1 - share);
+  if (spread * squared > MOST_SIZE * MOST_SIZE) spread = (MOST_SIZE * MOST_SIZE) / squared;
+  const blur = LEAST_BLUR * spread * squared;
+  out[BLUR] += blur;
+  out[SQUARES] += spread * x * x + blur;
+  out[SQUARES + 1] += spread * y * y + blur;
+  out[SQUARES + 2] += spread * z * z + blur;
   out[PRODUCTS] += spread * y * z;
   out[PRODUCTS + 1] += spread * x * z;
   out[PRODUCTS + 2] += spread * x * y;

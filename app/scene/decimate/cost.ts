@@ -75,6 +75,5 @@ export function costOfMerging(blobs: Blobs, a: number, b: number, mostOpacity: n
       am * massA * massM * overlap(axx + mxx, axy + mxy, ayy + myy, ax, ay) -
       bm * massB * massM * overlap(bxx + mxx, bxy + mxy, byy + myy, bx, by);
   }
-  // Numbers that overflowed give NaN.
-  return error < Infinity ? Math.abs(error) * merged[PRICE] : Infinity;
+  return Math.abs(error) * merged[PRICE];
 }

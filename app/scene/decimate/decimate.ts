@@ -3,7 +3,7 @@
 import type { Job } from '../../core/job.ts';
 import { inBatches, spanOf } from '../batches.ts';
 import { coefficientsOf, copySplat, type SplatScene } from '../splats.ts';
-import { LAYOUT, weightOf, type Blobs } from './blobs.ts';
+import { LAYOUT, MOST_OPACITY, weightOf, type Blobs } from './blobs.ts';
 import { roomLike } from '../gather.ts';
 import { findNeighbours } from './neighbours.ts';
 import { Pairing } from './pairing.ts';
@@ -12,8 +12,6 @@ import { surveyBlobs } from './survey.ts';
 
 const { CENTRE, OPACITY, STRIDE } = LAYOUT;
 
-/** A solid core grows no further. */
-const MOST_OPACITY = 1.5625;
 /** Merged splats hid some of each other, so their opacities add up to less than their sum. */
 const SELF_SHADE = 0.25;
 /** After merging by this ratio, neighbours and exposure are found afresh. */
