@@ -52,6 +52,12 @@ export interface View {
   showsSelection?: boolean;
   /** Lets a renderer draw merged splats, to hold this time a frame. Left out, the picture is exact. */
   draftMs?: number;
+  /** A slow device may take this long instead, rather than draw too few for a good picture. */
+  patienceMs?: number;
+  /** For a draft with fewer pixels: its width as a share of the exact picture's. */
+  draftScale?: number;
+  /** Lets a renderer stop after about this long, and go on with the picture in a later frame. */
+  stepMs?: number;
   /** Splats: obey the file, use the classic filter, or the compensated one of this variance. */
   antialias: 'auto' | 'off' | number;
   /** Splats: the highest band of harmonics to use. */

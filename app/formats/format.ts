@@ -38,6 +38,8 @@ export interface PlyOrigin {
 export interface OpenOptions {
   /** The level of detail to read from a lod-meta.json. 0, the default, is the finest. */
   readonly lod?: number;
+  /** With no `lod`, a lod-meta.json of more splats stays on disk. It can be drawn, and not edited. */
+  readonly streamsAbove?: number;
   /** What the columns of a text cloud hold, as a heading would name them: "id,y,x,z". */
   readonly columns?: string | readonly string[];
   /** Files, or folders to search, for those of a project's files that have moved. */

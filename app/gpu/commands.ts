@@ -27,7 +27,7 @@ export class Recorder {
   private submission = 0;
 
   constructor(
-    protected readonly gpu: Gpu,
+    readonly gpu: Gpu,
     scope: Scope,
     label: string,
   ) {

@@ -18,6 +18,10 @@ export interface Rendering {
   end(commands: VkCommandBuffer): void;
 }
 
+export interface TimeListener {
+  took(milliseconds: number, slot: number): void;
+}
+
 /**
  * One frame, as named passes on the device and named steps on the host. Each lasts until the next
  * is named, since a callback for each would be garbage in every frame.
@@ -35,6 +39,9 @@ export class Frame extends Recorder {
   private stepName?: string;
   private stepStart = 0;
   private work = 0;
+  private readonly listeners: TimeListener[] = [];
+  private listening = 0;
+  private timedParts = 0;
 
   constructor(
     gpu: Gpu,
@@ -47,6 +54,9 @@ export class Frame extends Recorder {
   }
 
   override begin(): void {
+    // One that failed half way was never submitted, and has no times.
+    if (this.listening > 0 && !this.isRecording) this.readTimes();
+    this.listening = 0;
     super.begin();
     this.timer.clear();
     this.waits = this.work = 0;
@@ -105,11 +115,24 @@ export class Frame extends Recorder {
     super.submit(batches);
   }
 
+  /** Tells how long all that has been recorded so far took, once that is known with no waiting. */
+  whenTimed(listener: TimeListener): void {
+    this.endPart();
+    this.listeners[this.listening++] = listener;
+    this.timedParts = this.timer.parts;
+  }
+
   /** Milliseconds by name, in order. The frame must have been submitted; this waits for it. */
   times(): Record<string, number> {
+    this.readTimes();
+    return this.timer.totals();
+  }
+
+  private readTimes(): void {
     this.wait();
     this.timer.readPasses();
-    return this.timer.totals();
+    while (this.listening > 0)
+      this.listeners[--this.listening].took(this.timer.totalOf(this.timedParts), this.slot);
   }
 
   private endPart(): void {

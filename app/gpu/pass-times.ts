@@ -15,6 +15,7 @@ const AFTER_ALL = VK.PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT;
 
 /** The time of each part of a frame, in order: by the device's clock for a pass, and else the host's. */
 export class PassTimes {
+  parts = 0;
   private readonly bits: number;
   private readonly pools: VkQueryPool[] = [];
   private readonly ticks = new BigUint64Array(2);
@@ -23,7 +24,6 @@ export class PassTimes {
   /** For a pass that has not been read: its place among those of this command buffer. */
   private readonly queries: number[] = [];
   private readonly milliseconds: number[] = [];
-  private parts = 0;
   private passes = 0;
 
   constructor(
@@ -74,6 +74,12 @@ export class PassTimes {
       queries[part] = -1;
     }
     this.passes = 0;
+  }
+
+  totalOf(parts: number): number {
+    let total = 0;
+    for (let part = 0; part < parts; part++) total += this.milliseconds[part];
+    return total;
   }
 
   /** Parts of one name are added up. */

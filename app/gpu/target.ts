@@ -32,6 +32,11 @@ export class Target extends Pass {
   /** What its floats mean, and for depths the range to show. The output pass reads both. */
   contents: Contents = 'encoded';
   readonly depthRange = [0, 1];
+  /** How many splats and points were sent to be drawn, and whether any stood for several. */
+  drawn = 0;
+  isCoarse = false;
+  /** Even with no merged splats, a draft takes short cuts. */
+  isDraft = false;
 
   constructor(colour: Image, depth: Image) {
     const viewMask = 2 ** colour.range.layerCount - 1;
@@ -52,6 +57,8 @@ export class Target extends Pass {
   /** Starts a new picture, on an sRGB-encoded background. */
   start(background: Rgba, contents: Contents): void {
     this.contents = contents;
+    this.drawn = 0;
+    this.isCoarse = this.isDraft = false;
     for (let channel = 0; channel < 3; channel++) {
       const value = background[channel];
       this.clearColour[channel] =

@@ -10,6 +10,7 @@ import {
   vkCmdCopyBuffer,
   vkCmdCopyBufferToImage,
   vkCmdPipelineBarrier2,
+  type VkBufferCopy,
   type VkCommandBuffer,
   type VkFormat,
 } from '../native/vulkan.ts';
@@ -62,14 +63,19 @@ async function inSteps(runs: Iterable<number>, job: Job): Promise<void> {
 }
 
 /** Frames that were submitted before still see the old contents. */
+function copyRegions(from: Staged, to: GpuBuffer, use: Use, regions: VkBufferCopy[]): void {
+  const { commands, buffer } = from;
+  vkCmdPipelineBarrier2(commands, memoryBarrier(either(use, Uses.copyTarget), Uses.copyTarget));
+  vkCmdCopyBuffer(commands, buffer, to.handle, regions);
+  vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, use));
+}
+
 const copyInto =
   (to: GpuBuffer, { stride }: Items, use: Use): CopyRun =>
-  ({ commands, buffer, offset }, first, count) => {
-    const region = { srcOffset: offset, dstOffset: first * stride, size: count * stride };
-    vkCmdPipelineBarrier2(commands, memoryBarrier(either(use, Uses.copyTarget), Uses.copyTarget));
-    vkCmdCopyBuffer(commands, buffer, to.handle, [region]);
-    vkCmdPipelineBarrier2(commands, memoryBarrier(Uses.copyTarget, use));
-  };
+  (from, first, count) =>
+    copyRegions(from, to, use, [
+      { srcOffset: from.offset, dstOffset: first * stride, size: count * stride },
+    ]);
 
 export interface BufferUpload {
   readonly label: string;
@@ -103,6 +109,31 @@ export function patchBuffer(
   end: number,
 ): void {
   const runs = stage(gpu, items, copyInto(buffer, items, use), first, end);
+  while (!runs.next().done);
+}
+
+/** The same, with each item going to a place of its own. */
+export function scatterItems(
+  gpu: Gpu,
+  buffer: GpuBuffer,
+  { use, items }: Pick<BufferUpload, 'use' | 'items'>,
+  places: readonly number[],
+): void {
+  const { stride } = items;
+  const runs = stage(gpu, items, (from, first, count) => {
+    const regions = [];
+    for (let i = 0; i < count; i++) {
+      const place = places[first + i];
+      if (i > 0 && place === places[first + i - 1] + 1) regions[regions.length - 1].size += stride;
+      else
+        regions.push({
+          srcOffset: from.offset + i * stride,
+          dstOffset: place * stride,
+          size: stride,
+        });
+    }
+    copyRegions(from, buffer, use, regions);
+  });
   while (!runs.next().done);
 }
 

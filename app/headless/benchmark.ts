@@ -11,7 +11,7 @@ const PIXELS_A_FRAME = 3.3;
 const WARM_UP_FRAMES = 2;
 
 /** The camera after `step` frames of orbiting the shot's target, or of panning over a map. */
-function moved(camera: Camera, { pose, size }: Shot, step: number): Camera {
+export function moved(camera: Camera, { pose, size }: Shot, step: number): Camera {
   if (camera.kind !== 'flat') return pose ? orbited(camera, pose, step * RADIANS_A_FRAME) : camera;
   const { region } = camera;
   const shift = (step * PIXELS_A_FRAME * region.width) / size.width;
@@ -28,17 +28,25 @@ export interface Timings {
   readonly hostMs: number;
 }
 
-interface Sample {
+export interface Sample {
   readonly whole: number;
   readonly host: number;
   readonly passes: Record<string, number>;
 }
 
-function summarise(samples: readonly Sample[]): Timings {
+export function timeFrame(draw: () => Frame): Sample {
+  const start = performance.now();
+  const frame = draw();
+  const host = performance.now() - start;
+  frame.wait();
+  return { whole: performance.now() - start, host, passes: frame.times() };
+}
+
+export function summarise(samples: readonly Sample[]): Timings {
   const at = (share: number, value: (sample: Sample) => number): number =>
     rounded(quantile(samples.map(value), share));
   const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) => at(share, ({ whole }) => whole));
-  const passes = Object.keys(samples[0].passes).map(
+  const passes = [...new Set(samples.flatMap((each) => Object.keys(each.passes)))].map(
     (name) => [name, at(0.5, (each) => each.passes[name] ?? 0)] as const,
   );
   return {
@@ -68,12 +76,8 @@ export class Benchmark {
       cameras: shot.view.cameras.map((camera) => moved(camera, shot, frames)),
     };
     this.ways.forEach((draw, way) => {
-      const start = performance.now();
-      const frame = draw(view);
-      const host = performance.now() - start;
-      frame.wait();
-      const whole = performance.now() - start;
-      if (frames >= 0) this.samples[way].push({ whole, host, passes: frame.times() });
+      const sample = timeFrame(() => draw(view));
+      if (frames >= 0) this.samples[way].push(sample);
     });
     this.frames++;
   }

@@ -8,7 +8,9 @@ export type RenderOptions = SplatOptions;
 /** What has no overdraw of its own would paint its colours over the counts of the others. */
 const uncounted = (drawable: Drawable): Drawable => ({
   blendSpace: drawable.blendSpace,
-  draw: (frame, view, target) => view.mode !== 'overdraw' && drawable.draw(frame, view, target),
+  draw: (frame, view, target) =>
+    view.mode === 'overdraw' ? undefined : drawable.draw(frame, view, target),
+  prepareDrafts: async () => drawable.prepareDrafts?.(),
 });
 
 export const loaderFor =

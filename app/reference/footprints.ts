@@ -107,9 +107,12 @@ function isKept(scene: SplatScene, index: number, position: Vec3, view: PartView
   );
 }
 
+/** A streamed scene comes a region at a time, each of which starts somewhere in the whole. */
+export type SplatPart = NumberedPart<SplatScene> & { readonly firstIndex?: number };
+
 /** Adds the footprints that reach the surface. `leader` sets the order and the blend space. */
 export function project(
-  { scene, view, part }: NumberedPart<SplatScene>,
+  { scene, view, part, firstIndex = 0 }: SplatPart,
   leader: SplatScene,
   { size, window }: Surface,
   footprints: Footprints,
@@ -153,7 +156,7 @@ export function project(
     footprint[AT.depth] = centre[2];
     footprint[AT.sortKey] = leader.sortsByDistance ? vec3.length(centre) : centre[2];
     footprint[AT.part] = part;
-    footprint[AT.index] = index;
+    footprint[AT.index] = firstIndex + index;
     vec3.normalize(sight, vec3.subtract(sight, position, lens.eye));
     colourSeen(scene, index, sight, view.shDegree, colour);
     applyGrade(view, colour);

@@ -3,9 +3,9 @@ import type { SplatScene } from '../scene/splats.ts';
 import { blend, OVER } from './blend.ts';
 import type { Contribution } from './contribution.ts';
 import { pastCore } from './core.ts';
-import { AT, Footprints, LEAST_ALPHA, project } from './footprints.ts';
+import { AT, Footprints, LEAST_ALPHA, project, type SplatPart } from './footprints.ts';
 import { tripleAt } from './lens.ts';
-import { pixelsWithin, type NumberedPart, type Surface } from './surface.ts';
+import { pixelsWithin, type Surface } from './surface.ts';
 
 const MOST_ALPHA = 0.99;
 /** A pixel ends at the first splat that would leave it less light than this, without that splat. */
@@ -27,10 +27,8 @@ function describe(footprint: Float64Array, alpha: number, light: number): Contri
   };
 }
 
-/** All the scenes' splats go through one sort, by the rules of the first scene. */
-export function drawSplats(surface: Surface, parts: readonly NumberedPart<SplatScene>[]): void {
-  if (parts.length === 0) return;
-  const leader = parts[0].scene;
+/** All the scenes' splats go through one sort, by the rules of `leader`. */
+export function drawSplats(surface: Surface, leader: SplatScene, parts: Iterable<SplatPart>): void {
   const footprints = new Footprints();
   for (const part of parts) project(part, leader, surface, footprints);
 

@@ -2,7 +2,7 @@
 import { IDENTITY, type Vec3 } from '../core/geometry.ts';
 import type { Scope } from '../core/scope.ts';
 import { SELECTION_COLOUR } from '../core/view.ts';
-import { ARRAY_USAGE } from '../gpu/arrays.ts';
+import { ARRAY_USAGE, asArray, type ShaderArray } from '../gpu/arrays.ts';
 import { Uses } from '../gpu/barriers.ts';
 import { createBuffer, type GpuBuffer } from '../gpu/buffer.ts';
 import type { Crop, Edits } from '../gpu/generated/points/scatter.comp.ts';
@@ -41,16 +41,16 @@ export function writeEdits(
 /** States are compared, and sent, in runs of this many. */
 const RUN = 2 ** 14;
 
-/** The device's copy of the states of one page of splats or points. */
+/** The device's copy of an object's states. */
 export class StateBuffer {
-  readonly buffer: GpuBuffer;
+  readonly array: ShaderArray;
+  private readonly buffer: GpuBuffer;
   /** Until there are states, it holds nothing, and shaders do not read it. */
   private sent?: Uint8Array;
 
   constructor(
     private readonly gpu: Gpu,
     scope: Scope,
-    private readonly first: number,
     private readonly count: number,
   ) {
     const usage = ARRAY_USAGE | VK.BUFFER_USAGE_TRANSFER_DST_BIT;
@@ -59,14 +59,15 @@ export class StateBuffer {
       size: 4 * Math.ceil(count / 4),
       usage,
     });
+    this.array = asArray(gpu, scope, 'states', this.buffer, 1);
   }
 
   /** Sends only the runs that have changed. An edit makes a new array, and never changes an old one. */
   follow(states: Uint8Array | undefined): void {
-    const { gpu, buffer, first, count, sent } = this;
+    const { gpu, buffer, count, sent } = this;
     if (!states || states === sent) return;
     const part = (all: Uint8Array, start: number, length: number): Uint8Array =>
-      all.subarray(first + start, first + start + length);
+      all.subarray(start, start + length);
     const items: Items = {
       count,
       stride: 1,

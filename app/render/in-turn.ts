@@ -1,9 +1,10 @@
 // Draws several scenes in turn into one target, whose depth lets them hide each other.
 import type { BlendSpace } from '../core/colour.ts';
 import { Slot } from '../core/slot.ts';
+import type { View } from '../core/view.ts';
 import { Backdrop } from '../gpu/backdrop.ts';
 import { FrameSets, layoutOf } from '../gpu/descriptors.ts';
-import type { Drawable, LoadContext } from '../gpu/drawable.ts';
+import { followedBy, type Drawable, type LoadContext, type Rest } from '../gpu/drawable.ts';
 import type { Frame } from '../gpu/frame.ts';
 import * as CONVERT from '../gpu/generated/group/convert.frag.ts';
 import * as COVER from '../gpu/generated/output/cover.vert.ts';
@@ -43,14 +44,20 @@ export function drawInTurn(context: LoadContext, drawables: readonly Drawable[])
   const [{ blendSpace }] = drawables;
   const convert =
     drawables.some((each) => each.blendSpace !== blendSpace) && createConverter(context);
+
+  function drawFrom(first: number, frame: Frame, view: View, target: Target): Rest | void {
+    for (let index = first; index < drawables.length; index++) {
+      const drawable = drawables[index];
+      if (convert && target.holdsColour && target.contents !== drawable.blendSpace)
+        convert(frame, target, drawable.blendSpace);
+      const rest = drawable.draw(frame, view, target);
+      if (rest) return followedBy(rest, (later) => drawFrom(index + 1, later, view, target));
+    }
+  }
+
   return {
     blendSpace,
-    draw(frame, view, target) {
-      for (const drawable of drawables) {
-        if (convert && target.holdsColour && target.contents !== drawable.blendSpace)
-          convert(frame, target, drawable.blendSpace);
-        drawable.draw(frame, view, target);
-      }
-    },
+    draw: (frame, view, target) => drawFrom(0, frame, view, target),
+    prepareDrafts: () => Promise.all(drawables.map(async (each) => each.prepareDrafts?.())),
   };
 }

@@ -6,7 +6,7 @@
 import { vec3 } from 'gl-matrix';
 import { clamp, vector, type Vec3 } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
-import type { Placed } from './placed.ts';
+import { shownUp, type Placed } from './placed.ts';
 import { quantile, sampleIndex, samplePoints } from './positions.ts';
 import { estimateSpacing } from './spacing.ts';
 
@@ -63,7 +63,9 @@ function usualRange(values: readonly number[]): Range {
   return high > low ? [low, high] : [low - 1, low + 1];
 }
 
-export function pointStyleOf({ count, positions, up, intensities }: PointScene): PointStyle {
+export function pointStyleOf(scene: PointScene): PointStyle {
+  const { count, positions, intensities } = scene;
+  const up = shownUp(scene);
   const sample = samplePoints(positions);
   const extents = [0, 1, 2].map((axis) => sample.map((point) => point[axis]));
   const extent = Math.max(...extents.map(trimmedRange).map(([low, high]) => high - low));
@@ -111,14 +113,14 @@ export function pointColour(
   point: number,
   colour = vector(),
 ): Vec3 {
-  const { colours, intensities, positions, up } = scene;
+  const { colours, intensities, positions } = scene;
   if (wanted === 'rgb' && colours) {
     for (let k = 0; k < 3; k++) colour[k] = colours[point * 3 + k] / 255;
   } else if (wanted === 'intensity' && intensities) {
     colour.fill(intensityGrey(style, intensities[point]) / 255);
   } else {
     let height = 0;
-    for (let k = 0; k < 3; k++) height += positions[point * 3 + k] * up[k];
+    for (let k = 0; k < 3; k++) height += positions[point * 3 + k] * shownUp(scene)[k];
     const place = fractionOf(height, style.heights) * (HEIGHT_RAMP.length - 1);
     const below = Math.min(Math.floor(place), HEIGHT_RAMP.length - 2);
     vec3.lerp(colour, HEIGHT_RAMP[below], HEIGHT_RAMP[below + 1], place - below);

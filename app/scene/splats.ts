@@ -1,3 +1,4 @@
+import type { Stream } from './stream.ts';
 import type { Placed } from './placed.ts';
 
 /** The constant harmonic. A splat's base colour is 0.5 + SH_C0 times its first coefficient. */
@@ -27,6 +28,8 @@ export interface SplatScene extends Placed {
   readonly sortsByDistance?: boolean;
   /** Set if colours are linear light, to be blended as such and encoded afterwards. */
   readonly isLinear?: boolean;
+  /** Set if these splats are only the coarsest level of a scene that stays on disk. */
+  readonly stream?: Stream;
 }
 
 export const coefficientsOf = (degree: number): number => (degree + 1) * (degree + 1);

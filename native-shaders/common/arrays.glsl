@@ -5,6 +5,7 @@
   layout(binding = place, format) access uniform uimageBuffer name
 #define loadWord(name, index) imageLoad(name, int(index)).x
 #define loadQuad(name, index) imageLoad(name, int(index))
+#define storeWord(name, index, word) imageStore(name, int(index), uvec4(word))
 #define storePair(name, index, pair) imageStore(name, int(index), (pair).xyxy)
 #define storeQuad(name, index, quad) imageStore(name, int(index), quad)
 #else
@@ -12,6 +13,7 @@
   layout(binding = place) access buffer Array##place { type name[]; }
 #define loadWord(name, index) name[index]
 #define loadQuad(name, index) name[index]
+#define storeWord(name, index, word) name[index] = word
 #define storePair(name, index, pair) name[index] = pair
 #define storeQuad(name, index, quad) name[index] = quad
 #endif

@@ -21,6 +21,11 @@ uint stateIn(uint word, uint index) {
   return word >> (8 * (index & 3));
 }
 
+// The top five bits say how far a streamed region has faded out, as its finer level comes in.
+float unfaded(uint state) {
+  return 1.0 - float((state >> 3) & 31u) / 31.0;
+}
+
 // `selection` is a colour, and how far what is selected goes towards it.
 vec3 tinted(vec3 colour, uint state, vec4 selection) {
   return mix(colour, selection.rgb, (state & SELECTED) != 0 ? selection.a : 0.0);

@@ -1,23 +1,23 @@
 #version 450
-// Runs twice over the cloud: to find how near each pixel's nearest point is, and then which point
+// Runs twice over the listed clusters: to find how near each pixel's nearest point is, and then which point
 // that is. One atomic of 64 bits could do both, but not every device has them. Both rounds use
 // one pipeline, so that they round alike.
 #include "../common/dispatch.glsl"
 #include "disc.glsl"
 
-layout(local_size_x = 128) in;
+layout(local_size_x = CLUSTER) in;
 
 layout(binding = 2, r32ui) uniform uimage2DArray nearness;
 layout(binding = 3, r32ui) uniform uimage2DArray owners;
 
 void main() {
-  uint index = groupIndex() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-  if (index >= count) return;
-  vec3 position = uintBitsToFloat(points[index].xyz);
+  if (groupIndex() >= clusterCount) return;
+  uint number = groupIndex() * CLUSTER + gl_LocalInvocationIndex;
+  Point point = pointAt(number);
   Camera camera = cameras[layer];
-  Disc disc = discOf(camera, position);
-  if (!isInCrop(crop, position) || disc.z < camera.near) return;
-  if (hasStates && (stateIn(states[index >> 2], index) & LEFT_OUT) != 0) return;
+  Disc disc = discOf(camera, point);
+  if (!point.isOnPage || !isInCrop(crop, point.position) || disc.z < camera.near) return;
+  if (HAS_STATES && (stateOf(point) & LEFT_OUT) != 0) return;
 
   // Positive floats are ordered as their bits are, so the nearest has the greatest complement.
   uint own = ~floatBitsToUint(disc.z);
@@ -31,7 +31,8 @@ void main() {
       // A load is cheaper than an atomic, and a stale value only costs one that was not needed.
       uint nearest = imageLoad(nearness, pixel).x;
       if (dot(offset, offset) > disc.radius * disc.radius || own < nearest) continue;
-      if (findsOwners) imageAtomicMax(owners, pixel, firstNumber + index);
+      // Owners are numbered from 1, so that 0 can mean none.
+      if (findsOwners) imageAtomicMax(owners, pixel, number + 1);
       else imageAtomicMax(nearness, pixel, own);
     }
   }

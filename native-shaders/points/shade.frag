@@ -25,22 +25,20 @@ vec3 heightColour(vec3 position) {
 }
 
 void main() {
-  uint index = imageLoad(owners, ivec3(gl_FragCoord.xy, gl_ViewIndex)).x - firstNumber;
-  // No owner, or one on an earlier page, wraps round to a large number.
-  if (index >= count) discard;
-  uvec4 point = points[index];
-  vec3 position = uintBitsToFloat(point.xyz);
+  uint owner = imageLoad(owners, ivec3(gl_FragCoord.xy, gl_ViewIndex)).x;
+  Point point = pointAt(max(owner, 1) - 1);
+  if (owner == 0 || !point.isOnPage) discard;
   Camera camera = cameras[gl_ViewIndex];
-  Disc disc = discOf(camera, position);
+  Disc disc = discOf(camera, point);
 
-  vec4 stored = unpackUnorm4x8(point.w);
+  vec4 stored = unpackUnorm4x8(point.colour);
   vec3 colour = colouring == BY_INTENSITY ? stored.aaa : max(grade * stored.rgb, 0.0);
-  if (colouring == BY_HEIGHT) colour = heightColour(position);
-  if (hasStates) colour = tinted(colour, stateIn(states[index >> 2], index), selection);
-  // Darker edges set near points off from those behind them.
+  if (colouring == BY_HEIGHT) colour = heightColour(point.position);
+  if (HAS_STATES) colour = tinted(colour, stateOf(point), selection);
+  // Darker edges set near points off from those behind them. A draft darkens as much as it does.
   vec2 offset = (gl_FragCoord.xy - disc.centre) / disc.radius;
   float squared = dot(offset, offset);
-  colour *= 1.0 - EDGE_DARKENING * clamp(disc.radius - 1.0, 0.0, 1.0) * squared * squared;
+  colour *= 1.0 - EDGE_DARKENING * clamp(disc.radius / (point.growth * draftScale) - 1.0, 0.0, 1.0) * squared * squared;
 
   shaded = vec4(colouring == BY_DEPTH ? vec3(1.0 / disc.z) : colour, 1.0);
   gl_FragDepth = camera.near / disc.z;

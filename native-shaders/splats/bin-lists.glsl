@@ -12,10 +12,12 @@ QUADS(2, readonly, footprints);
 
 layout(push_constant) uniform Round {
   uint binCount;
-  // The part of each list to draw. A long list takes several rounds, its farthest part first.
+  // The part of each list to draw. A long list takes several rounds.
   int skipped;
   int mostTaken;
   float near;
+  // A tile is finished once its pixels have no more light left than this, together.
+  float leastLight;
 };
 
 // A run of 32 splats has a word for each of its bin's 32 tiles, with a bit for each splat that

@@ -4,8 +4,6 @@
 #include "modes.glsl"
 
 layout(constant_id = 0) const uint MODE = 0;
-// A scene with no opacity above 1 is spared a square root for each pixel of each splat.
-layout(constant_id = 2) const bool HAS_CORES = true;
 
 // The squared distance from the centre at which a plain splat has the same alpha. `rim` is
 // CORE_RIM in the same units.

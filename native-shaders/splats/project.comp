@@ -1,6 +1,6 @@
 #version 450
-// Culls each splat of the clusters in view, and gives it a footprint and a sort key for each eye.
-// Results go in slots: the clusters in view, packed together in the order of the file.
+// Culls each splat of the listed clusters, and gives it a footprint and a sort key for each eye.
+// Results go in slots: those clusters, packed together in the order of the list.
 #include "../common/arrays.glsl"
 #include "../common/cameras.glsl"
 #include "../common/colour.glsl"
@@ -24,6 +24,8 @@ layout(constant_id = 5) const bool HAS_STATES = false;
 // For an object whose colours are not in the space in which the picture is blended.
 layout(constant_id = 6) const bool TO_LINEAR = false;
 layout(constant_id = 7) const bool TO_ENCODED = false;
+// Whether nearer slices have been drawn, and may hide a splat.
+layout(constant_id = 8) const bool TESTS_COVER = false;
 
 layout(binding = 1) uniform Settings {
   // A point inside the scene, from which depth keys are measured.
@@ -37,24 +39,34 @@ layout(binding = 1) uniform Settings {
   float maxSize;
   // The length, in the project, of one of the object's units.
   float unit;
-  // Whether to dim a splat by as much as the filter spreads it.
-  bool compensate;
-  uint slotsAView;
+  // A splat is dimmed by as much as the rest of the filter spreads it.
+  float uncompensatedVariance;
+  bool isDraft;
+  // Added to a splat's index in its file, to order it among ties with other objects.
+  uint firstRank;
+  uint lastState;
   vec4 pivotDepths[MOST_VIEWS];
 };
-WORDS(2, readonly, clustersInView);
+// For each cluster: its place in this page; its place among the slots, under a byte of weight; and
+// the range of keys that this slice takes.
+QUADS(2, readonly, listed);
 QUADS(3, readonly, splats);
 QUADS(4, readonly, harmonics);
-layout(binding = 5) writeonly buffer Keys { uint keys[]; };
+WORDS(5, writeonly, keys);
 QUADS(6, writeonly, footprints);
 // The first column and row of bins that each footprint reaches, and those after its last.
 PAIRS(7, writeonly, binRanges);
 WORDS(8, readonly, states);
+// Each splat's index in its file.
+WORDS(9, readonly, sources);
+WORDS(10, writeonly, ranks);
+// For each view, a summed-area table of the tiles that light still passes.
+WORDS(11, readonly, openTiles);
 
 layout(push_constant) uniform Page {
   uint listStart;
-  uint firstCluster;
   uint clusterCount;
+  uint slotsAView;
   bool writesBins;
   // Whether the first view's keys serve them all.
   bool sharesOrder;
@@ -98,14 +110,15 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
   vec3 normal = cross(alongX, alongY);
   float unfiltered = dot(normal, normal);
   float determinant = unfiltered + variance * (xx + yy + variance);
+  float undimmed = unfiltered + uncompensatedVariance * (xx + yy + uncompensatedVariance);
   xx += variance;
   yy += variance;
-  float opacity = splat.opacity * (compensate ? sqrt(unfiltered / determinant) : 1.0);
+  float opacity = splat.opacity * (uncompensatedVariance < variance ? sqrt(undimmed / determinant) : 1.0);
   if (MODE == CENTRES) opacity = 1.0;
 
   // A core brings the rim no farther out than that of a splat of opacity 1.
-  footprint.peak = min(log(opacity / LEAST_ALPHA), MOST_PEAK);
-  footprint.core = MODE == ELLIPSOIDS ? 0.0 : coreOf(opacity);
+  footprint.peak = min(log(opacity / LEAST_ALPHA), isDraft ? MOST_DRAFT_PEAK : MOST_PEAK);
+  footprint.core = MODE == ELLIPSOIDS || isDraft ? 0.0 : coreOf(opacity);
   if (MODE == ELLIPSOIDS) footprint.peak = 0.5 * ELLIPSOID_SIGMAS * ELLIPSOID_SIGMAS;
   footprint.perWidth = sqrt(0.5 * yy / determinant);
   footprint.perHeight = sqrt(0.5 / yy);
@@ -131,11 +144,12 @@ uint keyFor(uint view, vec3 position) {
   return depth > 0.0 ? floatBitsToUint(depth) : 0;
 }
 
-uvec4 binsUnder(vec2 centre, vec2 extent, vec2 size) {
-  ivec2 first = ivec2(max(ceil(centre - extent - 0.5), 0.0));
-  ivec2 last = ivec2(floor(min(centre + extent - 0.5, size - 1.0)));
-  ivec2 binShift = findLSB(BIN);
-  return all(lessThanEqual(first, last)) ? uvec4(first >> binShift, (last >> binShift) + 1) : uvec4(0);
+bool hasOpenTile(uint view, ivec2 first, ivec2 last) {
+  ivec2 table = (ivec2(cameras[view].size) + TILE - 1) / TILE + 1;
+  ivec2 from = min(first >> findLSB(TILE), table - 1), to = clamp((last >> findLSB(TILE)) + 1, from, table - 1);
+  int top = (int(view) * table.y + from.y) * table.x, bottom = (int(view) * table.y + to.y) * table.x;
+  return loadWord(openTiles, bottom + to.x) + loadWord(openTiles, top + from.x) !=
+    loadWord(openTiles, top + to.x) + loadWord(openTiles, bottom + from.x);
 }
 
 // Returns whether the view sees the splat.
@@ -143,6 +157,12 @@ bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool is
   Footprint footprint;
   vec2 extent;
   bool isVisible = project(cameras[view], splat, footprint, extent) && isKept;
+  // The pixels of its box. A NaN or an infinity must not become an index.
+  vec2 size = cameras[view].size;
+  ivec2 firstPixel = ivec2(isVisible ? max(ceil(footprint.centre - extent - 0.5), 0.0) : size);
+  ivec2 lastPixel = ivec2(isVisible ? floor(min(footprint.centre + extent - 0.5, size - 1.0)) : vec2(0.0));
+  isVisible = isVisible && all(lessThanEqual(firstPixel, lastPixel));
+  if (TESTS_COVER) isVisible = hasOpenTile(view, firstPixel, lastPixel) && isVisible;
   vec3 colour = grade * colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
   // The model has no upper limit. This one is the largest half float.
   footprint.colour = clamp(colour, 0.0, 65504.0);
@@ -158,32 +178,43 @@ bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool is
   storeQuad(footprints, 2 * at, first);
   storeQuad(footprints, 2 * at + 1, second);
   if (writesBins) {
-    uvec4 bins = binsUnder(footprint.centre, extent, cameras[view].size);
+    uvec4 bins = uvec4(firstPixel >> findLSB(BIN), (lastPixel >> findLSB(BIN)) + 1);
     storePair(binRanges, at, isVisible ? bins.xz | (bins.yw << 16) : uvec2(0));
   }
   return isVisible;
 }
 
+bool isInSlice(uint key, uvec4 cluster) {
+  return key >= cluster.z && key < cluster.w;
+}
+
 void main() {
   if (groupIndex() >= clusterCount) return;
-  uint cluster = firstCluster + groupIndex();
-  uint slot = cluster * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-  uint inPage = loadWord(clustersInView, listStart + cluster);
-  int index = int(inPage * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
+  uvec4 cluster = loadQuad(listed, listStart + groupIndex());
+  uint slot = (cluster.y & 0xffffffu) * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+  int index = int(cluster.x * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
   Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
-  uint state = HAS_STATES ? stateIn(loadWord(states, index >> 2), index) : 0;
+  uint source = loadWord(sources, index), stateAt = min(source, lastState);
+  uint state = HAS_STATES ? stateIn(loadWord(states, stateAt >> 2), stateAt) : 0;
   bool isKept = survivesCut(splat) && (state & LEFT_OUT) == 0;
+  splat.opacity *= unfaded(state) * (1.0 - float(cluster.y >> 24) / 255.0);
   Harmonics stored = loadHarmonics(index);
 
   // The first two views are spelt out: with a constant index, a camera is read once, not per splat.
-  bool isSeen = storeFootprint(0, slot, splat, stored, isKept, state);
-  if (VIEWS > 1) isSeen = storeFootprint(1, slot, splat, stored, isKept, state) || isSeen;
+  uint key = keyFor(0, splat.position);
+  bool isSeen = storeFootprint(0, slot, splat, stored, isKept && isInSlice(key, cluster), state);
+  if (VIEWS > 1) {
+    bool isWanted = isKept && isInSlice(sharesOrder ? key : keyFor(1, splat.position), cluster);
+    isSeen = storeFootprint(1, slot, splat, stored, isWanted, state) || isSeen;
+  }
   for (uint view = 2; view < VIEWS; view++) {
-    isSeen = storeFootprint(view, slot, splat, stored, isKept, state) || isSeen;
+    bool isWanted = isKept && isInSlice(sharesOrder ? key : keyFor(view, splat.position), cluster);
+    isSeen = storeFootprint(view, slot, splat, stored, isWanted, state) || isSeen;
   }
 
-  keys[slot] = isSeen ? keyFor(0, splat.position) : CULLED;
+  storeWord(keys, slot, isSeen ? key : CULLED);
+  storeWord(ranks, slot, isSeen ? firstRank + source : CULLED);
   for (uint view = 1; view < VIEWS && !sharesOrder; view++) {
-    keys[view * slotsAView + slot] = isSeen ? keyFor(view, splat.position) : CULLED;
+    storeWord(keys, view * slotsAView + slot, isSeen ? keyFor(view, splat.position) : CULLED);
   }
 }

@@ -9,7 +9,7 @@ layout(binding = 2) writeonly buffer Totals { uint totals[DIGITS]; };
 shared uint runTotals[GROUP_SIZE];
 
 void main() {
-  uint blocks = blocksFor(shift == 0 ? splatCount : draw.visibleSplats);
+  uint blocks = blocksFor(isFirst ? splatCount : draw.visibleSplats);
   uint digit = groupIndex(), me = gl_LocalInvocationIndex;
   if (digit >= DIGITS) return;
 

@@ -19,7 +19,7 @@ shared uint places[DIGITS];
 shared uint holders[WORDS * DIGITS];
 
 void main() {
-  uint keyCount = shift == 0 ? splatCount : draw.visibleSplats;
+  uint keyCount = isFirst ? splatCount : draw.visibleSplats;
   uint block = groupIndex(), blocks = blocksFor(keyCount);
   if (block >= blocks) return;
 
@@ -31,7 +31,7 @@ void main() {
 
   for (uint row = 0; row < KEYS_AN_INVOCATION; row++) {
     uint i = block * KEYS_A_BLOCK + row * GROUP_SIZE + me;
-    uint key = i < keyCount ? keys[i] : CULLED, digit = digitOf(key);
+    uint key = i < keyCount ? keys[looksUp ? values[i] : i] : CULLED, digit = digitOf(key);
     if (key != CULLED) atomicOr(holders[myWord * DIGITS + digit], myBit);
     barrier();
 
@@ -48,7 +48,7 @@ void main() {
       atomicAnd(holders[myWord * DIGITS + digit], ~myBit);
       if (ahead == 0) places[digit] = start + together;
       sortedKeys[start + ahead] = key;
-      sortedValues[start + ahead] = shift == 0 ? i : values[i];
+      sortedValues[start + ahead] = isFirst ? i : values[i];
     }
   }
 }

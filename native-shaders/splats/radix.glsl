@@ -16,6 +16,9 @@ const uint KEYS_A_BLOCK = GROUP_SIZE * KEYS_AN_INVOCATION;
 layout(push_constant) uniform Round {
   uint shift;
   uint splatCount;
+  bool isFirst;
+  // Set in the round that turns to another key: those are still in the order of the slots.
+  bool looksUp;
 };
 
 uint digitOf(uint key) {

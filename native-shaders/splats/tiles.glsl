@@ -9,13 +9,14 @@
 
 layout(local_size_x = 32) in;
 layout(constant_id = 1) const bool TESTS_DEPTH = false;
+// Set, `picture` holds the nearer slices, and these splats go under it. Otherwise they go over it.
+layout(constant_id = 2) const bool GOES_UNDER = false;
 
 WORDS(4, readonly, touches);
 layout(binding = 5, PICTURE_FORMAT) uniform image2DArray picture;
 layout(binding = 6) uniform sampler2DArray depths;
-
-// The model stops once so little light is left.
-const float LEAST_LIGHT = 1e-4;
+// For each tile: near / z at which it was finished, or 0.
+WORDS(7, writeonly, finished);
 
 // exp() would be most of the cost. A parabola that fits the 64th root of alpha, squared six
 // times, is within 0.03% for every level from 0 to log(255).
@@ -31,6 +32,10 @@ vec4 gaussianFrom(vec4 scaledLevel) {
 struct Row {
   vec4 red, green, blue, light;
 };
+
+float lightIn(Row rows[TILE]) {
+  return dot(rows[0].light + rows[1].light + rows[2].light + rows[3].light, vec4(1.0));
+}
 
 // A splat as one tile sees it. Its u and v are scaled so that the level needs no more work.
 struct Stroke {
@@ -106,12 +111,20 @@ void main() {
     for (int x = 0; x < TILE; x++) {
       ivec3 pixel = ivec3(min(corner + ivec2(x, y), lastPixel), bin.view);
       depthsBehind[y][x] = TESTS_DEPTH ? texelFetch(depths, pixel, 0).x : 0.0;
+      if (GOES_UNDER) {
+        vec4 nearer = imageLoad(picture, pixel);
+        rows[y].red[x] = nearer.r;
+        rows[y].green[x] = nearer.g;
+        rows[y].blue[x] = nearer.b;
+        rows[y].light[x] = 1.0 - nearer.a;
+      }
     }
   }
 
   Cursor cursor = Cursor(TILES_A_BIN.x * tile.y + tile.x, bin.first, (bin.end - 1) & -RUN, 0);
   cursor.splats = loadWord(touches, cursor.run + cursor.tile);
   bool goesOn;
+  float reached = 1.0;
   do {
     while (isDry(cursor)) refill(cursor);
     // Two splats a turn halve the cost of keeping 64 sums from one turn to the next.
@@ -123,17 +136,22 @@ void main() {
       blend(rows[y], nearer, y, depthsBehind[y]);
       blend(rows[y], farther, y, depthsBehind[y]);
     }
-    vec4 light = rows[0].light + rows[1].light + rows[2].light + rows[3].light;
+    reached = next >= 0 ? nearer.depth : reached;
     // It ends on a turn that painted nothing, since lavapipe may give it one turn more.
-    goesOn = dot(light, vec4(1.0)) > 16 * LEAST_LIGHT && next >= 0;
+    goesOn = lightIn(rows) > leastLight && next >= 0;
   } while (goesOn);
 
+  ivec2 tiles = lastPixel / TILE + 1, place = corner / TILE;
+  if (all(lessThan(place, tiles))) {
+    uint depth = lightIn(rows) > leastLight ? 0 : floatBitsToUint(max(reached, 1e-30));
+    storeWord(finished, (bin.view * tiles.y + place.y) * tiles.x + place.x, depth);
+  }
   for (int y = 0; y < TILE; y++) {
     for (int x = 0; x < TILE; x++) {
       ivec3 pixel = ivec3(corner + ivec2(x, y), bin.view);
       vec4 splats = vec4(rows[y].red[x], rows[y].green[x], rows[y].blue[x], 1.0 - rows[y].light[x]);
       if (all(lessThanEqual(pixel.xy, lastPixel))) {
-        imageStore(picture, pixel, splats + rows[y].light[x] * imageLoad(picture, pixel));
+        imageStore(picture, pixel, GOES_UNDER ? splats : splats + rows[y].light[x] * imageLoad(picture, pixel));
       }
     }
   }

@@ -1,5 +1,5 @@
 // Splat i of a SOG scene is pixel i of each of its images. They are decoded an attribute at a
-// time, so that at most two images are in memory.
+// time, with the next one's images being unpacked meanwhile.
 import type { Bitmap } from '../../core/colour.ts';
 import { blame, FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -8,6 +8,7 @@ import { inBatches, partOf } from '../../scene/batches.ts';
 import {
   coefficientsOf,
   degreeWithRest,
+  firstSplats,
   MOST_DEGREE,
   splatsBetween,
   type SplatScene,
@@ -30,6 +31,8 @@ export interface SogPart {
   readonly meta: SogMeta;
   readonly files: SogFiles;
   readonly runs: readonly { readonly offset: number; readonly count: number }[];
+  /** Keeps decoded images, for a part that is read a run at a time. */
+  readonly decoded?: Map<string, Promise<Bitmap>>;
 }
 
 const PALETTE_COLUMNS = 64;
@@ -39,17 +42,25 @@ const MOST_PALETTE_PIXELS = 2 ** 18 * (coefficientsOf(MOST_DEGREE) - 1);
 /** Fills one attribute of `splats`. The images start at the first of those splats. */
 type Decoder = (splats: SplatScene, images: Uint8Array[]) => void;
 
-const positionDecoder =
-  ({ mins, maxs }: SogMeta['means']): Decoder =>
-  ({ positions, count }, [low, high]) => {
+/** A chunk has far more coordinates than a coordinate has values, and each takes an exponential. */
+const positionTables = new WeakMap<SogMeta['means'], Float32Array>();
+
+function positionDecoder(means: SogMeta['means']): Decoder {
+  const table = positionTables.get(means) ?? new Float32Array(3 * 2 ** 16);
+  positionTables.set(means, table);
+  const valueOf = (axis: number, step: number): number => {
+    const logarithm = between(means.mins[axis], means.maxs[axis], step / 65535);
+    return Math.sign(logarithm) * Math.expm1(Math.abs(logarithm));
+  };
+  return ({ positions, count }, [low, high]) => {
     for (let splat = 0; splat < count; splat++) {
       for (let k = 0; k < 3; k++) {
-        const fraction = (low[splat * 4 + k] + 256 * high[splat * 4 + k]) / 65535;
-        const logarithm = between(mins[k], maxs[k], fraction);
-        positions[splat * 3 + k] = Math.sign(logarithm) * Math.expm1(Math.abs(logarithm));
+        const step = low[splat * 4 + k] + 256 * high[splat * 4 + k];
+        positions[splat * 3 + k] = table[(k << 16) + step] ||= valueOf(k, step);
       }
     }
   };
+}
 
 const decodeSmallestThrees: Decoder = ({ rotations, count }, [pixels]) => {
   const three = new Float64Array(3);
@@ -58,6 +69,7 @@ const decodeSmallestThrees: Decoder = ({ rotations, count }, [pixels]) => {
     // Any other alpha leaves a zero rotation, and so a splat that is skipped.
     const omitted = pixels[splat * 4 + 3] - 252;
     if (omitted >= 0) fromSmallestThree(three, omitted, WXYZ, rotations, splat);
+    else rotations.fill(0, 4 * splat, 4 * splat + 4);
   }
 };
 
@@ -108,8 +120,13 @@ const harmonicDecoder =
     }
   };
 
-const readImage = ({ files }: SogPart, name: string, mostPixels: number): Promise<Bitmap> =>
-  blame(quoted(name), async () => decodeImage(await files.read(name), mostPixels));
+function readImage({ files, decoded }: SogPart, name: string, mostPixels: number): Promise<Bitmap> {
+  const image =
+    decoded?.get(name) ??
+    blame(quoted(name), async () => decodeImage(await files.read(name), mostPixels));
+  decoded?.set(name, image);
+  return image;
+}
 
 const tooFewPixels = (name: string, count: number): FileError =>
   new FileError(`${quoted(name)} has fewer pixels than its ${grouped(count)} splats`);
@@ -122,7 +139,7 @@ async function readAttributeImage(part: SogPart, name: string): Promise<Uint8Arr
   throw tooFewPixels(name, count);
 }
 
-async function degreeOf(part: SogPart): Promise<number> {
+export async function degreeOf(part: SogPart): Promise<number> {
   const { harmonics } = part.meta;
   if (!harmonics) return 0;
   if (harmonics.degree) return harmonics.degree;
@@ -149,8 +166,17 @@ async function decodePart(part: SogPart, degree: number, splats: SplatScene, job
     attributes.push([[harmonics.files[1]], decode]);
   }
 
-  for (const [index, [names, decode]] of attributes.entries()) {
-    const images = await Promise.all(names.map((name) => readAttributeImage(part, name)));
+  const imagesOf = ([names]: Attribute = [[], () => {}]): Promise<Uint8Array[]> => {
+    const reading = Promise.all(names.map((name) => readAttributeImage(part, name)));
+    // It may fail before it is waited for.
+    reading.catch(() => {});
+    return reading;
+  };
+  let next = imagesOf(attributes[0]);
+  for (const [index, [, decode]] of attributes.entries()) {
+    const reading = next;
+    next = imagesOf(attributes[index + 1]);
+    const images = await reading;
     let done = 0;
     for (const [run, { offset, count }] of part.runs.entries()) {
       const share = partOf(partOf(job, index, attributes.length), run, part.runs.length);
@@ -179,28 +205,48 @@ async function checkPart({ meta, files, runs }: SogPart): Promise<void> {
   if (pixels < meta.count) throw tooFewPixels(meta.quats, meta.count);
 }
 
-/** `stated` is what a lod-meta.json says for all its parts. */
-export async function decodeSog(
-  parts: readonly SogPart[],
+/** What a lod-meta.json says for all its parts. */
+export type Stated = Pick<SogMeta, 'model' | 'comments'>;
+
+/** Runs some work on a part. It may note a failure in place of throwing it, and give nothing. */
+export type Attempt = <T>(part: SogPart, work: () => Promise<T>) => Promise<T | undefined>;
+
+export const countIn = ({ runs }: SogPart): number =>
+  runs.reduce((sum, { count }) => sum + count, 0);
+
+/** The splats of all the parts that could be read, some of which may be unusable. */
+export async function decodeParts(
+  given: readonly SogPart[],
   job: Job,
-  stated: Pick<SogMeta, 'model' | 'comments'> = {},
-): Promise<SplatContents> {
-  const degrees = [];
-  for (const part of parts) {
-    await checkPart(part);
-    degrees.push(await degreeOf(part));
-  }
-  const counts = parts.map(({ runs }) => runs.reduce((sum, { count }) => sum + count, 0));
+  attempt: Attempt = (_, work) => work(),
+): Promise<{ scene: SplatScene; parts: SogPart[] }> {
+  const degrees = new Map<SogPart, number>();
+  for (const part of given)
+    await attempt(part, () =>
+      checkPart(part).then(async () => degrees.set(part, await degreeOf(part))),
+    );
   const scene = reserveSplats(
-    counts.reduce((sum, count) => sum + count, 0),
-    degrees.reduce((most, degree) => Math.max(most, degree), 0),
+    [...degrees.keys()].reduce((sum, part) => sum + countIn(part), 0),
+    Math.max(0, ...degrees.values()),
   );
-  let done = 0;
-  for (const [index, part] of parts.entries()) {
-    const splats = splatsBetween(scene, done, (done += counts[index]));
-    await decodePart(part, degrees[index], splats, partOf(job, index, parts.length));
+  const parts: SogPart[] = [];
+  let [done, tried] = [0, 0];
+  for (const [part, degree] of degrees) {
+    const splats = splatsBetween(scene, done, done + countIn(part));
+    const share = partOf(job, tried++, degrees.size);
+    if (
+      await attempt(part, () =>
+        decodePart(part, degree, splats, share).then(() => parts.push(part)),
+      )
+    )
+      done += splats.count;
+    else splats.harmonics.fill(0);
   }
-  const { model, comments = [], blindColumns: blind = [] } = { ...parts[0].meta, ...stated };
+  return { scene: firstSplats(scene, done), parts };
+}
+
+export function finishSog(scene: SplatScene, meta: SogMeta, job: Job, stated: Stated = {}) {
+  const { model, comments = [], blindColumns: blind = [] } = { ...meta, ...stated };
   const antialiasVariance =
     model === 'antialiased' ? antialiasVarianceIn(comments, true) : undefined;
   return finishSplats(
@@ -211,3 +257,6 @@ export async function decodeSog(
       `left out ${counted(blind.length, 'column')} of an application's own data, such as ${quoted(blind[0])}`,
   );
 }
+
+export const decodeSog = async (part: SogPart, job: Job): Promise<SplatContents> =>
+  finishSog((await decodeParts([part], job)).scene, part.meta, job);

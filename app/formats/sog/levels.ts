@@ -1,78 +1,121 @@
-// lod-meta.json: a tree of regions. For each level of detail, a leaf names a run of the splats
-// in one of several SOG scenes.
-import { dirname } from 'node:path';
-import { z } from 'zod';
-import { blame, FileError } from '../../core/errors.ts';
+// Reads a streamed SOG scene: one level whole, or the coarsest with the way to all the others.
+import { FileError } from '../../core/errors.ts';
+import { vector, type Box } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
-import { quoted } from '../../core/text.ts';
+import { MOST_DEVIATIONS } from '../../scene/detail/build.ts';
+import { mapAxes } from '../../scene/positions.ts';
+import { splatsBetween, type SplatScene } from '../../scene/splats.ts';
+import type { Region, Stream } from '../../scene/stream.ts';
 import type { Contents, OpenOptions } from '../format.ts';
-import { withInputFile, type InputFile } from '../input-file.ts';
-import { conform, parseJson, readText } from '../text.ts';
-import { decodeSog, type SogPart } from './decode.ts';
-import { locate, loosePart, zippedPart } from './read.ts';
+import type { InputFile } from '../input-file.ts';
+import { usableSplats } from '../splat-contents.ts';
+import { decodeParts, degreeOf, finishSog } from './decode.ts';
+import { readRegions, type Chunk, type Leaf, type Regions } from './regions.ts';
 
-const index = z.int().nonnegative();
-const Run = z.object({ file: index, offset: index, count: index });
-type Run = z.output<typeof Run>;
+async function decodeLevel(regions: Regions, level: number, job: Job) {
+  const chunks = await regions.chunksAt(level);
+  const { scene, parts } = await decodeParts(chunks, job, regions.attempt).catch((error) => {
+    if (error instanceof FileError && /no splats/.test(error.message)) regions.throwFirstFault();
+    throw error;
+  });
+  if (!(parts as Chunk[]).some(({ leaves }) => leaves[0] !== regions.sky))
+    regions.throwFirstFault();
+  return { scene, chunks: parts as Chunk[] };
+}
 
-/** Children are checked as they are reached, so that no depth of tree can overflow the stack. */
-const Region = z.object({
-  children: z.array(z.unknown()).default([]),
-  lods: z.record(z.string(), Run).default({}),
-});
-
-const Levels = z.object({
-  lodLevels: z.int().positive(),
-  filenames: z.array(z.string()),
-  /** The sky and far surroundings, which every level shares. */
-  environment: z.string().nullish(),
-  tree: z.looseObject({}),
-  model: z.string().optional(),
-  comments: z.array(z.string()).optional(),
-});
-
-function runsByFile(tree: unknown, level: number): Map<number, Run[]> {
-  const found = new Map<number, Run[]>();
-  const regions = [tree];
-  for (const region of regions) {
-    const { children, lods } = conform(Region, region);
-    for (const child of children) regions.push(child);
-    const run = lods[level] as Run | undefined;
-    if (!run) continue;
-    if (!found.has(run.file)) found.set(run.file, []);
-    found.get(run.file)?.push(run);
+/** Where each leaf's splats will lie once the unusable ones are gone. */
+async function rangesIn(scene: SplatScene, chunks: readonly Chunk[], job: Job) {
+  const ranges = new Map<Leaf, Region['coarse']>();
+  let [read, kept] = [0, 0];
+  for (const { leaves, runs } of chunks) {
+    for (const [i, { count }] of runs.entries()) {
+      const own = splatsBetween(scene, read, (read += count));
+      const usable = (await usableSplats(own, job)).count;
+      own.rotations.fill(0, 4 * usable);
+      ranges.set(leaves[i], [kept, (kept += usable)]);
+    }
   }
-  return found;
+  return ranges;
+}
+
+/** The chunk's own range of centres, within the leaf's bounds. Rounding may pass those by a little. */
+function boxOf({ meta: { means } }: Chunk, { bound }: Leaf): Box {
+  const fromLog = (value: number): number => Math.sign(value) * Math.expm1(Math.abs(value));
+  const box = {
+    min: mapAxes((k) => fromLog(means.mins[k])),
+    max: mapAxes((k) => fromLog(means.maxs[k])),
+  };
+  if (!bound) return box;
+  const slack = vector().map((_, k) => (box.max[k] - box.min[k]) / 2 ** 10);
+  return {
+    min: mapAxes((k) => Math.max(box.min[k], bound.min[k] - slack[k])),
+    max: mapAxes((k) => Math.min(box.max[k], bound.max[k] + slack[k])),
+  };
+}
+
+async function streamOf(
+  regions: Regions,
+  ranges: Map<Leaf, Region['coarse']>,
+  leastDegree: number,
+) {
+  const finest = await regions.chunksAt(0);
+  const all = new Map<Leaf, Omit<Region, 'runs' | 'coarse'>>();
+  let [count, shDegree] = [0, leastDegree];
+  for (const chunk of finest) {
+    shDegree = Math.max(shDegree, (await regions.attempt(chunk, () => degreeOf(chunk))) ?? 0);
+    // A leaf's bounds need not hold the whole of its splats, but none is larger than its codebook says.
+    const reach =
+      MOST_DEVIATIONS * Math.max(...chunk.meta.scales.tables.flatMap((each) => [...each]));
+    for (const [i, leaf] of chunk.leaves.entries()) {
+      all.set(leaf, { box: boxOf(chunk, leaf), reach: Math.min(reach, 1e30), firstIndex: count });
+      count += chunk.runs[i].count;
+    }
+  }
+  const regionOf = (leaf: Leaf): Region => {
+    const levels = leaf === regions.sky ? 1 : regions.levels;
+    const runs = Array.from({ length: levels }, (_, level) => leaf.lods[level]);
+    if (!all.has(leaf)) runs[0] = undefined;
+    return {
+      ...(all.get(leaf) ?? { box: { min: vector(), max: vector() }, reach: 0, firstIndex: 0 }),
+      runs,
+      coarse: ranges.get(leaf) ?? [0, 0],
+    };
+  };
+  return {
+    count,
+    shDegree,
+    hasCores: finest.some(({ meta }) => meta.version >= 3),
+    files: regions.names.map((_, file) => regions.pathOf(file)),
+    regions: [...regions.leaves, ...(regions.sky ? [regions.sky] : [])].map(regionOf),
+  } satisfies Stream;
 }
 
 export async function readSogLevel(
   file: InputFile,
   job: Job,
-  { lod = 0 }: OpenOptions,
+  { lod, streamsAbove = Infinity }: OpenOptions,
 ): Promise<Contents> {
-  const { lodLevels, filenames, environment, tree, ...stated } = conform(
-    Levels,
-    parseJson(await readText(file)),
+  const regions = await readRegions(file);
+  const coarsest = regions.levels - 1;
+  const range = `its levels of detail run from 0, the finest, to ${coarsest}`;
+  if (lod && lod > coarsest) throw new FileError(`it has no level ${lod}: ${range}`);
+  const streams = lod === undefined && coarsest > 0 && regions.countAt(0) > streamsAbove;
+
+  const { scene: decoded, chunks } = await decodeLevel(
+    regions,
+    streams ? coarsest : (lod ?? 0),
+    job,
   );
-  const range = `its levels of detail run from 0, the finest, to ${lodLevels - 1}`;
-  if (lod >= lodLevels) throw new FileError(`it has no level ${lod}: ${range}`);
-
-  const companions = new Set<string>();
-  const readPart = (name: string): Promise<SogPart> =>
-    blame(quoted(name), () =>
-      withInputFile(locate(dirname(file.path), name, companions), (chunk) =>
-        /\.sog$/i.test(name) ? zippedPart(chunk) : loosePart(chunk, companions),
-      ),
-    );
-  const parts = [];
-  for (const [chunk, runs] of runsByFile(tree, lod)) {
-    if (chunk >= filenames.length)
-      throw new FileError(`its tree names file ${chunk}, which it lacks`);
-    parts.push({ ...(await readPart(filenames[chunk])), runs });
-  }
-  if (environment) parts.push(await readPart(environment));
-
-  const contents = await decodeSog(parts, job, stated);
-  const notes = [...contents.notes, `${range}; this is level ${lod}, and --lod picks another`];
-  return { ...contents, notes, companions: [...companions] };
+  const ranges = streams && (await rangesIn(decoded, chunks, job));
+  const { scene, notes, skipped } = await finishSog(decoded, chunks[0].meta, job, regions.stated);
+  const stream = ranges && (await streamOf(regions, ranges, scene.shDegree));
+  const shown = streams
+    ? 'they are read as they are needed, and --lod opens one whole'
+    : `this is level ${lod ?? 0}, and --lod picks another`;
+  return {
+    scene: stream ? { ...scene, stream } : scene,
+    skipped,
+    notes: [...notes, ...regions.notes, `${range}; ${shown}`],
+    companions: [...regions.companions],
+  };
 }

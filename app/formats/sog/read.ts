@@ -26,7 +26,7 @@ function wholePart(metaText: string, files: SogFiles): SogPart {
   return { meta, files, runs: [{ offset: 0, count: meta.count }] };
 }
 
-export async function loosePart(file: InputFile, companions: Set<string>): Promise<SogPart> {
+async function loosePart(file: InputFile, companions: Set<string>): Promise<SogPart> {
   const pathOf = (name: string): string => locate(dirname(file.path), name, companions);
   return wholePart(await readText(file), {
     read: (name) => withInputFile(pathOf(name), (image) => image.readAll(LIMITS.imageFileBytes)),
@@ -35,7 +35,7 @@ export async function loosePart(file: InputFile, companions: Set<string>): Promi
 }
 
 /** The archive is opened again for each image, so that many parts need no open files. */
-export async function zippedPart(file: InputFile): Promise<SogPart> {
+async function zippedPart(file: InputFile): Promise<SogPart> {
   const entries = await listZip(file);
   // Zipping a scene's folder, rather than its files, puts them all one level down.
   const index = entries.find(({ name }) => posix.basename(name) === 'meta.json');
@@ -59,11 +59,17 @@ export async function zippedPart(file: InputFile): Promise<SogPart> {
   });
 }
 
+/** One of the files that a lod-meta.json names. */
+export const readChunk = (path: string, companions = new Set<string>()): Promise<SogPart> =>
+  withInputFile(path, (file) =>
+    /\.sog$/i.test(path) ? zippedPart(file) : loosePart(file, companions),
+  );
+
 export async function readLooseSog(file: InputFile, job: Job): Promise<Contents> {
   const companions = new Set<string>();
-  const contents = await decodeSog([await loosePart(file, companions)], job);
+  const contents = await decodeSog(await loosePart(file, companions), job);
   return { ...contents, companions: [...companions] };
 }
 
 export const readZippedSog = async (file: InputFile, job: Job): Promise<Contents> =>
-  decodeSog([await zippedPart(file)], job);
+  decodeSog(await zippedPart(file), job);

@@ -71,12 +71,15 @@ const framesFrom =
 /** An `openScene` with a thread for each file. A sequence keeps its thread until `done` aborts. */
 export const openerUntil =
   (done: AbortSignal): typeof openScene =>
-  async (path, job = {}, { lod, columns } = {}) => {
+  async (path, job = {}, { lod, columns, streamsAbove } = {}) => {
     const thread = new ReadingThread();
     const end = (): void => thread.end();
     let sequence: Sequence | undefined;
     try {
-      const opened = (await thread.ask({ path, options: { lod, columns } }, job)) as OpenedAnswer;
+      const opened = (await thread.ask(
+        { path, options: { lod, columns, streamsAbove } },
+        job,
+      )) as OpenedAnswer;
       restoreClasses(opened.scene);
       sequence = opened.sequence && { ...opened.sequence, frameAt: framesFrom(thread) };
       return { ...opened, sequence };

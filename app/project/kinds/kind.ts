@@ -59,6 +59,8 @@ export interface Kind<Of extends Asset = Asset> {
   choose?(scenes: readonly Of[], view: Partial<View>): Partial<View>;
   readonly flat?: Flat<Of>;
 
+  /** Whether its renderer can draw less, and stop half way, as `View.draftMs` and `stepMs` ask. */
+  readonly hasDrafts?: boolean;
   readonly modes: readonly View['mode'][];
   readonly tools: readonly Tool[];
   offers(scene: Of): Offers;

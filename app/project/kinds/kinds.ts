@@ -9,6 +9,7 @@ import { mesh } from './mesh.ts';
 import { points } from './points.ts';
 import { placedBounds } from './spatial.ts';
 import { splats } from './splats.ts';
+import { streamed } from './streamed.ts';
 import { tiles } from './tiles.ts';
 
 /** In drawing order: what writes depth comes before what is blended against it. */
@@ -16,12 +17,13 @@ const KINDS = { tiles, mesh, points, splats } satisfies {
   [Name in Asset['kind']]: Kind<Extract<Asset, { kind: Name }>>;
 };
 
-export const kindOf = ({ kind }: Pick<Asset, 'kind'>): Kind => KINDS[kind];
+export const kindOf = (asset: Pick<Asset, 'kind'>): Kind =>
+  'stream' in asset && asset.stream ? streamed : KINDS[asset.kind];
 
 /** The kinds that a scene has, in drawing order, each with its parts. */
 export function partsByKind(scene: Scene): { kind: Kind; parts: Part<Asset>[] }[] {
   const all = partsOf(scene).map((part, index) => ({ scene: part, index }));
-  return Object.values(KINDS)
+  return [...Object.values(KINDS), streamed]
     .map((kind: Kind) => ({ kind, parts: all.filter((part) => kindOf(part.scene) === kind) }))
     .filter(({ parts }) => parts.length > 0);
 }
@@ -39,6 +41,8 @@ export const modesFor = (scene: Scene): View['mode'][] =>
 
 export const hasTool = (scene: Scene, tool: Tool): boolean =>
   kindsIn(scene).some(({ tools }) => tools.includes(tool));
+
+export const hasDrafts = (scene: Scene): boolean => kindsIn(scene).some((kind) => kind.hasDrafts);
 
 export const withOwnNames = <Given extends Partial<View>>(scene: Scene, view: Given): Given =>
   partsByKind(scene).reduce(

@@ -9,6 +9,7 @@ export const points: Kind<PointScene> = {
   count: ({ count }) => count,
   bounds: placedBounds,
   details: placedDetails,
+  hasDrafts: true,
   modes: ['colour', 'depth'],
   tools: ['crop'],
   offers: (scene) => ({
@@ -16,11 +17,11 @@ export const points: Kind<PointScene> = {
     pointSize: true,
   }),
   obeys: [],
-  async load(context, parts) {
+  async load(context, parts, options) {
     const { loadPoints } = await import('../../render/points/renderer.ts');
-    // One at a time, since they share the staging ring and a progress bar.
+    // One at a time, since they share a progress bar.
     const drawables = [];
-    for (const part of parts) drawables.push(await loadPoints(context, part));
+    for (const part of parts) drawables.push(await loadPoints(context, part, options));
     return drawables;
   },
   paint: (surface, parts) => parts.forEach((part) => drawPoints(surface, part)),

@@ -13,6 +13,7 @@ export const splats: Kind<SplatScene> = {
     shDegree: scene.shDegree,
     antialiasVariance: scene.antialiasVariance,
   }),
+  hasDrafts: true,
   modes: VIEW_MODES,
   tools: ['crop', 'filter'],
   offers: ({ shDegree }) => ({
@@ -24,5 +25,5 @@ export const splats: Kind<SplatScene> = {
     const { loadSplats } = await import('../../render/splats/renderer.ts');
     return [await loadSplats(context, parts, options)];
   },
-  paint: drawSplats,
+  paint: (surface, parts) => drawSplats(surface, parts[0].scene, parts),
 };

@@ -1,8 +1,8 @@
 import { POINT_COLOURS } from '../../core/view.ts';
 import { Constants } from '../../gpu/generated/points/scatter.comp.ts';
 import type { PartView } from '../../scene/part-view.ts';
+import { shownUp } from '../../scene/placed.ts';
 import { colouringOf, HEIGHT_RAMP, type PointScene, type PointStyle } from '../../scene/points.ts';
-import type { Page } from './pages.ts';
 
 const BY_DEPTH = POINT_COLOURS.length;
 
@@ -15,22 +15,26 @@ export class PointConstants {
     private readonly style: PointStyle,
   ) {
     const [low, high] = style.heights;
-    const heightPlane = [...scene.up, -low].map((value) => value / (high - low));
+    const heightPlane = [...shownUp(scene), -low].map((value) => value / (high - low));
     this.block = new Constants().assign({ heightPlane, ramp: HEIGHT_RAMP.flat() });
   }
 
-  setView({ object, pointSize, pointColour, mode }: PartView): void {
+  setView({ object, pointSize, pointColour, mode, draftScale = 1 }: PartView): void {
     const { block, scene, style } = this;
-    block.hasStates = !!object.states;
+    block.draftScale = draftScale;
     block.radius = style.radius * pointSize * object.transform.scale;
     block.colouring =
       mode === 'depth' ? BY_DEPTH : POINT_COLOURS.indexOf(colouringOf(scene, pointColour));
   }
 
-  forPage({ first, count }: Page, layer = 0, findsOwners = false): Constants {
+  setList(listStart: number, clusterCount: number): void {
+    this.block.listStart = listStart;
+    this.block.clusterCount = clusterCount;
+  }
+
+  forPage(page: number, layer = 0, findsOwners = false): Constants {
     const { block } = this;
-    block.firstNumber = first + 1;
-    block.count = count;
+    block.page = page;
     block.findsOwners = findsOwners;
     block.layer = layer;
     return block;

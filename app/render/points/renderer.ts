@@ -1,142 +1,201 @@
-// Draws a point cloud without triangles. Most points are a pixel or two wide, and setting up a
-// triangle for each costs more than all the rest. Compute shaders find which point owns each pixel,
-// with atomics, and one pass over the picture then gives it that point's colour and depth.
-import type { Size } from '../../core/geometry.ts';
-import type { Scope } from '../../core/scope.ts';
-import { Slot } from '../../core/slot.ts';
-import { either, TrackedImage, Uses, type Use } from '../../gpu/barriers.ts';
-import { DescriptorSet, layoutOf } from '../../gpu/descriptors.ts';
-import type { Drawable, LoadContext } from '../../gpu/drawable.ts';
-import * as COVER from '../../gpu/generated/output/cover.vert.ts';
-import * as CLEAR from '../../gpu/generated/points/clear.comp.ts';
-import * as SCATTER from '../../gpu/generated/points/scatter.comp.ts';
-import * as SHADE from '../../gpu/generated/points/shade.frag.ts';
-import { createImage } from '../../gpu/image.ts';
-import {
-  computePipeline,
-  dispatch,
-  drawCover,
-  graphicsPipeline,
-  OPAQUE,
-} from '../../gpu/pipeline.ts';
+// Lists the clusters of a point cloud to draw. An exact picture takes those in view in the file's
+// order, a batch at a time. A draft takes even samples, with larger discs.
+import type { View } from '../../core/view.ts';
+import { ARRAY_USAGE, asArray } from '../../gpu/arrays.ts';
+import { either, Uses } from '../../gpu/barriers.ts';
+import { createMappedBuffer } from '../../gpu/buffer.ts';
+import type { Drawable, LoadContext, Rest } from '../../gpu/drawable.ts';
+import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
+import { Edits } from '../../gpu/generated/points/scatter.comp.ts';
+import type { Target } from '../../gpu/target.ts';
 import { createFrameUniforms } from '../../gpu/uniforms.ts';
-import { VK, vkCmdDispatch } from '../../native/vulkan.ts';
-import { partViewer, type Part } from '../../scene/part-view.ts';
+import { buildTree } from '../../scene/detail/build.ts';
+import type { Chooser, Chosen } from '../../scene/detail/choose.ts';
+import { Sight } from '../../scene/detail/sight.ts';
+import { CLUSTER, levelOf, Piece, type Tree } from '../../scene/detail/tree.ts';
+import { partViewer, type Part, type PartView } from '../../scene/part-view.ts';
 import { pointStyleOf, type PointScene } from '../../scene/points.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { StateBuffer, writeEdits } from '../cut.ts';
+import { orderOnThread } from '../detail/builder.ts';
+import { Drafter } from '../detail/drafter.ts';
+import { defaultPoolBytes, Pool, type PoolOptions } from '../detail/pool.ts';
 import { PointConstants } from './constants.ts';
-import { uploadPages, WORK_A_POINT } from './pages.ts';
+import { packersFor } from './packers.ts';
+import { Scatterer, WORK_A_POINT } from './scatterer.ts';
 
-/** A storage image stays in the general layout, even to be read. */
-const SHADING: Use = { ...Uses.fragmentRead, layout: VK.IMAGE_LAYOUT_GENERAL };
-
-const COPIED = VK.IMAGE_USAGE_TRANSFER_SRC_BIT | VK.IMAGE_USAGE_TRANSFER_DST_BIT;
+/** So few are quick to draw whole. */
+const MOST_PLAIN = 2 ** 18;
+/** Each batch costs a pass over the picture, and input waits for it. */
+const BATCH_ON_A_CPU = 2 ** 21;
+const AMPLE_CLUSTERS = 3000;
+/** A sample's points are scattered less evenly than a scan's, so they must overlap more. */
+const GROWTH_A_LEVEL = 2.1;
 
 export async function loadPoints(
   context: LoadContext,
-  { scene, index }: Part<PointScene>,
-): Promise<Drawable> {
-  const { gpu, scope, pass, layers } = context;
-  const style = pointStyleOf(scene);
-  const pages = await uploadPages(context, scene, style);
-  const states = pages.map(({ first, count }) => new StateBuffer(gpu, scope, first, count));
-  const cameras = createCameraUniforms(context);
-  const edits = createFrameUniforms(gpu, scope, 'edits', SCATTER.Edits);
-  const constants = new PointConstants(scene, style);
-  const viewOfPart = partViewer(index);
+  part: Part<PointScene>,
+  options: PoolOptions,
+) {
+  return new PointRenderer(context, part, await buildTree(part.scene, false, context.job), options);
+}
 
-  const layout = layoutOf(gpu, CLEAR, SCATTER, COVER, SHADE);
-  const [clear, scatter] = [CLEAR, SCATTER].map((shader) =>
-    computePipeline(gpu, { layout, shader }),
-  );
-  const shade = graphicsPipeline(gpu, {
-    layout,
-    vertex: COVER,
-    fragment: SHADE,
-    pass,
-    blend: OPAQUE,
-    depth: 'test and write',
-  });
+class PointRenderer implements Drawable, Chosen<PointScene> {
+  readonly blendSpace = 'encoded';
+  readonly sight: Sight;
+  readonly isHidden = false;
 
-  const createScratch = (inner: Scope, size: Size) => {
-    const create = (label: string, count: number) => {
-      const usage = VK.IMAGE_USAGE_STORAGE_BIT | (layers > 1 ? COPIED : 0);
-      const description = { label, format: VK.FORMAT_R32_UINT, size, layers: count, usage };
-      return new TrackedImage(createImage(gpu, inner, description), either(Uses.compute, SHADING));
+  private readonly inFileOrder: Piece<PointScene>;
+  /** In spatial order, once a thread has found that. */
+  private forDrafts: Piece<PointScene>;
+  private ordering?: Promise<void>;
+  private readonly pool: Pool<PointScene>;
+  private readonly drafter?: Drafter<PointScene>;
+  private readonly scatterer: Scatterer;
+  private readonly uniforms;
+  private readonly states: StateBuffer;
+  private readonly constants: PointConstants;
+  private readonly radius: number;
+  private readonly viewOfPart;
+  private readonly batch: number;
+  private readonly listed: Uint32Array;
+  private readonly growths: Float32Array;
+  private length = 0;
+
+  constructor(
+    private readonly context: LoadContext,
+    { scene, index }: Part<PointScene>,
+    tree: Tree,
+    { poolBytes, sliceSize }: PoolOptions,
+  ) {
+    const { gpu, scope, layers } = context;
+    const style = pointStyleOf(scene);
+    const mostAtOnce = gpu.facts.isCpu
+      ? BATCH_ON_A_CPU
+      : gpu.facts.workASubmit / (4 * WORK_A_POINT);
+    const hasDrafts = scene.count > Math.min(MOST_PLAIN, sliceSize ?? Infinity);
+    this.forDrafts = this.inFileOrder = new Piece(scene, tree);
+    this.batch = Math.min(Math.ceil((sliceSize ?? mostAtOnce) / CLUSTER), tree.levels[1]);
+    const most = tree.levels[1] + (hasDrafts ? this.batch : 0);
+    const use = either(Uses.computeRead, Uses.fragmentRead);
+    this.pool = new Pool(context, packersFor(style), use, poolBytes ?? defaultPoolBytes(gpu), most);
+    this.sight = new Sight(layers);
+    this.sight.extraPixels = 1;
+    this.radius = style.radius;
+    this.viewOfPart = partViewer(index);
+    this.states = new StateBuffer(gpu, scope, scene.count);
+    this.constants = new PointConstants(scene, style);
+    this.uniforms = {
+      cameras: createCameraUniforms(context),
+      edits: createFrameUniforms(gpu, scope, 'edits', Edits),
     };
-    // MoltenVK on macOS 13 has atomics only on an image of one layer, so the views take turns.
-    const [nearness, owners] = [create('nearness', 1), create('owners', 1)];
-    const seen = layers > 1 ? create('owners in each view', layers) : owners;
-    const setsWith = ({ image }: TrackedImage) =>
-      pages.map(
-        ({ buffer }, page) =>
-          new DescriptorSet(gpu, inner, layout, {
-            ...{ cameras, edits, nearness: nearness.image, owners: image },
-            points: buffer,
-            states: states[page].buffer,
-          }),
-      );
-    const sets = setsWith(owners);
-    const copies = Array.from({ length: layers }, (_, baseArrayLayer) => [
-      {
-        srcSubresource: owners.image.range,
-        dstSubresource: { ...owners.image.range, baseArrayLayer },
-        extent: { ...size, depth: 1 },
-      },
-    ]);
-    return { nearness, owners, seen, copies, sets, shadeSets: layers > 1 ? setsWith(seen) : sets };
-  };
-  const scratch = new Slot<ReturnType<typeof createScratch>>(scope, 'point owners');
+    const [label, size] = ['listed clusters', 16 * FRAMES_IN_FLIGHT * this.batch];
+    const list = createMappedBuffer(gpu, scope, { label, size, usage: ARRAY_USAGE }, 'upload');
+    this.listed = new Uint32Array(list.contents);
+    this.growths = new Float32Array(list.contents);
+    const arrays = { states: this.states.array, listed: asArray(gpu, scope, label, list, 4) };
+    this.scatterer = new Scatterer(
+      context,
+      this.pool.pages,
+      { ...this.uniforms, ...arrays },
+      this.constants,
+    );
+    if (hasDrafts) this.drafter = new Drafter(gpu, [this], false, AMPLE_CLUSTERS, this.batch / 1.1);
+  }
 
-  return {
-    blendSpace: 'encoded',
-    draw(frame, whole, target) {
-      const view = viewOfPart(whole);
-      if (view.object.isHidden) return;
-      const { commands, slot } = frame;
-      const { size } = target;
-      const { nearness, owners, seen, copies, sets, shadeSets } = scratch.sized(
-        size,
-        createScratch,
-      );
-      writeCameras(cameras.slots[slot], view.cameras, scene.origin, size);
-      writeEdits(edits.slots[slot], view, scene.origin);
-      constants.setView(view);
-      for (const each of states) each.follow(view.object.states);
+  prepareDrafts(): Promise<void> {
+    return (this.ordering ??= this.order());
+  }
 
-      frame.pass('scatter');
-      const workAPoint = WORK_A_POINT * Math.max(1, view.pointSize) ** 2;
-      for (let layer = 0; layer < layers; layer++) {
-        nearness.useAs(commands, Uses.compute);
-        owners.useAs(commands, Uses.compute);
-        clear.bind(frame, sets[0]);
-        const columns = Math.ceil(size.width / CLEAR.workgroup[0]);
-        vkCmdDispatch(commands, columns, Math.ceil(size.height / CLEAR.workgroup[1]), 1);
+  offer(chooser: Chooser<PointScene>): void {
+    chooser.visit(this.forDrafts, 1);
+  }
 
-        for (let round = 0; round < 2; round++) {
-          // Each round needs all that was written before it.
-          nearness.useAs(commands, Uses.compute);
-          owners.useAs(commands, Uses.compute);
-          for (let page = 0; page < pages.length; page++) {
-            frame.spend(workAPoint * pages[page].count);
-            scatter.bind(frame, sets[page]);
-            scatter.push(frame, constants.forPage(pages[page], layer, round === 1));
-            dispatch(gpu, frame, Math.ceil(pages[page].count / SCATTER.workgroup[0]));
-          }
-        }
-        if (seen !== owners) owners.copyTo(commands, seen, copies[layer]);
-      }
+  draw(frame: Frame, whole: View, target: Target): Rest | void {
+    const { drafter } = this;
+    if (this.viewOfPart(whole).object.isHidden || this.inFileOrder.tree.count === 0) return;
+    if (!drafter || whole.draftMs === undefined) return this.drawFrom(0, frame, whole, target);
 
-      frame.pass('draw');
-      seen.useAs(commands, SHADING);
-      target.begin(commands);
-      for (let page = 0; page < pages.length; page++) {
-        shade.bind(frame, shadeSets[page]);
-        shade.push(frame, constants.forPage(pages[page]));
-        drawCover(frame);
-      }
-      target.end(commands);
-    },
-  };
+    frame.step('choose');
+    void this.prepareDrafts();
+    const view = this.aim(frame, whole, target);
+    const { length, nodes, weights } = drafter.choose(view, target);
+    const piece = this.forDrafts;
+    for (let i = 0; i < length;) {
+      if (i > 0) frame.waitForPasses();
+      this.startBatch();
+      // A weight below 1 is of points that have only just taken over from their parent's.
+      const growthAt = (): number =>
+        GROWTH_A_LEVEL ** (levelOf(piece.tree, nodes[i]) + 1 - weights[i]);
+      while (i < length && this.add(frame, piece, nodes[i], growthAt())) i++;
+      this.drawBatch(frame, view, target);
+    }
+    drafter.spend(frame, view);
+  }
+
+  /** Later batches win ties in depth, as later points do within one. */
+  private drawFrom(first: number, frame: Frame, whole: View, target: Target): Rest | void {
+    const { sight, inFileOrder: piece } = this;
+    const { bounds, levels } = piece.tree;
+    const deadline = performance.now() + (whole.stepMs ?? Infinity);
+    const view = this.aim(frame, whole, target);
+    for (let leaf = first; ;) {
+      frame.step('cull');
+      this.startBatch();
+      while (leaf < levels[1] && (!sight.sees(bounds, leaf) || this.add(frame, piece, leaf, 1)))
+        leaf++;
+      this.drawBatch(frame, view, target);
+      if (leaf === levels[1]) return;
+      frame.waitForPasses();
+      if (performance.now() > deadline) return this.restFrom(leaf, whole, target);
+    }
+  }
+
+  private restFrom(leaf: number, whole: View, target: Target): Rest {
+    return (later) => this.drawFrom(leaf, later, whole, target);
+  }
+
+  private aim({ slot }: Frame, whole: View, { size }: Target): PartView {
+    const view = this.viewOfPart(whole);
+    const { origin } = this.inFileOrder.scene;
+    writeCameras(this.uniforms.cameras.slots[slot], view.cameras, origin, size);
+    writeEdits(this.uniforms.edits.slots[slot], view, origin);
+    this.constants.setView(view);
+    this.states.follow(view.object.states);
+    this.sight.aim(view.cameras, origin, size);
+    // A disc is as wide as it is tall, even where a lens's pixels are not square.
+    this.sight.extraReach = 2 * this.radius * view.pointSize;
+    return view;
+  }
+
+  private startBatch(): void {
+    this.length = 0;
+    this.pool.startTurn();
+  }
+
+  /** Returns false if the batch is full. */
+  private add({ slot }: Frame, piece: Piece<PointScene>, node: number, growth: number): boolean {
+    const { pool, listed, batch } = this;
+    const place = this.length < batch ? pool.placeOf(piece, node) : -1;
+    if (place < 0) return false;
+    const at = 4 * (slot * batch + this.length++);
+    listed[at] = place / pool.clustersAPage;
+    listed[at + 1] = place % pool.clustersAPage;
+    this.growths[at + 2] = growth;
+    return true;
+  }
+
+  private drawBatch(frame: Frame, view: PartView, target: Target): void {
+    if (this.length === 0) return;
+    this.pool.send(frame);
+    this.constants.setList(frame.slot * this.batch, this.length);
+    this.scatterer.draw(frame, view, target, this.length);
+    target.drawn += this.length * CLUSTER;
+  }
+
+  private async order(): Promise<void> {
+    const { scene } = this.inFileOrder;
+    const tree = this.drafter && (await orderOnThread(this.context.scope, scene));
+    if (tree) this.forDrafts = new Piece(scene, tree);
+  }
 }

@@ -9,6 +9,7 @@ import * as FLIP from '../../gpu/generated/splats/flip-alpha.frag.ts';
 import * as FRAGMENT from '../../gpu/generated/splats/quad.frag.ts';
 import * as VERTEX from '../../gpu/generated/splats/quad.vert.ts';
 import { texelBytes } from '../../gpu/image.ts';
+import { cropTo } from '../../gpu/pass.ts';
 import { drawCover, graphicsPipeline, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
 import {
   VK,
@@ -18,8 +19,8 @@ import {
   vkCmdDrawIndexedIndirect,
   vkCmdPipelineBarrier2,
 } from '../../native/vulkan.ts';
-import { pipelineVariants, type Load, type Rasterizer } from './rasterizer.ts';
-import { Slicer } from './slices.ts';
+import { pipelineVariants, type Rasterizer } from './rasterizer.ts';
+import { DrawSplitter } from './long-draws.ts';
 import { QUADS_AN_INSTANCE, type CreateSorter } from './sorter.ts';
 
 const QUAD_CORNERS = [0, 1, 2, 2, 1, 3];
@@ -46,7 +47,7 @@ const FLIPS_ALPHA: Blend = {
 
 export function createBlendPath(
   context: LoadContext,
-  { slotsAView, hasCores }: Load,
+  slotsAView: number,
   createSorter: CreateSorter,
 ): Rasterizer {
   const { gpu, scope, pass, layers, choices } = context;
@@ -54,11 +55,11 @@ export function createBlendPath(
     texelBytes(pass.colour) === 8 &&
     !choices.blend &&
     graphicsPipeline(gpu, { vertex: COVER, fragment: FLIP, pass, blend: FLIPS_ALPHA });
-  const pipelineFor = pipelineVariants((MODE, testsDepth) =>
+  const pipelineFor = pipelineVariants((MODE, testsDepth, HAS_CORES) =>
     graphicsPipeline(gpu, {
       vertex: VERTEX,
       fragment: FRAGMENT,
-      constants: { MODE, HAS_CORES: hasCores },
+      constants: { MODE, HAS_CORES },
       pass,
       blend: choices.blend ?? (flip ? DIMS_THE_LIGHT : PREMULTIPLIED),
       depth: testsDepth ? 'test' : undefined,
@@ -72,7 +73,7 @@ export function createBlendPath(
   const slice = new VERTEX.Slice().assign({ slotsAView });
   const sorted = { draw: sorter.drawCommand, order: sorter.order };
   let set: DescriptorSet | undefined;
-  let slicer: Slicer | undefined;
+  let splitter: DrawSplitter | undefined;
 
   function flipAlpha(frame: Frame): void {
     if (!flip) return;
@@ -81,32 +82,38 @@ export function createBlendPath(
   }
 
   return {
-    inputs: { keys: sorter.keys },
-    draw(frame, view, target, { cameras, footprints, slotsUsed, sharesOrder }) {
+    inputs: { keys: sorter.keys, ranks: sorter.ranks },
+    draw(
+      frame,
+      view,
+      target,
+      { cameras, footprints, slotsUsed, sharesOrder, area, isDraft, hasCores },
+    ) {
       const { commands } = frame;
-      const pipeline = pipelineFor(view.mode, !target.depth.isBlank);
+      const pipeline = pipelineFor(view, !target.depth.isBlank, hasCores);
       set ??= new DescriptorSet(gpu, scope, layoutOf(gpu, VERTEX, FRAGMENT), {
         ...sorted,
         cameras,
         footprints,
       });
       if (gpu.facts.workASubmit < Infinity)
-        slicer ??= new Slicer(context, slotsAView, { ...sorted, footprints });
+        splitter ??= new DrawSplitter(context, slotsAView, { ...sorted, footprints });
       slice.orderAView = sharesOrder ? 0 : slotsAView;
 
       vkCmdPipelineBarrier2(commands, FOOTPRINTS_TO_VERTICES);
-      sorter.sort(frame, slotsUsed, sharesOrder ? 1 : layers);
-      const isMeasured = slicer?.measure(frame, target, slotsUsed, slice.orderAView);
+      sorter.sort(frame, slotsUsed, sharesOrder ? 1 : layers, !isDraft);
+      const isMeasured = splitter?.measure(frame, target, slotsUsed, slice.orderAView);
       let end = 0;
       do {
         const first = end;
         if (first > 0) frame.waitForPasses();
-        end = isMeasured ? slicer!.endOfSlice(first) : slotsUsed;
+        end = isMeasured ? splitter!.endOfPart(first) : slotsUsed;
         slice.firstQuad = first;
         slice.endQuad = end;
 
         frame.pass('draw');
         target.begin(commands);
+        cropTo(commands, area);
         if (first === 0) flipAlpha(frame);
         pipeline.bind(frame, set);
         pipeline.push(frame, slice);

@@ -6,6 +6,7 @@ import * as BASES from '../../gpu/generated/splats/radix-bases.comp.ts';
 import * as COUNT from '../../gpu/generated/splats/radix-count.comp.ts';
 import * as SCAN from '../../gpu/generated/splats/radix-scan.comp.ts';
 import * as SCATTER from '../../gpu/generated/splats/radix-scatter.comp.ts';
+import type { Frame } from '../../gpu/frame.ts';
 import type { Gpu } from '../../gpu/gpu.ts';
 import { computePipeline, dispatch } from '../../gpu/pipeline.ts';
 import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
@@ -13,7 +14,6 @@ import { DRAW_COMMAND, wordBuffer, type CreateSorter } from './sorter.ts';
 
 const DIGITS = 256;
 const KEYS_A_BLOCK = 32 * SCATTER.workgroup[0];
-const ROUNDS = 4;
 /** For one round, in blended pixels. */
 const WORK_A_KEY = 8;
 
@@ -51,29 +51,49 @@ export const createDeviceSorter: CreateSorter = ({ gpu, scope, layers: views }, 
   const setFor = ([keys, values]: BufferRange[], [sortedKeys, sortedValues]: BufferRange[]) =>
     new DescriptorSet(gpu, scope, layout, { ...shared, keys, values, sortedKeys, sortedValues });
   // An even number of rounds, there and back, leaves the result at home.
+  const ranked = [words('ranks', slots), words('order by rank', slots)];
+  const roundTrip = (own: BufferRange[], first = own) => {
+    const [there, back] = [setFor(own, away), setFor(away, own)];
+    return [first === own ? there : setFor(first, away), back, there, back];
+  };
+  const rankSets = roundTrip(ranked);
   const sets = Array.from({ length: views }, (_, view) => {
     const own = home.map(({ handle }) => ({ handle, offset: 4 * view * slots, size: 4 * slots }));
-    return [setFor(own, away), setFor(away, own)];
+    return roundTrip(own, [own[0], ranked[1]]);
   });
   const constants = new SCATTER.Round();
 
+  function sortBy(
+    frame: Frame,
+    rounds: readonly DescriptorSet[],
+    length: number,
+    followsRanks: boolean,
+  ): void {
+    for (let round = 0; round < rounds.length; round++) {
+      frame.spend(WORK_A_KEY * length);
+      constants.shift = 8 * round;
+      constants.isFirst = round === 0 && !followsRanks;
+      constants.looksUp = round === 0 && followsRanks;
+      for (const { pipeline, groups } of steps) {
+        vkCmdPipelineBarrier2(frame.commands, BETWEEN_STEPS);
+        pipeline.bind(frame, rounds[round]);
+        pipeline.push(frame, constants);
+        dispatch(gpu, frame, groups(length));
+      }
+    }
+  }
+
   return {
     keys: home[0],
+    ranks: ranked[0],
     order: home[1],
     drawCommand: shared.draw,
-    sort(frame, length, viewsToSort) {
+    sort(frame, length, viewsToSort, breaksTies) {
       frame.pass('sort');
       constants.splatCount = length;
-      for (let round = 0; round < ROUNDS * viewsToSort; round++) {
-        frame.spend(WORK_A_KEY * length);
-        constants.shift = (round % ROUNDS) * 8;
-        for (const { pipeline, groups } of steps) {
-          vkCmdPipelineBarrier2(frame.commands, BETWEEN_STEPS);
-          pipeline.bind(frame, sets[Math.floor(round / ROUNDS)][round % 2]);
-          pipeline.push(frame, constants);
-          dispatch(gpu, frame, groups(length));
-        }
-      }
+      // The sort is stable, so equal keys stay in the order of their ranks.
+      if (breaksTies) sortBy(frame, rankSets, length, false);
+      for (let view = 0; view < viewsToSort; view++) sortBy(frame, sets[view], length, breaksTies);
       vkCmdPipelineBarrier2(frame.commands, BEFORE_DRAWING);
     },
   };

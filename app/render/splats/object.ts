@@ -1,128 +1,186 @@
 // One file's splats in a scene: where they lie, and what splats/project.comp is told of them.
 import { asKind } from '../../core/camera.ts';
 import type { Size, Vec3 } from '../../core/geometry.ts';
-import { VIEW_MODES, type View } from '../../core/view.ts';
-import { asArray } from '../../gpu/arrays.ts';
-import { DescriptorSet, layoutOf, type Resources } from '../../gpu/descriptors.ts';
+import { State, VIEW_MODES, type View } from '../../core/view.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
 import * as PROJECT from '../../gpu/generated/splats/project.comp.ts';
 import { computePipeline, type Pipeline } from '../../gpu/pipeline.ts';
 import { createFrameUniforms } from '../../gpu/uniforms.ts';
-import { partViewer, type Part, type PartView } from '../../scene/part-view.ts';
+import { MOST_DEVIATIONS } from '../../scene/detail/build.ts';
+import type { Chooser, Chosen } from '../../scene/detail/choose.ts';
+import type { Planned } from '../../scene/detail/exact.ts';
+import { Sight } from '../../scene/detail/sight.ts';
+import type { Piece } from '../../scene/detail/tree.ts';
+import { partViewer, type PartView } from '../../scene/part-view.ts';
 import { quantilePoint, samplePoints } from '../../scene/positions.ts';
-import { CLASSIC_VARIANCE, MOST_DEGREE, type SplatScene } from '../../scene/splats.ts';
+import {
+  CLASSIC_VARIANCE,
+  largestScale,
+  MOST_DEGREE,
+  type SplatScene,
+} from '../../scene/splats.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { StateBuffer, writeEdits } from '../cut.ts';
-import { CLUSTER, Clusters } from './clusters.ts';
-import type { Page } from './pages.ts';
+import type { SplatModel } from './model.ts';
+import type { Occluders } from './occluders.ts';
 
 /** What all the objects of a scene share, so that one sort orders them all. */
 export interface Shared {
   /** It gives the key to sort by, and the space to blend in. */
   readonly leader: SplatScene;
-  readonly slotsAView: number;
-  readonly resources: Resources<'clustersInView' | 'keys' | 'footprints' | 'binRanges'>;
+  readonly occluders?: Occluders;
 }
 
-export class SplatObject {
+/** A draft's own pixels need less of a filter, since it is enlarged smoothly. */
+const DRAFT_VARIANCE = Number(process.env.DV ?? 0.15);
+
+export class SplatObject implements Planned, Chosen<SplatScene> {
   readonly cameras;
-  readonly clusters: Clusters;
-  readonly pages: readonly (Page & { set: DescriptorSet; states: StateBuffer })[];
-  private readonly scene: SplatScene;
+  readonly settings;
+  readonly states: StateBuffer;
+  readonly sight: Sight;
+  readonly piece;
+  readonly regions;
+  isHidden = false;
+
+  /** Of the draft that the occluders are from. */
+  private readonly lastSight: Sight;
   private readonly viewOfPart;
-  private readonly settings;
   private readonly pivot: Vec3;
   private readonly pipelines: Pipeline[] = [];
+  private readonly shown = { mode: 0, degree: 0, hasStates: false };
+  private filtered?: { from?: Uint8Array; minOpacity: number; maxSize: number; states: Uint8Array };
 
   constructor(
     private readonly context: LoadContext,
-    { scene, index }: Part<SplatScene>,
-    pages: readonly Page[],
+    readonly model: SplatModel,
+    index: number,
+    firstRank: number,
     private readonly shared: Shared,
   ) {
     const { gpu, scope, layers } = context;
-    this.scene = scene;
+    const { scene, finer } = model;
+    const stateCount = finer?.states.length ?? scene.count;
+    this.piece = model.piece;
+    this.regions = model.regions;
     this.viewOfPart = partViewer(index);
-    this.clusters = new Clusters(scene, layers);
+    this.sight = new Sight(layers, shared.leader.sortsByDistance);
+    this.lastSight = new Sight(1);
     this.pivot = quantilePoint(samplePoints(scene.positions), 0.5);
-    const cameras = (this.cameras = createCameraUniforms(context));
-    const settings = createFrameUniforms(gpu, scope, 'splat settings', PROJECT.Settings);
-    for (const block of settings.slots)
-      block.assign({ pivot: this.pivot, slotsAView: shared.slotsAView });
-    this.settings = settings;
-    this.pages = pages.map((page) => {
-      const { splats, harmonics, firstCluster, clusters } = page;
-      const states = new StateBuffer(gpu, scope, firstCluster * CLUSTER, clusters * CLUSTER);
-      const own = {
-        cameras,
-        settings,
-        splats,
-        harmonics,
-        states: asArray(gpu, scope, 'states', states.buffer, 1),
-      };
-      return {
-        ...page,
-        states,
-        set: new DescriptorSet(gpu, scope, layoutOf(gpu, PROJECT), { ...shared.resources, ...own }),
-      };
-    });
-    // The others wait until they are wanted, as most never are.
-    this.pipelineFor('colour', MOST_DEGREE, false);
+    this.cameras = createCameraUniforms(context);
+    this.settings = createFrameUniforms(gpu, scope, 'splat settings', PROJECT.Settings);
+    this.states = new StateBuffer(gpu, scope, stateCount);
+    for (const block of this.settings.slots)
+      block.assign({ pivot: this.pivot, firstRank, lastState: stateCount - 1 });
   }
 
-  /** Writes this frame's uniforms. Returns the pipeline to project with, unless it is hidden. */
-  aim(slot: number, whole: View, size: Size): Pipeline | undefined {
+  /** Writes this frame's uniforms. */
+  aim(slot: number, whole: View, size: Size, isDraft: boolean): void {
     const view = this.viewOfPart(whole);
-    const { scene, pages } = this;
-    const { isHidden, states } = view.object;
+    const { sight, shown, model } = this;
+    const { scene } = model;
     writeCameras(this.cameras.slots[slot], view.cameras, scene.origin, size);
-    if (isHidden) return undefined;
-    const asked = view.antialias === 'auto' ? scene.antialiasVariance : view.antialias;
-    const variance = typeof asked === 'number' ? asked : CLASSIC_VARIANCE;
+    this.isHidden = !!view.object.isHidden;
+    if (this.isHidden) return;
     const settings = this.settings.slots[slot];
-    settings.filterVariance = variance;
-    settings.compensate = typeof asked === 'number';
+    this.writeFilter(settings, view);
     this.writePlace(settings, view);
-    this.clusters.aim(view.cameras, size, variance);
-    for (const page of pages) page.states.follow(states);
-    return this.pipelineFor(view.mode, view.shDegree, !!states);
+    sight.aim(view.cameras, scene.origin, size);
+
+    settings.isDraft = isDraft;
+    const states = isDraft ? this.draftStates(settings, view) : view.object.states;
+    this.states.follow(states);
+    // Only these two change a splat's shape.
+    shown.mode =
+      view.mode === 'centres' || view.mode === 'ellipsoids' ? VIEW_MODES.indexOf(view.mode) : 0;
+    shown.degree = Math.min(view.shDegree, model.shDegree);
+    shown.hasStates = !!states;
+  }
+
+  /** After `aim`. Each variant waits until it is wanted, as most never are. */
+  pipelineFor(testsCover: boolean): Pipeline {
+    const { model, context } = this;
+    const { leader } = this.shared;
+    const { mode, degree, hasStates } = this.shown;
+    const variant = 4 * (mode * (MOST_DEGREE + 1) + degree) + 2 * +hasStates + +testsCover;
+    return (this.pipelines[variant] ??= computePipeline(context.gpu, {
+      shader: PROJECT,
+      constants: {
+        DEGREE: model.shDegree,
+        SHOWN_DEGREE: degree,
+        MODE: mode,
+        VIEWS: context.layers,
+        HAS_STATES: hasStates,
+        TESTS_COVER: testsCover,
+        SORTS_BY_DISTANCE: !!leader.sortsByDistance,
+        TO_LINEAR: !!leader.isLinear && !model.scene.isLinear,
+        TO_ENCODED: !leader.isLinear && !!model.scene.isLinear,
+      },
+    }));
+  }
+
+  offer(chooser: Chooser<SplatScene>): void {
+    if (this.model.finer) this.model.finer.offer(chooser, this.sight, this.regions!.bounds);
+    else chooser.visit(this.piece, 1);
+  }
+
+  onLeaf(piece: Piece<SplatScene>, leaf: number, urgency: number): void {
+    this.model.finer?.want(piece, leaf, urgency);
+  }
+
+  shareSeen(bounds: Float32Array, node: number): number {
+    return this.shared.occluders?.shareSeen(this.lastSight, bounds, node) ?? 1;
+  }
+
+  /** Once a draft has been chosen. */
+  keepSight(): void {
+    this.lastSight.copy(this.sight);
+  }
+
+  /** With fewer pixels, the exact picture's filter is narrower, and the rest must add no light. */
+  private writeFilter(settings: PROJECT.Settings, { antialias, draftScale = 1 }: PartView): void {
+    const asked = antialias === 'auto' ? this.model.scene.antialiasVariance : antialias;
+    const area = draftScale ** 2;
+    const exact = (typeof asked === 'number' ? asked : CLASSIC_VARIANCE) * area;
+    const variance = exact + DRAFT_VARIANCE * (1 - area);
+    settings.filterVariance = variance;
+    settings.uncompensatedVariance = typeof asked === 'number' ? 0 : exact;
+    this.sight.extraPixels = MOST_DEVIATIONS * Math.sqrt(Math.max(variance, CLASSIC_VARIANCE));
   }
 
   private writePlace(settings: PROJECT.Settings, view: PartView): void {
-    const { scene, pivot } = this;
+    const { pivot } = this;
+    const { origin } = this.model.scene;
     const { cameras, cut, object } = view;
     const { scale } = object.transform;
-    writeEdits(settings, view, scene.origin);
+    writeEdits(settings, view, origin);
     settings.minOpacity = cut.minOpacity ?? 0;
     settings.maxSize = (cut.maxSize ?? Infinity) / scale;
     settings.unit = scale;
     for (let layer = 0; layer < cameras.length; layer++) {
       const { eye, forward } = asKind('perspective', cameras[layer]);
       let depth = 0;
-      for (let k = 0; k < 3; k++) depth += forward[k] * (scene.origin[k] - eye[k] + pivot[k]);
+      for (let k = 0; k < 3; k++) depth += forward[k] * (origin[k] - eye[k] + pivot[k]);
       settings.pivotDepths[layer][0] = depth;
     }
   }
 
-  private pipelineFor(mode: View['mode'], mostDegree: number, hasStates: boolean): Pipeline {
-    const { scene, context } = this;
-    const { leader } = this.shared;
-    // Only these two change a splat's shape.
-    const shape = mode === 'centres' || mode === 'ellipsoids' ? VIEW_MODES.indexOf(mode) : 0;
-    const degree = Math.min(mostDegree, scene.shDegree);
-    const variant = 2 * (shape * (MOST_DEGREE + 1) + degree) + Number(hasStates);
-    return (this.pipelines[variant] ??= computePipeline(context.gpu, {
-      shader: PROJECT,
-      constants: {
-        DEGREE: scene.shDegree,
-        SHOWN_DEGREE: degree,
-        MODE: shape,
-        VIEWS: context.layers,
-        HAS_STATES: hasStates,
-        SORTS_BY_DISTANCE: !!leader.sortsByDistance,
-        TO_LINEAR: !!leader.isLinear && !scene.isLinear,
-        TO_ENCODED: !leader.isLinear && !!scene.isLinear,
-      },
-    }));
+  /** A merged splat's own size and opacity say nothing, so filters go by its source's state. */
+  private draftStates(settings: PROJECT.Settings, { object }: PartView): Uint8Array | undefined {
+    const { minOpacity, maxSize } = settings;
+    const { scene, finer } = this.model;
+    const from = object.states;
+    settings.minOpacity = 0;
+    settings.maxSize = Infinity;
+    if (finer || (minOpacity === 0 && maxSize === Infinity)) return finer?.states ?? from;
+    const { filtered: last } = this;
+    if (last && last.from === from && last.minOpacity === minOpacity && last.maxSize === maxSize)
+      return last.states;
+    const states = from?.slice() ?? new Uint8Array(scene.count);
+    for (let i = 0; i < states.length; i++)
+      if (scene.opacities[i] < minOpacity || largestScale(scene, i) > maxSize)
+        states[i] |= State.HIDDEN;
+    this.filtered = { from, minOpacity, maxSize, states };
+    return states;
   }
 }

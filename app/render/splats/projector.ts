@@ -1,31 +1,24 @@
-// The first pass of both rasterizers: splats/project.comp, over the clusters in view.
-import { vec3 } from 'gl-matrix';
-import { asKind, type Camera } from '../../core/camera.ts';
-import type { Size } from '../../core/geometry.ts';
-import { grouped } from '../../core/text.ts';
-import type { View } from '../../core/view.ts';
-import {
-  ARRAY_USAGE,
-  asArray,
-  mostElements,
-  type ElementWords,
-  type ShaderArray,
-} from '../../gpu/arrays.ts';
+// The first pass of both rasterizers: splats/project.comp, over a list of clusters.
+import { Slot } from '../../core/slot.ts';
+import type { Scope } from '../../core/scope.ts';
+import { ARRAY_USAGE, asArray, type ElementWords, type ShaderArray } from '../../gpu/arrays.ts';
 import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createBuffer, createMappedBuffer } from '../../gpu/buffer.ts';
-import type { BufferRange } from '../../gpu/descriptors.ts';
+import { DescriptorSet, layoutOf } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
 import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
 import * as PROJECT from '../../gpu/generated/splats/project.comp.ts';
-import { tooLarge } from '../../gpu/memory.ts';
-import { dispatch } from '../../gpu/pipeline.ts';
+import { dispatch, type Pipeline } from '../../gpu/pipeline.ts';
 import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
-import type { Part } from '../../scene/part-view.ts';
+import type { ClusterList } from '../../scene/detail/list.ts';
+import { CLUSTER } from '../../scene/detail/tree.ts';
 import type { SplatScene } from '../../scene/splats.ts';
-import type { CameraUniforms } from '../cameras.ts';
-import { CLUSTER, clustersIn } from './clusters.ts';
-import { SplatObject } from './object.ts';
-import { QUAD_BYTES, WORK_A_SPLAT, type Page } from './pages.ts';
+import type { SplatObject } from './object.ts';
+import { QUAD_BYTES } from './packers.ts';
+import type { Rasterizer } from './rasterizer.ts';
+
+/** To project it for one view, in blended pixels. Most of that is reading its harmonics. */
+const WORK_A_SPLAT = 32;
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
 const AFTER_EARLIER_WORK = memoryBarrier(
@@ -33,111 +26,129 @@ const AFTER_EARLIER_WORK = memoryBarrier(
   Uses.compute,
 );
 
-/** Room for a result for every splat, for one view. */
-export function slotsFor({ gpu, layers }: LoadContext, scenes: readonly SplatScene[]): number {
-  const count = scenes.reduce((sum, scene) => sum + scene.count, 0);
-  const clusters = scenes.reduce((sum, scene) => sum + clustersIn(scene.count), 0);
-  const { maxStorageBufferRange } = gpu.facts.limits;
-  const slots = Math.max(1, clusters) * CLUSTER;
-  const most = Math.floor(Math.min(maxStorageBufferRange / 4, mostElements(gpu, 4) / 2) / layers);
-  if (slots <= most) return slots;
-  throw tooLarge(
-    gpu,
-    `${grouped(count)} splats, past its ${grouped(most)}${layers > 1 ? ` for ${layers} views` : ''}`,
-  );
-}
-
-function areParallel(cameras: readonly Camera[]): boolean {
-  const { forward, eye } = asKind('perspective', cameras[0]);
-  for (let view = 1; view < cameras.length; view++) {
-    const other = asKind('perspective', cameras[view]);
-    const ahead = vec3.dot(other.eye, forward) - vec3.dot(eye, forward);
-    if (!vec3.exactEquals(other.forward, forward) || Math.abs(ahead) > 1e-6 * other.near)
-      return false;
-  }
-  return true;
-}
-
 export class Projector {
-  /** Any object's will do for a rasterizer, which reads only their sizes and near distances. */
-  readonly cameras: CameraUniforms;
   readonly footprints: ShaderArray;
-  /** After `project`: how many slots of each view were written. */
-  slotsUsed = 0;
-  /** After `project`: whether the first view's keys order every view exactly. */
-  sharesOrder = true;
 
-  private readonly objects: readonly SplatObject[];
-  private readonly sortsByDistance: boolean;
-  private readonly inView: Uint32Array;
+  private readonly resources;
+  private readonly listed: Uint32Array;
+  private readonly places: Int32Array;
   private readonly constants = new PROJECT.Page();
+  /** By object and page, for one table of open tiles. */
+  private readonly sets: Slot<{ scope: Scope; openTiles?: ShaderArray; made: DescriptorSet[][] }>;
+  private written = 0;
 
   /** `outputs` are the rasterizer's, since it knows whether the host must read them. */
   constructor(
     private readonly context: LoadContext,
-    parts: readonly (Part<SplatScene> & { pages: readonly Page[] })[],
-    private readonly slotsAView: number,
-    outputs: { keys: BufferRange; binRanges?: ShaderArray },
+    private readonly objects: readonly SplatObject[],
+    readonly clusters: number,
+    outputs: Rasterizer['inputs'],
   ) {
     const { gpu, scope, layers } = context;
     const usage = ARRAY_USAGE;
     const array = (label: string, size: number, words: ElementWords): ShaderArray =>
       asArray(gpu, scope, label, createBuffer(gpu, scope, { label, size, usage }), words);
-    const footprints = array('splat footprints', layers * slotsAView * 2 * QUAD_BYTES, 4);
-    // Something valid must be bound even where the shader never writes it.
-    const { keys, binRanges = array('no bin ranges', 16, 2) } = outputs;
-    this.constants.writesBins = outputs.binRanges !== undefined;
+    const slotsAView = clusters * CLUSTER;
+    this.footprints = array('splat footprints', layers * slotsAView * 2 * QUAD_BYTES, 4);
+    this.constants.assign({ slotsAView, writesBins: !!outputs.binRanges });
 
-    const label = 'clusters in view';
-    const size = (4 * FRAMES_IN_FLIGHT * slotsAView) / CLUSTER;
+    const label = 'listed clusters';
+    const size = QUAD_BYTES * FRAMES_IN_FLIGHT * clusters;
     const list = createMappedBuffer(gpu, scope, { label, size, usage }, 'upload');
-    this.inView = new Uint32Array(list.contents);
-
-    const leader = parts[0].scene;
-    const resources = {
-      clustersInView: asArray(gpu, scope, label, list, 1),
-      keys,
-      footprints,
-      binRanges,
+    this.listed = new Uint32Array(list.contents);
+    this.places = new Int32Array(clusters);
+    this.sets = new Slot(scope, 'projection');
+    this.resources = {
+      listed: asArray(gpu, scope, label, list, 4),
+      keys: asArray(gpu, scope, 'depth keys', outputs.keys, 1),
+      ranks: asArray(gpu, scope, 'ranks', outputs.ranks, 1),
+      footprints: this.footprints,
+      // Something valid must be bound even where the shader never uses it.
+      binRanges: outputs.binRanges ?? array('no bin ranges', 16, 2),
+      openTiles: array('no open tiles', 16, 1),
     };
-    this.objects = parts.map(
-      (part) => new SplatObject(context, part, part.pages, { leader, slotsAView, resources }),
-    );
-    this.sortsByDistance = !!leader.sortsByDistance;
-    this.cameras = this.objects[0].cameras;
-    this.footprints = footprints;
   }
 
-  project(frame: Frame, view: View, size: Size): void {
-    const { constants, inView } = this;
-    const listStart = (frame.slot * this.slotsAView) / CLUSTER;
-    this.sharesOrder =
-      view.cameras.length === 1 || (!this.sortsByDistance && areParallel(view.cameras));
-    constants.sharesOrder = this.sharesOrder;
-    constants.listStart = listStart;
-
-    frame.pass('project');
-    let listed = 0;
-    for (const object of this.objects) {
-      const pipeline = object.aim(frame.slot, view, size);
-      if (!pipeline) continue;
-      for (const { firstCluster, clusters, set } of object.pages) {
-        const first = listed;
-        for (let cluster = 0; cluster < clusters; cluster++) {
-          if (object.clusters.isInView(firstCluster + cluster))
-            inView[listStart + listed++] = cluster;
+  /** The device must have run all that this frame has projected before. */
+  project(
+    frame: Frame,
+    list: ClusterList<SplatScene>,
+    sharesOrder: boolean,
+    openTiles: ShaderArray | undefined,
+    testsCover: boolean,
+  ): void {
+    const { objects, places, sets } = this;
+    if (!sets.value || sets.value.openTiles !== openTiles) this.startSets(openTiles);
+    this.constants.sharesOrder = sharesOrder;
+    this.written = frame.slot * this.clusters;
+    for (const { model } of objects) model.pool.startTurn();
+    let isInPass = false;
+    for (let index = 0; index < objects.length; index++) {
+      const object = objects[index];
+      const { pool } = object.model;
+      for (let first = 0, end = 0; end < list.length && !object.isHidden; first = end) {
+        // The pool is full of what has just been recorded, so that must run first.
+        if (first > 0) {
+          frame.waitForPasses();
+          pool.startTurn();
         }
-        constants.firstCluster = first;
-        constants.clusterCount = listed - first;
-        frame.spend(WORK_A_SPLAT * (listed - first) * CLUSTER * view.cameras.length);
-        vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
-        pipeline.bind(frame, set);
-        pipeline.push(frame, constants);
-        dispatch(this.context.gpu, frame, listed - first);
+        for (; end < list.length; end++) {
+          const isOwn = list.objects[end] === index;
+          places[end] = isOwn ? pool.placeOf(list.pieces[end]!, list.nodes[end]) : -1;
+          if (isOwn && places[end] < 0) break;
+        }
+        if (pool.send(frame) || first > 0 || !isInPass) frame.pass('project');
+        isInPass = true;
+        for (let page = 0; page < pool.pages.length; page++) {
+          const start = this.written;
+          this.listPage(list, first, end, page * pool.clustersAPage, pool.clustersAPage);
+          this.dispatchFrom(frame, start, object.pipelineFor(testsCover), this.setFor(index, page));
+        }
       }
     }
-    // With every object hidden, the sort must still wait for the last frame's draw.
-    if (listed === 0) vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
-    this.slotsUsed = listed * CLUSTER;
+  }
+
+  private listPage(list: ClusterList, first: number, end: number, start: number, length: number) {
+    const { listed, places } = this;
+    for (let entry = first; entry < end; entry++) {
+      const place = places[entry] - start;
+      if (place < 0 || place >= length) continue;
+      const at = 4 * this.written++;
+      listed[at] = place;
+      listed[at + 1] = entry | (Math.round(255 * (1 - list.weights[entry])) << 24);
+      listed[at + 2] = list.leastKeys[entry];
+      listed[at + 3] = list.endKeys[entry];
+    }
+  }
+
+  private dispatchFrom(frame: Frame, start: number, pipeline: Pipeline, set: DescriptorSet): void {
+    const { constants, written } = this;
+    const { gpu, layers } = this.context;
+    const work = WORK_A_SPLAT * CLUSTER * layers;
+    const most = Math.max(1, Math.floor(gpu.facts.workASubmit / work));
+    for (let first = start; first < written; first += most) {
+      constants.listStart = first;
+      constants.clusterCount = Math.min(most, written - first);
+      frame.spend(work * constants.clusterCount);
+      vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
+      pipeline.bind(frame, set);
+      pipeline.push(frame, constants);
+      dispatch(gpu, frame, constants.clusterCount);
+    }
+  }
+
+  private startSets(openTiles: ShaderArray | undefined): void {
+    this.sets.replace((scope) => ({ scope, openTiles, made: this.objects.map(() => []) }));
+  }
+
+  private setFor(index: number, page: number): DescriptorSet {
+    const { scope, made, openTiles = this.resources.openTiles } = this.sets.value!;
+    if (made[index][page]) return made[index][page];
+    const { gpu } = this.context;
+    const { cameras, settings, states, model } = this.objects[index];
+    const [splats, harmonics, sources] = model.pool.pages[page].arrays;
+    const own = { cameras, settings, states: states.array, splats, harmonics, sources, openTiles };
+    const resources = { ...this.resources, ...own };
+    return (made[index][page] = new DescriptorSet(gpu, scope, layoutOf(gpu, PROJECT), resources));
   }
 }

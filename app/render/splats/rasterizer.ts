@@ -1,36 +1,52 @@
+import type { Rectangle } from '../../core/geometry.ts';
 import { VIEW_MODES, type View } from '../../core/view.ts';
 import type { ShaderArray } from '../../gpu/arrays.ts';
-import type { BufferRange } from '../../gpu/descriptors.ts';
+import type { GpuBuffer } from '../../gpu/buffer.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import type { Pipeline } from '../../gpu/pipeline.ts';
 import type { Target } from '../../gpu/target.ts';
-import type { Projector } from './projector.ts';
+import type { CameraUniforms } from '../cameras.ts';
 
-/** Sorts and draws what a Projector has just projected. */
+/** Splats that have just been projected. */
+export interface Slice {
+  /** Any object's will do, since a rasterizer reads only their sizes and near distances. */
+  readonly cameras: CameraUniforms;
+  readonly footprints: ShaderArray;
+  /** How many slots of each view were written. */
+  slotsUsed: number;
+  /** Whether the first view's keys order every view exactly. */
+  sharesOrder: boolean;
+  /** The part of the picture to draw. */
+  area: Rectangle;
+  /** Whether the picture has no other. */
+  isOnly: boolean;
+  isDraft: boolean;
+  /** Whether any is more than opaque. Drawing is faster if none is. */
+  hasCores: boolean;
+}
+
+/** Sorts and draws a slice. */
 export interface Rasterizer {
   /** What the projector must fill for it. */
-  readonly inputs: { keys: BufferRange; binRanges?: ShaderArray };
-  draw(frame: Frame, view: View, target: Target, projector: Projector): void;
+  readonly inputs: { keys: GpuBuffer; ranks: GpuBuffer; binRanges?: ShaderArray };
+  draw(frame: Frame, view: View, target: Target, slice: Slice): void;
 }
 
-export type PipelineFor = (mode: View['mode'], testsDepth: boolean) => Pipeline;
+type Variant = [mode: number, testsDepth: boolean, hasCores: boolean];
 
-/** What a rasterizer must know of the splats. */
-export interface Load {
-  /** Room for a result for every splat, in one view. */
-  readonly slotsAView: number;
-  /** Whether any is more than opaque. Drawing is faster if none is. */
-  readonly hasCores: boolean;
-}
+export type PipelineFor = (
+  view: Pick<View, 'mode'>,
+  testsDepth: boolean,
+  hasCores: boolean,
+) => Pipeline;
 
-/** The usual pipeline is made now. The others wait until they are wanted, as most never are. */
-export function pipelineVariants(
-  create: (mode: number, testsDepth: boolean) => Pipeline,
-): PipelineFor {
-  const made = [create(0, false)];
-  return (mode, testsDepth) => {
+/** Each waits until it is wanted, as most never are. */
+export function pipelineVariants(create: (...variant: Variant) => Pipeline): PipelineFor {
+  const made: Pipeline[] = [];
+  return ({ mode }, testsDepth, hasCores) => {
     // Centres differ from colour only in how they are projected.
     const index = mode === 'centres' ? 0 : VIEW_MODES.indexOf(mode);
-    return (made[2 * index + Number(testsDepth)] ??= create(index, testsDepth));
+    const variant = 4 * index + 2 * Number(testsDepth) + Number(hasCores);
+    return (made[variant] ??= create(index, testsDepth, hasCores));
   };
 }

@@ -19,7 +19,7 @@ import type { Frame } from '../../gpu/frame.ts';
 import * as HALF_TILES from '../../gpu/generated/splats/tiles-rgba16f.comp.ts';
 import * as FULL_TILES from '../../gpu/generated/splats/tiles-rgba32f.comp.ts';
 import * as TOUCHES from '../../gpu/generated/splats/touches.comp.ts';
-import { createSampler, texelBytes, UNFILTERED } from '../../gpu/image.ts';
+import { createSampler, texelBytes, UNFILTERED, type Image } from '../../gpu/image.ts';
 import { tooLarge } from '../../gpu/memory.ts';
 import { computePipeline, dispatch, type Pipeline } from '../../gpu/pipeline.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
@@ -27,23 +27,29 @@ import type { Target } from '../../gpu/target.ts';
 import { vkCmdPipelineBarrier2, type VkSampler } from '../../native/vulkan.ts';
 import { Bins } from './host/bins.ts';
 import { HostSorter } from './host/sorter.ts';
-import { QUAD_BYTES } from './pages.ts';
-import type { Projector } from './projector.ts';
-import { pipelineVariants, type Load, type PipelineFor, type Rasterizer } from './rasterizer.ts';
+import type { Front } from './front.ts';
+import { QUAD_BYTES } from './packers.ts';
+import { pipelineVariants, type PipelineFor, type Rasterizer, type Slice } from './rasterizer.ts';
 
 /** Lavapipe ends an invocation's loops after 65,535 turns in all, and a splat takes up to two. */
 const SPLATS_A_ROUND = 28 * 1024;
-/** Lists grow up to this many entries. Past it, the scene is drawn in slices by depth. */
+/** Lists grow up to this many entries. Past it, a slice is drawn in halves. */
 const MOST_ENTRIES = 2 ** 25;
 /** A splat that covers a whole bin. */
 const WORK_AN_ENTRY = 32 * 16;
 
 const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
+const TO_HOST = memoryBarrier(Uses.compute, Uses.hostRead);
+
+/** The model stops a pixel once it has 1e-4 of its light left, and a tile has 16. */
+const LEAST_LIGHT = 16e-4;
+const LEAST_DRAFT_LIGHT = 16 * Number(process.env.LL ?? 0.01);
 
 export class TilePath implements Rasterizer {
   readonly inputs;
-  private readonly touches: Pipeline;
-  private readonly tiles: PipelineFor;
+  private readonly touches: PipelineFor;
+  private readonly over: PipelineFor;
+  private readonly under: PipelineFor;
   private readonly sorter: HostSorter;
   private readonly splats;
   private readonly lists: Slot<{
@@ -54,27 +60,34 @@ export class TilePath implements Rasterizer {
   private readonly set: DescriptorSet<BindingName<typeof TOUCHES | typeof FULL_TILES>>;
   private readonly sampler: VkSampler;
   private readonly round = new TOUCHES.Round().assign({ mostTaken: SPLATS_A_ROUND });
-  /** The target that `set` points at. Undefined once any of its other resources has changed. */
+  /** What `set` points at. The target is undefined once any other resource has changed. */
   private boundTo?: Target;
+  private boundPicture?: Image;
 
   constructor(
     private readonly context: LoadContext,
-    { slotsAView: slots, hasCores }: Load,
+    slots: number,
+    private readonly front: Front,
   ) {
     const { gpu, scope, layers, pass } = context;
-    const shader = texelBytes(pass.colour) === 16 ? FULL_TILES : HALF_TILES;
-    const layout = layoutOf(gpu, TOUCHES, shader);
-    this.touches = computePipeline(gpu, { layout, shader: TOUCHES });
-    this.tiles = pipelineVariants((MODE, TESTS_DEPTH) =>
-      computePipeline(gpu, {
-        layout,
-        shader,
-        constants: { MODE, TESTS_DEPTH, HAS_CORES: hasCores },
-      }),
+    const own = texelBytes(pass.colour) === 16 ? FULL_TILES : HALF_TILES;
+    const layout = layoutOf(gpu, TOUCHES, own);
+    const tiles = (shader: typeof own, GOES_UNDER: boolean) =>
+      pipelineVariants((MODE, TESTS_DEPTH, HAS_CORES) =>
+        computePipeline(gpu, {
+          layout,
+          shader,
+          constants: { MODE, TESTS_DEPTH, HAS_CORES, GOES_UNDER },
+        }),
+      );
+    this.touches = pipelineVariants((_mode, _testsDepth, HAS_CORES) =>
+      computePipeline(gpu, { layout, shader: TOUCHES, constants: { HAS_CORES } }),
     );
+    this.over = tiles(own, false);
+    this.under = tiles(FULL_TILES, true);
     this.sorter = new HostSorter(context, slots);
     const binRanges = this.hostArray(scope, 'bin ranges', 8 * slots * layers, 2);
-    this.inputs = { keys: this.sorter.keys, binRanges: binRanges.array };
+    this.inputs = { keys: this.sorter.keys, ranks: this.sorter.ranks, binRanges: binRanges.array };
     this.splats = {
       order: new Int32Array(this.sorter.order.contents),
       ranges: new Int32Array(binRanges.contents),
@@ -87,65 +100,71 @@ export class TilePath implements Rasterizer {
     this.sampler = createSampler(gpu, scope, 'depths', UNFILTERED);
   }
 
-  draw(frame: Frame, view: View, target: Target, projector: Projector): void {
-    const pipeline = this.tiles(view.mode, !target.depth.isBlank);
-    this.round.near = asKind('perspective', view.cameras[0]).near;
-    frame.pass('clear');
-    target.clearIfBlank(frame.commands);
-    target.depth.useAs(frame.commands, Uses.computeRead);
-    this.sorter.sort(frame, projector.slotsUsed, projector.sharesOrder ? 1 : target.layers);
-    this.drawSlice(frame, pipeline, target, projector, 0, this.sorter.visible);
+  draw(frame: Frame, view: View, target: Target, slice: Slice): void {
+    const { sorter, round } = this;
+    round.near = asKind('perspective', view.cameras[0]).near;
+    round.leastLight = slice.isDraft ? LEAST_DRAFT_LIGHT : LEAST_LIGHT;
+    sorter.sort(frame, slice.slotsUsed, slice.sharesOrder ? 1 : target.layers, !slice.isDraft);
+    this.drawRange(frame, view, target, slice, 0, sorter.visible);
   }
 
-  /** Draws the splats from `first` up to `end` in order over the target. No pass may be pending. */
-  private drawSlice(
+  /** Draws the splats from `first` up to `end` in order. No pass may be pending. */
+  private drawRange(
     frame: Frame,
-    pipeline: Pipeline,
+    view: View,
     target: Target,
-    projector: Projector,
+    slice: Slice,
     first: number,
     end: number,
   ): void {
-    const { gpu } = this.context;
+    const { front, context, round } = this;
+    const { gpu } = context;
     frame.step('bin');
     const bins = this.bins.sized(target.size, this.createBins);
-    const entries = bins.layout.measure(first, end, projector.sharesOrder);
+    const entries = bins.layout.measure(first, end, slice.sharesOrder);
     const most = Math.min(MOST_ENTRIES, mostElements(gpu, 1));
     const isTooLong = entries * WORK_AN_ENTRY > gpu.facts.workASubmit && end - first > 1;
     if (entries > most || isTooLong) {
       if (end - first === 1)
         throw tooLarge(gpu, 'the picture has too many tiles; use --splat-path blend');
       const middle = Math.floor((first + end) / 2);
-      this.drawSlice(frame, pipeline, target, projector, middle, end);
+      slice.isOnly = false;
+      this.drawRange(frame, view, target, slice, first, middle);
       frame.waitForPasses();
-      return this.drawSlice(frame, pipeline, target, projector, first, middle);
+      return this.drawRange(frame, view, target, slice, middle, end);
     }
 
     const lists = this.listsFor(entries, most);
     bins.layout.fill(lists.entries);
-    if (this.boundTo !== target) {
-      const depths = { view: target.depth.image.view, sampler: this.sampler };
-      const { footprints } = projector;
+    const { longest } = bins.layout;
+    const isOnly = slice.isOnly && longest <= SPLATS_A_ROUND;
+    const { cover } = front;
+    const picture = front.begin(frame, target, isOnly);
+    if (this.boundTo !== target || this.boundPicture !== picture.image) {
       this.set.write({
         ...lists.arrays,
         bins: bins.array,
-        footprints,
-        picture: target.colour.image,
-        depths,
+        footprints: slice.footprints,
+        finished: front.tiles.finished,
+        picture: picture.image,
+        depths: { view: target.depth.image.view, sampler: this.sampler },
       });
       this.boundTo = target;
+      this.boundPicture = picture.image;
     }
 
-    for (let round = Math.ceil(bins.layout.longest / SPLATS_A_ROUND) - 1; round >= 0; round--) {
-      const binCount = bins.layout.describe(bins.words, round * SPLATS_A_ROUND);
-      this.round.skipped = round * SPLATS_A_ROUND;
-      this.round.binCount = binCount;
+    const tiles = (isOnly ? this.over : this.under)(view, front.testsDepth, slice.hasCores);
+    for (let skipped = 0; skipped < longest; skipped += SPLATS_A_ROUND) {
+      if (skipped > 0) frame.waitForPasses();
+      const binCount = bins.layout.describe(bins.words, skipped, slice.area, cover);
+      round.skipped = skipped;
+      round.binCount = binCount;
       frame.pass('touch');
-      this.dispatchBins(frame, this.touches, binCount);
+      this.dispatchBins(frame, this.touches(view, false, slice.hasCores), binCount);
       frame.pass('draw');
-      target.colour.useAs(frame.commands, Uses.compute);
-      this.dispatchBins(frame, pipeline, binCount);
-      if (round > 0) frame.waitForPasses();
+      picture.useAs(frame.commands, Uses.compute);
+      this.dispatchBins(frame, tiles, binCount);
+      vkCmdPipelineBarrier2(frame.commands, TO_HOST);
     }
   }
 

@@ -1,5 +1,6 @@
 // Lists, for each bin of the picture, the splats whose boxes reach it, nearest first.
-import type { Size } from '../../../core/geometry.ts';
+import type { Rectangle, Size } from '../../../core/geometry.ts';
+import type { Cover } from '../../../scene/detail/sight.ts';
 import { countBins, fillBins, type Binning } from './bin-tasks.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
@@ -85,16 +86,25 @@ export class Bins {
     this.binning.lists = NO_LISTS;
   }
 
-  /** Writes a texel for each bin with more than `skipped` splats, and returns how many have. */
-  describe(texels: Uint32Array, skipped: number): number {
+  /** Writes a texel for each bin that has work past `skipped` splats, and returns how many have. */
+  describe(texels: Uint32Array, skipped: number, area: Rectangle, cover?: Cover): number {
     const { starts, ends, shuffled } = this;
     const { columns, cells } = this.binning;
     let at = 0;
     for (let i = 0; i < shuffled.length; i++) {
       const cell = shuffled[i];
       if (ends[cell] - starts[cell] <= skipped) continue;
-      texels[at++] = ((cell % cells) % columns) | (Math.floor((cell % cells) / columns) << 16);
-      texels[at++] = Math.floor(cell / cells);
+      const view = Math.floor(cell / cells);
+      const column = (cell % cells) % columns;
+      const row = Math.floor((cell % cells) / columns);
+      const left = column * BIN.width;
+      const top = row * BIN.height;
+      const right = Math.min(left + BIN.width, area.x + area.width) - 1;
+      const bottom = Math.min(top + BIN.height, area.y + area.height) - 1;
+      if (left < area.x || top < area.y || right < left || bottom < top) continue;
+      if (cover && !cover.isOpen(view, left, top, right, bottom)) continue;
+      texels[at++] = column | (row << 16);
+      texels[at++] = view;
       texels[at++] = starts[cell];
       texels[at++] = ends[cell];
     }

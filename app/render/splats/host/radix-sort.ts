@@ -57,10 +57,43 @@ export function scatter(round: Round, share: number, shares: number): void {
   }
 }
 
+interface Ties {
+  length: number;
+  readonly sortedKeys: Int32Array;
+  order: Int32Array;
+  ranks: Int32Array;
+}
+
+const LONGEST_INSERTION = 16;
+
+function orderByRank({ order, ranks }: Ties, first: number, end: number): void {
+  if (end - first > LONGEST_INSERTION)
+    return void order.subarray(first, end).sort((a, b) => ranks[a] - ranks[b]);
+  for (let next = first + 1; next < end; next++) {
+    const slot = order[next];
+    let at = next;
+    for (; at > first && ranks[order[at - 1]] > ranks[slot]; at--) order[at] = order[at - 1];
+    order[at] = slot;
+  }
+}
+
+/** A share takes the runs of equal keys that start in its stretch. */
+export function breakTies(ties: Ties, share: number, shares: number): void {
+  const { length, sortedKeys: keys } = ties;
+  const end = Math.min(startOfShare(length, share + 1, shares), length - 1);
+  for (let i = startOfShare(length, share, shares); i < end; i++) {
+    if (keys[i] !== keys[i + 1] || (i > 0 && keys[i] === keys[i - 1])) continue;
+    const first = i;
+    while (i + 1 < length && keys[i + 1] === keys[first]) i++;
+    orderByRank(ties, first, i + 1);
+  }
+}
+
 export class RadixSort {
   private readonly spareKeys: Int32Array;
   private readonly spareOrder: Int32Array;
   private readonly round: Round;
+  private readonly ties: Ties;
 
   constructor(
     private readonly pool: WorkerPool,
@@ -69,6 +102,7 @@ export class RadixSort {
     const keys = (this.spareKeys = new Int32Array(capacity));
     const values = (this.spareOrder = new Int32Array(capacity));
     const counts = new Int32Array(pool.threads * DIGITS);
+    this.ties = { length: 0, sortedKeys: keys, order: values, ranks: values };
     this.round = {
       shift: 0,
       length: 0,
@@ -81,8 +115,8 @@ export class RadixSort {
   }
 
   /** Orders the first `length` keys, and returns how many were not culled. It overwrites `keys`. */
-  sort(keys: Int32Array, length: number, order: Int32Array): number {
-    const { pool, round, spareKeys, spareOrder } = this;
+  sort(keys: Int32Array, length: number, order: Int32Array, ranks?: Int32Array): number {
+    const { pool, round, ties, spareKeys, spareOrder } = this;
     round.length = length;
     for (let turn = 0; turn < ROUNDS; turn++) {
       const isEven = turn % 2 === 0;
@@ -95,6 +129,12 @@ export class RadixSort {
       pool.run(scatter, round);
       round.length = 0;
       for (let i = 0; i < pool.shares * DIGITS; i++) round.length += round.counts[i];
+    }
+    if (ranks) {
+      ties.length = round.length;
+      ties.order = order;
+      ties.ranks = ranks;
+      pool.run(breakTies, ties);
     }
     return round.length;
   }

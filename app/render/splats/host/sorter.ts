@@ -19,6 +19,7 @@ const TO_HOST = memoryBarrier(Uses.compute, Uses.hostRead);
 
 export class HostSorter implements Sorter {
   readonly keys;
+  readonly ranks;
   readonly order;
   readonly drawCommand;
   readonly pool: WorkerPool;
@@ -26,6 +27,7 @@ export class HostSorter implements Sorter {
 
   private readonly orders: readonly Int32Array[];
   private readonly keyWords: readonly Int32Array[];
+  private readonly rankWords: Int32Array;
   private readonly command: DrawCommand;
   private readonly radix: RadixSort;
 
@@ -33,6 +35,8 @@ export class HostSorter implements Sorter {
     // The device keeps it, so that the frames of a sequence share its threads.
     this.pool = gpu.cached(WorkerPool, (lasting) => new WorkerPool(lasting));
     this.keys = createMappedBuffer(gpu, scope, wordBuffer('depth keys', slots * views), 'readback');
+    this.ranks = createMappedBuffer(gpu, scope, wordBuffer('ranks', slots), 'readback');
+    this.rankWords = new Int32Array(this.ranks.contents);
     this.order = createMappedBuffer(
       gpu,
       scope,
@@ -50,14 +54,15 @@ export class HostSorter implements Sorter {
     this.radix = new RadixSort(this.pool, slots);
   }
 
-  sort(frame: Frame, length: number, views: number): void {
+  sort(frame: Frame, length: number, views: number, breaksTies: boolean): void {
+    const ranks = breaksTies ? this.rankWords : undefined;
     this.pool.plan(length);
     vkCmdPipelineBarrier2(frame.commands, TO_HOST);
     // This also waits for the frame before, so nothing is still reading the old order.
     frame.waitForPasses();
     frame.step('sort');
     for (let view = 0; view < views; view++) {
-      this.visible = this.radix.sort(this.keyWords[view], length, this.orders[view]);
+      this.visible = this.radix.sort(this.keyWords[view], length, this.orders[view], ranks);
     }
     this.command.instanceCount = Math.ceil(this.visible / QUADS_AN_INSTANCE) + 1;
     this.command.visibleSplats = this.visible;

@@ -3,9 +3,9 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { memoryAt } from '../../../native/ffi.ts';
 import { countBins, fillBins } from './bin-tasks.ts';
 import { Signal, type Order, type Place, type Task } from './orders.ts';
-import { countDigits, scatter } from './radix-sort.ts';
+import { breakTies, countDigits, scatter } from './radix-sort.ts';
 
-const TASKS: Record<string, Task<never>> = { countDigits, scatter, countBins, fillBins };
+const TASKS: Record<string, Task<never>> = { countDigits, scatter, breakTies, countBins, fillBins };
 
 const { signals, share } = workerData as { signals: Int32Array; share: number };
 

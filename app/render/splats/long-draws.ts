@@ -19,7 +19,7 @@ const QUICK_MS = 50;
 const AFTER_THE_SORT = memoryBarrier(Uses.compute, Uses.compute);
 const TO_HOST = memoryBarrier(Uses.compute, either(Uses.hostRead, Uses.vertexRead));
 
-export class Slicer {
+export class DrawSplitter {
   private readonly pipeline;
   private readonly set: DescriptorSet;
   private readonly pixels: Float32Array;
@@ -66,8 +66,8 @@ export class Slicer {
     return true;
   }
 
-  /** After `measure`: where the slice that starts at this quad ends. */
-  endOfSlice(first: number): number {
+  /** After `measure`: where the part that starts at this quad ends. */
+  endOfPart(first: number): number {
     const { pixels, quads, context } = this;
     const forVertices = QUADS_A_RUN * context.layers * WORK_A_QUAD;
     let end = first;

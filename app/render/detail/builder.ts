@@ -1,0 +1,71 @@
+// Builds a scene's levels of detail on a thread. That reads the scene's arrays by their addresses:
+// they never change, and a copy would double the memory.
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { Scope } from '../../core/scope.ts';
+import { addressOf } from '../../native/ffi.ts';
+import type { Merged, Tree } from '../../scene/detail/tree.ts';
+import type { SplatScene } from '../../scene/splats.ts';
+
+const WORKER = new URL('../../../dist/render/detail/build-worker.js', import.meta.url);
+
+export type Lent = Record<string, { address: number; bytes: number }>;
+
+export interface BuildOrder {
+  readonly lent: Lent;
+  /** For merging splats. Without it, the thread puts points in spatial order. */
+  readonly splats?: { shDegree: number; count: number; levels: readonly number[] };
+}
+
+interface Building {
+  readonly worker: Worker;
+  readonly result: Promise<unknown>;
+  /** Held so that the addresses stay good. */
+  readonly arrays: object;
+  users: number;
+}
+
+/** By scene, so that loading it again, as an edit or another tab may, builds nothing. */
+const built = new WeakMap<object, Building>();
+
+function start(arrays: Record<string, ArrayBufferView>, splats: BuildOrder['splats']): Building {
+  const lent = Object.entries(arrays).map(([name, { buffer, byteOffset, byteLength: bytes }]) => [
+    name,
+    { address: addressOf(buffer as ArrayBuffer) + byteOffset, bytes },
+  ]);
+  const workerData: BuildOrder = { lent: Object.fromEntries(lent) as Lent, splats };
+  const worker = new Worker(WORKER, { workerData });
+  const ended = new Promise((resolve) => worker.once('exit', () => resolve(void arrays)));
+  // With no memory for it, drafts go on being samples of the scene.
+  const answer = once(worker, 'message').then(
+    ([message]) => message as unknown,
+    () => undefined,
+  );
+  return { worker, result: Promise.race([answer, ended]), arrays, users: 0 };
+}
+
+async function build(scope: Scope, scene: object, ...order: Parameters<typeof start>) {
+  const building = built.get(scene) ?? start(...order);
+  built.set(scene, building);
+  let isDone = false;
+  building.users++;
+  scope.defer('detail thread', () => {
+    if (--building.users > 0 || isDone) return;
+    built.delete(scene);
+    void building.worker.terminate();
+  });
+  const result = await building.result;
+  isDone = true;
+  return result;
+}
+
+/** These give nothing if `scope` closes first. */
+export function mergeOnThread(scope: Scope, scene: SplatScene, tree: Tree) {
+  const { positions, scales, rotations, opacities, harmonics, shDegree } = scene;
+  const { order, bounds, count, levels } = tree;
+  const arrays = { positions, scales, rotations, opacities, harmonics, bounds, order: order! };
+  return build(scope, scene, arrays, { shDegree, count, levels }) as Promise<Merged | undefined>;
+}
+
+export const orderOnThread = (scope: Scope, scene: { positions: Float32Array }) =>
+  build(scope, scene, { positions: scene.positions }, undefined) as Promise<Tree | undefined>;

@@ -1,0 +1,100 @@
+// Chooses what a draft draws: the nodes whose error on the screen is just under a threshold, which
+// is moved until they fill the budget.
+import { clamp } from '../../core/geometry.ts';
+import type { ClusterList } from './list.ts';
+import type { Sight } from './sight.ts';
+import { Bound, endOfChildren, firstChild, rootOf, type Piece } from './tree.ts';
+
+export interface Chosen<Of> {
+  readonly sight: Sight;
+  readonly isHidden: boolean;
+  /** Calls `visit` with each piece that a draft is made from. */
+  offer(chooser: Chooser<Of>): void;
+  /** From 0 to 1: how much of this node the last draft showed. */
+  shareSeen?(bounds: Float32Array, node: number): number;
+  /** Told of each leaf that is drawn. `urgency` is above 1 if a finer one would be. */
+  onLeaf?(piece: Piece<Of>, leaf: number, urgency: number): void;
+}
+
+const T = (name: string, value: number): number => Number(process.env[name] ?? value);
+
+/** A node fades into its children while its error passes from the threshold to this times it. */
+const FADE = T('FADE', 1.12);
+/** What was hidden is drawn coarsely and not left out, so that it leaves no hole when it shows. */
+const LEAST_SEEN = T('SEEN', 0.003);
+/** Only the bulk of a node matters to a draft. */
+const REACH_SHARE = T('RS', 0.5);
+const NEARNESS = T('NEARN', 0.7);
+const MOST_TRIES = 6;
+
+export class Chooser<Of> {
+  /** After `choose`: whether the budget kept it from any leaf. */
+  isCoarse = false;
+  /** As a share of the picture's height. */
+  private threshold = 0.002;
+  private object!: Chosen<Of>;
+  private index = 0;
+  private limit = 0;
+
+  constructor(
+    private readonly objects: readonly Chosen<Of>[],
+    private readonly list: ClusterList<Of>,
+    /** If not, children take over at once, and their weight tells how far a fade would have got. */
+    private readonly blends: boolean,
+  ) {}
+
+  choose(budget: number): void {
+    const { objects, list } = this;
+    this.limit = 2 * budget;
+    for (let tries = 0; ;) {
+      list.clear();
+      this.isCoarse = false;
+      for (this.index = 0; this.index < objects.length; this.index++) {
+        this.object = objects[this.index];
+        if (!this.object.isHidden) this.object.offer(this);
+      }
+      if (this.limit === Infinity) return;
+      const filled = list.length / budget;
+      const wantsMore = filled < 1 && this.isCoarse;
+      const isFarOut = filled > 1.1 || (wantsMore && filled < 0.85);
+      // The count goes roughly with the inverse square of the threshold.
+      if (filled > 1 || wantsMore)
+        this.threshold *= Math.max(filled, 0.05) ** (isFarOut ? 0.6 : 0.3);
+      this.threshold = clamp(this.threshold, 1e-12, 1);
+      // The roots alone may be past the budget, and they must all be drawn.
+      if (list.length > this.limit && this.threshold === 1) this.limit = Infinity;
+      else if (!isFarOut || (list.length <= this.limit && ++tries >= MOST_TRIES)) return;
+    }
+  }
+
+  visit(piece: Piece<Of>, weight: number): void {
+    const { tree } = piece;
+    this.visitNode(piece, rootOf(tree), tree.levels.length - 2, weight, 1);
+  }
+
+  private visitNode(piece: Piece<Of>, node: number, level: number, weight: number, above: number) {
+    const { object, list } = this;
+    const { sight } = object;
+    const { tree, merged, live } = piece;
+    const { bounds } = merged ?? tree;
+    if (list.length > this.limit || live?.[node] === 0) return;
+    if (!sight.sees(bounds, node, sight.whole, undefined, REACH_SHARE)) return;
+    if (level === 0) {
+      list.add(this.index, piece, node, weight);
+      return object.onLeaf?.(piece, node, above);
+    }
+
+    const depth = NEARNESS * sight.near + (1 - NEARNESS) * sight.far;
+    let urgency = (sight.zoom * bounds[Bound.end * node + Bound.error]) / depth / this.threshold;
+    if (urgency > 1 && object.shareSeen)
+      urgency *= Math.sqrt(Math.sqrt(Math.max(object.shareSeen(bounds, node), LEAST_SEEN)));
+    const share = clamp((urgency - 1) / (FADE - 1), 0, 1);
+    this.isCoarse ||= share < 1;
+    if (this.blends ? share < 1 : share === 0)
+      list.add(this.index, piece, node, weight * (1 - share));
+    if (share === 0) return;
+    const end = endOfChildren(tree, node, level);
+    for (let child = firstChild(tree, node, level); child < end; child++)
+      this.visitNode(piece, child, level - 1, this.blends ? weight * share : share, urgency);
+  }
+}
