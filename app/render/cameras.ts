@@ -18,7 +18,15 @@ export function writeCameras(
   { width, height }: Size,
 ): void {
   for (let view = 0; view < cameras.length; view++) {
-    const { eye, right, down, forward, slopes, near } = asKind('perspective', cameras[view]);
+    const {
+      eye,
+      right,
+      down,
+      forward,
+      slopes,
+      whole = slopes,
+      near,
+    } = asKind('perspective', cameras[view]);
     const camera = block.cameras[view];
     for (let axis = 0; axis < 3; axis++) {
       const column = camera.toView[axis];
@@ -38,5 +46,9 @@ export function writeCameras(
     camera.centre[1] = -slopes.top * focalY;
     camera.size[0] = width;
     camera.size[1] = height;
+    camera.edges[0] = whole.left * focalX;
+    camera.edges[1] = whole.top * focalY;
+    camera.edges[2] = whole.right * focalX;
+    camera.edges[3] = whole.bottom * focalY;
   }
 }

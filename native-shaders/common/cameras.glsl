@@ -9,6 +9,8 @@ struct Camera {
   vec2 focal;
   vec2 centre;
   vec2 size;
+  // Left, top, right and bottom, in pixels from the axis. A tile has those of its whole picture.
+  vec4 edges;
 };
 
 const int MOST_VIEWS = 32;

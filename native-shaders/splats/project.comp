@@ -96,8 +96,8 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
 
   // Perspective is taken as linear around the centre. That blows up far outside the picture, so
   // the model holds the slope within 1.3 times the picture's own.
-  vec2 middle = 0.5 * camera.size - camera.centre;
-  vec2 lean = middle + clamp(camera.focal * slope - middle, -0.65 * camera.size, 0.65 * camera.size);
+  vec2 spare = 0.15 * (camera.edges.zw - camera.edges.xy);
+  vec2 lean = clamp(camera.focal * slope, camera.edges.xy - spare, camera.edges.zw + spare);
   mat3 axes = transpose(camera.toView);
   float stretch = MODE == CENTRES ? 0.0 : perDepth;
   vec3 alongX = (camera.focal.x * axes[0] - lean.x * axes[2]) * splat.axes * stretch;
