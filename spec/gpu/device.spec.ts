@@ -4,6 +4,7 @@ import { createBuffer, createMappedBuffer } from '../../app/gpu/buffer.ts';
 import { FEATURES, Gpu } from '../../app/gpu/gpu.ts';
 import { Output } from '../../app/gpu/output.ts';
 import { Renderer } from '../../app/gpu/renderer.ts';
+import { stagingRingOf } from '../../app/gpu/staging.ts';
 import { bytesOf, patchBuffer, uploadBuffer } from '../../app/gpu/upload.ts';
 import { withRenderer } from '../../app/headless/picture.ts';
 import { withVulkan } from '../../app/headless/session.ts';
@@ -99,6 +100,7 @@ test('memory that is waiting to be freed is taken back when there is no other', 
 test('an upload larger than the ring arrives whole through it, and a range can be patched', () =>
   withSplats(async (renderer) => {
     const { gpu, scope } = renderer;
+    stagingRingOf(gpu);
     const words = Uint32Array.from({ length: 5_000_003 }, (_, i) => i);
     const upload = {
       label: 'words',
@@ -231,7 +233,7 @@ test.each(['host', 'device'])(
         await renderer.load(loaderFor(scene, { splatPath: 'blend', sortOn }));
         const frame = renderer.render(composeShot(scene, { size }).view);
         expect(frame.waits).toBe(sortOn === 'host' ? 1 : 0);
-        expect(Object.keys(frame.times())).toEqual(['project', 'sort', 'draw']);
+        expect(Object.keys(frame.times())).toEqual(['cull', 'upload', 'project', 'sort', 'draw']);
       },
       { splatPath: 'blend', sortOn: sortOn === 'host' ? 'device' : 'host' },
     ),

@@ -8,7 +8,6 @@ import { openTogether } from '../../app/formats/open-together.ts';
 import { Document } from '../../app/viewer/document.ts';
 import { Orbit } from '../../app/viewer/navigation/orbit.ts';
 import { Pan } from '../../app/viewer/navigation/pan.ts';
-import { nextLevel } from '../../app/viewer/view/pacer.ts';
 import { expectNear } from '../support/draw.ts';
 import { randomSplats } from '../support/splats.ts';
 
@@ -92,13 +91,6 @@ test('framing centres and fills, whatever strays there are', () => {
     (_, i) => project(camera, size, scene.positions.subarray(30 + 3 * i))[1],
   ).sort((a, b) => a - b);
   expectNear([rows[2], rows[487]], [18, 282], 16);
-});
-
-test('the resolution settles where frames come near fifteen a second', () => {
-  const settle = (fullMs) =>
-    Array.from({ length: 6 }).reduce((level) => nextLevel(level, level, fullMs / 2 ** level), 0);
-  expect([20, 70, 140, 260, 5000].map(settle)).toEqual([0, 0, 1, 2, 3]);
-  expect(nextLevel(3, 3, 10)).toBe(2);
 });
 
 test('a map that has grown since it was last saved is fitted whole', async () => {

@@ -14,6 +14,9 @@ const AT = { axes: 0, eye: 9, focal: 12, centre: 14, mostSlope: 16, near: 18, en
 /** A shader works out depths in floats. */
 const ROUNDING = 1e-6;
 
+/** The model lets a splat's slope go 15% past each edge. */
+const mostSlope = (low: number, high: number): number => Math.max(-low, high) + 0.15 * (high - low);
+
 export class Sight {
   /** After `sees`: the range of the node's keys for sorting, over all views. */
   near = 0;
@@ -45,7 +48,8 @@ export class Sight {
     whole.width = width;
     whole.height = height;
     for (let view = 0, at = 0; view < this.views; view++, at += AT.end) {
-      const { eye, right, down, forward, slopes, near } = asKind('perspective', cameras[view]);
+      const camera = asKind('perspective', cameras[view]);
+      const { eye, right, down, forward, slopes, near, whole: limits = slopes } = camera;
       for (let k = 0; k < 3; k++) {
         lenses[at + AT.axes + k] = right[k];
         lenses[at + AT.axes + 3 + k] = down[k];
@@ -54,6 +58,8 @@ export class Sight {
       }
       this.setLens(at, slopes.left, slopes.right, width);
       this.setLens(at + 1, slopes.top, slopes.bottom, height);
+      lenses[at + AT.mostSlope] = mostSlope(limits.left, limits.right);
+      lenses[at + AT.mostSlope + 1] = mostSlope(limits.top, limits.bottom);
       lenses[at + AT.near] = near;
       this.unit = Math.sqrt(forward[0] ** 2 + forward[1] ** 2 + forward[2] ** 2);
       this.zoom = this.unit / (slopes.bottom - slopes.top);
@@ -113,7 +119,6 @@ export class Sight {
   private setLens(at: number, low: number, high: number, pixels: number): void {
     const focal = (this.lenses[at + AT.focal] = pixels / (high - low));
     this.lenses[at + AT.centre] = -low * focal;
-    this.lenses[at + AT.mostSlope] = Math.max(-low, high) + 0.15 * (high - low);
   }
 
   /** The box in view space that holds the node's. */

@@ -57,7 +57,11 @@ describe.each([1, 2, 5])('on %i threads', (threads) => {
         bins.fill(lists);
         const texels = new Uint32Array(4 * bins.count);
         const found = {};
-        for (let i = 0, count = bins.describe(texels, 0); i < count; i++) {
+        for (
+          let i = 0, count = bins.describe(texels, 0, { x: 0, y: 0, width: 97, height: 48 });
+          i < count;
+          i++
+        ) {
           const [place, view, start, end] = texels.subarray(4 * i);
           expect(start % 32).toBe(0);
           found[[view, place & 0xffff, place >> 16]] = [...lists.subarray(start, end)];

@@ -222,10 +222,10 @@ test('a tile with more splats than one round takes loses none', async () => {
   ).toBeLessThanOrEqual(1);
 });
 
-test('a scene past what the device can hold is refused', async () => {
+test('more splats at one depth than the device can sort are refused', async () => {
   await withLimits({ maxStorageBufferRange: 4096 }, () =>
     expect(draw(randomSplats(2000))).rejects.toThrow(
-      /too large for .*2,000 splats, past its [\d,]+$/,
+      /too large for .*: [\d,]+ splats lie at one depth, past its 1,024$/,
     ),
   );
 });
