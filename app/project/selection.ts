@@ -1,6 +1,6 @@
 // Selecting splats and points, and what is done with a selection, as commands.
 import type { Vec3 } from '../core/geometry.ts';
-import type { Job } from '../core/job.ts';
+import { checkpoint, type Job } from '../core/job.ts';
 import { State } from '../core/view.ts';
 import { isShownBy } from '../scene/cut.ts';
 import { pointStyleOf, type PointScene } from '../scene/points.ts';
@@ -67,17 +67,21 @@ export interface Tally {
 
 const tallies = new WeakMap<Uint8Array, Tally>();
 
+const LOW_BITS = 0x01010101;
+const sumOfBytes = (word: number): number => Math.imul(word & LOW_BITS, LOW_BITS) >>> 24;
+
+/** Four states at a time. */
 function count(states: Uint8Array): Tally {
-  const counts = new Uint32Array(8);
-  let start = 0;
-  // By runs, since adding to one counter again and again is several times as slow.
-  for (let index = 1; index <= states.length; index++) {
-    if (index < states.length && states[index] === states[start]) continue;
-    counts[states[start]] += index - start;
-    start = index;
+  const words = new Uint32Array(Math.ceil(states.length / 4));
+  new Uint8Array(words.buffer).set(states);
+  let [selected, hidden, deleted] = [0, 0, 0];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    deleted += sumOfBytes(word);
+    hidden += sumOfBytes((word >> 1) & ~word);
+    selected += sumOfBytes((word >> 2) & ~(word >> 1) & ~word);
   }
-  const deleted = counts.reduce((sum, each, state) => sum + (state & DELETED ? each : 0), 0);
-  return { selected: counts[SELECTED], hidden: counts[HIDDEN], deleted };
+  return { selected, hidden, deleted };
 }
 
 export function tallyOf({ states }: { readonly states?: Uint8Array }): Tally {
@@ -116,7 +120,9 @@ export async function selecting(
     const flipped = how === 'invert' ? before : undefined;
     if (shown)
       await find(shown, job, (index) => (states[index] = flipped ? flipped[index] ^ state : state));
+    await checkpoint(job, 'Selecting', 1);
     commands.push(restating(project, object, states));
+    await checkpoint(job, 'Selecting', 1);
   }
   return together(commands);
 }

@@ -2,10 +2,11 @@
 import type { Rectangle } from '../core/geometry.ts';
 import { strip, toolBar } from './bars.ts';
 import { Column } from './column.ts';
-import { buttons, choice, foldHeading, row, slider, tabs, toggle } from './controls.ts';
+import { buttons, choice, foldHeading, row, tabs, toggle } from './controls.ts';
 import { field, numbers } from './field.ts';
 import { facts, gap, magnifier, meter, text, tree } from './readouts.ts';
 import { box, COLOURS, type Measure, type Shape } from './shapes.ts';
+import { slider } from './slider.ts';
 import type { Layout, UiState } from './state.ts';
 import type { Widget, WidgetKinds, Widgets } from './widgets.ts';
 

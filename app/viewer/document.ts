@@ -2,14 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import { asKind, type Pose } from '../core/camera.ts';
 import type { Rgba } from '../core/colour.ts';
-import {
-  degrees,
-  vector,
-  type Box,
-  type Size,
-  type Transform,
-  type Vec3,
-} from '../core/geometry.ts';
+import { vector, type Box, type Size, type Transform, type Vec3 } from '../core/geometry.ts';
 import type { Cut, View } from '../core/view.ts';
 import type { Cameras } from '../formats/cameras/read.ts';
 import type { OpenOptions } from '../formats/format.ts';
@@ -27,29 +20,28 @@ import type { Scene } from '../scene/scene.ts';
 import { composeShot, subjectIn, type Shot, type ShotOptions } from '../project/shot.ts';
 import { mainPartOf, partsOf, projectIn } from '../scene/group.ts';
 import { movedPose, type Moving } from '../project/commands.ts';
-import { animationOf, hasTool, kindOf, sceneBounds } from '../project/kinds/kinds.ts';
+import { animationOf, hasTool, kindOf, modesFor, sceneBounds } from '../project/kinds/kinds.ts';
 import type { Command, Project } from '../project/project.ts';
 import { shownIn } from '../project/selection.ts';
 import type { Shown } from '../scene/select/runs.ts';
+import { Arrangement } from './arrangement.ts';
 import { Orbit } from './navigation/orbit.ts';
 import { Pan } from './navigation/pan.ts';
 import { Surroundings } from './navigation/surroundings.ts';
-import { Steps, type StepOptions } from './steps.ts';
+import type { StepOptions } from './steps.ts';
+import { movedCamera, poseThrough } from './stored-camera.ts';
 import { Timeline } from './timeline.ts';
-import { Work } from './work.ts';
 
 export interface DocumentOptions
   extends ShotOptions, RenderOptions, OpenOptions, Omit<Moment, 'seconds'> {}
 
 const MOST_NAMES_IN_THE_PANEL = 12;
 
-export class Document {
+export class Document extends Arrangement {
   readonly view: View;
   navigation: Orbit | Pan;
   readonly timeline: Timeline;
   facts;
-  /** The scene that is on the device: for a sequence, one frame. */
-  scene: Scene;
   frameOptions: Pick<Moment, 'trails' | 'hideBackground'>;
   /** Counts changes to the picture, so that each tab knows when to draw again. */
   version = 0;
@@ -66,36 +58,27 @@ export class Document {
   onEdit?: () => void;
   /** Told when the whole scene's coordinates change. */
   onMove?: (move: Transform) => void;
-  readonly work: Work;
 
-  private readonly steps: Steps;
   /** The way up that the scene has until the user gives another. */
   private readonly ownUp: Vec3;
-  private chosenObject = 0;
   private hasJumped = false;
+  private isDragged = false;
   private animation;
 
   constructor(
-    /** With the objects that are on the device. */
-    public opened: OpenedFiles,
+    opened: OpenedFiles,
     readonly options: DocumentOptions,
     size: Size,
   ) {
     const { scene } = opened;
     const { view, pose, subject, first: opening } = composeShot(scene, { ...options, size });
+    super(opened, { ...opened.project, cut: view.cut, up: options.up ?? opened.project.up });
     const first = mainPartOf(scene);
     this.view = view;
-    this.scene = scene;
     this.facts = factsOf(opened, MOST_NAMES_IN_THE_PANEL);
     this.timeline = new Timeline(opened, options.seconds, view, options.fps);
     this.animation = animationOf(scene, view);
     this.frameOptions = { trails: options.trails, hideBackground: options.hideBackground };
-    this.steps = new Steps({
-      ...opened.project,
-      cut: view.cut,
-      up: options.up ?? opened.project.up,
-    });
-    this.work = new Work(opened, this.steps);
     this.ownUp = subject?.up ?? opened.project.world.up;
     this.lastCrop = view.cut.crop;
     this.flat = kindOf(first).flat;
@@ -123,54 +106,13 @@ export class Document {
     return this.navigation instanceof Orbit ? this.navigation : undefined;
   }
 
-  get project(): Project {
-    return this.steps.project;
-  }
-
-  get canUndo(): boolean {
-    return this.steps.canUndo;
-  }
-
-  get canRedo(): boolean {
-    return this.steps.canRedo;
-  }
-
   /** Only where every part can be. */
   get canMultisample(): boolean {
     return partsOf(this.scene).every((part) => kindOf(part).offers(part).samples);
   }
 
-  /** The object that the list has marked. */
-  get chosen(): number {
-    return Math.min(this.chosenObject, this.project.objects.length - 1);
-  }
-
-  set chosen(object: number) {
-    this.chosenObject = object;
-  }
-
-  /** False from when an object is added or removed until the device has caught up. */
-  get isLoaded(): boolean {
-    return haveSameAssets(this.opened.project, this.project);
-  }
-
-  /** The files, with a part for each of the project's objects. */
-  get arranged(): OpenedFiles {
-    return this.isLoaded ? this.opened : withProject(this.opened, this.project);
-  }
-
-  /** `scene`, or the one that is on its way to the device. */
-  get current(): Scene {
-    return this.isLoaded ? this.scene : this.arranged.scene;
-  }
-
   get shown(): Shown[] {
     return shownIn(this.project, this.current, this.view.pointSize);
-  }
-
-  /** Whether splats or points can be told apart. Those of a sequence differ from frame to frame. */
-  get hasStates(): boolean {
-    return hasTool(this.current, 'crop') && !this.arranged.sequence;
   }
 
   /** A unit vector. */
@@ -246,12 +188,16 @@ export class Document {
     if (!hasOthers) return;
     this.facts = factsOf(this.opened, MOST_NAMES_IN_THE_PANEL);
     if (this.orbit) this.orbit.subject = this.findSubject();
+    if (!modesFor(scene).includes(this.view.mode)) this.view.mode = 'colour';
+    this.animation = animationOf(scene, this.view);
+    this.timeline.fit(this.opened, this.animation.duration);
   }
 
   run(command: Command, options: StepOptions = {}): void {
     // Where nothing can be exported, these are only ways of looking.
     const isLook = ['stand', 'hide'].includes(command.type) && !hasTool(this.current, 'crop');
     this.steps.run(command, { isSlight: isLook, ...options });
+    this.isDragged = !!options.continues;
     this.followProject();
     this.onEdit?.();
   }
@@ -328,26 +274,19 @@ export class Document {
     const { stored, orbit } = this;
     if (!stored || !orbit) return;
     this.storedIndex = (index + stored.cameras.length) % stored.cameras.length;
-    const { eye, forward, down, slopes } = stored.cameras[this.storedIndex].camera;
-    const ahead = vec3.dot(orbit.subject.centre, forward) - vec3.dot(eye, forward);
-    const target = vec3.scaleAndAdd(
-      vector(),
-      eye,
-      forward,
-      Math.max(ahead, orbit.subject.radius / 4),
-    ) as Vec3;
-    const fov = degrees(2 * Math.atan((slopes.bottom - slopes.top) / 2));
-    orbit.goTo({ eye, target, up: vec3.negate(vector(), down) as Vec3, fov });
+    const { camera } = stored.cameras[this.storedIndex];
+    orbit.goTo(poseThrough(movedCamera(this.project.objects[0].transform, camera), orbit.subject));
     // The orbit waits at the same pose, to take over at the user's next move.
     orbit.advance(Infinity);
     this.version++;
   }
 
-  /** Moves the camera and the clock on. Returns whether the camera moved. */
+  /** Moves the camera and the clock on. Returns whether the picture is on the move. */
   advance(elapsed: number): boolean {
     const { view, timeline, animation } = this;
+    const { isDragged } = this;
     const hasMoved = this.navigation.advance(elapsed) || this.hasJumped;
-    this.hasJumped = false;
+    this.hasJumped = this.isDragged = false;
     if (hasMoved) this.storedIndex = undefined;
     timeline.advance(elapsed);
     const [before, now] = [view.seconds, timeline.seconds];
@@ -355,7 +294,7 @@ export class Document {
     // A sequence changes when its next frame has loaded.
     const hasPlayed = before !== now && animation.differs(before, now);
     if (hasMoved || hasPlayed) this.version++;
-    return hasMoved;
+    return hasMoved || isDragged;
   }
 
   /** The view for a picture of this size. It is the same object every time. */
@@ -365,7 +304,10 @@ export class Document {
     if (stored && storedIndex !== undefined) {
       const { camera, size: own } = stored.cameras[storedIndex];
       view.cameras = [
-        { ...refitted(camera, own, size), near: asKind('perspective', view.cameras[0]).near },
+        {
+          ...refitted(movedCamera(this.project.objects[0].transform, camera), own, size),
+          near: asKind('perspective', view.cameras[0]).near,
+        },
       ];
     }
     return view;
@@ -374,7 +316,7 @@ export class Document {
   /** A copy, which later moves leave alone. */
   shotAt(size: Size): Shot {
     const rest = structuredClone({ ...this.viewAt(size), objects: [], showsSelection: false });
-    const view = { ...rest, objects: this.project.objects };
+    const view = { ...rest, objects: (this.isLoaded ? this.project : this.opened.project).objects };
     return {
       size: { width: size.width, height: size.height },
       view,

@@ -15,7 +15,9 @@ export interface StepOptions {
 
 export class Steps {
   private readonly history: History;
-  private readonly steps: { edition: number; move?: Transform }[] = [{ edition: 0 }];
+  private readonly steps: { edition: number; move?: Transform; subject?: string }[] = [
+    { edition: 0 },
+  ];
   private at = 0;
   private editions = 0;
 
@@ -41,10 +43,13 @@ export class Steps {
   }
 
   run(command: Command, { continues, isSlight, move }: StepOptions): void {
+    // A slow edit may end in the middle of a drag, and must stay a step of its own.
+    const subject = `${command.type} ${'object' in command ? command.object : ''}`;
+    const isNew = !continues || this.canRedo || this.steps[this.at].subject !== subject;
     const edition = isSlight ? this.edition : ++this.editions;
-    if (!continues || !this.canUndo) this.at++;
-    this.history.run(command, !continues);
-    this.steps.splice(this.at, Infinity, { edition, move });
+    if (isNew) this.at++;
+    this.history.run(command, isNew);
+    this.steps.splice(this.at, Infinity, { edition, move, subject });
   }
 
   /** Each returns what it did to the scene's coordinates, if anything. */

@@ -37,6 +37,12 @@ export class Timeline {
     this.isPlaying = duration > 0;
   }
 
+  /** After an object that has a clock of its own has come or gone. */
+  fit({ sequence }: OpenedFiles, animationSeconds: number): void {
+    this.duration = sequence ? sequence.frames / this.fps : animationSeconds;
+    this.isPlaying &&= this.duration > 0;
+  }
+
   togglePlaying(): void {
     this.isPlaying = !this.isPlaying && this.duration > 0;
     if (this.isPlaying && !this.loops && this.seconds >= this.end) this.seconds = 0;

@@ -14,7 +14,9 @@ import {
   type Question,
 } from './cards.ts';
 import { renderCommand } from './command-line.ts';
-import { browse, Earlier, save } from './files/files.ts';
+import { Earlier } from './files/earlier.ts';
+import { browse, save } from './files/files.ts';
+import type { Opening } from './files/opener.ts';
 import { Hud, type Contents } from './hud.ts';
 import { nextOf, TAB_NAMES, type Card, type Tab, type TabName } from './tab.ts';
 import { unusedName, type Workspace } from './workspace.ts';
@@ -42,8 +44,8 @@ export class Viewer {
   ) {
     this.hud = new Hud(workspace.screen, workspace.renderer.scope);
     this.wantedTab = tabName;
-    this.earlier = new Earlier(workspace);
-    workspace.onOpened = (document) => void this.earlier.notice(document);
+    this.earlier = new Earlier(workspace, (path, opening) => this.open([path], opening));
+    workspace.opener.onOpened = (document) => void this.earlier.notice(document);
   }
 
   /** After the workspace has moved to a new device. */
@@ -74,12 +76,12 @@ export class Viewer {
         widgets: welcomeCard(
           (path) => this.open([path]),
           () => this.browse(),
-          this.earlier.widgets((path) => this.open([path])),
+          this.earlier.widgets(),
         ),
       }),
       keys: () => ({
         name: 'keys',
-        width: 420,
+        width: 480,
         level: 0.5,
         widgets: keysCard(() => (this.card = undefined)),
       }),
@@ -134,19 +136,12 @@ export class Viewer {
     if (event.type === 'key' && event.key === 'v' && event.control && event.down)
       return this.handle({ type: 'paste', text: workspace.screen.window.readClipboard() });
     if (event.type === 'close') return this.askToQuit();
-    if (this.question && !workspace.dialog) return this.answer(event);
+    if (workspace.dialog) return this.useDialog(event);
+    if (this.question) return this.answer(event);
     // A drag of the scene changes nothing in the panel, and passes over it.
     const isSceneDrag = event.type === 'pointer' && gestures.isDragging;
     if (!isSceneDrag) workspace.refresh();
     if (!isSceneDrag && hud.panes.handle(event, workspace.pointer)) return;
-    if (workspace.dialog && event.type !== 'pointer') {
-      const ends =
-        event.type === 'key'
-          ? event.key === 'escape' && event.down
-          : event.type === 'drop' || (event.type === 'button' && event.down);
-      if (ends) workspace.show();
-      if (event.type !== 'drop') return;
-    }
 
     const inViewport = event.type === 'pointer' ? { ...event, x: event.x - viewport.x } : event;
     if (event.type === 'button' && event.down) this.card = undefined;
@@ -188,6 +183,18 @@ export class Viewer {
   private askToQuit(): void {
     const proceed = (): void => this.quit();
     this.ask({ title: 'Quit vitrail?', endsExport: true, answer: 'Quit anyway', proceed });
+  }
+
+  private useDialog(event: InputEvent): void {
+    const { hud, workspace } = this;
+    const { pointer, dialog } = workspace;
+    workspace.refresh();
+    const isBeside =
+      event.type === 'button' && event.down && hud.panes.paneAt(pointer) !== dialog?.name;
+    if (isBeside || event.type === 'drop' || (event.type === 'key' && event.key === 'escape'))
+      workspace.show();
+    else hud.panes.handle(event, pointer);
+    if (event.type === 'drop') this.handle(event);
   }
 
   private answer(event: InputEvent): void {
@@ -240,7 +247,6 @@ export class Viewer {
   private dismiss(): void {
     const { workspace } = this;
     if (!this.card && workspace.loading.progress?.title) workspace.loading.cancel();
-    workspace.editing.cancel();
     this.card = workspace.notice = undefined;
   }
 
@@ -249,13 +255,13 @@ export class Viewer {
     if (!this.hud.showsPanel) this.workspace.say('Press H to bring the panel back.');
   }
 
-  private open(paths: readonly string[]): void {
+  private open(paths: readonly string[], opening?: Opening): void {
     const { workspace } = this;
     const isCameras = paths.length === 1 && isCameraFile(paths[0]);
     const proceed = (): void => {
       if (this.tab.layers === undefined) this.wantedTab = 'View';
-      if (isCameras) workspace.openCameras(paths[0]);
-      else workspace.open(paths);
+      if (isCameras) workspace.opener.openCameras(paths[0]);
+      else workspace.open(paths, undefined, opening);
     };
     this.card = undefined;
     if (isCameras) return proceed();

@@ -285,5 +285,45 @@ test('film: views and keys are kept, a path is previewed, and stills and films a
     await driver.press('Film: Views');
     await driver.press('view 0');
     expect([document.project.views[0].name, document.orbit.pose.eye]).toEqual(['Door', first.eye]);
+
+    await driver.press('Film: Render');
+    await driver.type('Pixels width', '97');
+    await driver.type('Pixels height', '61');
+    await driver.type('Frame rate', '8');
+    await driver.press('Render');
+    const framesOf = (name) =>
+      execFileSync(
+        'ffprobe',
+        [
+          ...'-v error -count_frames -show_entries stream=codec_name,nb_read_frames -of csv=p=0'.split(
+            ' ',
+          ),
+          join(folder, name),
+        ],
+        { encoding: 'utf8' },
+      ).trim();
+    expect(framesOf('floor-path.mp4')).toBe('h264,4');
+    await driver.press('Render: Still');
+    await driver.press('Render');
+    const { size, view } = document.shotAt({ width: 97, height: 61 });
+    expect(
+      psnr(
+        await readImage(join(folder, 'floor-still.png')),
+        drawReference(document.scene, size, view),
+      ),
+    ).toBeGreaterThan(50);
+
+    await driver.press('Render: Turntable');
+    await driver.press('Format: WebM');
+    await driver.type('Seconds', '0.25');
+    await driver.press('Render');
+    expect(framesOf('floor-turntable.webm')).toBe('vp9,2');
+    await driver.type('Seconds', '3000');
+    const written = readdirSync(folder);
+    const { x, y } = driver.viewer.hud.panes.find('Render').hit;
+    await desktop.run('xdotool', ...driver.at(x + 9, y + 9), 'click', 1);
+    await until(() => driver.workspace.saving.progress?.fraction > 0);
+    await driver.press('Cancel');
+    expect(readdirSync(folder)).toEqual(written);
   });
 });

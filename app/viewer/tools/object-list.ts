@@ -13,11 +13,12 @@ export function duplicateChosen(workspace: Workspace, document: Document): void 
   workspace.edit('Duplicating', document, () => {
     document.run(duplicating(document.project, document.chosen));
     document.chosen++;
-    workspace.say('The copy lies on the original. Move it with the Place tool.');
+    workspace.say('The copy lies on the original, until you move it.');
   });
 }
 
-export function objectList(workspace: Workspace, document: Document): Widgets {
+/** `onAdded` is called as a new object is asked for. */
+export function objectList(workspace: Workspace, document: Document, onAdded: () => void): Widgets {
   const { project, opened, chosen } = document;
   const remove = (): void => document.run(removing(document.project, document.chosen));
   return [
@@ -32,14 +33,20 @@ export function objectList(workspace: Workspace, document: Document): Widgets {
             browse(workspace, {
               title: 'Add a file',
               takesFolder: 'Add this folder',
-              onChoose: (path) => workspace.add(path),
+              onChoose: (path) => {
+                workspace.opener.add(path);
+                onAdded();
+              },
             }),
         },
         {
           icon: 'duplicate',
           label: 'Duplicate',
           tip: 'Duplicate (Ctrl-D)',
-          onPress: () => duplicateChosen(workspace, document),
+          onPress: () => {
+            duplicateChosen(workspace, document);
+            onAdded();
+          },
         },
         {
           icon: 'remove',

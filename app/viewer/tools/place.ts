@@ -46,6 +46,8 @@ export class Place extends Tool {
     const { document, object, centre } = this;
     const { transform } = object;
     const move = (by: Transform): void => this.place(followedBy(transform, by));
+    const moveTo = (to: Vec3): void =>
+      move({ ...IDENTITY, shift: vec3.subtract(vector(), to, centre) as Vec3 });
     // Counted from how the file lies when it is opened, which may be a mirror image.
     const turn = mat3.multiply([], transform.turn, mat3.transpose([], this.upright.turn));
     return [
@@ -55,9 +57,7 @@ export class Place extends Tool {
         value: object.name,
         onChange: (to) => this.rename(to),
       }),
-      vectorFields('Position', centre, (to) =>
-        move({ ...IDENTITY, shift: vec3.subtract(vector(), to, centre) as Vec3 }),
-      ),
+      vectorFields('Position', centre, moveTo),
       vectorFields('Rotation', anglesOf(turn as number[]), (rotate) => {
         const by = mat3.multiply([], transformOf({ rotate }).turn, mat3.transpose([], turn));
         move(about(centre, { ...IDENTITY, turn: by as number[] }));
@@ -70,9 +70,10 @@ export class Place extends Tool {
       this.cloud && this.colourWidgets(),
       gap(4),
       buttons(
-        { label: 'Reset the place', onPress: () => this.place(this.upright) },
+        { label: 'Bring it here', onPress: () => moveTo(this.orbit.goal.target) },
+        { label: 'Reset place', onPress: () => this.place(this.upright) },
         !!this.cloud && {
-          label: 'Reset the colour',
+          label: 'Reset colour',
           isDisabled: isNeutral(object.colour ?? NEUTRAL),
           onPress: () => document.run(colouring(document.chosen, NEUTRAL, this.asset)),
         },

@@ -229,11 +229,15 @@ export class Select extends Tool {
   private select(finder: (all: Shown[]) => selection.Finder, how: selection.Combination): void {
     const { document, isChosenOnly } = this;
     this.edit('Selecting', async (job) => {
-      const { project, shown, chosen } = document;
-      const within = shown.filter(({ object }) => !isChosenOnly || object === chosen);
-      const command = await selection.selecting(project, within, finder(shown), how, job);
-      if (selection.changesAnything(command) && document.project === project)
-        document.run(command, { isSlight: true });
+      let project, command;
+      // A switch or a slider may change the project meanwhile.
+      do {
+        const { shown, chosen } = document;
+        const within = shown.filter(({ object }) => !isChosenOnly || object === chosen);
+        ({ project } = document);
+        command = await selection.selecting(project, within, finder(shown), how, job);
+      } while (project !== document.project);
+      if (selection.changesAnything(command)) document.run(command, { isSlight: true });
     });
   }
 

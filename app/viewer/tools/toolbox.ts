@@ -12,7 +12,7 @@ import { Dragger, type Handle } from './handles/handle.ts';
 import { Level } from './level.ts';
 import { Look } from './look.ts';
 import { Measure } from './measure.ts';
-import { duplicateChosen } from './object-list.ts';
+import { duplicateChosen, objectList } from './object-list.ts';
 import { Place } from './place.ts';
 import { Select } from './select.ts';
 import type { Tool } from './tool.ts';
@@ -122,6 +122,10 @@ export class Toolbox {
       },
       hint(active.hint),
     ];
+  }
+
+  footer(): Widgets {
+    return objectList(this.workspace, this.document, () => (this.chosen = this.tools.place));
   }
 
   private runShortcut(event: InputEvent): boolean {

@@ -12,7 +12,6 @@ import { CameraTools } from '../navigation/camera-tools.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
 import { nextOf, type Card, type Corner, type Tab } from '../tab.ts';
-import { objectList } from '../tools/object-list.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { positionText } from '../tools/vectors.ts';
 import type { Workspace } from '../workspace.ts';
@@ -128,7 +127,7 @@ export class ViewTab implements Tab {
   }
 
   footer(): Widgets | undefined {
-    return this.toolbox && objectList(this.workspace, this.toolbox.document);
+    return this.toolbox?.footer();
   }
 
   widgets(): Widgets {

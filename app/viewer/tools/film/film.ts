@@ -5,6 +5,7 @@ import { gap, type Widgets } from '../../../ui/widgets.ts';
 import type { Card } from '../../tab.ts';
 import { controlFor } from '../../view/controls.ts';
 import { Tool } from '../tool.ts';
+import { Output } from './output.ts';
 import { PathEditor } from './path.ts';
 import { Views } from './views.ts';
 
@@ -16,7 +17,7 @@ export class Film extends Tool {
   private page: (typeof PAGES)[number] = 'Path';
   private readonly views = new Views(this.document);
   private readonly path = new PathEditor(this.document);
-  private readonly output = { size: { width: 1920, height: 1080 }, widgets: () => [] };
+  private readonly output = new Output(this.workspace, this.document);
 
   get hint(): string {
     if (this.page === 'Views') return 'Save a view, and click it to go back there.';
