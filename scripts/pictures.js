@@ -7,6 +7,7 @@ import sharp from 'sharp';
 import { LABS } from '../dist/labs/labs.js';
 import { openWindow } from '../dist/viewer/open-window.js';
 import { driveWindow, startDesktop, until } from '../spec/support/window.js';
+import { drawScanPictures } from './pictures/scan.js';
 import { inProject } from './project.js';
 
 const asset = (name) => inProject(`assets/${name}.png`);
@@ -34,7 +35,8 @@ for (const compare of ['anaglyph', 'difference', 'disparity']) {
 rmSync(folder, { recursive: true });
 
 const desktop = await startDesktop();
-const inWindow = (options, use) => driveWindow(openWindow, desktop, options, use);
+const inWindow = (options, use) =>
+  driveWindow(openWindow, desktop, { limitMs: 600_000, ...options }, use);
 async function save(driver, name) {
   const { pixels, width, height } = await driver.screenshot();
   await sharp(pixels, { raw: { width, height, channels: 4 } })
@@ -47,13 +49,8 @@ try {
   await inWindow({ files: ['demo:splats'] }, async (driver) => {
     await driver.click(770, 130);
     await save(driver, 'window');
-    await driver.keys('Escape');
-    for (const widget of ['Scene', 'Picture', 'Edit and export', 'Crop box'])
-      await driver.press(widget);
-    await driver.press('Y from', 0.42);
-    await driver.send(...driver.at(800, 300), 'click', '--repeat', 2, 5);
-    await save(driver, 'crop');
   });
+  await drawScanPictures({ inWindow, save, vitrail });
   await inWindow(
     { files: ['demo:tiles'], seconds: 0, region: { x: 300, y: 200, width: 480, height: 360 } },
     async (driver) => {
