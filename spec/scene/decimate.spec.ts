@@ -87,10 +87,10 @@ test('a sky of huge splats does not take the splats of the subject', async () =>
   const sky = wall(9000).map((splat) => ({
     ...splat,
     at: [1000 * splat.at[0], 1000 * splat.at[1], 1000],
-    scale: [15, 15, 1.5],
+    scale: [30, 30, 3],
   }));
   const { positions } = await decimate(splatsOf([...wall(12_000), ...sky]), 10_500);
-  expect(positions.filter((z, i) => i % 3 === 2 && z < 1).length).toBeGreaterThan(2000);
+  expect(positions.filter((z, i) => i % 3 === 2 && z < 1).length).toBeGreaterThan(5000);
 });
 
 test('a shape is found again from its covariance', () =>

@@ -10,11 +10,11 @@ import { NEIGHBOURS, NONE } from './neighbours.ts';
 const { BACKDROP, COLOUR, PRICE, STRIDE } = LAYOUT;
 
 const REGION = 8192;
-const SIZE_SAMPLES = 255;
+const SAMPLES = 255;
 /** The screen's filter gives even a needle some width: about this share of a usual splat's size. */
 const BLUR_SHARE = 0.12;
-/** A region whose splats are this many times the usual size, such as sky, is seen from farther off. */
-const FAR_RATIO = 4;
+/** Surroundings begin at this many times the median distance from the middle. */
+const NEAR_REACH = 2;
 
 function regionsOf(tree: KdOrder, first: number, end: number): [number, number][] {
   if (end - first <= REGION) return [[first, end]];
@@ -22,11 +22,28 @@ function regionsOf(tree: KdOrder, first: number, end: number): [number, number][
   return [...regionsOf(tree, first, split), ...regionsOf(tree, split, end)];
 }
 
-function medianSize(scene: SplatScene, splats: Uint32Array): number {
-  const sample = Float32Array.from({ length: SIZE_SAMPLES }, (_, i) =>
-    sizeOf(scene, splats[Math.floor((i * splats.length) / SIZE_SAMPLES)]),
+function medianOver(splats: Uint32Array, valueOf: (splat: number) => number): number {
+  const sample = Float64Array.from({ length: SAMPLES }, (_, i) =>
+    valueOf(splats[Math.floor((i * splats.length) / SAMPLES)]),
   );
-  return sample.sort()[SIZE_SAMPLES >> 1];
+  return sample.sort()[SAMPLES >> 1];
+}
+
+/** A splat that is both far out and large, like those of a sky, is seen from farther than most. */
+function pricesIn(scene: SplatScene, splats: Uint32Array): (splat: number) => number {
+  const { positions } = scene;
+  const middle = [0, 1, 2].map((k) => medianOver(splats, (splat) => positions[splat * 3 + k]));
+  const distanceOf = (splat: number): number => {
+    let squared = 0;
+    for (let k = 0; k < 3; k++) squared += (positions[splat * 3 + k] - middle[k]) ** 2;
+    return Math.sqrt(squared);
+  };
+  const usualSize = medianOver(splats, (splat) => sizeOf(scene, splat));
+  const usualReach = NEAR_REACH * medianOver(splats, distanceOf) + usualSize;
+  return (splat) => {
+    const size = Math.min(sizeOf(scene, splat), (usualSize * distanceOf(splat)) / usualReach);
+    return 1 / Math.max(size, usualSize) ** 2;
+  };
 }
 
 function setBackdrop(blobs: Blobs, neighbours: Int32Array, blob: number): void {
@@ -50,13 +67,12 @@ export async function surveyBlobs(
 ) {
   const blobs = new Float32Array(scene.count * STRIDE);
   const exposer = new Exposer(Math.min(REGION, scene.count));
-  const usualSize = medianSize(scene, tree.order);
+  const priceOf = pricesIn(scene, tree.order);
   for (const [first, end] of regionsOf(tree, 0, scene.count)) {
-    const size = medianSize(scene, tree.order.subarray(first, end));
-    const price = 1 / Math.max(usualSize, size / FAR_RATIO) ** 2;
+    const size = medianOver(tree.order.subarray(first, end), (splat) => sizeOf(scene, splat));
     for (let blob = first; blob < end; blob++) {
       setBlob(blobs, blob * STRIDE, scene, tree.order[blob], (BLUR_SHARE * size) ** 2);
-      blobs[blob * STRIDE + PRICE] = price;
+      blobs[blob * STRIDE + PRICE] = priceOf(tree.order[blob]);
     }
     exposer.expose(blobs.subarray(first * STRIDE, end * STRIDE));
     await checkpoint(job, 'Finding what is hidden', end / scene.count);
