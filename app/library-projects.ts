@@ -1,4 +1,4 @@
-// The library's functions that write. docs/projects.md has an example of each.
+// The library's functions that write. docs/projects.md describes them.
 import { blame, UsageError } from './core/errors.ts';
 import type { Job } from './core/job.ts';
 import type { ConvertOptions as AllConvertOptions } from './formats/convert/convert.ts';

@@ -3,7 +3,6 @@ import { spawn, spawnSync } from 'node:child_process';
 import { createReadStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import type { Bitmap } from '../core/colour.ts';
 import { blame, FileError, UnavailableError, UsageError } from '../core/errors.ts';
 import { sameSize, sizeText, type Size } from '../core/geometry.ts';
@@ -83,8 +82,9 @@ function layOverBlack(pixels: Uint8Array): void {
 async function encode(args: string[], frames: AsyncIterable<Uint8Array>, signal?: AbortSignal) {
   const ffmpeg = spawn('ffmpeg', args, { stdio: ['pipe', 'ignore', 'pipe'], windowsHide: true });
   const ended = new Promise<number | null>((resolve) => ffmpeg.on('close', resolve));
-  let complaint = text(ffmpeg.stderr);
-  ffmpeg.on('error', ({ message }) => (complaint = Promise.resolve(message)));
+  let complaint = '';
+  ffmpeg.stderr.setEncoding('utf8').on('data', (words: string) => (complaint += words));
+  ffmpeg.on('error', ({ message }) => (complaint ||= message));
   // A pipe breaks only when ffmpeg has ended, and its own words say why.
   ffmpeg.stdin.on('error', () => {});
   const stop = (): void => void ffmpeg.kill('SIGKILL');
@@ -99,7 +99,7 @@ async function encode(args: string[], frames: AsyncIterable<Uint8Array>, signal?
     const status = await ended;
     signal?.throwIfAborted();
     if (status === 0 && !failure) return;
-    const [cause] = (await complaint).trim().split(/\r?\n/);
+    const [cause] = complaint.trim().split(/\r?\n/);
     throw new FileError(`ffmpeg failed: ${cause.replace(/^\[.*?\] /, '') || 'it was stopped'}`);
   } finally {
     signal?.removeEventListener('abort', stop);
