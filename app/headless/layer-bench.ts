@@ -1,5 +1,5 @@
 // A renderer's layered target, with what it takes to check it: the same layers drawn a pass each,
-// their depths, and a comparison. The window's Layers tab and `vitrail layers` both use it.
+// and their depths. The window's Layers tab and `vitrail layers` both use it.
 import type { Camera } from '../core/camera.ts';
 import type { Job } from '../core/job.ts';
 import { Slot } from '../core/slot.ts';
@@ -9,9 +9,11 @@ import type { Frame } from '../gpu/frame.ts';
 import type { Drawable } from '../gpu/drawable.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 import { createTarget, splitLayers, type Target } from '../gpu/target.ts';
-import { Comparer } from '../render/layers/comparer.ts';
-import type { Comparison, PassMode } from '../render/layers/comparison.ts';
-import { comfortScale, disparityAt, type Disparity } from '../scene/eyes.ts';
+import type { Sources } from '../render/layers/comparer.ts';
+import { isAligned, type Comparison, type PassMode } from '../render/layers/comparison.ts';
+import { readDepths } from '../render/layers/read-depths.ts';
+import { firstToSecond } from '../scene/eye-planes.ts';
+import { comfortScale, disparityAt, lensesOf, type Disparity } from '../scene/eyes.ts';
 
 /** One moment, seen by the head and by each eye. */
 export interface Sight {
@@ -32,7 +34,6 @@ export const needsMultipass = ({ passMode, acrossModes }: Comparison): boolean =
   acrossModes || passMode === 'multipass';
 
 export class LayerBench {
-  private readonly comparer: Comparer;
   private readonly multipass: Slot<Twin>;
   private readonly depths: Slot<Twin>;
   private mono?: { for: Drawable; drawable: Drawable; scope: Scope };
@@ -41,7 +42,6 @@ export class LayerBench {
     private readonly renderer: Renderer,
     private readonly scope: Scope,
   ) {
-    this.comparer = new Comparer(renderer.gpu, scope);
     this.multipass = new Slot(scope, 'multipass layers');
     this.depths = new Slot(scope, 'layer depths');
   }
@@ -89,7 +89,7 @@ export class LayerBench {
     return frames[frames.length - 1];
   }
 
-  /** Draws all that `compare` will read. */
+  /** Draws all that a comparison will read. */
   renderFor(comparison: Comparison, { view }: Sight): void {
     if (comparison.acrossModes || comparison.passMode === 'multiview')
       this.render('multiview', view);
@@ -101,22 +101,25 @@ export class LayerBench {
     this.renderer.render({ ...view, mode: 'depth' }, this.twin(this.depths).target);
   }
 
-  compare(
-    frame: Frame,
-    comparison: Comparison,
-    { view, distance }: Sight,
-    seconds: number,
-  ): Target {
-    const { acrossModes, passMode, compare, pair } = comparison;
-    const first = this.targetFor(acrossModes ? 'multiview' : passMode);
+  /** After `renderFor`. `drawn` stands in for the layers, if something else drew them. */
+  sourcesFor(comparison: Comparison, { view, distance }: Sight, drawn?: Target): Sources {
+    const { acrossModes, passMode, compare, pair, align } = comparison;
+    const first = drawn ?? this.targetFor(acrossModes ? 'multiview' : passMode);
     let second = acrossModes ? this.targetFor('multipass') : first;
     if (compare === 'disparity') second = this.twin(this.depths).target;
-    const scale = comfortScale(
-      pair.map((layer) => view.cameras[layer]),
-      first.size,
-      distance,
-    );
-    return this.comparer.draw(frame, comparison, { targets: [first, second], seconds, ...scale });
+    const cameras = pair.map((layer) => view.cameras[layer]);
+    const eyes = isAligned(comparison) ? lensesOf(cameras) : undefined;
+    return {
+      targets: [first, second],
+      ...comfortScale(cameras, first.size, distance),
+      toSecond: eyes && firstToSecond(eyes, first.size, align === 'infinity' ? Infinity : distance),
+    };
+  }
+
+  /** After `renderDepths`: each layer's depths along its axis, from the top left. */
+  readDepths(): Promise<Float32Array[]> {
+    const { target } = this.twin(this.depths);
+    return this.scope.during('depths', (scope) => readDepths(this.renderer.gpu, scope, target));
   }
 
   /** After `renderDepths`: for what the first of `pair` shows at a pixel, if it shows anything. */

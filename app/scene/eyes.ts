@@ -58,6 +58,10 @@ export function eyesFor(head: Camera, size: Size, rig: Rig): Camera[] {
   });
 }
 
+/** Nothing for a map's cameras, which have no lens. */
+export const lensesOf = (cameras: readonly Camera[]): PerspectiveCamera[] | undefined =>
+  cameras[0].kind === 'flat' ? undefined : cameras.map((each) => asKind('perspective', each));
+
 /** Of one feature: where the first eye sees it, less where the second does. */
 export interface Disparity {
   /** Along the first eye's axis. A map's layers have none. */

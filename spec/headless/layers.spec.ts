@@ -4,6 +4,9 @@ import { triangle } from '../../app/demos/triangle.ts';
 import { checkLayers } from '../../app/headless/layer-check.ts';
 import { drawPicture } from '../../app/headless/picture.ts';
 import { drawReference } from '../../app/project/reference.ts';
+import { open } from '../../app/library.ts';
+import { renderLayers } from '../../app/library-layers.ts';
+import { firstToSecond, overlapOf } from '../../app/scene/eye-planes.ts';
 import { eyesFor } from '../../app/scene/eyes.ts';
 import { combineScenes } from '../../app/scene/group.ts';
 import { composeShot } from '../../app/project/shot.ts';
@@ -218,4 +221,63 @@ describe('comparisons', () => {
     expect(greens[0]).toBeLessThan(30);
     expect(greens[1]).toBeGreaterThan(120);
   });
+});
+
+describe("with a headset's frusta and cant", () => {
+  const rig = { ipd: 0.4, angles: [[54, 40, 44, 55]], cant: 8, compare: 'difference' };
+  const dotAt = (depth) =>
+    splatsOf([{ at: [0, 0.05 * depth, depth - 4], scale: Array(3).fill(0.12 * depth) }]);
+  /** The hottest of the picture, right of what is hatched. */
+  const hottest = ({ compared }) =>
+    Math.max(
+      ...Array.from(
+        { length: 60 * 70 },
+        (_, i) => pixelAt(compared, 55 + (i % 60), 15 + Math.floor(i / 60))[0],
+      ),
+    );
+
+  test.each([
+    [4000, {}, true],
+    [4000, { align: 'none' }, false],
+    [4, {}, false],
+    [4, { align: 'convergence' }, true],
+    [8, { convergence: 8 }, true],
+  ])('what is %d away, with %j, coincides: %s', async (depth, options, coincides) => {
+    const heat = hottest(await check(dotAt(depth), AHEAD, { ...rig, ...options }));
+    // A difference of 16, in a picture of 255, is this red.
+    expect(heat < 38).toBe(coincides);
+  });
+
+  test('what the second eye cannot see is hatched, and the outline of the rest agrees', async () => {
+    const { compared, sight } = await check(dotAt(4000), AHEAD, rig);
+    const corners = overlapOf(firstToSecond(sight.view.cameras, size), size);
+    const edge = Math.min(...corners.map(([x]) => x));
+    // Straight out from the first eye, the second's inner edge is 40 - 2 x 8 degrees to the left.
+    const tan = (angle) => Math.tan((angle * Math.PI) / 180);
+    expect(edge).toBeCloseTo((120 * (tan(54) - tan(24))) / (tan(54) + tan(40)), 6);
+    const isHatched = (x) => pixelAt(compared, Math.floor(x), 75)[1] > 20;
+    expect([edge - 2, edge + 2].map(isHatched)).toEqual([true, false]);
+  });
+});
+
+test('the library draws layers, with their matrices and depths', async () => {
+  const opened = await open('demo:triangle');
+  const { layers, cameras, depths } = await renderLayers(opened, {
+    size,
+    headset: 'quest-3',
+    depth: true,
+    validate: true,
+  });
+  expect([layers.length, layers[0].width, Math.min(...depths[1]) < Infinity]).toEqual([
+    2,
+    120,
+    true,
+  ]);
+  // The third column's first row is how far off centre each frustum is.
+  expectNear(
+    cameras.map(({ projection }) => projection[8]),
+    [-0.2425, 0.2425],
+    1e-4,
+  );
+  await expect(renderLayers(opened, { cant: 0.087 })).rejects.toThrow(/not radians/);
 });

@@ -12,6 +12,7 @@ import { limitTo } from '../../gpu/pass.ts';
 import { drawCover, graphicsPipeline, OPAQUE, type Pipeline } from '../../gpu/pipeline.ts';
 import { CONTENTS, createTarget, type Target } from '../../gpu/target.ts';
 import { type VkSampler } from '../../native/vulkan.ts';
+import type { Homography } from '../../scene/homography.ts';
 import { SANS, type Context2d } from '../overlay/canvas.ts';
 import { Sheet, sheetPipeline } from '../overlay/sheet.ts';
 import { cellsOf, comparisonSize, hasScale, SCALE_HEIGHT, type Comparison } from './comparison.ts';
@@ -32,10 +33,16 @@ const BACKGROUND = [0.078, 0.086, 0.102, 1] as const;
 export interface Sources {
   /** For a disparity map, the second holds depths. */
   readonly targets: readonly [Target, Target];
-  readonly seconds: number;
   readonly fixation: number;
   readonly degreesPerUnit: number;
+  /** To align the pair: from the first's pixels to the second's. */
+  readonly toSecond?: Homography;
 }
+
+/** The part of each layer that fills its cell: a corner and a side, as shares of the layer. */
+export type Zoom = readonly [x: number, y: number, side: number];
+
+export const WHOLE: Zoom = [0, 0, 1];
 
 function paintScale(context: Context2d, bar: Rectangle, { compare, heatScale }: Comparison): void {
   const labels =
@@ -71,7 +78,9 @@ export class Comparer {
   draw(
     frame: Frame,
     comparison: Comparison,
-    { targets, seconds, fixation, degreesPerUnit }: Sources,
+    { targets, fixation, degreesPerUnit, toSecond }: Sources,
+    seconds: number,
+    zoom = WHOLE,
   ): Target {
     const { commands } = frame;
     const { compare, pair, acrossModes } = comparison;
@@ -100,11 +109,15 @@ export class Comparer {
         amount,
         fixation,
         degreesPerUnit,
+        zoom,
+        toSecondX: [0, 3, 6].map((i) => toSecond?.[i] ?? 0),
+        toSecondY: [1, 4, 7].map((i) => toSecond?.[i] ?? 0),
+        toSecondW: [2, 5, 8].map((i) => toSecond?.[i] ?? 0),
       });
       this.fill(
         frame,
         cell,
-        this.pipelineFor(isMixed ? compare : MIXES[cell.side], first, target),
+        this.pipelineFor(isMixed ? compare : MIXES[cell.side], first, target, !!toSecond),
         set,
       );
     }
@@ -134,9 +147,18 @@ export class Comparer {
     });
   }
 
-  private pipelineFor(mix: string, source: Target, { format }: Target): Pipeline {
-    const constants = { CONTENTS: CONTENTS.indexOf(source.contents), MIX: MIXES.indexOf(mix) };
-    const index = constants.CONTENTS * MIXES.length + constants.MIX;
+  private pipelineFor(
+    mix: string,
+    source: Target,
+    { format }: Target,
+    isAligned = false,
+  ): Pipeline {
+    const constants = {
+      CONTENTS: CONTENTS.indexOf(source.contents),
+      MIX: MIXES.indexOf(mix),
+      ALIGNED: isAligned,
+    };
+    const index = 2 * (constants.CONTENTS * MIXES.length + constants.MIX) + Number(isAligned);
     return (this.pipelines[index] ??= graphicsPipeline(this.gpu, {
       vertex: COVER,
       fragment: COMPARE,

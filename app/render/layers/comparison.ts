@@ -1,4 +1,5 @@
 // The ways to compare layers, and where each puts them.
+import { UsageError } from '../../core/errors.ts';
 import type { Rectangle, Size } from '../../core/geometry.ts';
 
 export const COMPARE_MODES = [
@@ -17,6 +18,9 @@ export type CompareMode = (typeof COMPARE_MODES)[number];
 export const PASS_MODES = ['multiview', 'multipass'] as const;
 export type PassMode = (typeof PASS_MODES)[number];
 
+export const ALIGNMENTS = ['none', 'infinity', 'convergence'] as const;
+export type Alignment = (typeof ALIGNMENTS)[number];
+
 export interface Comparison {
   readonly compare: CompareMode;
   /** The two layers to compare. */
@@ -29,7 +33,36 @@ export interface Comparison {
   readonly wipe: number;
   /** The 8-bit difference that the heat map shows hottest. */
   readonly heatScale: number;
+  /** The depth at which the two are made to coincide, in the modes that lay one over the other. */
+  readonly align: Alignment;
 }
+
+/** Fills in what was left out. */
+export function settleComparison(
+  options: Partial<Comparison>,
+  views: number,
+  usualAlign: Alignment,
+): Comparison {
+  const {
+    compare = 'side-by-side',
+    pair = [0, Math.min(1, views - 1)],
+    passMode = 'multiview',
+    acrossModes = false,
+    wipe = 0.5,
+    heatScale = acrossModes ? 4 : 128,
+    align = usualAlign,
+  } = options;
+  if (Math.max(...pair) >= views)
+    throw new UsageError(`there is no layer ${Math.max(...pair)} among ${views} views`);
+  return { compare, pair, passMode, acrossModes, wipe, heatScale, align };
+}
+
+/** Whether the mode shows both layers in one place. */
+export const overlays = (compare: CompareMode): boolean =>
+  ['anaglyph', 'flicker', 'wipe', 'difference'].includes(compare);
+
+export const isAligned = ({ compare, align, acrossModes }: Comparison): boolean =>
+  align !== 'none' && overlays(compare) && !acrossModes;
 
 export const FLICKERS_A_SECOND = 4;
 export const SCALE_HEIGHT = 48;

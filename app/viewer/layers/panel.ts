@@ -2,15 +2,17 @@
 import { sizeText, type Size } from '../../core/geometry.ts';
 import { capitalised, counted } from '../../core/text.ts';
 import type { Target } from '../../gpu/target.ts';
-import type { LayerOptions } from '../../headless/layer-check.ts';
 import { enumName } from '../../native/vulkan.ts';
 import {
+  ALIGNMENTS,
   COMPARE_MODES,
   comparesWithItself,
+  overlays,
   PASS_MODES,
   type Comparison,
 } from '../../render/layers/comparison.ts';
 import type { EyeAngles, Rig } from '../../scene/eyes.ts';
+import { HEADSET_NAMES, HEADSETS, type HeadsetName } from '../../scene/headsets.ts';
 import {
   choice,
   facts,
@@ -18,23 +20,18 @@ import {
   slider,
   text,
   toggle,
-  type Fact,
   type TreeNode,
   type Widget,
   type Widgets,
 } from '../../ui/widgets.ts';
+import type { Change, LayerSettings } from './source.ts';
 
-export interface LayerSettings extends LayerOptions {
-  /** Left out, each layer is as large as the window has room for. */
-  readonly eyeSize?: Size;
-}
-
-type Change = (changes: LayerSettings) => void;
+export type { LayerSettings };
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
 export function comparisonWidgets(comparison: Comparison, views: number, change: Change): Widgets {
-  const { compare, pair, passMode, acrossModes, wipe, heatScale } = comparison;
+  const { compare, pair, acrossModes, wipe, heatScale, align } = comparison;
   const layerChoice = (label: string, side: 0 | 1) =>
     choice(label, upTo(views), pair[side], (layer) =>
       change({ pair: side ? [pair[0], layer] : [layer, pair[1]] }),
@@ -49,6 +46,9 @@ export function comparisonWidgets(comparison: Comparison, views: number, change:
     ),
     compare !== 'grid' && layerChoice('Layer', 0),
     compare !== 'grid' && compare !== 'single' && !acrossModes && layerChoice('Against layer', 1),
+    overlays(compare) &&
+      !acrossModes &&
+      choice('Align at', ALIGNMENTS, align, (to) => change({ align: to }), capitalised),
     compare === 'wipe' &&
       slider({
         label: 'Wipe, which can also be dragged',
@@ -64,20 +64,45 @@ export function comparisonWidgets(comparison: Comparison, views: number, change:
     compare === 'difference' && hint('Black is where the two are the same.'),
     comparesWithItself(comparison) &&
       text('A layer is being compared with itself.', 'caution', 'small'),
-    toggle('Multiview against multipass', acrossModes, (isOn) => change({ acrossModes: isOn })),
+  ];
+}
+
+export function passWidgets({ passMode, acrossModes }: Comparison, change: Change): Widgets {
+  return [
+    toggle('Compare the two', acrossModes, (isOn) => change({ acrossModes: isOn })),
     !acrossModes &&
       choice('Drawn in', PASS_MODES, passMode, (mode) => change({ passMode: mode }), capitalised),
   ];
 }
 
-const HEADSET_ANGLES: EyeAngles = [52, 42, 48, 50];
 const EDGES = ['Outer', 'Inner', 'Upper', 'Lower'];
-const EYE_SIZES = [undefined, { width: 1440, height: 1600 }, { width: 1832, height: 1920 }];
+
+/** `none` names the choice of no headset. Angles of the user's own choose nothing. */
+export const headsetChoice = (
+  { headset, angles }: LayerSettings,
+  none: string,
+  change: Change,
+): Widget =>
+  choice<HeadsetName | undefined | null>(
+    'Headset',
+    [undefined, ...HEADSET_NAMES],
+    angles ? null : headset,
+    (name) => change({ headset: name ?? undefined, angles: undefined, cant: undefined }),
+    (name) => (name ? HEADSETS[name].title : none),
+  );
+
+/** What the controls are scaled to, for the open scene and the device. */
+export interface Usual {
+  readonly ipd: number;
+  readonly distance?: number;
+  readonly mostViews: number;
+  readonly eyeSize?: Size;
+}
 
 export function eyeWidgets(
   rig: Rig,
   settings: LayerSettings,
-  usual: { ipd: number; distance?: number; mostViews: number; eyeSize?: Size },
+  usual: Usual,
   change: Change,
 ): Widgets {
   const { views, ipd, convergence, angles, cant = 0 } = rig;
@@ -88,7 +113,7 @@ export function eyeWidgets(
       'Views',
       upTo(Math.min(usual.mostViews, 8)).map((i) => i + 1),
       views,
-      (count) => change({ views: count, pair: undefined, angles: angles?.slice(0, 1) }),
+      (count) => change({ views: count, pair: undefined, angles: settings.angles?.slice(0, 1) }),
     ),
     slider({
       label: 'Eye distance',
@@ -109,15 +134,13 @@ export function eyeWidgets(
           step: stepFor(distance),
           onChange: (to) => change({ convergence: to }),
         }),
-      toggle("A headset's field of view", angles !== undefined, (isOn) =>
-        change({ angles: isOn ? [HEADSET_ANGLES] : undefined }),
-      ),
+      headsetChoice(settings, 'None', change),
       angles &&
         EDGES.map((edge, i) =>
           slider({
             label: `${edge} angle`,
             value: angles[0][i],
-            text: `${angles[0][i]}°`,
+            text: `${Number(angles[0][i].toFixed(1))}°`,
             range: [5, 75],
             step: 1,
             onChange: (to) => change({ angles: [angles[0].with(i, to) as unknown as EyeAngles] }),
@@ -134,7 +157,14 @@ export function eyeWidgets(
     ],
     choice<Size | undefined>(
       'Size of each eye',
-      [...new Set([...EYE_SIZES, usual.eyeSize])],
+      [
+        ...new Set([
+          undefined,
+          HEADSETS[settings.headset ?? 'quest-3'].size,
+          usual.eyeSize,
+          settings.eyeSize,
+        ]),
+      ],
       settings.eyeSize,
       (eyeSize) => change({ eyeSize }),
       (size) => (size ? sizeText(size) : 'Fit'),
@@ -164,21 +194,6 @@ export function imageWidgets(target: Target, parts: readonly Target[]): Widgets 
           label: `layer ${layer} view`,
           detail: hex(colour.image.view),
         })),
-      ),
-  ];
-}
-
-/** Always three rows, so that the controls below keep still. */
-export function pointedWidgets(
-  rows: readonly Fact[] | undefined,
-  { angles, cant, convergence }: Rig,
-): Widgets {
-  const values = new Map(rows ?? [['Depth', 'point at a feature']]);
-  return [
-    facts(['Depth', 'Horizontal', 'Vertical'].map((name) => [name, values.get(name) ?? ''])),
-    !!(angles ?? convergence ?? cant) &&
-      hint(
-        'Pixels include the shift and turn of each frustum. Degrees are between the lines of sight, and do not.',
       ),
   ];
 }

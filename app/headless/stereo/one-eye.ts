@@ -1,0 +1,207 @@
+// Finds what only one eye has. At an ordinary occlusion, one eye has cells to spare and the other has
+// none. Where something is missing, both have cells in the one place, and their colours differ.
+import { enclose, type Rectangle } from '../../core/geometry.ts';
+import { mapPoint } from '../../scene/homography.ts';
+import type { Grids } from './grids.ts';
+import { lightingOf, type Kind } from './lighting.ts';
+import { both, type Both } from './plane.ts';
+import {
+  across,
+  colourGap,
+  eachGap,
+  groupsOf,
+  isAnchored,
+  SAME_COLOUR,
+  type Side,
+} from './sides.ts';
+import { mean, median, quantiles } from './statistics.ts';
+
+/** In the pixels of the eye that has the thing. */
+export interface Region extends Rectangle {
+  /** 0 for the first, and 1 for the second. */
+  readonly eye: number;
+  readonly kind: Kind;
+}
+
+const OTHER_COLOUR = 1.4 * SAME_COLOUR;
+/** A cell is part of a region if this many of the 25 about it conflict. */
+const CROWD = 17;
+const LEAST_CELLS = 24;
+/** Regions nearer than this many cells are reported as one. */
+const NEAR_CELLS = 8;
+
+/** For each cell that conflicts with the other eye, the shift of its surroundings; NaN elsewhere. */
+function conflictsOf(side: Side, other: Side): Float32Array {
+  const conflicts = new Float32Array(side.shifts.length).fill(NaN);
+  const usual = median(side.shifts.filter((_, cell) => side.isMatched[cell]));
+  eachGap(side, (first, last, before, after) => {
+    const [from, to] = [before ?? after, after ?? before].map((cell) =>
+      cell === undefined ? usual : side.shifts[cell],
+    );
+    for (let cell = first; cell <= last; cell++) {
+      const between = from + ((to - from) * (cell - first + 1)) / (last - first + 2);
+      const differsAt = (shift: number): boolean => {
+        const there = across(side, cell, other, shift);
+        return there >= 0 && colourGap(side, cell, other, there) > OTHER_COLOUR;
+      };
+      if (!side.isInside[cell] || !differsAt(from) || !differsAt(to) || !differsAt(between))
+        continue;
+      // If the other eye has matched that place, something there hides this cell.
+      if (!other.isMatched[across(side, cell, other, Math.min(from, to))])
+        conflicts[cell] = between;
+    }
+  });
+  return conflicts;
+}
+
+function crowdsIn(conflicts: Float32Array, width: number): number[][] {
+  const marks = new Uint8Array(conflicts.length);
+  for (let cell = 2 * width + 2; cell < marks.length - 2 * width - 2; cell++) {
+    if (Number.isNaN(conflicts[cell])) continue;
+    let count = 0;
+    for (let row = cell - 2 * width; row <= cell + 2 * width; row += width)
+      for (let each = row - 2; each <= row + 2; each++)
+        count += Number(!Number.isNaN(conflicts[each]));
+    marks[cell] = Number(count >= CROWD);
+  }
+  return groupsOf(marks, width).filter((group) => group.length >= LEAST_CELLS);
+}
+
+const MOST_SAMPLES = 400;
+
+/** Whether the other eye has the region at some other depth: a thin or very near thing, or a glint. */
+function isElsewhere(side: Side, other: Side, cells: readonly number[]): boolean {
+  const some = cells.filter((_, i) => i % Math.ceil(cells.length / MOST_SAMPLES) === 0);
+  for (let shift = -side.width >> 1; shift < side.width >> 1; shift++) {
+    let [misses, taken] = [0, 0];
+    for (let i = 0; i < some.length && misses < 0.25 * some.length; i++) {
+      const there = across(side, some[i], other, shift);
+      if (there < 0 || colourGap(side, some[i], other, there) > OTHER_COLOUR) misses++;
+      else taken += other.isMatched[there];
+    }
+    if (misses < 0.25 * some.length && taken < 0.4 * some.length) return true;
+  }
+  return false;
+}
+
+/** How far outside a region its surroundings are read, in cells. */
+const AROUND = 4;
+
+/** How much a region stands out from its surroundings in each eye: at its outline, and as a whole. */
+function prominenceOf(side: Side, other: Side, cells: readonly number[], shift: number) {
+  const members = new Set(cells);
+  const outline = cells.flatMap((cell) =>
+    [1, -1, side.width, -side.width]
+      .filter((step) => !members.has(cell + step) && !members.has(cell + AROUND * step))
+      .map((step) => [cell, cell + AROUND * step]),
+  );
+  const seen = outline.filter(
+    ([, outside]) => side.isInside[outside] && across(side, outside, other, shift) >= 0,
+  );
+  const [own, others] = [side, other].map(({ channels }, eye) => {
+    const by = eye * side.way * Math.round(shift);
+    const contrasts = channels.map(({ values }) => {
+      const edge = mean(
+        seen.map(([inside, outside]) => Math.abs(values[inside + by] - values[outside + by])),
+      );
+      const whole =
+        mean(cells.map((cell) => values[cell + by])) -
+        mean(seen.map(([, outside]) => values[outside + by]));
+      return edge + Math.abs(whole);
+    });
+    return Math.max(...contrasts);
+  });
+  return { ratio: own / (others + 1), meetsEdge: seen.length < outline.length };
+}
+
+interface Candidate {
+  readonly cells: readonly number[];
+  readonly shift: number;
+  readonly kind: Kind;
+  /** How many times more it stands out in this eye than in the other. */
+  readonly ratio: number;
+}
+
+/** What a crowd of conflicts is, if it may be something that this eye has and the other lacks. */
+function candidatesIn(side: Side, other: Side, { shifts }: Grids): Candidate[] {
+  const conflicts = conflictsOf(side, other);
+  const [farthest] = quantiles(
+    side.shifts.filter((_, cell) => isAnchored(side, cell)),
+    0.01,
+  );
+  return crowdsIn(conflicts, side.width).flatMap((cells) => {
+    const shareThat = (holds: (cell: number) => boolean): number =>
+      cells.filter(holds).length / cells.length;
+    // At another depth it would be out of the other eye's sight.
+    if (
+      shareThat((cell) => [0, shifts - 1].some((shift) => across(side, cell, other, shift) < 0)) >
+      0.7
+    )
+      return [];
+    const shift = median(cells.map((cell) => conflicts[cell]));
+    const { ratio, meetsEdge } = prominenceOf(side, other, cells, shift);
+    // Through a narrow gap the eyes see different things, but both see the gap's edges.
+    const breadth = cells.length / new Set(cells.map((cell) => Math.floor(cell / side.width))).size;
+    const mayBeGap = breadth < shift - farthest || cells.length < 4 * LEAST_CELLS;
+    // A headset's hidden-area mask.
+    if (meetsEdge && shareThat((cell) => side.luma[cell] < 4) > 0.5) return [];
+    const { kind, isOwn } = lightingOf(side, other, cells, conflicts);
+    if (!(isOwn ?? ratio > (mayBeGap ? 3 : 0.8))) return [];
+    if (!isOwn && isElsewhere(side, other, cells)) return [];
+    return { cells, shift, kind, ratio: isOwn ? Infinity : ratio };
+  });
+}
+
+function boxOf({ width, toPicture }: Side, cells: readonly number[]): Rectangle {
+  return enclose(
+    cells.flatMap((cell) =>
+      [-1, 2].map((margin) => {
+        const [x, y] = mapPoint(
+          toPicture,
+          (cell % width) + margin,
+          Math.floor(cell / width) + margin,
+        );
+        return { x, y, width: 0, height: 0 };
+      }),
+    ),
+  );
+}
+
+function joined(regions: readonly Region[], reach: number): Region[] {
+  const result: Region[] = [];
+  for (let region of regions) {
+    const isNear = (each: Region): boolean => {
+      const { width, height } = enclose([each, region]);
+      return (
+        (each.kind === 'highlight') === (region.kind === 'highlight') &&
+        width < each.width + region.width + reach &&
+        height < each.height + region.height + reach
+      );
+    };
+    for (let i = result.findIndex(isNear); i >= 0; i = result.findIndex(isNear)) {
+      const [near] = result.splice(i, 1);
+      const kind = near.kind === region.kind ? near.kind : 'other';
+      region = { ...region, ...enclose([near, region]), kind };
+    }
+    result.push(region);
+  }
+  return result;
+}
+
+/** Largest first. */
+export function findOneEyeRegions(sides: Both<Side>, grids: Grids): Region[] {
+  const candidates = both((eye) => candidatesIn(sides[eye], sides[1 - eye], grids));
+  const regions = sides.flatMap((side, eye) => {
+    // A conflict shows in both eyes. The thing is in the one where it stands out more.
+    const rivals = new Float32Array(side.shifts.length);
+    for (const { cells, ratio } of candidates[1 - eye])
+      for (const cell of cells) rivals[cell] = ratio;
+    const kept = candidates[eye].filter(({ cells, shift, ratio }) => {
+      const lost = cells.filter((cell) => rivals[cell + side.way * Math.round(shift)] > ratio);
+      return lost.length < 0.3 * cells.length;
+    });
+    const found = kept.map(({ cells, kind }) => ({ eye, ...boxOf(side, cells), kind }));
+    return joined(found, NEAR_CELLS * grids.step);
+  });
+  return regions.sort((a, b) => b.width * b.height - a.width * a.height);
+}
