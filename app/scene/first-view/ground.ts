@@ -19,6 +19,7 @@ const LEAST_FACING = Math.SQRT1_2;
 const CELL = 0.3;
 const LAYER = 0.05;
 const REACHES = [0.12, 0.25, 0.5, 1];
+const HEADROOM = 0.5;
 const ENOUGH = 4;
 
 function treadsOfScan(scan: Scan, indices: Uint32Array, up: Vec3): Float32Array {
@@ -72,21 +73,29 @@ function treadsOfMesh({ parts, positions }: MeshScene, most: number, up: Vec3): 
 const bucketOf = (column: number, row: number): number =>
   (Math.imul(column, 73856093) ^ Math.imul(row, 19349663)) & (BUCKETS - 1);
 
-/** The highest level that many of these sorted heights share, with little just above it. */
-function topLayer(heights: Float64Array, thickness: number, highest: number): number | undefined {
-  let fullest = 0;
+/** The levels that many of these sorted heights share, with little just above. From the lowest. */
+function layersIn(heights: Float64Array, highest: number) {
   const layers = [];
-  for (let first = 0, end = 0, over = 0; first < heights.length; first++) {
-    while (end < heights.length && heights[end] <= heights[first] + thickness) end++;
-    while (over < heights.length && heights[over] <= heights[first] + 2 * thickness) over++;
-    const level = heights[(first + end) >> 1];
-    // A wall has as much above any height as at it, and must not be climbed.
-    if (level > highest || end - first < Math.max(ENOUGH, 3 * (over - end))) continue;
-    layers.push({ level, count: end - first });
-    fullest = Math.max(fullest, end - first);
+  for (let first = 0, under = 0, end = 0, over = 0; first < heights.length; first++) {
+    while (heights[under] < heights[first] - LAYER) under++;
+    while (end < heights.length && heights[end] <= heights[first] + LAYER) end++;
+    while (over < heights.length && heights[over] <= heights[first] + 2 * LAYER) over++;
+    const [level, count] = [heights[(first + end) >> 1], end - first];
+    // A wall has as much above any height as at it.
+    if (level > highest || count < Math.max(ENOUGH, 3 * (over - end))) continue;
+    // A tread is thin, and has room above it. A hedge or a sofa would be climbed leaf by leaf.
+    const isTread = count >= Math.max(1.5 * ENOUGH, 2 * (first - under), (heights.length - end) / 2);
+    if (level < LAYER / 2 || isTread) layers.push({ level, count });
   }
-  const top = layers.findLast(({ count }) => count >= fullest / 3);
-  const near = layers.filter(({ level }) => top && Math.abs(level - top.level) <= thickness);
+  return layers;
+}
+
+/** Underfoot, the top one of the good layers is the tread. From farther off, the fullest is surest. */
+function levelOf(heights: Float64Array, highest: number, isUnderfoot: boolean): number | undefined {
+  const layers = layersIn(heights, highest);
+  const most = layers.reduce((fullest, { count }) => Math.max(fullest, count), 0);
+  const top = layers.findLast(({ count }) => count >= (isUnderfoot ? most / 3 : most));
+  const near = layers.filter(({ level }) => top && Math.abs(level - top.level) <= LAYER);
   return near.sort((a, b) => b.count - a.count).at(0)?.level;
 }
 
@@ -138,9 +147,9 @@ export class Ground {
         place,
         reach,
         -down / eyeHeight,
-        up / eyeHeight + 2 * LAYER,
+        up / eyeHeight + HEADROOM,
       );
-      const level = topLayer(heights, LAYER, up / eyeHeight);
+      const level = levelOf(heights, up / eyeHeight, reach < CELL);
       if (level !== undefined) return level * eyeHeight;
     }
     return undefined;

@@ -5,10 +5,12 @@ import { clamp, vector, type Vec3 } from '../../core/geometry.ts';
 import type { Ground } from '../../scene/first-view/ground.ts';
 
 /** All in eye heights. A stair can be climbed, and a seat cannot. */
-const HIGHEST_STEP = 0.22;
+const HIGHEST_STEP = 0.17;
+const LOWEST_STEP = 0.25;
 const DEEPEST_DROP = 1.5;
+const HIGHEST_BANK = 0.8;
 /** Shorter than a stair's tread, so that none is missed however long a frame takes. */
-const STRIDE = 0.1;
+const STRIDE = 0.06;
 const MOST_STRIDES = 200;
 const LEAST_HEIGHT = 0.15;
 /** From higher than this, the ground is not what the eye is standing on. */
@@ -31,16 +33,14 @@ export class Walker {
 
   /** How the eye moves, for a step in eye heights. Where there is no ground, it keeps its level. */
   step(eye: Vec3, right: Vec3, [rightwards, upwards, forwards]: Vec3): Vec3 {
-    const { ground } = this;
-    const { up, eyeHeight } = ground;
+    const { up, eyeHeight } = this.ground;
     const ahead = vec3.cross(vector(), up, right) as Vec3;
     const by = moved(moved(vector(), right, rightwards * eyeHeight), ahead, forwards * eyeHeight);
     const strides = Math.min(Math.ceil(vec3.length(by) / (STRIDE * eyeHeight)), MOST_STRIDES);
     let feet = moved(eye, up, -this.height);
     for (let stride = 0; stride < strides; stride++) {
       feet = moved(feet, by, 1 / strides);
-      const climb = ground.riseAt(feet, DEEPEST_DROP * eyeHeight, HIGHEST_STEP * eyeHeight);
-      feet = moved(feet, up, climb ?? 0);
+      feet = moved(feet, up, this.riseAt(feet));
     }
     this.height = Math.max(this.height + upwards * eyeHeight, LEAST_HEIGHT * eyeHeight);
     return moved(moved(feet, up, this.height), eye, -1);
@@ -56,6 +56,14 @@ export class Walker {
     const standing = moved(feet, up, (this.height = eyeHeight));
     const reach = clamp(vec3.length(sight), eyeHeight, 2.5 * eyeHeight);
     return { eye: standing, target: moved(standing, ahead, reach) };
+  }
+
+  /** A scan has a mirror world under a shiny floor, so a fall or a scramble is the last resort. */
+  private riseAt(feet: Vec3): number {
+    const { ground } = this;
+    const within = (down: number, up: number) =>
+      ground.riseAt(feet, down * ground.eyeHeight, up * ground.eyeHeight);
+    return within(LOWEST_STEP, HIGHEST_STEP) ?? within(0, HIGHEST_BANK) ?? within(DEEPEST_DROP, 0) ?? 0;
   }
 
   private heightOf(eye: Vec3): number | undefined {
