@@ -37,6 +37,7 @@ async function runAlone(files: string[], flags: Flags): Promise<void> {
   const result = await runHeadset(files, {
     ...options,
     signal: interrupt.signal,
+    onNote: tell,
     onStart({ runtime }, { messages }) {
       process.once('SIGINT', () => interrupt.abort());
       messages.forEach(tell);

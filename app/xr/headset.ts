@@ -41,10 +41,15 @@ export const IDLE_MS = 20;
 
 /** Of the display's period. The rest is for the outputs, the window and the runtime's own work. */
 const SHARES = { drawing: 0.8, ofThatForDepth: 0.25 };
+/** Monado's period until its display has started. Empty frames, never late, bring out the true one. */
+const GUESS = { periodMs: 16, mostFrames: 200 };
 /** After a stall, a held stick goes on from where it was. */
 const LONGEST_STEP_SECONDS = 0.25;
 /** In metres, for the `depth` mode to show a map's sheet. */
 const SHEET_DEPTHS = [0.5, 5];
+
+/** In place of how a window paces the same view. */
+const WHOLE_AND_ON_TIME = { patienceMs: undefined, draftScale: undefined, stepMs: undefined };
 
 const LOCATED = XR.VIEW_STATE_ORIENTATION_VALID_BIT | XR.VIEW_STATE_POSITION_VALID_BIT;
 const LOSSES = [XR.ERROR_INSTANCE_LOST, XR.ERROR_SESSION_LOST, XR.ERROR_RUNTIME_FAILURE];
@@ -64,6 +69,7 @@ export class Headset {
   private home = IDENTITY;
   private subject?: Subject;
   private lastTime?: bigint;
+  private guesses = 0;
 
   constructor(
     scope: Scope,
@@ -120,10 +126,12 @@ export class Headset {
     const predicted = xr.xrWaitFrame(handle, null);
     const displayTime = predicted.predictedDisplayTime;
     const periodMs = Number(predicted.predictedDisplayPeriod) / 1e6;
-    if (predicted.shouldRender && periodMs > 0) this.periodMs = Math.min(this.periodMs, periodMs);
+    const isSettled = periodMs !== GUESS.periodMs || ++this.guesses > GUESS.mostFrames;
+    if (isSettled) this.periodMs = Math.min(this.periodMs, periodMs);
     xr.xrBeginFrame(handle, null);
 
     const located =
+      isSettled &&
       predicted.shouldRender &&
       xr.xrLocateViews(handle, { viewConfigurationType: STEREO, displayTime, space });
     const layers: xr.XrCompositionLayerProjection[] = [];
@@ -154,7 +162,7 @@ export class Headset {
     const { toScene } = this.moves;
     const [red, green, blue, alpha] = from.background;
     eyes.forEach((eye, index) => aim(cameras[index], eye, toScene));
-    Object.assign(view, from, {
+    Object.assign(view, from, WHOLE_AND_ON_TIME, {
       cameras,
       background: [red * alpha, green * alpha, blue * alpha, 1],
       depthRange: subject
@@ -166,7 +174,7 @@ export class Headset {
   /** Depth comes first, so that the target is left with the picture, for the window to mirror. */
   private draw(renderer: Renderer): void {
     const { view, colour, depth } = this;
-    const { mode } = view;
+    const { mode, samples } = view;
     const ms = this.options.exact ? undefined : SHARES.drawing * this.periodMs;
     const forDepth = depth ? SHARES.ofThatForDepth : 0;
     renderer.resize(this.size);
@@ -178,12 +186,12 @@ export class Headset {
       swapchain.release();
     };
     if (depth) {
-      Object.assign(view, { mode: 'depth', draftMs: ms && ms * forDepth });
+      Object.assign(view, { mode: 'depth', samples: 1, draftMs: ms && ms * forDepth });
       into(depth.swapchain, (frame, image) =>
         depth.output.draw(frame, renderer.target, image, this.cameras[0].near),
       );
     }
-    Object.assign(view, { mode, draftMs: ms && ms * (1 - forDepth) });
+    Object.assign(view, { mode, samples, draftMs: ms && ms * (1 - forDepth) });
     into(colour.swapchain, (frame, image) => colour.output.draw(frame, renderer.target, image));
   }
 

@@ -17,6 +17,7 @@ import { withVulkan } from '../headless/session.ts';
 import { loaderFor } from '../project/loader.ts';
 import { composeShot, type Shot, type ShotOptions } from '../project/shot.ts';
 import { quantile } from '../scene/positions.ts';
+import { STREAMS_ABOVE } from '../scene/stream.ts';
 import { startDevice, startInstance } from '../stages/start-device.ts';
 import { Headset, IDLE_MS, type HeadsetOptions } from './headset.ts';
 import { EYES, openRuntime } from './runtime.ts';
@@ -54,7 +55,9 @@ export const runHeadset = (files: readonly string[], options: RunOptions) =>
   withVulkan(options, async (scope, given) => {
     // First, so that nobody waits for a large scan only to hear that there is no headset.
     const runtime = openRuntime(scope, given.onMessage);
-    const opened = await openTogether(files, options.job, options);
+    const streamsAbove =
+      files.length > 1 ? Infinity : STREAMS_ABOVE[options.exact ? 'still' : 'moving'];
+    const opened = await openTogether(files, options.job, { ...options, streamsAbove });
     const size = options.eyeSize ?? runtime.recommendedSize;
     const shot = await blame(opened.path, () => composeShot(opened.scene, { ...options, size }));
     const request = { ...given, maker: runtime.maker };
@@ -63,6 +66,7 @@ export const runHeadset = (files: readonly string[], options: RunOptions) =>
     const renderer = new Renderer(device.gpu, scope, { width: 1, height: 1 }, EYES);
     const load = frameLoader(renderer, opened, shot, options);
     await load(shot.view);
+    if (!options.exact) await renderer.drawable.prepareDrafts?.();
     const headset = new Headset(scope, runtime, { ...instance, ...device }, options);
     headset.stand(opened.scene, shot, opened.project);
     options.onStart?.(headset, opened);

@@ -73,7 +73,7 @@ export const withSheet =
       draw(frame, view, target) {
         if (view.cameras[0].kind === 'flat') return flat.draw(frame, view, target);
         if (target.holdsColour) target.start(view.background, sheet.blendSpace);
-        sheet.draw(frame, view, target);
+        return sheet.draw(frame, view, target);
       },
     };
   };

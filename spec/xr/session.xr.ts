@@ -25,6 +25,7 @@ test('a session goes through every state, and gives no picture where none is wan
   await withTriangle(
     async ({ headset }) => {
       await spy.frameWhere(isDrawn);
+      expect(headset.periodMs % 50).toBe(0);
       expect(headset.view.draftMs).toBeCloseTo(0.6 * headset.periodMs);
       for (const tamper of [
         { xrWaitFrame: (proceed) => ({ ...proceed(), shouldRender: false }) },
