@@ -39,8 +39,8 @@ const jest = [
   '--experimental-vm-modules',
   '--disable-warning=ExperimentalWarning',
   inProject('node_modules/jest/bin/jest.js'),
-  '--runInBand',
   '--testMatch=**/*.xr.ts',
+  '--runInBand',
 ];
 const { status } = spawnSync(
   'unshare',
