@@ -14,22 +14,23 @@ layout(push_constant) uniform Grid {
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 premultiplied;
 
-// How much of this pixel the lines cover, fading as the cells shrink to a few pixels.
+// How much of this pixel the lines cover. Large cells are bolder, and those of a few pixels fade.
 float linesAt(vec2 place, vec2 perPixel) {
-  vec2 pixelsOff = abs(fract(place + 0.5) - 0.5) / perPixel;
-  vec2 cover = max(1.0 - pixelsOff, 0.0);
+  vec2 cover = max(1.0 - abs(fract(place + 0.5) - 0.5) / perPixel, 0.0);
   float cellPixels = 1.0 / max(perPixel.x, perPixel.y);
-  return max(cover.x, cover.y) * smoothstep(3.0, 14.0, cellPixels) * mix(0.4, 1.0, smoothstep(30.0, 200.0, cellPixels));
+  float boldness = mix(0.55, 1.0, smoothstep(30.0, 200.0, cellPixels));
+  return max(cover.x, cover.y) * boldness * smoothstep(3.0, 14.0, cellPixels);
 }
 
 void main() {
   vec3 hit = toPlane * vec3(uv, 1.0);
   vec2 place = hit.xy / hit.z;
-  vec2 perPixel = max(vec2(length(vec2(dFdx(place.x), dFdy(place.x))), length(vec2(dFdx(place.y), dFdy(place.y)))), 1e-9);
-  float cover = 0.0;
-  for (float cell = 1.0; cell < 101.0; cell *= 10.0) cover = max(cover, linesAt(place / cell, perPixel / cell));
+  vec2 across = dFdx(place), down = dFdy(place);
+  vec2 perPixel = max(sqrt(across * across + down * down), 1e-9);
+  float cover = max(linesAt(place, perPixel), linesAt(place / 10.0, perPixel / 10.0));
+  cover = max(cover, linesAt(place / 100.0, perPixel / 100.0));
   // Past the horizon the plane is behind the eye.
-  cover = hit.z > 0.0 ? 0.7 * cover * smoothstep(0.02, 0.2, hit.z) : 0.0;
+  cover = hit.z > 0.0 ? 0.85 * cover * smoothstep(0.02, 0.2, hit.z) : 0.0;
 
   vec4 behind = vec4(background.rgb * background.a, background.a);
   vec4 colour = mix(behind, vec4(vec3(0.55), 1.0), cover);

@@ -169,7 +169,7 @@ test.each([
     focus: pose.target,
   };
   const [plain, gridded] = await withRenderer(scene, { size }, { validate: true }, (renderer) =>
-    [renderer.drawable, withGrid(renderer.gpu, renderer.drawable, plane)].map((drawable) => {
+    [renderer.drawable, withGrid(renderer.drawable, plane)].map((drawable) => {
       renderer.render(view, renderer.target, drawable);
       return renderer.capture()[0];
     }),

@@ -3,11 +3,13 @@ import { vec3 } from 'gl-matrix';
 import { asKind, type PerspectiveCamera } from '../../core/camera.ts';
 import { TRANSPARENT } from '../../core/colour.ts';
 import { vector, type Vec3 } from '../../core/geometry.ts';
-import type { Drawable } from '../../gpu/drawable.ts';
+import type { View } from '../../core/view.ts';
+import { followedBy, type Drawable } from '../../gpu/drawable.ts';
+import type { Frame } from '../../gpu/frame.ts';
 import * as GRID from '../../gpu/generated/grid/grid.frag.ts';
 import * as COVER from '../../gpu/generated/output/cover.vert.ts';
-import type { Gpu } from '../../gpu/gpu.ts';
 import { drawCover, graphicsPipeline, PREMULTIPLIED, type Blend } from '../../gpu/pipeline.ts';
+import type { Target } from '../../gpu/target.ts';
 import { VK, vkCmdBindPipeline } from '../../native/vulkan.ts';
 
 export interface GridPlane {
@@ -60,29 +62,33 @@ function writeToPlane(
 
 const block = new GRID.Grid();
 
+function drawBehind(frame: Frame, view: View, target: Target, plane: GridPlane): void {
+  const { commands, gpu } = frame;
+  const pipeline = graphicsPipeline(gpu, {
+    vertex: COVER,
+    fragment: GRID,
+    constants: { IS_LINEAR: target.contents === 'linear' },
+    pass: target.format,
+    blend: UNDER,
+  });
+  writeToPlane(block, asKind('perspective', view.cameras[0]), plane);
+  block.background.set(view.background);
+  frame.pass('grid');
+  target.begin(commands);
+  vkCmdBindPipeline(commands, VK.PIPELINE_BIND_POINT_GRAPHICS, pipeline.handle);
+  pipeline.push(frame, block);
+  drawCover(frame);
+  target.end(commands);
+}
+
 /** For targets of one layer. Modes that show no colours have no grid. */
-export const withGrid = (gpu: Gpu, scene: Drawable, plane: GridPlane): Drawable => ({
+export const withGrid = (scene: Drawable, plane: GridPlane): Drawable => ({
   blendSpace: scene.blendSpace,
   draw(frame, view, target) {
     if (!target.holdsColour) return scene.draw(frame, view, target);
-    const { commands } = frame;
     target.start(TRANSPARENT, target.contents);
-    scene.draw(frame, { ...view, background: TRANSPARENT }, target);
-
-    const pipeline = graphicsPipeline(gpu, {
-      vertex: COVER,
-      fragment: GRID,
-      constants: { IS_LINEAR: target.contents === 'linear' },
-      pass: target.format,
-      blend: UNDER,
-    });
-    writeToPlane(block, asKind('perspective', view.cameras[0]), plane);
-    block.background.set(view.background);
-    frame.pass('grid');
-    target.begin(commands);
-    vkCmdBindPipeline(commands, VK.PIPELINE_BIND_POINT_GRAPHICS, pipeline.handle);
-    pipeline.push(frame, block);
-    drawCover(frame);
-    target.end(commands);
+    const rest = scene.draw(frame, { ...view, background: TRANSPARENT }, target);
+    const finish = (last: Frame): void => drawBehind(last, view, target, plane);
+    return rest ? followedBy(rest, finish) : finish(frame);
   },
 });

@@ -4,6 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { radians, vector, type Vec3 } from '../../core/geometry.ts';
 import { quantile } from '../positions.ts';
 import { heightsOver, shareOf, type Body, type Sheet } from './sheets.ts';
+import { levelAxes } from './standpoint.ts';
 import { along } from './surfels.ts';
 
 /** Of a scan's surface. A garden's ground has 5%, among its leaves. */
@@ -19,9 +20,36 @@ export const sidesOf = ({ spreads }: Pick<Sheet, 'spreads'>): number[] =>
 export const gapBetween = (floor: Sheet, ceiling: Sheet): number =>
   vec3.dot(ceiling.centre, floor.normal) - vec3.dot(floor.centre, floor.normal);
 
-export const faces = (floor: Sheet, ceiling: Sheet): boolean =>
-  ceiling.share > Math.max(floor.share / 4, LEAST_SHEET) &&
-  gapBetween(floor, ceiling) > 2 * floor.thickness;
+const isStorey = (metres: number): boolean => metres > 2.1 && metres < 4.5;
+
+/** Whether most of one sheet has the other over it, about as near as that one's own points lie. */
+function liesUnder({ surface }: Body, sheet: Sheet, other: Sheet): boolean {
+  const [xs, ys] = levelAxes(sheet.normal).map((axis) => along(surface.positions, axis));
+  const usualGap = ({ members }: Sheet): number => {
+    const gaps = Array.from({ length: 48 }, (_, probe) => {
+      const from = members[Math.floor((probe * members.length) / 48)];
+      let least = Infinity;
+      for (const to of other.members) {
+        // A large surfel is in the sample several times.
+        const squared = (xs[to] - xs[from]) ** 2 + (ys[to] - ys[from]) ** 2;
+        if (squared > 0 && squared < least) least = squared;
+      }
+      return Math.sqrt(least);
+    });
+    return quantile(gaps, 0.5);
+  };
+  return usualGap(sheet) < 3 * usualGap(other);
+}
+
+/** The flat roofs of a town face its ground too, but do not cover it. */
+export function faces(body: Body, floor: Sheet, ceiling: Sheet): boolean {
+  const [less, more] = [floor.share, ceiling.share].sort((a, b) => a - b);
+  const gap = gapBetween(floor, ceiling);
+  if (less < Math.max(more / 4, LEAST_SHEET) || !(gap > 2 * floor.thickness)) return false;
+  const covers = [liesUnder(body, floor, ceiling), liesUnder(body, ceiling, floor)];
+  // From one spot, a lidar sees all of a ceiling and only parts of the floor.
+  return isStorey(gap) ? covers.some(Boolean) : covers.every(Boolean);
+}
 
 /** Walls, trunks and posts stand plumb even where the ground slopes. */
 export function plumbShare({ surface }: Body, up: Vec3, withinDegrees = 3): number {
@@ -52,7 +80,7 @@ function spaceBetween(body: Body, floor: Sheet, ceiling: Sheet) {
   const share = floor.share + ceiling.share;
   const tallness = gap / width;
   /** Whether, in metres, it has the size of a room. */
-  const isLifeSize = gap > 2.1 && gap < 4.5 && length > 3.5 && share > 0.25;
+  const isLifeSize = isStorey(gap) && length > 3.5 && share > 0.25;
   const isFlat = share > 0.08 && tallness < 0.35 && length > PLACE_WIDTH;
   const hasWalls = plumbShare(body, floor.normal, 10) > 0.06;
   return { isLong: length > 2.5 * width, share, tallness, isLifeSize, isFlat, hasWalls };
@@ -74,7 +102,7 @@ export function asFloor(body: Body, floor: Sheet, ceiling: Sheet): number {
 
 /** Once up is known, a room needs no furniture. Only its size or its windows tell it from a box. */
 export function isRoom(body: Body, floor: Sheet, ceiling: Sheet): boolean {
-  if (!faces(floor, ceiling)) return false;
+  if (!faces(body, floor, ceiling)) return false;
   const { tallness, isLifeSize, isFlat, hasWalls } = spaceBetween(body, floor, ceiling);
   const isLikely = body.isUncropped || isLifeSize || (isFlat && gapBetween(floor, ceiling) > 2.1);
   return (hasWalls && isLikely && tallness < 2.5) || asFloor(body, floor, ceiling) > 0;
@@ -112,7 +140,11 @@ export function asGround(body: Body, ground: Sheet, opposite: Sheet): number {
   const heights = heightsOver(body.detail.positions, ground);
   const [bottom, middle, top] = [0.02, 0.5, 0.98].map((share) => quantile(heights, share));
   if (top < -3 * bottom || middle > width / 2) return 0;
-  if (opposite.share > LEAST_SHEET && furnishing(body, ground, opposite) < -0.3) return 0;
+  const mayBeCeiling = opposite.share > LEAST_SHEET && liesUnder(body, opposite, ground);
+  if (mayBeCeiling && furnishing(body, ground, opposite) < -0.3) return 0;
+  // Of two open sheets, the smaller is a roof.
+  if (opposite.share > ground.share && gapBetween(ground, opposite) > 2 * ground.thickness)
+    return 0;
   if (body.sky && vec3.angle(body.sky, ground.normal) > radians(60)) return 0;
 
   const things = thingsOn(body, ground, top);

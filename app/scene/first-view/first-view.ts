@@ -32,6 +32,8 @@ export interface FirstView {
   readonly kind: 'whole' | 'object' | 'place';
   /** Whether the pose is that of the trainer's first camera. */
   readonly isPhotograph?: boolean;
+  /** For a place: whether it has a ceiling. */
+  readonly isIndoors?: boolean;
   readonly pose: Pose;
   /** What was framed. For a view from within, that is everything. */
   readonly subject: Subject;
@@ -49,14 +51,16 @@ const FARTHEST_TARGET = 2.5;
 
 const plus = (a: Vec3, b: Vec3, times = 1): Vec3 => vec3.scaleAndAdd(vector(), a, b, times) as Vec3;
 
+/** What is in the ball, and the legs that it stands on, but not the ground. */
 function standingIn({ positions }: Scan, { centre, radius }: Ball, { floor }: Site): Keeps {
-  const point = vector();
-  const lowest = floor ? vec3.dot(floor.centre, floor.normal) + floor.thickness / 4 : -Infinity;
+  const offset = vector();
+  const height = floor ? vec3.dot(plus(centre, floor.centre, -1), floor.normal) : 0;
   return (index) => {
-    for (let k = 0; k < 3; k++) point[k] = positions[3 * index + k];
-    return (
-      vec3.distance(point, centre) < radius && vec3.dot(point, floor?.normal ?? point) > lowest
-    );
+    for (let k = 0; k < 3; k++) offset[k] = positions[3 * index + k] - centre[k];
+    if (!floor) return vec3.length(offset) < radius;
+    const below = Math.max(-vec3.dot(offset, floor.normal), 0);
+    const squared = vec3.squaredLength(offset) - (height < 2 * radius ? below * below : 0);
+    return squared < radius * radius && height - below > floor.thickness / 4;
   };
 }
 
@@ -134,14 +138,14 @@ function viewOfScan(
   const top = vec3.normalize(vector(), transformDirection(back, given.up)) as Vec3;
   const site = findSite(surfels, top);
   if (!site) return {};
-  const { standpoint, floor, object: ball } = site;
+  const { standpoint, floor, isIndoors, object: ball } = site;
   const ground = floor && {
     point: transformPoint(transform, plus(scan.origin, standpoint?.feet ?? floor.centre)),
     eyeHeight: site.eyeHeight * transform.scale,
   };
   if (standpoint && ground) {
     const sight = plus(vector(), transformDirection(transform, standpoint.sight), transform.scale);
-    return { kind: 'place', pose: standingAt(ground, sight, given), ground };
+    return { kind: 'place', isIndoors, pose: standingAt(ground, sight, given), ground };
   }
   if (!ball) return { ground };
   const isObject = standingIn(scan, ball, site);

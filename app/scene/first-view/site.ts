@@ -16,6 +16,7 @@ export interface Ball {
 export interface Site {
   readonly floor?: Sheet;
   readonly eyeHeight: number;
+  readonly isIndoors?: boolean;
   readonly object?: Ball;
   readonly standpoint?: Standpoint;
 }
@@ -117,7 +118,7 @@ export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
   const isIndoors = isRoom(body, floor, ceiling);
   const isWide = middle < width / 2;
   const eyeHeight = eyeHeightFor(body.radius, isIndoors ? gapBetween(floor, ceiling) : undefined);
-  const site = { floor, eyeHeight };
+  const site = { floor, eyeHeight, isIndoors };
 
   const object = densestThing(surfels, floor);
   if (object && isMadeMuchOf(object, surfels, body, floor)) {

@@ -39,7 +39,7 @@ function candidatesAlong(body: Body, axis: Vec3): Candidate[] {
   return sheets.flatMap((sheet, side) => {
     const opposite = sheets[1 - side];
     if (sheet.share < LEAST_SHEET) return [];
-    const isCovered = faces(sheet, opposite);
+    const isCovered = faces(body, sheet, opposite);
     return { sheet, isCovered, score: (isCovered ? asFloor : asGround)(body, sheet, opposite) };
   });
 }

@@ -23,8 +23,8 @@ const speedText = (speed: number): string => `${Number(speed.toPrecision(2))}×`
 /** The scene as the View tab draws it: on its grid, if that is on. */
 export function griddedScene({ renderer, document, viewport }: Workspace): Drawable {
   const orbit = document?.orbit;
-  const { gpu, drawable } = renderer;
-  return orbit?.showsGrid ? withGrid(gpu, drawable, orbit.gridPlane(viewport)) : drawable;
+  const { drawable } = renderer;
+  return orbit?.showsGrid ? withGrid(drawable, orbit.gridPlane(viewport)) : drawable;
 }
 
 export class CameraTools {

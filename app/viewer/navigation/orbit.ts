@@ -14,7 +14,7 @@ import {
 } from '../../scene/subject.ts';
 import { between, EasedPose, unit } from './eased-pose.ts';
 import type { Navigation } from './navigation.ts';
-import { SideView, type Side } from './side-view.ts';
+import { cutFor, SideView, type Side } from './side-view.ts';
 import type { Surroundings } from './surroundings.ts';
 import type { Pace } from './tween.ts';
 import { Walker } from './walker.ts';
@@ -108,7 +108,7 @@ export class Orbit extends EasedPose implements Navigation {
     if (!side) return flat && this.jumpTo(before);
     const first = this.surroundings?.survey({ up: goal.up }, size);
     const subject = first?.subject ?? this.subject;
-    const cutAt = first?.kind === 'place' ? (wasWalking ? before : first.pose).eye : undefined;
+    const cutAt = first && cutFor(side, first, wasWalking ? before : first.pose);
     this.flat = { view: new SideView(side, subject, goal.up, cutAt), before, wasWalking };
     this.jumpTo(this.flat.view.framing(size, goal.fov));
     this.framedFor = size;

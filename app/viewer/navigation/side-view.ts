@@ -2,6 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Pose } from '../../core/camera.ts';
 import { degrees, radians, vector, type Size, type Vec3 } from '../../core/geometry.ts';
+import type { FirstView } from '../../scene/first-view/first-view.ts';
 import { mapAxes } from '../../scene/positions.ts';
 import { framePose, standingFrame, type Subject } from '../../scene/subject.ts';
 
@@ -14,6 +15,9 @@ const MOST_PARALLAX_PIXELS = 0.4;
 const FARTHEST_ASKEW = 6000;
 /** In radii: room before the subject for what framing left out of it. */
 const CLEARANCE = 1.5;
+
+/** In eye heights. */
+const TREE_TOPS = 8;
 
 const scaled = (way: Vec3, by: number): Vec3 => mapAxes((k) => way[k] * by + 0);
 
@@ -29,13 +33,19 @@ export function directionsOf(side: Side, subject: Subject, up: Vec3): [back: Vec
 const heightShown = ({ eye, target, fov }: Pose): number =>
   2 * vec3.distance(eye, target) * Math.tan(radians(fov) / 2);
 
+/** A place is cut open where the eye was, or its roof and its sky would be all that showed. */
+export function cutFor(side: Side, { kind, isIndoors, ground }: FirstView, { eye, up }: Pose) {
+  if (kind !== 'place') return undefined;
+  const rise = side === 'top' && !isIndoors ? TREE_TOPS * ground.eyeHeight : 0;
+  return vec3.scaleAndAdd(vector(), eye, up, rise / vec3.length(up)) as Vec3;
+}
+
 export class SideView {
   readonly back: Vec3;
   readonly above: Vec3;
   /** How far along `back` the scene is cut open. */
   private cutAt: number;
 
-  /** A place is cut open at `cutAt`, or its roof and its sky would be all that showed. */
   constructor(
     readonly side: Side,
     readonly subject: Subject,

@@ -80,6 +80,22 @@ test.each(
       ...walls(-0.05, -0.05, 0, 0.1, 0.1, 0.75),
       ...level(-0.25, -0.25, 0, 0.5, 0.5),
     ],
+    ...Object.fromEntries(
+      [
+        [9, 16],
+        [14, 10],
+      ].map(([side, tallest]) => [
+        `a town of flat roofs, ${side} wide`,
+        Array.from({ length: 16 }, (_, i) => {
+          const [x, y] = [20 * (i % 4), 20 * (i >> 2)];
+          return [
+            ...block(x, y, 0, side, side, i % 3 ? tallest : 0.7 * tallest),
+            ...level(x + side, y, 0, 20 - side, 20),
+            ...level(x, y + side, 0, side, 20 - side),
+          ];
+        }).flat(),
+      ]),
+    ),
     'a parasol': [...level(-1, -1, 1, 2, 2), ...walls(-0.15, -0.15, 0, 0.3, 0.3, 1)],
     'a bookcase': [
       ...sheet([0, 0, 0], [1.2, 0, 0], [0, 0, 2]),
