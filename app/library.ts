@@ -20,6 +20,7 @@ import { summarise as summariseOpened, type Summary } from './project/summary.ts
 
 export { maxDifference, psnr } from './core/difference.ts';
 export { Failure, FileError, UnavailableError, UsageError } from './core/errors.ts';
+export * from './library-layers.ts';
 export { ValidationFailure } from './headless/session.ts';
 export * from './library-projects.ts';
 export { LostFiles } from './formats/project/lost.ts';

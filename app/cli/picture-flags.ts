@@ -6,6 +6,8 @@ import type { Moment } from '../formats/open-together.ts';
 import type { DrawOptions } from '../headless/picture.ts';
 import { SETTING_GROUPS, SETTINGS, type SettingName, type Settings } from '../project/settings.ts';
 import type { ShotOptions } from '../project/shot.ts';
+import { STREAMS_ABOVE } from '../scene/stream.ts';
+import { tell } from './output.ts';
 import { parserOf } from './values.ts';
 
 export interface PictureOptions
@@ -46,3 +48,10 @@ export function pictureOptionsOf(command: Command): PictureOptions {
   const others = Object.entries(flags).filter(([name]) => !(name in SETTINGS));
   return { ...Object.fromEntries(others), ...settings, cut: { crop, minOpacity, maxSize } };
 }
+
+/** For a command that draws exact pictures and edits nothing, so that a vast scene may stay on disk. */
+export const stillOptionsOf = (command: Command): PictureOptions => ({
+  ...pictureOptionsOf(command),
+  streamsAbove: STREAMS_ABOVE.still,
+  onNote: tell,
+});

@@ -10,7 +10,7 @@ import { explainPixel, wordDifference } from '../project/reference.ts';
 import { wordContribution, wordSamples } from '../reference/wording.ts';
 import { composeShot } from '../project/shot.ts';
 import { examples, printJson, printLines, printTable, tell, withProgress } from './output.ts';
-import { addPictureFlags, FILES, pictureOptionsOf } from './picture-flags.ts';
+import { addPictureFlags, FILES, stillOptionsOf } from './picture-flags.ts';
 import { expected } from './values.ts';
 
 type Pixel = readonly [x: number, y: number];
@@ -52,7 +52,7 @@ export const command = new Command('probe')
 
 addPictureFlags(command).action(async (files: string[], flags: Flags) => {
   const [x, y] = flags.pixel;
-  const options = pictureOptionsOf(command);
+  const options = stillOptionsOf(command);
   const { messages, size, gpu, reference, difference, samples, contributions } = await withProgress(
     async (job) => {
       const opened = await openTogether(files, job, options);

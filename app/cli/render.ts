@@ -21,7 +21,7 @@ import { DEFAULT_FPS, positionAt } from '../scene/sequence.ts';
 import { composeShot, type Shot } from '../project/shot.ts';
 import { checkFolderName, namesFilm, prepareFolder } from './output-folder.ts';
 import { examples, tell, withProgress } from './output.ts';
-import { addPictureFlags, FILES, pictureOptionsOf, type PictureOptions } from './picture-flags.ts';
+import { addPictureFlags, FILES, stillOptionsOf, type PictureOptions } from './picture-flags.ts';
 import { expected, parserOf } from './values.ts';
 import { wholeNumber } from '../core/values.ts';
 
@@ -159,7 +159,7 @@ addPictureFlags(command).action(async (files: string[], flags: Flags) => {
   const needy = flags.frames ? '--frames' : isFilmPath(flags.output) && 'a film';
   if (!isSeries && needy)
     throw new UsageError(`${needy} needs --turntable, --cameras, --path or --play`);
-  const options = pictureOptionsOf(command);
+  const options = stillOptionsOf(command);
   const messages = await withProgress(async (job) => {
     const isFilm = await namesFilm(flags.output);
     await (isSeries && !isFilm

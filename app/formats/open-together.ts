@@ -103,6 +103,12 @@ const inputsOf = ({ path, companions = [] }: Opened): string[] => [path, ...comp
 const notesOf = ({ name, notes }: Opened): string[] => notes.map((note) => `${name}: ${note}`);
 const messagesOf = ({ path, notes }: Opened): string[] => notes.map((note) => `${path}: ${note}`);
 
+/** Only a file that is alone can stay on disk. */
+const loadedWhole = (options: OpenOptions): OpenOptions => ({
+  ...options,
+  streamsAbove: undefined,
+});
+
 async function openBeside(
   files: Files,
   path: string,
@@ -125,7 +131,7 @@ export async function openAnother(
   options: OpenOptions = {},
   open = openScene,
 ): Promise<{ opened: OpenedFiles; file: Opened }> {
-  const file = await openBeside(opened.files, path, job, options, open);
+  const file = await openBeside(opened.files, path, job, loadedWhole(options), open);
   await blame(path, () => combineScenes([opened.scene, file.scene]));
   const files = new Map(opened.files).set(path, file);
   return { opened: { ...opened, files, inputs: [...opened.inputs, ...inputsOf(file)] }, file };
@@ -143,7 +149,7 @@ async function openProject(
   const { anchor } = project.world;
   const files = new Map(read.files.map((file) => [file.path, measuredFrom(anchor, file)]));
   for (const other of others) {
-    const file = await openBeside(files, other, job, options, open);
+    const file = await openBeside(files, other, job, loadedWhole(options), open);
     const { world, objects } = project;
     files.set(other, file);
     project = { ...project, objects: [...objects, ...objectsFrom(file, world, objects)] };
@@ -172,7 +178,8 @@ export async function openTogether(
 ): Promise<OpenedFiles> {
   if (isProjectPath(paths[0])) return openProject(paths, job, options, open);
   const files = new Map<string, OpenedOnThread>();
-  for (const path of paths) files.set(path, await openBeside(files, path, job, options, open));
+  const reading = paths.length > 1 ? loadedWhole(options) : options;
+  for (const path of paths) files.set(path, await openBeside(files, path, job, reading, open));
   const given = paths.map((path) => files.get(path)!);
   const [first] = given;
   const name = given.length > 1 ? `${first.name} and ${given.length - 1} more` : first.name;

@@ -48,6 +48,9 @@ export async function saveProject(
   for (const [index, name] of used.entries()) {
     const file = opened.files.get(name)!;
     if ('layers' in file.scene) throw new UsageError(`${name}: a project cannot hold a map`);
+    // Only its coarsest level has been read, which no fingerprint or mask may stand for.
+    if ('stream' in file.scene && file.scene.stream)
+      throw new UsageError(`${name}: it must be loaded whole before a project can hold it`);
     const fingerprint = await blame(name, () =>
       fingerprintOf(file, partOf(job, index, used.length)),
     );
