@@ -1,9 +1,17 @@
 // What sort of scan this is: a place, an object among its surroundings, or a cut-out.
 import { vec3 } from 'gl-matrix';
-import { vector, type Vec3 } from '../../core/geometry.ts';
+import { radians, vector, type Vec3 } from '../../core/geometry.ts';
 import { mapAxes, quantile } from '../positions.ts';
 import { gapBetween, isRoom, LEAST_SHEET, PLACE_WIDTH, sidesOf } from './evidence.ts';
-import { bodyOf, heightsOver, lowestSheet, shareOf, type Body, type Sheet } from './sheets.ts';
+import {
+  bodyOf,
+  heightsOver,
+  lowestSheet,
+  mainAxesOf,
+  shareOf,
+  type Body,
+  type Sheet,
+} from './sheets.ts';
 import { findStandpoint, type Standpoint } from './standpoint.ts';
 import { distancesFrom, drawnBy, LEAST_SURFELS, picked, type Surfels } from './surfels.ts';
 
@@ -24,6 +32,7 @@ export interface Site {
 const EYE_METRES = 1.6;
 /** Of a scan's splats: those who scan an object spend at least this much on it. */
 const LEAST_OBJECT = 0.06;
+const STEEPEST_HILL = Math.cos(radians(30));
 const SEEDS = 32;
 const DRAWS = 1024;
 
@@ -102,12 +111,25 @@ function surroundedThing(surfels: Surfels): Ball | undefined {
     : undefined;
 }
 
+/** The level floor, unless far more of an uncropped scan is a hillside. */
+function floorOf(body: Body, up: Vec3): Sheet {
+  const level = lowestSheet(body, up);
+  const axes = body.isUncropped ? mainAxesOf(body.surface, 2) : [];
+  const axis = axes.find((each) => Math.abs(vec3.dot(each, up)) > STEEPEST_HILL);
+  const slope =
+    axis &&
+    lowestSheet(
+      body,
+      mapAxes((k) => Math.sign(vec3.dot(axis, up)) * axis[k]),
+    );
+  return slope && slope.share > 2 * level.share ? slope : level;
+}
+
 export function findSite(surfels: Surfels, up: Vec3): Site | undefined {
   if (surfels.count < LEAST_SURFELS) return undefined;
   const body = bodyOf(surfels);
-  const [floor, ceiling] = [up, vec3.negate(vector(), up) as Vec3].map((way) =>
-    lowestSheet(body, way),
-  );
+  const floor = floorOf(body, up);
+  const ceiling = lowestSheet(body, vec3.negate(vector(), floor.normal) as Vec3);
   // The bottom of a sphere of sky is a sheet too, if a poor one.
   const afloat = floor.share < 2 * LEAST_SHEET ? surroundedThing(surfels) : undefined;
   if (afloat ?? floor.share < LEAST_SHEET)

@@ -79,7 +79,8 @@ class Panorama {
       if (!(Math.abs(slope) < 1)) continue;
       const column = Math.floor(bearingOf(x, y) * COLUMNS) % COLUMNS;
       let ring = 0;
-      for (let edge = FIRST_RING * eyeHeight; edge < distance && ring < RINGS - 1; ring++) edge *= RING_GROWTH;
+      for (let edge = FIRST_RING * eyeHeight; edge < distance && ring < RINGS - 1; ring++)
+        edge *= RING_GROWTH;
       const cell = (column * ROWS + Math.floor(((slope + 1) / 2) * ROWS)) * RINGS + ring;
       // A scrap that faces any way shows half of its area.
       depths[cell] += surfels.areas[i] / (2 * distance * distance * CELL_STERADIANS);
@@ -90,7 +91,7 @@ class Panorama {
 
   /** What one column shows: its detail, how much is in the way, and the rings where the detail is. */
   column(column: number) {
-    const seen = { worth: 0, blocked: 0, detail: 0, ringSum: 0, cover: 0 };
+    const seen = { worth: 0, blocked: 0, detail: 0, ringSum: 0, cover: 0, footing: 0 };
     for (let row = 0; row < ROWS; row++) {
       let [clear, detail] = [1, 0];
       for (let ring = 0; ring < RINGS; ring++) {
@@ -104,6 +105,7 @@ class Panorama {
       }
       seen.worth += Math.sqrt(detail);
       seen.detail += detail;
+      if (row === 0) seen.footing = 1 - clear;
       if (row === ROWS - 1) seen.cover = 1 - clear;
     }
     return seen;
@@ -139,17 +141,19 @@ export function findStandpoint(surfels: Surfels, floor: Sheet, eyeHeight: number
   for (const feet of spotsOn(surfels, floor)) {
     const atHand = panorama.takeFrom(vec3.scaleAndAdd(vector(), feet, up, eyeHeight) as Vec3);
     const columns = Array.from({ length: COLUMNS }, (_, column) => panorama.column(column));
-    const meanOf = (key: 'blocked' | 'cover'): number =>
+    const meanOf = (key: 'blocked' | 'cover' | 'footing'): number =>
       columns.reduce((sum, each) => sum + each[key], 0) / COLUMNS;
     // From inside a wall, it is seen edge on and seems to block nothing.
     const elbowRoom = (1 - meanOf('blocked')) / (1 + atHand / ARM ** 2);
+    // The scan's very edge has all of it in view, and nothing behind.
+    const amid = meanOf('footing');
     for (let first = 0; first < COLUMNS; first++) {
       const sumOf = (key: keyof (typeof columns)[0]): number =>
         COLUMN_WEIGHTS.reduce(
           (sum, weight, k) => sum + weight * columns[(first + k) % COLUMNS][key],
           0,
         );
-      const score = sumOf('worth') * Math.exp(-sumOf('blocked')) * elbowRoom;
+      const score = sumOf('worth') * Math.exp(-sumOf('blocked')) * elbowRoom * amid;
       if (score <= (best?.score ?? 0)) continue;
       const angle = (2 * Math.PI * (first + COLUMN_WEIGHTS.length / 2)) / COLUMNS;
       const reach = FIRST_RING * eyeHeight * RING_GROWTH ** (sumOf('ringSum') / sumOf('detail'));

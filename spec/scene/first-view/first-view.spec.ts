@@ -69,6 +69,13 @@ test('a street opens on its roadway, looking along it', () => {
   expect(Math.abs(target[0] - eye[0])).toBeGreaterThan(Math.abs(target[1] - eye[1]));
 });
 
+test('a hillside opens at eye height above its slope', () => {
+  const houses = [-8, 5].flatMap((x) => block(x, x, x / 4, 3, 3, 5, 2));
+  const hill = zUp([...sheet([-15, -15, -3.75], [30, 0, 7.5], [0, 30, 0]), ...houses, ...sky(90)]);
+  const { eye } = composeShot(hill, { size }).pose;
+  expect(eye[2] - eye[0] / 4).toBeCloseTo(1.6, 1);
+});
+
 test('an object among its surroundings fills the picture, with or without a ground', () => {
   expectFramed(composeShot(zUp(statueInSquare), { size }), [0, 0, 0.8], 1.6);
   expectFramed(
@@ -140,11 +147,16 @@ test('a place that has been moved and scaled, with a thing put in it, opens at t
 });
 
 test('a quantile is what sorting would give, ties and all', () => {
-  const lists = fc.array(fc.oneof(fc.nat(3), fc.constant(Infinity), fc.integer()), { minLength: 1, maxLength: 60 });
+  const lists = fc.array(fc.oneof(fc.nat(3), fc.constant(Infinity), fc.integer()), {
+    minLength: 1,
+    maxLength: 60,
+  });
   fc.assert(
     fc.property(lists, fc.nat(100), (values, percent) => {
       const sorted = Float64Array.from(values).sort();
-      expect(quantile(values, percent / 100)).toBe(sorted[Math.round((percent / 100) * (values.length - 1))]);
+      expect(quantile(values, percent / 100)).toBe(
+        sorted[Math.round((percent / 100) * (values.length - 1))],
+      );
     }),
     { seed: 1, numRuns: 300 },
   );
