@@ -54,6 +54,11 @@ export class Arrangement {
     return this.isLoaded ? this.opened : withProject(this.opened, this.project);
   }
 
+  /** Only its coarsest level is in memory, so it can be looked at but not edited or saved. */
+  get isStreamed(): boolean {
+    return 'stream' in this.scene && !!this.scene.stream;
+  }
+
   /** `scene`, or the one that is on its way to the device. */
   get current(): Scene {
     return this.isLoaded ? this.scene : this.arranged.scene;

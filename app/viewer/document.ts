@@ -180,9 +180,10 @@ export class Document extends Arrangement {
 
   /** The device now has this scene, of these files. */
   show(opened: OpenedFiles, scene: Scene): void {
-    const hasOthers = !haveSameAssets(opened.project, this.opened.project);
+    const isNowWhole = this.isStreamed && opened !== this.opened;
+    const hasOthers = isNowWhole || !haveSameAssets(opened.project, this.opened.project);
     // A file may have been added meanwhile.
-    if (hasOthers) this.opened = withProject(this.opened, opened.project);
+    if (hasOthers) this.opened = isNowWhole ? opened : withProject(this.opened, opened.project);
     this.scene = scene;
     this.followProject();
     if (!hasOthers) return;

@@ -111,12 +111,14 @@ export class Workspace {
 
   /** Edits run in the order in which they were asked for, however long each takes. */
   edit(title: string, document: Document, work: (job: Job) => Promise<void> | void): void {
-    this.editing.queue(title, (job) => (document === this.document ? work(job) : undefined));
+    this.editing.queue(title, async (job) => {
+      if (await this.opener.makeWhole(document)) await work(job);
+    });
   }
 
   retrace(way: 'undo' | 'redo'): void {
     const { document } = this;
-    if (document) this.edit('Undoing', document, () => document.retrace(way, this.viewport));
+    if (document) this.editing.queue('Undoing', () => document.retrace(way, this.viewport));
   }
 
   /** A fault in a file or a request is shown, and the window carries on. Any other ends it. */

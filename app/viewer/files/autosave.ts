@@ -110,7 +110,7 @@ export class Autosave {
 
   private async follow(document: Document | undefined): Promise<void> {
     const { kept, path } = this;
-    if (!document?.work.wouldBeLost) {
+    if (!document?.work.wouldBeLost || document.isStreamed) {
       if (kept) discardUnsaved(path);
       this.kept = undefined;
     } else if (kept?.document !== document || kept.edition !== document.work.edition) {

@@ -4,11 +4,12 @@ import { blame, FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { OpenOptions } from '../../formats/format.ts';
 import { openAnother, openTogether, type OpenedFiles } from '../../formats/open-together.ts';
-import { LostFiles } from '../../formats/project/lost.ts';
+import { isProjectPath, LostFiles } from '../../formats/project/lost.ts';
 import { openerUntil } from '../../formats/thread/open.ts';
 import { adding } from '../../project/commands.ts';
 import { loaderFor } from '../../project/loader.ts';
 import type { Scene } from '../../scene/scene.ts';
+import { STREAMS_ABOVE } from '../../scene/stream.ts';
 import { Document, type DocumentOptions } from '../document.ts';
 import { watchFiles } from '../watch.ts';
 import type { Notice, Workspace } from '../workspace.ts';
@@ -51,7 +52,13 @@ export class Opener {
       try {
         const given = first?.options ?? this.lasting;
         const find = [...(given.find ?? []), ...(finding.find ?? [])];
-        const document = await this.load(paths, { ...given, ...finding, find }, job);
+        // Anything but looking needs all of a scene's splats.
+        const isLookedAt =
+          paths.length === 1 &&
+          !isProjectPath(paths[0]) &&
+          !Object.values(given.cut ?? {}).some(Boolean);
+        const streamsAbove = isLookedAt ? (given.streamsAbove ?? STREAMS_ABOVE.moving) : undefined;
+        const document = await this.load(paths, { ...given, ...finding, find, streamsAbove }, job);
         const hasOtherFiles =
           document.opened.projectPath && (find.length > 0 || finding.acceptChanged);
         if (hasOtherFiles) document.work.markUnsaved();
@@ -98,6 +105,25 @@ export class Opener {
       document.chosen = document.project.objects.length;
       document.run(adding(document.project, file));
     });
+  }
+
+  /** Reads all of a streamed scene, in its place. Returns whether the document is now whole. */
+  async makeWhole(document: Document): Promise<boolean> {
+    const { loading } = this.workspace;
+    while (document.isStreamed && loading.progress) await loading.settled;
+    if (document !== this.workspace.document) return false;
+    if (!document.isStreamed) return true;
+    loading.start(`Reading all of ${document.work.name}, to edit it`, async (job) => {
+      const whole = await openTogether(
+        document.opened.paths,
+        job,
+        {},
+        openerUntil(this.lifetime.signal),
+      );
+      await this.upload(document, whole, whole.scene, job);
+    });
+    await loading.settled;
+    return !document.isStreamed;
   }
 
   openCameras(path: string): void {
@@ -176,7 +202,10 @@ export class Opener {
     job: Job,
     layers?: number,
   ): Promise<void> {
-    const loader = loaderFor(scene, document.options);
+    const loader = loaderFor(scene, {
+      ...document.options,
+      onNote: (note) => this.workspace.say(note, true),
+    });
     await blame(document.opened.path, () => this.workspace.renderer.load(loader, job, layers));
     document.show(opened, scene);
     this.refused = '';

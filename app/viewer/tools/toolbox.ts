@@ -1,5 +1,7 @@
 // The tools of a three-dimensional scene, their bar, and their keys.
 import type { InputEvent } from '../../core/input.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { countOf } from '../../project/kinds/kinds.ts';
 import type { Shape } from '../../ui/shapes.ts';
 import { gap, hint, strip, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
@@ -85,14 +87,15 @@ export class Toolbox {
     ];
   }
 
-  bar(): Widgets {
+  /** `state` says whether the picture is exact. */
+  bar(state: string): Widgets {
     const { workspace, document, active } = this;
-    const tools = Object.values<Tool>(this.tools).filter(({ isOffered }) => isOffered);
+    const tools = Object.values<Tool>(this.tools).filter((tool) => this.offers(tool));
     return [
       strip({
-        label: document.work.name,
+        label: `${document.work.isUnsaved ? '* ' : ''}${document.work.name}`,
         font: 'strong',
-        detail: document.work.isUnsaved ? 'not saved' : '',
+        detail: state,
         buttons: [
           {
             icon: 'undo',
@@ -118,14 +121,30 @@ export class Toolbox {
         label: 'Tool',
         tools,
         chosen: tools.indexOf(active),
-        onChoose: (index) => (this.chosen = tools[index]),
+        onChoose: (index) => this.choose(tools[index]),
       },
       hint(active.hint),
     ];
   }
 
   footer(): Widgets {
-    return objectList(this.workspace, this.document, () => (this.chosen = this.tools.place));
+    return objectList(this.workspace, this.document, () => this.choose(this.tools.place));
+  }
+
+  private offers(tool: Tool): boolean {
+    return tool.isOffered || this.document.isStreamed;
+  }
+
+  /** A streamed scene is read whole first. One that is too large for that can still be filmed. */
+  private choose(tool: Tool, act?: () => unknown): void {
+    const { workspace, document, tools } = this;
+    const take = (): void => {
+      this.chosen = tool;
+      act?.();
+    };
+    const isTooLarge = countOf(document.scene) > LIMITS.splats;
+    if (!document.isStreamed || tool === tools.look || (tool === tools.film && isTooLarge)) take();
+    else workspace.edit('Reading', document, take);
   }
 
   private runShortcut(event: InputEvent): boolean {
@@ -156,9 +175,8 @@ export class Toolbox {
     )
       this.chosen = look;
     const [tool, act] = shortcuts[name] ?? [];
-    if (!tool?.isOffered) return false;
-    this.chosen = tool;
-    act?.();
+    if (!tool || !this.offers(tool)) return false;
+    this.choose(tool, act);
     return true;
   }
 }

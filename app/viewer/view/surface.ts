@@ -1,5 +1,7 @@
 // What lies under a pixel.
 import { asKind, pointAt } from '../../core/camera.ts';
+import { shownIn } from '../../project/selection.ts';
+import type { Scene } from '../../scene/scene.ts';
 import { pick, type Picked } from '../../scene/select/pick.ts';
 import type { Document } from '../document.ts';
 import type { Workspace } from '../workspace.ts';
@@ -13,7 +15,9 @@ export async function surfaceAt(
 ): Promise<Picked | undefined> {
   const { view, size } = document.shotAt(viewport);
   const camera = asKind('perspective', view.cameras[0]);
-  const { shown } = document;
+  const { project, scene, isStreamed } = document;
+  // Its coarsest level tells a position in milliseconds, and an exact frame may take seconds.
+  const shown = isStreamed ? shownIn(project, { ...scene, stream: undefined } as Scene) : document.shown;
   let nearest = await pick(shown, { camera, size }, x + 0.5, y + 0.5);
   for (const [object, { isHidden }] of document.isLoaded ? view.objects.entries() : []) {
     if (isHidden || shown.some((each) => each.object === object)) continue;

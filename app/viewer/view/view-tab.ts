@@ -63,7 +63,7 @@ export class ViewTab implements Tab {
       workspace.refresh();
     }
     const click = workspace.gestures.takeClick();
-    if (click && document) await this.onClick(click, document);
+    if (click && document) await this.onClick(click, document, hasChanged);
     return (
       hasChanged ||
       (!!click && follower.advance(0, 1, { width, height })) ||
@@ -123,7 +123,7 @@ export class ViewTab implements Tab {
   }
 
   bar(): Widgets | undefined {
-    return this.toolbox?.bar();
+    return this.toolbox?.bar(this.picture.state);
   }
 
   footer(): Widgets | undefined {
@@ -163,10 +163,10 @@ export class ViewTab implements Tab {
     ];
   }
 
-  private async onClick(click: Click, document: Document): Promise<void> {
+  private async onClick(click: Click, document: Document, isStale: boolean): Promise<void> {
     const { workspace, toolbox } = this;
     const { renderer, viewport } = workspace;
-    const { orbit } = document;
+    const { orbit, version } = document;
     const [x, y] = [Math.floor(click.x), Math.floor(click.y)];
     const tool = toolbox?.isLooking === false ? toolbox.active : undefined;
     if (!contains({ ...viewport, x: 0 }, x, y) || (tool && !tool.click && !click.isDouble)) return;
@@ -180,7 +180,9 @@ export class ViewTab implements Tab {
     }
     this.map?.selection.click(click.x, click.y);
     document.timeline.isPlaying = false;
-    renderer.render(document.viewAt(viewport));
+    const isOnTarget = !isStale && version === document.version && this.picture.state === 'Exact';
+    if (!isOnTarget || orbit?.showsGrid) renderer.render(document.viewAt(viewport));
+    if (orbit?.showsGrid) document.change({});
     const position = picked && positionText(picked.point, orbit.subject.radius);
     const close = () => (this.probe = undefined);
     this.probe = probePixel(document, renderer.capture()[0], { x, y, position }, close);
