@@ -4,8 +4,6 @@ import { numbersText } from '../core/values.ts';
 import { defaultView, type Cut } from '../core/view.ts';
 import type { Edits } from '../formats/convert/convert.ts';
 import { wordsFor, type SettingName, type Settings } from '../project/settings.ts';
-import type { Comparison } from '../render/layers/comparison.ts';
-import type { Rig } from '../scene/eyes.ts';
 import type { Document } from './document.ts';
 import { commandLine } from './shell.ts';
 
@@ -65,31 +63,6 @@ export function renderCommand(document: Document, size: Size): string {
         ]
       : ['-o', 'view.png'];
   return line('render', ...pictureWords(document, size), ...output);
-}
-
-export function layersCommand(
-  document: Document,
-  size: Size,
-  rig: Rig,
-  comparison: Comparison,
-): string {
-  const { views, ipd, convergence, cant, angles = [] } = rig;
-  const { compare, pair, passMode, acrossModes, wipe, heatScale } = comparison;
-  return line(
-    'layers',
-    ...pictureWords(document, size),
-    ...flags({ views, ipd, convergence, cant: cant || undefined }),
-    ...angles.flatMap((each) => flag('eye-fov', each)),
-    ...flags({
-      mode: passMode,
-      compare,
-      pair,
-      'across-modes': acrossModes,
-      wipe: compare === 'wipe' && wipe,
-      'heat-scale': compare === 'difference' && heatScale,
-    }),
-    ...['-o', 'layers'],
-  );
 }
 
 export function convertCommand(input: string, output: string, edits: Edits): string {

@@ -12,8 +12,8 @@ import { DEMO_NAMES } from './cards.ts';
 import type { DocumentOptions } from './document.ts';
 import { HeadsetLink } from './headset/link.ts';
 import { LabsTab } from './labs-tab.ts';
-import type { LayerSettings } from './layers/panel.ts';
 import { LayersTab } from './layers/layers-tab.ts';
+import type { LayerSettings } from './layers/source.ts';
 import { runThroughLosses } from './recovery.ts';
 import type { StagesOptions } from './stages/half.ts';
 import { StagesTab } from './stages/stages-tab.ts';
@@ -84,7 +84,7 @@ export function openWindow(
     viewer.hud.showsPanel = options.panel ?? true;
     workspace.scale = screen.window.contentScale;
     workspace.viewport = viewer.hud.viewportIn(screen.swapchain.extent, workspace.scale);
-    if (files.length === 0 && !lab) viewer.card = 'welcome';
+    if (files.length === 0 && !lab && !options.layers?.images) viewer.card = 'welcome';
     workspace.open(files.length ? files : [DEMO_NAMES[0]], { options, cameras });
     onOpen?.(viewer);
     try {

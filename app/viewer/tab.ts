@@ -72,6 +72,8 @@ export interface Tab {
   place?(target: Target): Rectangle;
   /** The command line that draws what it shows, if that is not `vitrail render`. */
   command?(): string | undefined;
+  /** Takes two eyes' pictures, or folders of them, that were dropped on the window. */
+  openImages?(paths: readonly string[]): Promise<void>;
   leave?(): void | Promise<void>;
 }
 

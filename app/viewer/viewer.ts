@@ -1,6 +1,7 @@
 // The window's tabs, cards and shortcuts.
 import { basename, parse, resolve } from 'node:path';
 import type { InputEvent } from '../core/input.ts';
+import { areEyeImages } from '../formats/eye-images.ts';
 import { writePng } from '../formats/png.ts';
 import type { Target } from '../gpu/target.ts';
 import { buttons, gap } from '../ui/widgets.ts';
@@ -257,6 +258,10 @@ export class Viewer {
 
   private open(paths: readonly string[], opening?: Opening): void {
     const { workspace } = this;
+    if (areEyeImages(paths)) {
+      [this.wantedTab, this.card] = ['Layers', undefined];
+      return void this.tabs.Layers.openImages?.(paths);
+    }
     const isCameras = paths.length === 1 && isCameraFile(paths[0]);
     const proceed = (): void => {
       if (this.tab.layers === undefined) this.wantedTab = 'View';
