@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { convert } from '../../app/formats/convert/convert.ts';
 import { openTogether } from '../../app/formats/open-together.ts';
 import { tallyOf } from '../../app/project/selection.ts';
 import { findUnsaved } from '../../app/viewer/files/autosave.ts';
@@ -11,8 +12,9 @@ import { folderWith } from '../support/files.ts';
 import { ply, splatRow } from '../support/ply.ts';
 import { MAIN } from '../support/vitrail.ts';
 import { until } from '../support/window.js';
-import { agreement, desktop, drive, FLOOR, PANEL } from './support.ts';
+import { agreement, desktop, driverForLongTests, FLOOR, PANEL } from './support.ts';
 
+const drive = driverForLongTests();
 const deletedOf = ({ project }) => tallyOf(project.objects[0]).deleted;
 const copies = () =>
   existsSync(inState('unsaved'))
@@ -101,4 +103,35 @@ test('work that a killed window had not saved comes back, and is kept until it i
     await until(() => copies().length === 0);
   });
   expect(deletedOf(await openTogether([scan.replace('.ply', '.vitrail')]))).toBe(441);
+});
+
+test('a streamed scene is read whole for its first edit, and the camera stays', async () => {
+  const rows = Array.from({ length: 2116 }, (_, i) =>
+    splatRow({
+      x: (i % 46) / 23,
+      y: Math.floor(i / 46) / 23,
+      opacity: 4,
+      scale_0: -3.5,
+      scale_1: -3.5,
+      scale_2: -3.5,
+    }),
+  );
+  const folder = folderWith({ 'wall.ply': ply(rows) });
+  const path = join(folder, 'wall/lod-meta.json');
+  await convert(join(folder, 'wall.ply'), path);
+  await drive(
+    { files: [path], streamsAbove: 100, eye: [1, 1, -4], target: [1, 1, 0] },
+    async (driver) => {
+      const { document } = driver;
+      const { pose } = document;
+      await driver.click(PANEL + 240, 280);
+      expect(driver.text).toMatch(/Position (1|0\.99|1\.00)\d*, /);
+      expect([document.isStreamed, document.scene.count < 2116]).toEqual([true, true]);
+      await driver.keys('ctrl+a');
+      expect(driver.text).toContain('2,116 selected');
+      expect([document.isStreamed, document.pose]).toEqual([false, pose]);
+      await driver.keys('Delete', 'ctrl+s', 'Return');
+    },
+  );
+  expect(deletedOf(await openTogether([join(folder, 'wall/wall.vitrail')]))).toBe(2116);
 });

@@ -2,13 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { jest } from '@jest/globals';
 import { vec3 } from 'gl-matrix';
 import { project } from '../../app/core/camera.ts';
 import { seededRandom } from '../../app/core/random.ts';
 import { State } from '../../app/core/view.ts';
 import { readImage } from '../../app/formats/image.ts';
 import { openScene } from '../../app/formats/open.ts';
+import { FFMPEG } from '../../app/headless/film.ts';
 import { sceneBounds } from '../../app/project/kinds/kinds.ts';
 import { drawReference } from '../../app/project/reference.ts';
 import { baseColourOf } from '../../app/scene/splats.ts';
@@ -20,16 +20,13 @@ import { until } from '../support/window.js';
 import {
   agreement,
   desktop,
-  drive as driveBriefly,
+  driverForLongTests,
   FLOOR,
   PANEL,
   runCopiedCommand,
 } from './support.ts';
 
-/** Each of these has some forty steps. */
-const LIMIT_MS = 170_000;
-const drive = (options, use) => driveBriefly({ ...options, limitMs: LIMIT_MS }, use);
-jest.setTimeout(LIMIT_MS + 10_000);
+const drive = driverForLongTests();
 
 const splatAt = ([x, y, z], size = -3.2) =>
   splatRow({ x, y, z, f_dc_0: x % 1, opacity: 4, scale_0: size, scale_1: size, scale_2: size });
@@ -319,6 +316,10 @@ test('film: views and keys are kept, a path is previewed, and stills and films a
     await driver.press('Render');
     expect(framesOf('floor-turntable.webm')).toBe('vp9,2');
     await driver.type('Seconds', '3000');
+    const { find } = FFMPEG;
+    FFMPEG.find = () => undefined;
+    await driver.press('Render').finally(() => (FFMPEG.find = find));
+    expect(driver.text).toMatch(/a film needs ffmpeg.*to get it/);
     const written = readdirSync(folder);
     const { x, y } = driver.viewer.hud.panes.find('Render').hit;
     await desktop.run('xdotool', ...driver.at(x + 9, y + 9), 'click', 1);

@@ -1,5 +1,6 @@
 // Importing this gives a spec a desktop of its own.
 import { execFileSync } from 'node:child_process';
+import { jest } from '@jest/globals';
 import sharp from 'sharp';
 import { drawReference } from '../../app/project/reference.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
@@ -16,6 +17,12 @@ afterAll(() => desktop.stop());
 export const size = { width: 800, height: 560 };
 export const PANEL = 320;
 export const drive = (options, use) => driveWindow(openWindow, desktop, { size, ...options }, use);
+
+/** For a spec whose tests take some forty steps each. */
+export function driverForLongTests() {
+  jest.setTimeout(240_000);
+  return (options, use) => drive({ ...options, limitMs: 230_000 }, use);
+}
 
 /** A floor of 21 by 21 coloured splats, which slopes along x. PLY's y points down. */
 export const FLOOR = ply(
