@@ -1,14 +1,23 @@
 // `npm run test:xr`: runs spec/xr/*.xr.ts against Monado. Arguments go to jest.
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { inProject } from './project.js';
 import { program, setUp } from './set-up.js';
 import { setUpMonado } from './xr/monado.js';
+
+const header = (title, apt) => ({
+  title,
+  find: () => existsSync(`/usr/include/${title}`),
+  packages: { apt },
+});
 
 const TOOLS = [
   program('Xvfb', 'xvfb'),
   program('xdotool', 'xdotool'),
   program('openbox', 'openbox'),
   program('gcc', 'gcc'),
+  header('stdio.h', 'libc6-dev'),
+  header('vulkan/vulkan_core.h', 'libvulkan-dev'),
   program('unshare', 'util-linux'),
   program('ip', 'iproute2'),
 ];

@@ -1,5 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { openTogether } from '../../app/formats/open-together.ts';
+import { saveProject } from '../../app/formats/project/save.ts';
 import { XR } from '../../app/native/openxr.ts';
 import { expectNear } from '../support/draw.ts';
 import { folderWith } from '../support/files.ts';
@@ -64,6 +66,16 @@ test('a runtime with no floor and no depth still shows the scene, as to someone 
     expect([eyes[0].depthInfo, headset.view.draftMs]).toEqual([undefined, undefined]);
   };
   expect(await withTriangle(use, { exact: true }, spy)).toMatchObject({ depth: false });
+});
+
+test('a measured project has its true size', async () => {
+  const folder = folderWith({ 'a.obj': 'v 0 0 0\nv 7 0 0\nv 0 7 0\nf 1 2 3\n' });
+  const opened = await openTogether([`${folder}/a.obj`]);
+  await saveProject(`${folder}/a.vitrail`, opened, { ...opened.project, isMeasured: true });
+  await inHeadset([`${folder}/a.vitrail`], TINY, async ({ headset, spy }) => {
+    await spy.frameWhere(isDrawn);
+    expect(headset.moves.toScene.scale).toBe(1);
+  });
 });
 
 test('controllers grab, scale, move, turn and put back the scene', () =>

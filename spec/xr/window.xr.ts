@@ -1,5 +1,6 @@
 import { drawReference } from '../../app/project/reference.ts';
-import { traceCalls } from '../../app/native/vulkan.ts';
+import { OpenXrError, XR } from '../../app/native/openxr.ts';
+import { traceCalls, VK, VulkanError } from '../../app/native/vulkan.ts';
 import { COMPARE_MODES } from '../../app/render/layers/comparison.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import { psnr } from '../support/draw.ts';
@@ -21,10 +22,17 @@ const WINDOW = {
   size: { width: 760, height: 560 },
   tab: 'Layers',
   isEverBusy: true,
-  limitMs: 110_000,
+  limitMs: 230_000,
 };
 const isDrawn = ({ layers }) => layers.length > 0;
 const says = (driver, words) => until(() => driver.text.includes(words), words);
+
+function failOnce(call, error) {
+  spy.tamper[call] = () => {
+    spy.tamper = {};
+    throw error;
+  };
+}
 
 test('the button starts a headset, which the tab mirrors in every comparison, and outlives', () => {
   const options = { ...WINDOW, files: ['demo:triangle'], layers: { compare: 'single' } };
@@ -62,13 +70,23 @@ test('the button starts a headset, which the tab mirrors in every comparison, an
     await says(driver, 'did not answer');
 
     monado = await startMonado();
+    failOnce(
+      'xrCreateSession',
+      new OpenXrError('xrCreateSession', XR.ERROR_GRAPHICS_DEVICE_INVALID),
+    );
+    await driver.press('Show in a headset');
+    await says(driver, 'XR_ERROR_GRAPHICS_DEVICE_INVALID');
+    await driver.press('Show in a headset');
+    await says(driver, 'Showing');
+    failOnce('xrEndFrame', new VulkanError('vkQueueSubmit2', VK.ERROR_DEVICE_LOST));
+    await says(driver, 'The graphics device was lost');
     await driver.press('Show in a headset');
     await says(driver, 'Showing');
     await driver.press('Stop the headset');
     await says(driver, 'The headset has stopped.');
     expect(spy.states.slice(-3)).toEqual(['STOPPING', 'IDLE', 'EXITING']);
   });
-}, 120_000);
+}, 240_000);
 
 test(
   'a window can start in the headset, with a map, and keeps it going while minimised',
@@ -96,5 +114,5 @@ test(
         expect(workspace.headset.headset).toBeUndefined();
       },
     ),
-  120_000,
+  240_000,
 );

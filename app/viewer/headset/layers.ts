@@ -67,7 +67,7 @@ export class HeadsetLayers implements LiveLayers {
     const { headset } = this.workspace.headset;
     if (!headset) return [buttons({ label: 'Show in a headset', onPress: () => this.start() })];
     const { runtime, session, size, periodMs } = headset;
-    const rate = `${this.count.aSecond.toFixed(0)} a second, of ${(1000 / periodMs).toFixed(0)}`;
+    const rate = `${Number(this.count.aSecond.toPrecision(2))} a second, of ${(1000 / periodMs).toFixed(0)}`;
     return [
       buttons(
         { label: 'Stop the headset', onPress: () => (this.wantsExit = true) },
