@@ -4,6 +4,7 @@ import { openTogether } from '../formats/open-together.ts';
 import { projectFacts } from '../project/project-summary.ts';
 import { factsOf, outlookOf, summarise } from '../project/summary.ts';
 import { mainPartOf } from '../scene/group.ts';
+import { STREAMS_ABOVE } from '../scene/stream.ts';
 import { examples, printJson, printTable, withProgress } from './output.ts';
 import { flagFor } from './picture-flags.ts';
 
@@ -17,7 +18,9 @@ export const command = new Command('info')
   .addOption(flagFor('acceptChanged'))
   .addHelpText('after', examples('vitrail info scan.ply', 'vitrail info level.tmx --json'))
   .action(async (file: string, { json, ...options }: OpenOptions & { json?: boolean }) => {
-    const opened = await withProgress((job) => openTogether([file], job, options));
+    const opened = await withProgress((job) =>
+      openTogether([file], job, { ...options, streamsAbove: STREAMS_ABOVE.still }),
+    );
     const main = opened.projectPath ? opened : { ...opened, scene: mainPartOf(opened.scene) };
     const { summary, facts = [] } = opened.projectPath ? projectFacts(opened) : {};
     if (json) printJson({ ...summarise(main), ...outlookOf(opened.scene), ...summary });
