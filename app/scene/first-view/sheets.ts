@@ -91,12 +91,12 @@ export function bodyOf(all: Surfels): Body {
 }
 
 /** The mean of the normals near an axis, and how many there are. */
-function gathered(normals: Float32Array, [x, y, z]: Vec3): { axis: Vec3; count: number } {
+function gathered(normals: Float32Array, [x, y, z]: Vec3, leastCos = SAME_AXIS): { axis: Vec3; count: number } {
   const sum = vector();
   let count = 0;
   for (let at = 0; at < normals.length; at += 3) {
     const cos = x * normals[at] + y * normals[at + 1] + z * normals[at + 2];
-    if (Math.abs(cos) < SAME_AXIS) continue;
+    if (Math.abs(cos) < leastCos) continue;
     for (let k = 0; k < 3; k++) sum[k] += cos * normals[at + k];
     count++;
   }
@@ -183,12 +183,26 @@ function fittedNormal({ surface }: Body, sheet: Sheet): Vec3 {
   return vec3.scale(vector(), plane.normal, Math.sign(cos)) as Vec3;
 }
 
+/** Shrubs and banks tip a fitted plane, but the paving and lawn between them still face up. */
+function pavingNormal({ detail }: Body, sheet: Sheet): Vec3 {
+  const heights = heightsOver(detail.positions, sheet);
+  const low = [...heights.keys()].filter((i) => Math.abs(heights[i]) < sheet.thickness / 2);
+  const { normals } = picked(detail, low);
+  let axis = sheet.normal;
+  for (const degrees of [10, 10, 7, 7, 5, 5, 5]) {
+    const near = gathered(normals, axis, Math.cos(radians(degrees)));
+    if (near.count >= 30) ({ axis } = near);
+  }
+  return axis;
+}
+
+export const ROUGH = 0.035;
 export const roughnessOf = ({ spreads }: Sheet): number => spreads[2] / spreads[1];
 
 /** The direction that lies in most of the walls, and as near the ground's normal as they allow. */
 export function plumbed(body: Body, ground: Sheet): Vec3 {
   const { normals } = body.surface;
-  const level = fittedNormal(body, ground);
+  const level = (roughnessOf(ground) > ROUGH ? pavingNormal : fittedNormal)(body, ground);
   // How many surfels of wall the ground counts as.
   const trust = ground.members.length / (300 * roughnessOf(ground) + 0.3);
   let up = level;

@@ -8,6 +8,7 @@ import {
   lowestSheet,
   mainAxesOf,
   plumbed,
+  ROUGH,
   roughnessOf,
   type Body,
   type Sheet,
@@ -59,8 +60,8 @@ function upright(body: Body, ground: Sheet, axes: readonly Vec3[]): Vec3 {
 /** A scanner that knows gravity lines it up with an axis. Is the ground's tilt only a slope? */
 function isSlope(body: Body, ground: Sheet, normal: Vec3, axis: Vec3, isAssumed: boolean) {
   const tilt = vec3.angle(normal, axis);
-  const isRough = roughnessOf(ground) > 0.035;
-  if (tilt < radians(isAssumed || isRough ? 4 : 2)) return true;
+  const isRough = roughnessOf(ground) > ROUGH;
+  if (tilt < radians(isRough ? 6 : isAssumed ? 4 : 2)) return true;
   if (tilt > radians(isAssumed ? 40 : 20)) return false;
   const forAxis = plumbShare(body, axis) / plumbShare(body, normal);
   return forAxis > (isAssumed && isRough ? 0.9 : 1.25);
