@@ -15,7 +15,8 @@ import { MOST_VIEWS } from './gpu/target.ts';
 import { checkLayers, layerSizeFor, type LayerOptions } from './headless/layer-check.ts';
 import { examine, pairOf } from './headless/layer-images.ts';
 import type { DrawOptions } from './headless/picture.ts';
-import type { PairLimits, PairReport } from './headless/stereo/report.ts';
+import type { PairLimits } from './headless/stereo/faults.ts';
+import type { PairReport } from './headless/stereo/report.ts';
 import {
   check,
   checkBitmap,

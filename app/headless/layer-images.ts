@@ -20,7 +20,8 @@ import { captureComparison, opticsOf, type LayerOptions } from './layer-check.ts
 import { withVulkan, type DeviceOptions } from './session.ts';
 import { measurePair, type Measured } from './stereo/measure.ts';
 import { both, type Both } from './stereo/plane.ts';
-import { reportOn, type PairLimits, type PairReport } from './stereo/report.ts';
+import type { PairLimits } from './stereo/faults.ts';
+import { reportOn, type PairReport } from './stereo/report.ts';
 
 export interface Pair {
   readonly pictures: Both<Bitmap>;

@@ -1,7 +1,7 @@
 import type { Size } from '../../core/geometry.ts';
 import type { Split } from '../../formats/eye-images.ts';
 import type { LayerOptions } from '../../headless/layer-check.ts';
-import type { PairLimits } from '../../headless/stereo/report.ts';
+import type { PairLimits } from '../../headless/stereo/faults.ts';
 
 export interface Flags extends LayerOptions, PairLimits {
   readonly eyeSize?: Size;

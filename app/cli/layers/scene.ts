@@ -104,7 +104,8 @@ export async function checkScene(
     const size = layerSizeFor({ ...options, ...flags, size: given });
     const base = await blame(opened.path, () => composeShot(opened.scene, { ...options, size }));
     const series = await seriesOf(base, flags, !!(given ?? flags.angles ?? flags.headset), job);
-    const { count, shotAt } = series ?? { count: 1, shotAt: () => base };
+    const count = series?.count ?? 1;
+    const shotAt = (frame: number): Shot => series?.shotAt(frame) ?? base;
     const checking = { ...options, ...flags, job, frames: reports ? flags.frames : undefined };
     // A failure to write has the output's name already, and must not be given the scene's.
     let writing: Promise<void> | undefined;

@@ -27,6 +27,9 @@ const OTHER_COLOUR = 1.4 * SAME_COLOUR;
 /** A cell is part of a region if this many of the 25 about it conflict. */
 const CROWD = 17;
 const LEAST_CELLS = 24;
+/** To stand out this many times more in one eye is to be plainly that eye's. */
+const CLEAR = 3;
+const BLACK = 4;
 /** Regions nearer than this many cells are reported as one. */
 const NEAR_CELLS = 8;
 
@@ -70,16 +73,21 @@ function crowdsIn(conflicts: Float32Array, width: number): number[][] {
 const MOST_SAMPLES = 400;
 
 /** Whether the other eye has the region at some other depth: a thin or very near thing, or a glint. */
-function isElsewhere(side: Side, other: Side, cells: readonly number[]): boolean {
+function isElsewhere(
+  side: Side,
+  other: Side,
+  cells: readonly number[],
+  otherConflicts: Float32Array,
+): boolean {
   const some = cells.filter((_, i) => i % Math.ceil(cells.length / MOST_SAMPLES) === 0);
   for (let shift = -side.width >> 1; shift < side.width >> 1; shift++) {
-    let [misses, taken] = [0, 0];
+    let [misses, unclaimed] = [0, 0];
     for (let i = 0; i < some.length && misses < 0.25 * some.length; i++) {
       const there = across(side, some[i], other, shift);
       if (there < 0 || colourGap(side, some[i], other, there) > OTHER_COLOUR) misses++;
-      else taken += other.isMatched[there];
+      else unclaimed += Number(!Number.isNaN(otherConflicts[there]));
     }
-    if (misses < 0.25 * some.length && taken < 0.4 * some.length) return true;
+    if (misses < 0.25 * some.length && unclaimed > 0.3 * some.length) return true;
   }
   return false;
 }
@@ -123,8 +131,11 @@ interface Candidate {
 }
 
 /** What a crowd of conflicts is, if it may be something that this eye has and the other lacks. */
-function candidatesIn(side: Side, other: Side, { shifts }: Grids): Candidate[] {
-  const conflicts = conflictsOf(side, other);
+function candidatesIn(
+  [side, other]: readonly Side[],
+  [conflicts, otherConflicts]: readonly Float32Array[],
+  { shifts }: Grids,
+): Candidate[] {
   const [farthest] = quantiles(
     side.shifts.filter((_, cell) => isAnchored(side, cell)),
     0.01,
@@ -144,10 +155,13 @@ function candidatesIn(side: Side, other: Side, { shifts }: Grids): Candidate[] {
     const breadth = cells.length / new Set(cells.map((cell) => Math.floor(cell / side.width))).size;
     const mayBeGap = breadth < shift - farthest || cells.length < 4 * LEAST_CELLS;
     // A headset's hidden-area mask.
-    if (meetsEdge && shareThat((cell) => side.luma[cell] < 4) > 0.5) return [];
+    const isMasked = (cell: number): boolean =>
+      side.luma[cell] < BLACK ||
+      (ratio < CLEAR && other.luma[across(side, cell, other, conflicts[cell])] < BLACK);
+    if (meetsEdge && shareThat(isMasked) > 0.5) return [];
     const { kind, isOwn } = lightingOf(side, other, cells, conflicts);
-    if (!(isOwn ?? ratio > (mayBeGap ? 3 : 0.8))) return [];
-    if (!isOwn && isElsewhere(side, other, cells)) return [];
+    if (!(isOwn ?? ratio > (mayBeGap ? CLEAR : 0.8))) return [];
+    if (!isOwn && isElsewhere(side, other, cells, otherConflicts)) return [];
     return { cells, shift, kind, ratio: isOwn ? Infinity : ratio };
   });
 }
@@ -190,7 +204,11 @@ function joined(regions: readonly Region[], reach: number): Region[] {
 
 /** Largest first. */
 export function findOneEyeRegions(sides: Both<Side>, grids: Grids): Region[] {
-  const candidates = both((eye) => candidatesIn(sides[eye], sides[1 - eye], grids));
+  const conflicts = both((eye) => conflictsOf(sides[eye], sides[1 - eye]));
+  const candidates = [
+    candidatesIn(sides, conflicts, grids),
+    candidatesIn(sides.toReversed(), conflicts.toReversed(), grids),
+  ];
   const regions = sides.flatMap((side, eye) => {
     // A conflict shows in both eyes. The thing is in the one where it stands out more.
     const rivals = new Float32Array(side.shifts.length);

@@ -1,25 +1,12 @@
 // The open scene, drawn for each eye by vitrail, or mirrored from a headset.
-import { pointAt, project } from '../../core/camera.ts';
 import type { Size } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { mostViews } from '../../gpu/target.ts';
-import { LayerBench, needsMultipass, type Sight } from '../../headless/layer-bench.ts';
-import { opticsOf, settleLayers, sightOf } from '../../headless/layer-check.ts';
-import { distanceOf, type Shot } from '../../project/shot.ts';
-import {
-  eyeSizeFor,
-  settleComparison,
-  type CompareMode,
-  type Comparison,
-} from '../../render/layers/comparison.ts';
-import { firstToSecond } from '../../scene/eye-planes.ts';
-import {
-  disparityAt,
-  disparityFacts,
-  lensesOf,
-  sizeForAngles,
-  type Rig,
-} from '../../scene/eyes.ts';
+import { LayerBench, needsMultipass } from '../../headless/layer-bench.ts';
+import { opticsOf, settleLayers } from '../../headless/layer-check.ts';
+import type { Shot } from '../../project/shot.ts';
+import { eyeSizeFor, type CompareMode, type Comparison } from '../../render/layers/comparison.ts';
+import { sizeForAngles } from '../../scene/eyes.ts';
 import { buttons, fold, hint, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import { SceneFollower } from '../scene-follower.ts';
@@ -27,23 +14,16 @@ import type { Workspace } from '../workspace.ts';
 import { sceneCommand } from './commands.ts';
 import type { LiveLayers } from './live.ts';
 import { eyeWidgets, imageWidgets, passWidgets, type Usual } from './panel.ts';
-import type { Change, LayerSettings, LayerSource, Reading, Shown, Spot } from './source.ts';
+import { drawLayers, mirrorLayers, readLayers, type SceneLayers } from './scene-layers.ts';
+import type { Change, LayerSettings, LayerSource, Reading, Spot } from './source.ts';
 import { Stopwatch } from './stopwatch.ts';
 
 /** Measuring waits until the user has been still this long. */
 const REST_MS = 400;
 
-/** All that is settled for one picture. */
-interface Now extends Shown {
-  readonly sight: Sight;
-  /** What vitrail drew. A headset chooses its own. */
-  readonly own?: { readonly shot: Shot; readonly rig: Rig };
-  hasDepths: boolean;
-}
-
 export class SceneSource implements LayerSource {
   sceneLayers: number;
-  shown?: Now;
+  shown?: SceneLayers;
   private readonly follower: SceneFollower;
   private readonly stopwatch = new Stopwatch();
   private bench?: LayerBench;
@@ -116,7 +96,7 @@ export class SceneSource implements LayerSource {
     }
     const shot = document.shotAt(size);
     this.shown = latest
-      ? this.mirror(bench, shot, latest, settings)
+      ? mirrorLayers(bench, shot, latest, settings)
       : this.draw(bench, document, shot, settings);
     [this.isStale, this.isOverdrawn] = [!this.shown, false];
     if (!workspace.gestures.isDragging) workspace.refresh();
@@ -129,36 +109,9 @@ export class SceneSource implements LayerSource {
     this.isOverdrawn = false;
   }
 
-  async read(spot: Spot, otherLayer: number): Promise<Reading> {
+  read(spot: Spot, otherLayer: number): Reading | Promise<Reading> {
     const { shown, bench } = this;
-    if (!shown || !bench) return { spot, rows: [] };
-    const { sight } = shown;
-    const { size } = shown.sources.targets[0];
-    const cameras = [spot.layer, otherLayer].map((layer) => sight.view.cameras[layer]);
-    const [lens] = lensesOf(cameras) ?? [];
-    let { at, point } = spot;
-    let disparity;
-    if (point && lens) {
-      const [x, y, depth] = project(lens, size, point);
-      at = [x, y];
-      if (depth > 0) disparity = disparityAt(sight.head, cameras, size, at, 1 / depth);
-    } else if (at[0] < size.width && at[1] < size.height) {
-      if (!shown.hasDepths) bench.renderDepths(sight.view);
-      shown.hasDepths = true;
-      disparity = await bench.disparityAt(
-        sight,
-        [spot.layer, otherLayer],
-        Math.floor(at[0]),
-        Math.floor(at[1]),
-      );
-      if (disparity?.depth && lens) point = pointAt(lens, size, ...at, disparity.depth);
-    }
-    const { horizontal = 0, vertical = 0 } = disparity?.pixels ?? {};
-    return {
-      spot: { ...spot, at, point },
-      partner: disparity && { layer: otherLayer, at: [at[0] - horizontal, at[1] - vertical] },
-      rows: disparityFacts(disparity),
-    };
+    return shown && bench ? readLayers(bench, shown, spot, otherLayer) : { spot, rows: [] };
   }
 
   nameOf(layer: number, side: number): string {
@@ -218,41 +171,14 @@ export class SceneSource implements LayerSource {
     document: Document,
     shot: Shot,
     settings: LayerSettings,
-  ): Now | undefined {
+  ): SceneLayers | undefined {
     const { rig, comparison } = settleLayers(shot, {
       ...settings,
       ipd: settings.ipd ?? this.usual?.ipd,
     });
     if (needsMultipass(comparison) && !this.hasMultipass(bench)) return undefined;
-    const sight = sightOf(shot, rig);
-    bench.renderFor(comparison, sight);
     this.stopwatch.follow(document, shot.size, rig);
-    const eyes = (rig.angles ?? rig.cant) ? lensesOf(sight.view.cameras) : undefined;
-    return {
-      ...{ comparison, sight, own: { shot, rig } },
-      sources: bench.sourcesFor(comparison, sight),
-      between: eyes && ((from, to) => firstToSecond([eyes[from], eyes[to]], shot.size)),
-      hasDepths: comparison.compare === 'disparity',
-    };
-  }
-
-  private mirror(
-    bench: LayerBench,
-    shot: Shot,
-    { target, view }: Required<LiveLayers>['latest'],
-    settings: LayerSettings,
-  ): Now {
-    const pair = settings.pair?.every((layer) => layer < 2) ? settings.pair : undefined;
-    const comparison = settleComparison({ ...settings, pair, acrossModes: false }, 2, 'infinity');
-    const sight = { view, head: view.cameras[0], distance: distanceOf(shot) };
-    const hasDepths = comparison.compare === 'disparity';
-    if (hasDepths) bench.renderDepths(view);
-    const eyes = lensesOf(view.cameras);
-    return {
-      ...{ comparison, sight, hasDepths },
-      sources: bench.sourcesFor(comparison, sight, target),
-      between: eyes && ((from, to) => firstToSecond([eyes[from], eyes[to]], target.size)),
-    };
+    return drawLayers(bench, shot, rig, comparison);
   }
 
   private eyeSizeIn(settings: LayerSettings, compare: CompareMode = 'side-by-side'): Size {

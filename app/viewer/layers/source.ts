@@ -1,7 +1,7 @@
 // Where the Layers tab's layers come from: a scene, or images. The tab compares any of them alike.
 import type { Rectangle, Size, Vec3 } from '../../core/geometry.ts';
 import type { LayerOptions } from '../../headless/layer-check.ts';
-import type { PairLimits } from '../../headless/stereo/report.ts';
+import type { PairLimits } from '../../headless/stereo/faults.ts';
 import type { EyeFrames } from '../../formats/eye-images.ts';
 import type { Sources } from '../../render/layers/comparer.ts';
 import type { Comparison } from '../../render/layers/comparison.ts';
