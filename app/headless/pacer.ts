@@ -11,12 +11,12 @@ import { createTarget, type Target } from '../gpu/target.ts';
 /** A device that has time to spare keeps up with a display of 60 Hz. */
 const DRAFT_MS = 14;
 /** One that has not may take this long. */
-const PATIENCE_MS = Number(process.env.PAT ?? 56);
+const PATIENCE_MS = 58;
 /** They are far enough apart that a level settles. */
 const TOO_SLOW_MS = 62;
 const AMPLY_FAST_MS = 28;
 /** The same, in splats a pixel. More pixels would only show how coarse the splats are. */
-const TOO_SPARSE = Number(process.env.SPARSE ?? 0.55);
+const TOO_SPARSE = 0.55;
 const AMPLY_DENSE = 2.6 * TOO_SPARSE;
 /** Each level halves the pixels, down to about these. */
 const LEAST_PIXELS = 50_000;

@@ -16,7 +16,7 @@ layout(push_constant) uniform Round {
   int skipped;
   int mostTaken;
   float near;
-  // A tile is finished once its pixels have no more light left than this, together.
+  // A tile is finished once the root of the sum of the squares of its light is no more than this.
   float leastLight;
 };
 

@@ -12,8 +12,8 @@
 #include "sort-keys.glsl"
 #include "splat.glsl"
 
-// A workgroup takes a cluster.
-layout(local_size_x = 128) in;
+const uint CLUSTER = 128, SIFTING_LANES = 4;
+layout(local_size_x = CLUSTER) in;
 layout(constant_id = 0) const uint DEGREE = 0;
 layout(constant_id = 1) const uint VIEWS = 1;
 layout(constant_id = 2) const bool SORTS_BY_DISTANCE = false;
@@ -24,8 +24,8 @@ layout(constant_id = 5) const bool HAS_STATES = false;
 // For an object whose colours are not in the space in which the picture is blended.
 layout(constant_id = 6) const bool TO_LINEAR = false;
 layout(constant_id = 7) const bool TO_ENCODED = false;
-// Whether nearer slices have been drawn, and may hide a splat.
-layout(constant_id = 8) const bool TESTS_COVER = false;
+// For one of several slices on the tile path, where half of the splats turn out to be hidden.
+layout(constant_id = 8) const bool SIFTS = false;
 
 layout(binding = 1) uniform Settings {
   // A point inside the scene, from which depth keys are measured.
@@ -47,8 +47,8 @@ layout(binding = 1) uniform Settings {
   uint lastState;
   vec4 pivotDepths[MOST_VIEWS];
 };
-// For each cluster: its place in this page; its place among the slots, under a byte of weight; and
-// the range of keys that this slice takes.
+// For each cluster: its place in this page, under a bit that says that sifting it would not pay; its
+// place among the slots, under a byte of weight; and the range of keys that this slice takes.
 QUADS(2, readonly, listed);
 QUADS(3, readonly, splats);
 QUADS(4, readonly, harmonics);
@@ -86,6 +86,13 @@ float coreOf(float opacity) {
   return excess > 0.0 ? sqrt(HALF_LINEAR * HALF_LINEAR + PER_SQUARE * excess) - HALF_LINEAR : 0.0;
 }
 
+// Perspective is taken as linear around a centre. That blows up far outside the picture, so the
+// model holds the slope within 1.3 times the picture's own. This is in pixels.
+vec2 leanAt(Camera camera, vec2 slope) {
+  vec2 spare = 0.15 * (camera.edges.zw - camera.edges.xy);
+  return clamp(camera.focal * slope, camera.edges.xy - spare, camera.edges.zw + spare);
+}
+
 // `extent` is how far the footprint reaches from its centre, in pixels.
 bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 extent) {
   vec3 view = camera.toView * fromEye(camera, splat.position);
@@ -94,10 +101,7 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
   footprint.centre = camera.focal * slope + camera.centre;
   footprint.depth = view.z;
 
-  // Perspective is taken as linear around the centre. That blows up far outside the picture, so
-  // the model holds the slope within 1.3 times the picture's own.
-  vec2 spare = 0.15 * (camera.edges.zw - camera.edges.xy);
-  vec2 lean = clamp(camera.focal * slope, camera.edges.xy - spare, camera.edges.zw + spare);
+  vec2 lean = leanAt(camera, slope);
   mat3 axes = transpose(camera.toView);
   float stretch = MODE == CENTRES ? 0.0 : perDepth;
   vec3 alongX = (camera.focal.x * axes[0] - lean.x * axes[2]) * splat.axes * stretch;
@@ -162,7 +166,7 @@ bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool is
   ivec2 firstPixel = ivec2(isVisible ? max(ceil(footprint.centre - extent - 0.5), 0.0) : size);
   ivec2 lastPixel = ivec2(isVisible ? floor(min(footprint.centre + extent - 0.5, size - 1.0)) : vec2(0.0));
   isVisible = isVisible && all(lessThanEqual(firstPixel, lastPixel));
-  if (TESTS_COVER) isVisible = hasOpenTile(view, firstPixel, lastPixel) && isVisible;
+  if (SIFTS) isVisible = hasOpenTile(view, firstPixel, lastPixel) && isVisible;
   vec3 colour = grade * colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
   // The model has no upper limit. This one is the largest half float.
   footprint.colour = clamp(colour, 0.0, 65504.0);
@@ -188,11 +192,9 @@ bool isInSlice(uint key, uvec4 cluster) {
   return key >= cluster.z && key < cluster.w;
 }
 
-void main() {
-  if (groupIndex() >= clusterCount) return;
-  uvec4 cluster = loadQuad(listed, listStart + groupIndex());
-  uint slot = (cluster.y & 0xffffffu) * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-  int index = int(cluster.x * gl_WorkGroupSize.x + gl_LocalInvocationIndex);
+void projectMember(uvec4 cluster, uint member) {
+  uint slot = (cluster.y & 0xffffffu) * CLUSTER + member;
+  int index = int(cluster.x * CLUSTER + member);
   Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
   uint source = loadWord(sources, index), stateAt = min(source, lastState);
   uint state = HAS_STATES ? stateIn(loadWord(states, stateAt >> 2), stateAt) : 0;
@@ -217,4 +219,50 @@ void main() {
   for (uint view = 1; view < VIEWS && !sharesOrder; view++) {
     storeWord(keys, view * slotsAView + slot, isSeen ? keyFor(view, splat.position) : CULLED);
   }
+}
+
+// A quick look at the sphere round a splat, which never says no to one that shows.
+bool mayShow(uint view, Splat splat, uvec4 cluster) {
+  const float DEVIATIONS = 3.34;
+  Camera camera = cameras[view];
+  vec3 place = camera.toView * fromEye(camera, splat.position);
+  float perDepth = 1.0 / place.z, largest = max(splat.scale.x, max(splat.scale.y, splat.scale.z));
+  vec2 lean = leanAt(camera, place.xy * perDepth);
+  vec2 spread = unit * largest * perDepth * sqrt(camera.focal * camera.focal + lean * lean);
+  vec2 extent = DEVIATIONS * sqrt(spread * spread + max(filterVariance, CENTRE_VARIANCE));
+  vec2 centre = camera.focal * place.xy * perDepth + camera.centre;
+  bool isInView = place.z > camera.near &&
+    all(lessThan(abs(centre - 0.5 * camera.size), 0.5 * camera.size + extent));
+  ivec2 first = ivec2(isInView ? max(centre - extent, 0.0) : vec2(0.0));
+  ivec2 last = ivec2(isInView ? min(centre + extent, camera.size - 1.0) : vec2(0.0));
+  uint key = sharesOrder ? keyFor(0, splat.position) : keyFor(view, splat.position);
+  return hasOpenTile(view, first, last) && isInView && isInSlice(key, cluster);
+}
+
+// A CPU device runs its lanes in step, and saves nothing on one that stops. So a few invocations
+// take a whole cluster, look at all of it quickly, and then turn only for what may show.
+void sift(uvec4 cluster, uint lane, bool isPlain) {
+  uint showing = isPlain ? 0xffffffffu : 0, turn = 0;
+  do {
+    uint index = cluster.x * CLUSTER + SIFTING_LANES * turn + lane;
+    Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
+    bool isSeen = mayShow(0, splat, cluster);
+    for (uint view = 1; view < VIEWS; view++) isSeen = mayShow(view, splat, cluster) || isSeen;
+    showing |= uint(isSeen) << turn;
+  } while (++turn < (isPlain ? 1 : CLUSTER / SIFTING_LANES));
+  do {
+    projectMember(cluster, SIFTING_LANES * max(findLSB(showing), 0) + lane);
+    showing &= showing - 1;
+  } while (showing != 0);
+}
+
+void main() {
+  uint me = gl_LocalInvocationIndex;
+  uint place = SIFTS ? (groupIndex() * CLUSTER + me) / SIFTING_LANES : groupIndex();
+  if (place >= clusterCount) return;
+  uvec4 cluster = loadQuad(listed, listStart + place);
+  bool isPlain = cluster.x >> 31 != 0;
+  cluster.x &= 0x7fffffffu;
+  if (SIFTS) sift(cluster, me % SIFTING_LANES, isPlain);
+  else projectMember(cluster, me);
 }

@@ -33,8 +33,10 @@ struct Row {
   vec4 red, green, blue, light;
 };
 
-float lightIn(Row rows[TILE]) {
-  return dot(rows[0].light + rows[1].light + rows[2].light + rows[3].light, vec4(1.0));
+bool isDark(Row rows[TILE]) {
+  vec4 squares = rows[0].light * rows[0].light;
+  for (int y = 1; y < TILE; y++) squares += rows[y].light * rows[y].light;
+  return dot(squares, vec4(1.0)) <= leastLight * leastLight;
 }
 
 // A splat as one tile sees it. Its u and v are scaled so that the level needs no more work.
@@ -138,20 +140,23 @@ void main() {
     }
     reached = next >= 0 ? nearer.depth : reached;
     // It ends on a turn that painted nothing, since lavapipe may give it one turn more.
-    goesOn = lightIn(rows) > leastLight && next >= 0;
+    goesOn = !isDark(rows) && next >= 0;
   } while (goesOn);
 
   ivec2 tiles = lastPixel / TILE + 1, place = corner / TILE;
+  bool isFinished = isDark(rows);
   if (all(lessThan(place, tiles))) {
-    uint depth = lightIn(rows) > leastLight ? 0 : floatBitsToUint(max(reached, 1e-30));
+    uint depth = isFinished ? floatBitsToUint(max(reached, 1e-30)) : 0;
     storeWord(finished, (bin.view * tiles.y + place.y) * tiles.x + place.x, depth);
   }
   for (int y = 0; y < TILE; y++) {
     for (int x = 0; x < TILE; x++) {
       ivec3 pixel = ivec3(corner + ivec2(x, y), bin.view);
       vec4 splats = vec4(rows[y].red[x], rows[y].green[x], rows[y].blue[x], 1.0 - rows[y].light[x]);
+      // The last of the light goes to the colour so far, which is the best guess at what is behind.
+      if (isFinished) splats = vec4(splats.rgb / splats.a, 1.0);
       if (all(lessThanEqual(pixel.xy, lastPixel))) {
-        imageStore(picture, pixel, GOES_UNDER ? splats : splats + rows[y].light[x] * imageLoad(picture, pixel));
+        imageStore(picture, pixel, GOES_UNDER ? splats : splats + (1.0 - splats.a) * imageLoad(picture, pixel));
       }
     }
   }

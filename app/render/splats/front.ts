@@ -43,6 +43,14 @@ export class Front {
     this.cover = this.gathering = undefined;
   }
 
+  /** The first of several slices is tested against the cover too, so that must be all open. */
+  openIfFirst(frame: Frame): void {
+    if (this.isBegun) return;
+    frame.waitForPasses();
+    this.tiles.depths.fill(0);
+    this.tiles.measure();
+  }
+
   /** Gives the image that a slice is drawn into. No pass may be pending. */
   begin(frame: Frame, target: Target, isOnly: boolean): TrackedImage {
     const { commands } = frame;

@@ -32,7 +32,7 @@ export interface Shared {
 }
 
 /** A draft's own pixels need less of a filter, since it is enlarged smoothly. */
-const DRAFT_VARIANCE = Number(process.env.DV ?? 0.15);
+const DRAFT_VARIANCE = 0.05;
 
 export class SplatObject implements Planned, Chosen<SplatScene> {
   readonly cameras;
@@ -98,11 +98,11 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
   }
 
   /** After `aim`. Each variant waits until it is wanted, as most never are. */
-  pipelineFor(testsCover: boolean): Pipeline {
+  pipelineFor(sifts: boolean): Pipeline {
     const { model, context } = this;
     const { leader } = this.shared;
     const { mode, degree, hasStates } = this.shown;
-    const variant = 4 * (mode * (MOST_DEGREE + 1) + degree) + 2 * +hasStates + +testsCover;
+    const variant = 4 * (mode * (MOST_DEGREE + 1) + degree) + 2 * +hasStates + +sifts;
     return (this.pipelines[variant] ??= computePipeline(context.gpu, {
       shader: PROJECT,
       constants: {
@@ -111,7 +111,7 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
         MODE: mode,
         VIEWS: context.layers,
         HAS_STATES: hasStates,
-        TESTS_COVER: testsCover,
+        SIFTS: sifts,
         SORTS_BY_DISTANCE: !!leader.sortsByDistance,
         TO_LINEAR: !!leader.isLinear && !model.scene.isLinear,
         TO_ENCODED: !leader.isLinear && !!model.scene.isLinear,

@@ -7,8 +7,8 @@ import type { Sight } from '../../scene/detail/sight.ts';
 import { TILE, type TileCover } from './tile-cover.ts';
 
 const MOST_SAMPLES_A_SIDE = 6;
-/** A surface is finished within its own merged splats, which are thicker than it. */
-const DEPTH_MARGIN = Number(process.env.DM ?? 0.97);
+/** What starts this near the depth at which a tile was finished gets little of its light. */
+const DEPTH_MARGIN = 1.01;
 
 export class Occluders {
   private depths = new Float32Array();

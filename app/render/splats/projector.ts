@@ -9,22 +9,28 @@ import type { LoadContext } from '../../gpu/drawable.ts';
 import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
 import * as PROJECT from '../../gpu/generated/splats/project.comp.ts';
 import { dispatch, type Pipeline } from '../../gpu/pipeline.ts';
-import { vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
+import { vkCmdFillBuffer, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
 import type { ClusterList } from '../../scene/detail/list.ts';
 import { CLUSTER } from '../../scene/detail/tree.ts';
 import type { SplatScene } from '../../scene/splats.ts';
+import { CULLED } from './host/radix-sort.ts';
 import type { SplatObject } from './object.ts';
 import { QUAD_BYTES } from './packers.ts';
 import type { Rasterizer } from './rasterizer.ts';
 
 /** To project it for one view, in blended pixels. Most of that is reading its harmonics. */
 const WORK_A_SPLAT = 32;
+/** As in splats/project.comp. */
+const SIFTING_LANES = 4;
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
 const AFTER_EARLIER_WORK = memoryBarrier(
   either(Uses.compute, either(Uses.indirect, Uses.vertexRead)),
   Uses.compute,
 );
+
+const BEFORE_FILLING = memoryBarrier(either(Uses.compute, Uses.copyTarget), Uses.copyTarget);
+const AFTER_FILLING = memoryBarrier(Uses.copyTarget, either(Uses.compute, Uses.hostRead));
 
 export class Projector {
   readonly footprints: ShaderArray;
@@ -42,7 +48,7 @@ export class Projector {
     private readonly context: LoadContext,
     private readonly objects: readonly SplatObject[],
     readonly clusters: number,
-    outputs: Rasterizer['inputs'],
+    private readonly outputs: Rasterizer['inputs'],
   ) {
     const { gpu, scope, layers } = context;
     const usage = ARRAY_USAGE;
@@ -75,7 +81,7 @@ export class Projector {
     list: ClusterList<SplatScene>,
     sharesOrder: boolean,
     openTiles: ShaderArray | undefined,
-    testsCover: boolean,
+    sifts: boolean,
   ): void {
     const { objects, places, sets } = this;
     if (!sets.value || sets.value.openTiles !== openTiles) this.startSets(openTiles);
@@ -98,14 +104,36 @@ export class Projector {
           if (isOwn && places[end] < 0) break;
         }
         if (pool.send(frame) || first > 0 || !isInPass) frame.pass('project');
+        if (sifts && !isInPass) this.cullAll(frame, list.length);
         isInPass = true;
         for (let page = 0; page < pool.pages.length; page++) {
           const start = this.written;
           this.listPage(list, first, end, page * pool.clustersAPage, pool.clustersAPage);
-          this.dispatchFrom(frame, start, object.pipelineFor(testsCover), this.setFor(index, page));
+          this.dispatchFrom(
+            frame,
+            start,
+            object.pipelineFor(sifts),
+            this.setFor(index, page),
+            sifts,
+          );
         }
       }
     }
+  }
+
+  /** Sifting writes keys only for the splats that may show. */
+  private cullAll({ commands }: Frame, clusters: number): void {
+    const bytes = 4 * CLUSTER;
+    vkCmdPipelineBarrier2(commands, BEFORE_FILLING);
+    for (let view = 0; view < this.context.layers; view++)
+      vkCmdFillBuffer(
+        commands,
+        this.outputs.keys.handle,
+        view * this.clusters * bytes,
+        clusters * bytes,
+        CULLED >>> 0,
+      );
+    vkCmdPipelineBarrier2(commands, AFTER_FILLING);
   }
 
   private listPage(list: ClusterList, first: number, end: number, start: number, length: number) {
@@ -114,26 +142,32 @@ export class Projector {
       const place = places[entry] - start;
       if (place < 0 || place >= length) continue;
       const at = 4 * this.written++;
-      listed[at] = place;
+      listed[at] = place | (+list.arePlain[entry] << 31);
       listed[at + 1] = entry | (Math.round(255 * (1 - list.weights[entry])) << 24);
       listed[at + 2] = list.leastKeys[entry];
       listed[at + 3] = list.endKeys[entry];
     }
   }
 
-  private dispatchFrom(frame: Frame, start: number, pipeline: Pipeline, set: DescriptorSet): void {
+  private dispatchFrom(
+    frame: Frame,
+    start: number,
+    pipeline: Pipeline,
+    set: DescriptorSet,
+    sifts: boolean,
+  ): void {
     const { constants, written } = this;
     const { gpu, layers } = this.context;
     const work = WORK_A_SPLAT * CLUSTER * layers;
     const most = Math.max(1, Math.floor(gpu.facts.workASubmit / work));
     for (let first = start; first < written; first += most) {
       constants.listStart = first;
-      constants.clusterCount = Math.min(most, written - first);
-      frame.spend(work * constants.clusterCount);
+      const count = (constants.clusterCount = Math.min(most, written - first));
+      frame.spend(work * count);
       vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
       pipeline.bind(frame, set);
       pipeline.push(frame, constants);
-      dispatch(gpu, frame, constants.clusterCount);
+      dispatch(gpu, frame, sifts ? Math.ceil((count * SIFTING_LANES) / CLUSTER) : count);
     }
   }
 

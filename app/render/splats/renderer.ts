@@ -29,14 +29,14 @@ export interface SplatOptions extends PoolOptions {
 }
 
 /** Smaller slices skip more of what is hidden, and each costs a pass over the picture. */
-const SLICE_ON_A_CPU = Number(process.env.SLICE ?? 2 ** 19);
+const SLICE_ON_A_CPU = 700_000;
 /** Blending skips nothing, so this only bounds its memory. */
 const SLICE_ON_A_GPU = 2 ** 22;
 /** So few are quick to draw even with no merged ones. */
 const MOST_PLAIN = 2 ** 18;
 /** With a stream's regions beside it, a pool of this size keeps the process under 2 GB. */
 const STREAM_POOL_BYTES = 384 * 2 ** 20;
-const AMPLE_CLUSTERS = Number(process.env.AMPLE ?? 1800);
+const AMPLE_CLUSTERS = 1900;
 
 const countOf = ({ stream, count }: SplatScene): number =>
   stream ? stream.count + stream.regions.length + 1 : count;

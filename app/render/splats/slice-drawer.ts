@@ -76,7 +76,8 @@ export class SliceDrawer {
     slice.isDraft = kind === 'draft';
     slice.isOnly = kind !== 'one of several';
     slice.hasCores = this.hasCores && !slice.isDraft;
-    projector.project(frame, list, slice.sharesOrder, front?.tiles.open, !!front?.cover);
+    if (!slice.isOnly) front?.openIfFirst(frame);
+    projector.project(frame, list, slice.sharesOrder, front?.tiles.open, !!front && !slice.isOnly);
     rasterizer.draw(frame, view, target, slice);
     target.drawn += slice.slotsUsed;
   }

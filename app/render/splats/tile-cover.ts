@@ -52,13 +52,14 @@ export class TileCover implements Cover {
     }
   }
 
-  isOpen(view: number, left: number, top: number, right: number, bottom: number): boolean {
+  shareOpen(view: number, left: number, top: number, right: number, bottom: number): number {
     const { sums, rows } = this;
     const stride = this.columns + 1;
     const above = (view * (rows + 1) + (top >> 2)) * stride;
     const below = (view * (rows + 1) + (bottom >> 2) + 1) * stride;
     const first = left >> 2;
     const end = (right >> 2) + 1;
-    return sums[below + end] + sums[above + first] !== sums[above + end] + sums[below + first];
+    const open = sums[below + end] + sums[above + first] - sums[above + end] - sums[below + first];
+    return (open * stride) / ((below - above) * (end - first));
   }
 }

@@ -41,9 +41,11 @@ const WORK_AN_ENTRY = 32 * 16;
 const BETWEEN_SHADERS = memoryBarrier(Uses.compute, Uses.compute);
 const TO_HOST = memoryBarrier(Uses.compute, Uses.hostRead);
 
-/** The model stops a pixel once it has 1e-4 of its light left, and a tile has 16. */
-const LEAST_LIGHT = 16e-4;
-const LEAST_DRAFT_LIGHT = 16 * Number(process.env.LL ?? 0.01);
+/**
+ * No pixel of a finished tile has more light left, and most have a quarter of it. So what lies
+ * behind could change none by one 8-bit step. Slices gain more from stopping early, by culling.
+ */
+const LEAST_LIGHT = { alone: 1 / 2048, inSlices: 1 / 256, draft: 1 / 7 };
 
 export class TilePath implements Rasterizer {
   readonly inputs;
@@ -103,7 +105,7 @@ export class TilePath implements Rasterizer {
   draw(frame: Frame, view: View, target: Target, slice: Slice): void {
     const { sorter, round } = this;
     round.near = asKind('perspective', view.cameras[0]).near;
-    round.leastLight = slice.isDraft ? LEAST_DRAFT_LIGHT : LEAST_LIGHT;
+    round.leastLight = LEAST_LIGHT[slice.isDraft ? 'draft' : slice.isOnly ? 'alone' : 'inSlices'];
     sorter.sort(frame, slice.slotsUsed, slice.sharesOrder ? 1 : target.layers, !slice.isDraft);
     this.drawRange(frame, view, target, slice, 0, sorter.visible);
   }

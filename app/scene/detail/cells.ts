@@ -5,17 +5,18 @@ import { Heap } from './heap.ts';
 import { Moment } from './moments.ts';
 import { BRANCHES, CLUSTER } from './tree.ts';
 
-const T = (name: string, value: number): number => Number(process.env[name] ?? value);
-
 const MOST_MEMBERS = BRANCHES * CLUSTER;
 /** A member's x, y and z, its size, and its red, green and blue. */
 const FEATURES = 7;
 /** A cell of one colour still loses its outline: as much as if its colours had this variance. */
-const PLAIN = T('PLAIN', 0.003);
-const SIZE = T('SIZE', 1);
-const OWN = T('OWN', 0.3);
-const COLOUR = T('COLOUR', 1);
-const MP = T('MP', 1);
+const PLAIN = 0.005;
+/** What counts beside a spread of centres: that of sizes, and size itself. */
+const SIZE_SPREAD = 0.5;
+const OWN_SIZE = 0.05;
+/** A cut by colour leaves two splats in one place, so one in space is a little preferred. */
+const COLOUR_CUTS = 0.85;
+/** Mass beyond this many times a cell's variance lies hidden behind the rest. */
+const MOST_MASS_SEEN = 16;
 
 export class Cells {
   count = 0;
@@ -47,7 +48,7 @@ export class Cells {
           0.7,
         );
       }
-      features[own + 3] = SIZE * Math.sqrt(rows[c] + rows[c + 1] + rows[c + 2]);
+      features[own + 3] = SIZE_SPREAD * Math.sqrt(rows[c] + rows[c + 1] + rows[c + 2]);
       features[own + FEATURES] = rows[at + Moment.mass];
     }
     worstFirst.length = 0;
@@ -82,19 +83,19 @@ export class Cells {
       variances[k] = Math.max(squares / mass - means[k] * means[k], 0);
     }
     const own = means[3] * means[3];
-    const inSpace = variances[0] + variances[1] + variances[2] + variances[3] + OWN * own + 1e-60;
+    const inSpace =
+      variances[0] + variances[1] + variances[2] + variances[3] + OWN_SIZE * own + 1e-60;
     const inColour = variances[4] + variances[5] + variances[6] + PLAIN;
     let axis = 0;
     let most = -1;
     for (let k = 0; k < FEATURES; k++) {
-      const share = k < 4 ? variances[k] / inSpace : (COLOUR * variances[k]) / inColour;
+      const share = k < 4 ? variances[k] / inSpace : (COLOUR_CUTS * variances[k]) / inColour;
       if (share > most) axis = k;
       most = Math.max(most, share);
     }
     this.axes[cell] = axis;
     this.cuts[cell] = means[axis];
-    // Layers behind the first few are not seen.
-    const seen = mass / (1 + mass / (MP * 8 * (inSpace + own)));
+    const seen = mass / (1 + mass / (MOST_MASS_SEEN * (inSpace + own)));
     this.losses[cell] = seen * inSpace * inColour;
     this.worstFirst.push(-this.losses[cell], cell);
   }

@@ -16,15 +16,12 @@ export interface Chosen<Of> {
   onLeaf?(piece: Piece<Of>, leaf: number, urgency: number): void;
 }
 
-const T = (name: string, value: number): number => Number(process.env[name] ?? value);
-
 /** A node fades into its children while its error passes from the threshold to this times it. */
-const FADE = T('FADE', 1.12);
+const FADE = 1.1;
 /** What was hidden is drawn coarsely and not left out, so that it leaves no hole when it shows. */
-const LEAST_SEEN = T('SEEN', 0.003);
+const LEAST_SEEN = 0.002;
 /** Only the bulk of a node matters to a draft. */
-const REACH_SHARE = T('RS', 0.5);
-const NEARNESS = T('NEARN', 0.7);
+const REACH_SHARE = 0.2;
 const MOST_TRIES = 6;
 
 export class Chooser<Of> {
@@ -84,8 +81,9 @@ export class Chooser<Of> {
       return object.onLeaf?.(piece, node, above);
     }
 
-    const depth = NEARNESS * sight.near + (1 - NEARNESS) * sight.far;
-    let urgency = (sight.zoom * bounds[Bound.end * node + Bound.error]) / depth / this.threshold;
+    let urgency =
+      (sight.zoom * bounds[Bound.end * node + Bound.error]) / sight.near / this.threshold;
+    // An error is the fourth root of what the picture loses.
     if (urgency > 1 && object.shareSeen)
       urgency *= Math.sqrt(Math.sqrt(Math.max(object.shareSeen(bounds, node), LEAST_SEEN)));
     const share = clamp((urgency - 1) / (FADE - 1), 0, 1);

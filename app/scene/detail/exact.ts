@@ -20,6 +20,8 @@ export interface Planned {
 const AREA_STEP = 32;
 /** How many slices' worth may lie at one depth before the area is cut in two. */
 const MOST_OVERLAP = 4;
+/** Of a leaf's box. With more of it open, most of its splats turn out to show. */
+const PLAIN_SHARE = 0.5;
 const SAMPLES = 1024;
 
 const asFloat = new Float32Array(1);
@@ -85,7 +87,7 @@ export class ExactPlan {
   next(cover: Cover | undefined, deadline: number): boolean {
     const { heap, found } = this;
     if (heap.length + this.reachedCount === 0) this.enterNextArea();
-    while (heap.length > 0 && this.reachedCount - this.begun < this.clustersASlice) {
+    while (heap.length > 0 && this.hasRoom()) {
       const entry = heap.least;
       const { regions } = this.objects[found.objects[entry]];
       const isShown = !cover || this.isShown(entry, cover);
@@ -99,6 +101,12 @@ export class ExactPlan {
     this.listReached(cover);
     this.slices++;
     return true;
+  }
+
+  /** The last few join the slice before them, since each slice has a cost of its own. */
+  private hasRoom(): boolean {
+    const { clustersASlice: most, heap } = this;
+    return this.reachedCount - this.begun < (heap.length < most / 16 ? 1.25 * most : most);
   }
 
   private enterNextArea(): void {
@@ -143,6 +151,7 @@ export class ExactPlan {
     const { sight, regions } = this.objects[object];
     if (!sight.sees(piece ? piece.tree.bounds : regions!.bounds, node, this.area)) return;
     const entry = this.found.add(object, piece, node);
+    this.found.arePlain[entry] = sight.shareOpen > PLAIN_SHARE;
     this.lastDepths[entry] = this.sign > 0 ? sight.far : -sight.near;
     this.heap.push(this.sign > 0 ? sight.near : -sight.far, entry);
   }
@@ -150,7 +159,14 @@ export class ExactPlan {
   private isShown(entry: number, cover: Cover): boolean {
     const { objects, pieces, nodes } = this.found;
     const { sight, regions } = this.objects[objects[entry]];
-    return sight.sees((pieces[entry]?.tree ?? regions!).bounds, nodes[entry], this.area, cover);
+    const isSeen = sight.sees(
+      (pieces[entry]?.tree ?? regions!).bounds,
+      nodes[entry],
+      this.area,
+      cover,
+    );
+    this.found.arePlain[entry] = sight.shareOpen > PLAIN_SHARE;
+    return isSeen;
   }
 
   private open(entry: number, piece: Piece<SplatScene>): void {
@@ -180,6 +196,7 @@ export class ExactPlan {
       const goesOn = isShown && this.lastDepths[entry] >= frontier;
       if (isShown) {
         const at = list.add(found.objects[entry], found.pieces[entry], found.nodes[entry]);
+        list.arePlain[at] = found.arePlain[entry] && i >= begun && !goesOn;
         if (i < begun) fromKeys[at] = keyOf(before);
         if (goesOn) toKeys[at] = keyOf(frontier);
       }

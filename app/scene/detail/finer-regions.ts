@@ -13,7 +13,7 @@ const FADED = 0xf8;
 /** What is asked for at once: enough to keep the reader busy, and soon done if the view turns. */
 const MOST_ASKED = 250_000;
 /** A leaf's error is not known. This is how far past the threshold its parent's must be. */
-const URGENT = Number(process.env.URG ?? 1.5);
+const URGENT = 1.5;
 /** Merged splats add a third. */
 const WITH_MERGED = 1.4;
 

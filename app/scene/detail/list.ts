@@ -12,6 +12,8 @@ export class ClusterList<Of = unknown> {
   readonly nodes: number[] = [];
   /** Below 1 while a node gives way to its children. */
   readonly weights: number[] = [];
+  /** Whether most of its members are likely to show. It is only a hint. */
+  readonly arePlain: boolean[] = [];
   /** Only the members whose keys lie in this range are drawn. */
   readonly leastKeys: number[] = [];
   readonly endKeys: number[] = [];
@@ -29,6 +31,7 @@ export class ClusterList<Of = unknown> {
     this.pieces[at] = piece;
     this.nodes[at] = node;
     this.weights[at] = weight;
+    this.arePlain[at] = false;
     this.leastKeys[at] = NO_LEAST_KEY;
     this.endKeys[at] = NO_END_KEY;
     return at;

@@ -1,19 +1,17 @@
 // Splats as moments, which add up: a mass, a centre, a covariance and harmonics.
 import { coefficientsOf, type SplatScene } from '../splats.ts';
 
-const T = (name: string, value: number): number => Number(process.env[name] ?? value);
-
 /** A covariance is xx, yy, zz, xy, xz, yz. */
 export const Moment = { mass: 0, source: 1, centre: 2, covariance: 5, harmonics: 11 } as const;
 
 export const strideFor = (degree: number): number => Moment.harmonics + 3 * coefficientsOf(degree);
 
-/** A draft clamps alpha, so a splat this opaque is solid out to two deviations. */
-const MOST_OPACITY = T('MOSTOP', 4);
-const GAIN = T('GAIN', 1);
-const GROW = T('GROW', 1);
+/** A draft caps alpha, so a splat this opaque is solid out to 1.4 deviations. */
+const MOST_OPACITY = 2.5;
+/** A solid middle looks wider than its moments say. This gave the best pictures of real scans. */
+const SHRINK = 0.93;
 /** Even a needle covers something. */
-const LEAST_WIDTH = T('LW', 0.1);
+const LEAST_WIDTH = 0.03;
 
 /** As it is seen face on. */
 export function areaOf(rows: Float64Array, at: number): number {
@@ -135,11 +133,11 @@ export function writeMoments(rows: Float64Array, at: number, scene: SplatScene, 
   diagonalise();
   for (let k = 0; k < 3; k++) {
     scene.positions[3 * index + k] = rows[at + Moment.centre + k];
-    scene.scales[3 * index + k] = GROW * Math.sqrt(Math.max(matrix[k], 0));
+    scene.scales[3 * index + k] = SHRINK * Math.sqrt(Math.max(matrix[k], 0));
   }
   for (let k = 0; k < 4; k++) scene.rotations[4 * index + k] = turn[k];
   scene.opacities[index] = Math.min(
-    (GAIN * rows[at + Moment.mass]) / areaOf(rows, at),
+    rows[at + Moment.mass] / areaOf(rows, at) / SHRINK,
     MOST_OPACITY,
   );
   const values = 3 * coefficientsOf(scene.shDegree);

@@ -61,6 +61,8 @@ export async function mortonOrder(positions: Float32Array, job: Job): Promise<Ui
 export const RUN = CLUSTER * BRANCHES ** 3;
 /** A member's x, y, z and reach. Large splats are kept apart, or each cluster would reach far. */
 export const COORDINATES = 4;
+/** Reach widens a cluster on both sides, so twice as much. This weighs its variance. */
+const REACH_WEIGHT = 4;
 const BINS = 64;
 const SAMPLES = 48;
 
@@ -86,7 +88,8 @@ export class Run {
     const { coordinates, members, spare, bins, places } = this;
     let axis = 0;
     let mean = 0;
-    let variance = -1;
+    let variance = 0;
+    let widest = -1;
     for (let k = 0; k < COORDINATES; k++) {
       const base = coordinates[COORDINATES * members[first] + k];
       let sum = 0;
@@ -97,7 +100,9 @@ export class Run {
         sum += offset / SAMPLES;
         squares += (offset * offset) / SAMPLES;
       }
-      if (squares - sum * sum <= variance) continue;
+      const spread = (squares - sum * sum) * (k === 3 ? REACH_WEIGHT : 1);
+      if (spread <= widest) continue;
+      widest = spread;
       axis = k;
       mean = base + sum;
       variance = squares - sum * sum;

@@ -5,8 +5,8 @@ import { Bound } from './tree.ts';
 
 /** What earlier slices have left of the picture. */
 export interface Cover {
-  /** Whether light still passes anywhere in this box of pixels. */
-  isOpen(view: number, left: number, top: number, right: number, bottom: number): boolean;
+  /** The share of the tiles under this box of pixels that light still passes. */
+  shareOpen(view: number, left: number, top: number, right: number, bottom: number): number;
 }
 
 /** A view's right, down and forward, its eye, and then for x and for y its lens. */
@@ -23,6 +23,8 @@ export class Sight {
   far = 0;
   /** After `sees`: left, top, right and bottom in the last view that saw it. */
   readonly box = new Float64Array(4);
+  /** After `sees`: how much of that box is in the area, and not yet covered. */
+  shareOpen = 0;
   /** How far past its bounds anything may reach: in the object's units, and in pixels. */
   extraReach = 0;
   extraPixels = 0;
@@ -106,10 +108,11 @@ export class Sight {
       const top = Math.max(box[1], area.y);
       const right = Math.min(box[2], area.x + area.width - 0.5);
       const bottom = Math.min(box[3], area.y + area.height - 0.5);
-      isSeen =
-        left <= right &&
-        top <= bottom &&
-        (!cover || cover.isOpen(view, left | 0, top | 0, right | 0, bottom | 0));
+      if (!(left <= right && top <= bottom)) continue;
+      const open = cover?.shareOpen(view, left | 0, top | 0, right | 0, bottom | 0) ?? 1;
+      isSeen = open > 0;
+      this.shareOpen =
+        (open * (right - left) * (bottom - top)) / (box[2] - box[0]) / (box[3] - box[1]);
     }
     this.near = nearest;
     this.far = farthest;

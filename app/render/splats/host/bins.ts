@@ -102,7 +102,7 @@ export class Bins {
       const right = Math.min(left + BIN.width, area.x + area.width) - 1;
       const bottom = Math.min(top + BIN.height, area.y + area.height) - 1;
       if (left < area.x || top < area.y || right < left || bottom < top) continue;
-      if (cover && !cover.isOpen(view, left, top, right, bottom)) continue;
+      if (cover?.shareOpen(view, left, top, right, bottom) === 0) continue;
       texels[at++] = column | (row << 16);
       texels[at++] = view;
       texels[at++] = starts[cell];

@@ -5,12 +5,13 @@ import { startOfShare } from './orders.ts';
 
 const BITS = 11;
 const DIGITS = 1 << BITS;
-const ROUNDS = 3;
 /** The key of a splat that is not drawn, from splats/sort-keys.glsl, as an Int32Array holds it. */
 export const CULLED = -1;
 
 interface Round {
   shift: number;
+  /** Taken from each key. The keys of one slice lie so close that they need fewer rounds. */
+  base: number;
   length: number;
   keys: Int32Array;
   /** Not read in the first round, where a key's value is its index. */
@@ -19,17 +20,26 @@ interface Round {
   sortedValues: Int32Array;
   /** By share and digit. */
   counts: Int32Array;
+  /** By share: its least key and its greatest. */
+  extremes: Int32Array;
 }
 
 export function countDigits(round: Round, share: number, shares: number): void {
-  const { shift, length, keys, counts } = round;
+  const { shift, base, length, keys, counts, extremes } = round;
   const own = share * DIGITS;
   counts.fill(0, own, own + DIGITS);
   const end = startOfShare(length, share + 1, shares);
+  let least = 0x7fffffff;
+  let greatest = 0;
   for (let i = startOfShare(length, share, shares); i < end; i++) {
     const key = keys[i];
-    if (key !== CULLED) counts[own + ((key >>> shift) & (DIGITS - 1))]++;
+    if (key === CULLED) continue;
+    counts[own + (((key - base) >>> shift) & (DIGITS - 1))]++;
+    if (key < least) least = key;
+    if (key > greatest) greatest = key;
   }
+  extremes[2 * share] = least;
+  extremes[2 * share + 1] = greatest;
 }
 
 const places = new Int32Array(DIGITS);
@@ -45,13 +55,13 @@ function findPlaces(counts: Int32Array, share: number, shares: number): void {
 }
 
 export function scatter(round: Round, share: number, shares: number): void {
-  const { shift, length, keys, values, sortedKeys, sortedValues } = round;
+  const { shift, base, length, keys, values, sortedKeys, sortedValues } = round;
   findPlaces(round.counts, share, shares);
   const end = startOfShare(length, share + 1, shares);
   for (let i = startOfShare(length, share, shares); i < end; i++) {
     const key = keys[i];
     if (key === CULLED) continue;
-    const place = places[(key >>> shift) & (DIGITS - 1)]++;
+    const place = places[((key - base) >>> shift) & (DIGITS - 1)]++;
     sortedKeys[place] = key;
     sortedValues[place] = shift === 0 ? i : values[i];
   }
@@ -59,7 +69,7 @@ export function scatter(round: Round, share: number, shares: number): void {
 
 interface Ties {
   length: number;
-  readonly sortedKeys: Int32Array;
+  sortedKeys: Int32Array;
   order: Int32Array;
   ranks: Int32Array;
 }
@@ -105,6 +115,8 @@ export class RadixSort {
     this.ties = { length: 0, sortedKeys: keys, order: values, ranks: values };
     this.round = {
       shift: 0,
+      base: 0,
+      extremes: new Int32Array(2 * pool.threads),
       length: 0,
       keys,
       values,
@@ -118,24 +130,40 @@ export class RadixSort {
   sort(keys: Int32Array, length: number, order: Int32Array, ranks?: Int32Array): number {
     const { pool, round, ties, spareKeys, spareOrder } = this;
     round.length = length;
-    for (let turn = 0; turn < ROUNDS; turn++) {
-      const isEven = turn % 2 === 0;
+    round.base = 0;
+    for (let turn = 0, rounds = 1; turn < rounds; turn++) {
       round.shift = turn * BITS;
-      round.keys = isEven ? keys : spareKeys;
-      round.sortedKeys = isEven ? spareKeys : keys;
-      round.values = isEven ? spareOrder : order;
-      round.sortedValues = isEven ? order : spareOrder;
+      round.keys = turn % 2 === 0 ? keys : spareKeys;
+      round.sortedKeys = turn % 2 === 0 ? spareKeys : keys;
       pool.run(countDigits, round);
+      if (turn === 0) rounds = this.narrow();
+      const endsInOrder = (rounds - turn) % 2 === 1;
+      round.values = endsInOrder ? spareOrder : order;
+      round.sortedValues = endsInOrder ? order : spareOrder;
       pool.run(scatter, round);
       round.length = 0;
       for (let i = 0; i < pool.shares * DIGITS; i++) round.length += round.counts[i];
     }
     if (ranks) {
       ties.length = round.length;
+      ties.sortedKeys = round.sortedKeys;
       ties.order = order;
       ties.ranks = ranks;
       pool.run(breakTies, ties);
     }
     return round.length;
+  }
+
+  /** Sets a base that leaves the first digit as it is. Returns how many rounds the keys then need. */
+  private narrow(): number {
+    const { round, pool } = this;
+    let least = 0x7fffffff;
+    let greatest = 0;
+    for (let share = 0; share < pool.shares; share++) {
+      least = Math.min(least, round.extremes[2 * share]);
+      greatest = Math.max(greatest, round.extremes[2 * share + 1]);
+    }
+    round.base = least & -DIGITS;
+    return Math.max(Math.ceil((32 - Math.clz32(Math.max(greatest - round.base, 0))) / BITS), 1);
   }
 }
