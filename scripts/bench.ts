@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { format } from 'prettier';
 import { benchConversions } from './bench/convert.ts';
+import { benchEyes } from './bench/eyes.ts';
 import { benchMaps } from './bench/maps.ts';
 import { benchPanel } from './bench/panel.ts';
 import { benchScaling, benchViewers, benchViews } from './bench/splats.ts';
@@ -26,6 +27,7 @@ const SECTIONS: Record<
   scaling: [lacksCorpus, () => benchScaling(inputs)],
   convert: [lacksCorpus, () => benchConversions(inputs, VITRAIL_SPLAT_TRANSFORM)],
   panel: [process.platform === 'linux' && !DISPLAY && 'there is no display', benchPanel],
+  eyes: [false, () => benchEyes(folder)],
   maps: [false, () => benchMaps(folder)],
 };
 
