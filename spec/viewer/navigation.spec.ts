@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { vec3 } from 'gl-matrix';
-import { lookAt, project } from '../../app/core/camera.ts';
+import { project } from '../../app/core/camera.ts';
 import { defaultView } from '../../app/core/view.ts';
 import { composeShot } from '../../app/project/shot.ts';
 import { findSubject } from '../../app/scene/subject.ts';

@@ -1,23 +1,41 @@
 // Opens files, and keeps the device's scene in step with the document.
 import { basename } from 'node:path';
 import { blame, FileError } from '../../core/errors.ts';
+import type { Rectangle } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import type { OpenOptions } from '../../formats/format.ts';
 import { openAnother, openTogether, type OpenedFiles } from '../../formats/open-together.ts';
 import { isProjectPath, LostFiles } from '../../formats/project/lost.ts';
 import { openerUntil } from '../../formats/thread/open.ts';
+import type { Renderer } from '../../gpu/renderer.ts';
 import { adding } from '../../project/commands.ts';
 import { loaderFor } from '../../project/loader.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { STREAMS_ABOVE } from '../../scene/stream.ts';
 import { Document, type DocumentOptions } from '../document.ts';
+import type { Dialog } from '../tab.ts';
+import type { TaskSlot } from '../tasks.ts';
 import { watchFiles } from '../watch.ts';
-import type { Notice, Workspace } from '../workspace.ts';
 import { lostDialog } from './dialogs.ts';
 
 /** How to open files other than as usual. */
 export interface Opening extends Pick<OpenOptions, 'find' | 'acceptChanged'> {
   readonly onOpened?: (document: Document) => void;
+}
+
+/** What it needs of the workspace. */
+interface Host {
+  document?: Document;
+  notice?: unknown;
+  fatal?: Error;
+  readonly renderer: Renderer;
+  readonly viewport: Rectangle;
+  readonly loading: TaskSlot;
+  say(text: string, isError?: boolean): void;
+  report(error: unknown): void;
+  show(dialog?: Dialog): void;
+  showTitle(): void;
+  edit(title: string, document: Document, work: (job: Job) => Promise<void>): void;
 }
 
 const OPENING = Symbol('opening other files');
@@ -32,12 +50,12 @@ export class Opener {
   private reopen?: () => void;
   /** What could not be loaded, so that it is not tried again and again. */
   private refused = '';
-  private frameError?: Notice;
+  private frameError?: unknown;
   /** Aborted when the document goes, to end its reading threads and its watch on files. */
   private lifetime = new AbortController();
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: Host,
     /** Those that apply to every file, and not only to the ones on the command line. */
     private readonly lasting: DocumentOptions,
   ) {}

@@ -5,7 +5,12 @@ import { Tool } from './tool.ts';
 export class Look extends Tool {
   readonly name = 'Look';
   readonly icon = 'eye';
-  readonly hint = 'Drag to orbit. A click explains the pixel.';
+
+  get hint(): string {
+    return this.orbit.isWalking
+      ? 'Drag to look, W A S D to walk. A click explains.'
+      : 'Drag to orbit. A click explains the pixel.';
+  }
 
   widgets(): Widgets {
     return [];

@@ -44,7 +44,7 @@ export class Select extends Tool {
   get hint(): string {
     return this.volume
       ? 'Click to place it, and drag its handles.'
-      : 'Shift adds, Ctrl subtracts. Right-drag orbits.';
+      : 'Shift adds, Ctrl subtracts. Right-drag turns.';
   }
 
   private get volume(): VolumeEditor | undefined {
