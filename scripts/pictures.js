@@ -7,6 +7,7 @@ import sharp from 'sharp';
 import { LABS } from '../dist/labs/labs.js';
 import { openWindow } from '../dist/viewer/open-window.js';
 import { driveWindow, startDesktop, until } from '../spec/support/window.js';
+import { drawMarkedPair } from './pictures/eyes.js';
 import { drawScanPictures } from './pictures/scan.js';
 import { inProject } from './project.js';
 
@@ -32,6 +33,7 @@ for (const compare of ['anaglyph', 'difference', 'disparity']) {
   );
   await sharp(join(folder, 'compare.png')).toFile(asset(`layers-${compare}`));
 }
+await drawMarkedPair(vitrail, folder, asset('layers-marked'));
 rmSync(folder, { recursive: true });
 
 const desktop = await startDesktop();
