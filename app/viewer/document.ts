@@ -24,12 +24,12 @@ import { animationOf, hasTool, kindOf, modesFor, sceneBounds } from '../project/
 import type { Command, Project } from '../project/project.ts';
 import { shownIn } from '../project/selection.ts';
 import type { Shown } from '../scene/select/runs.ts';
+import { movedCamera, poseThrough } from '../scene/stored-camera.ts';
 import { Arrangement } from './arrangement.ts';
 import { Orbit } from './navigation/orbit.ts';
 import { Pan } from './navigation/pan.ts';
 import { Surroundings } from './navigation/surroundings.ts';
 import type { StepOptions } from './steps.ts';
-import { movedCamera, poseThrough } from './stored-camera.ts';
 import { Timeline } from './timeline.ts';
 
 export interface DocumentOptions

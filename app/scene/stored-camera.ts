@@ -1,9 +1,9 @@
-// The cameras of a scan's photographs, in the window.
+// The cameras of a scan's photographs.
 import { vec3 } from 'gl-matrix';
 import type { PerspectiveCamera, Pose } from '../core/camera.ts';
 import { degrees, vector, type Transform, type Vec3 } from '../core/geometry.ts';
-import type { Subject } from '../scene/subject.ts';
-import { transformDirection, transformPoint } from '../scene/transform.ts';
+import type { Subject } from './subject.ts';
+import { transformDirection, transformPoint } from './transform.ts';
 
 /** They are in their scan's own coordinates, and go wherever that is levelled or moved to. */
 export const movedCamera = (
