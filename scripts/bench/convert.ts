@@ -11,7 +11,7 @@ import { PLAYBOT, type Inputs } from './splats.ts';
 const { eye, target, fov, near } = PLAYBOT;
 const up: Vec3 = [0, -1, 0];
 /** The headline view, then from behind, from above and from close by. */
-const VIEWS: readonly ViewOptions[] = [
+const VIEWS: readonly (ViewOptions & Record<'eye' | 'target' | 'up', Vec3>)[] = [
   { eye, target, fov, near, up },
   { eye: [-1.6, -0.7, 1.2], target, fov, near, up },
   { eye: [0.3, -2, 0.8], target, fov, near, up },
@@ -40,7 +40,16 @@ const CASES: readonly Case[] = [
   { name: 'playbot-31k to .sog', file: 'splats/playbot-31k.ply', ending: '.sog', isSlow: true },
 ];
 
-const picturesOf = async (file: string) => renderViews(await open(file), VIEWS);
+/** vitrail turns a scene into SPZ's own axes, and splat-transform leaves its coordinates as they are. */
+const turned = ([x, y, z]: Vec3): Vec3 => [x, -y, -z];
+const SPZ_VIEWS = VIEWS.map((view) => ({
+  ...view,
+  eye: turned(view.eye),
+  target: turned(view.target),
+  up: turned(view.up),
+}));
+
+const picturesOf = async (file: string, views = VIEWS) => renderViews(await open(file), views);
 
 /** `peer` is splat-transform's program. */
 export async function benchConversions({ corpus, folder }: Inputs, peer?: string) {
@@ -50,7 +59,10 @@ export async function benchConversions({ corpus, folder }: Inputs, peer?: string
     const expected = await picturesOf(input);
     const output = join(folder, `converted${ending}`);
     const addRow = async (program: string, seconds: number): Promise<void> => {
-      const decibels = (await picturesOf(output)).map((picture, i) => psnr(picture, expected[i]));
+      const views = program === 'vitrail' && ending === '.spz' ? SPZ_VIEWS : VIEWS;
+      const decibels = (await picturesOf(output, views)).map((picture, i) =>
+        psnr(picture, expected[i]),
+      );
       const mean = decibels.reduce((sum, each) => sum + each) / decibels.length;
       const size = grouped(Math.round(statSync(output).size / 1000));
       rows.push([name, program, seconds.toFixed(2), size, decibels[0].toFixed(1), mean.toFixed(1)]);
