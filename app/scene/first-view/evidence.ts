@@ -23,9 +23,9 @@ export const gapBetween = (floor: Sheet, ceiling: Sheet): number =>
 const isStorey = (metres: number): boolean => metres > 2.1 && metres < 4.5;
 
 /** Whether most of one sheet has the other over it, about as near as that one's own points lie. */
-function liesUnder({ surface }: Body, sheet: Sheet, other: Sheet): boolean {
+function liesUnder({ surface }: Body, sheet: Sheet, other: Pick<Sheet, 'members'>): boolean {
   const [xs, ys] = levelAxes(sheet.normal).map((axis) => along(surface.positions, axis));
-  const usualGap = ({ members }: Sheet): number => {
+  const usualGap = ({ members }: typeof other): number => {
     const gaps = Array.from({ length: 48 }, (_, probe) => {
       const from = members[Math.floor((probe * members.length) / 48)];
       let least = Infinity;
@@ -126,6 +126,7 @@ function thingsOn({ surface }: Body, ground: Sheet, top: number) {
     return quantile(own, 0.95) - quantile(own, 0.05);
   };
   return {
+    members: raised,
     share: raised.length / count,
     isSlender: top > 1.2 * Math.max(spreadOf(xs), spreadOf(ys)),
     inner: partWhere((i) => Math.abs(xs[i]) < 0.36 * length && Math.abs(ys[i]) < 0.36 * width),
@@ -159,7 +160,9 @@ export function asGround(body: Body, ground: Sheet, opposite: Sheet): number {
     things.inner > (isLarge ? 0.03 : 0.6) &&
     things.tops > 0.02 &&
     things.foot < 0.4;
-  if (!body.isUncropped && !(ground.share > 0.2 && isLaden)) return 0;
+  // Nor is the base of a solid, with the rest of it over the whole of that.
+  if (!body.isUncropped && (ground.share < 0.2 || !isLaden || liesUnder(body, ground, things)))
+    return 0;
   // What there is to see lies near the ground, and not along a wall.
   return 3 * ground.share * shareOf(heights, (height) => height < width / 8);
 }

@@ -84,7 +84,8 @@ function layersIn(heights: Float64Array, highest: number) {
     // A wall has as much above any height as at it.
     if (level > highest || count < Math.max(ENOUGH, 3 * (over - end))) continue;
     // A tread is thin, and has room above it. A hedge or a sofa would be climbed leaf by leaf.
-    const isTread = count >= Math.max(1.5 * ENOUGH, 2 * (first - under), (heights.length - end) / 2);
+    const isTread =
+      count >= Math.max(1.5 * ENOUGH, 2 * (first - under), (heights.length - end) / 2);
     if (level < LAYER / 2 || isTread) layers.push({ level, count });
   }
   return layers;

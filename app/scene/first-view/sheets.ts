@@ -91,7 +91,11 @@ export function bodyOf(all: Surfels): Body {
 }
 
 /** The mean of the normals near an axis, and how many there are. */
-function gathered(normals: Float32Array, [x, y, z]: Vec3, leastCos = SAME_AXIS): { axis: Vec3; count: number } {
+function gathered(
+  normals: Float32Array,
+  [x, y, z]: Vec3,
+  leastCos = SAME_AXIS,
+): { axis: Vec3; count: number } {
   const sum = vector();
   let count = 0;
   for (let at = 0; at < normals.length; at += 3) {
