@@ -40,3 +40,24 @@ export function randomSplats(count, { degree = 0, seed = 1, size = 0.1 } = {}) {
   }
   return scene;
 }
+
+/** A square of `side` by `side` nearly opaque discs, from -1 to 1, in no order. */
+export function wallOf(side, colourAt, z = () => 0) {
+  const random = seededRandom(side);
+  const cells = Array.from({ length: side * side }, (_, cell) => [random(), cell]).sort(
+    ([a], [b]) => a - b,
+  );
+  return splatsOf(
+    cells.map(([, cell]) => {
+      const [x, y] = [cell % side, Math.floor(cell / side)].map(
+        (each) => (2 * each + 1) / side - 1,
+      );
+      return {
+        at: [x, y, z(random)],
+        scale: [2 / side, 2 / side, 0],
+        colour: colourAt(x, y, random),
+        opacity: 0.95,
+      };
+    }),
+  );
+}

@@ -29,8 +29,15 @@ const MOST_PLAIN = 2 ** 18;
 /** Each batch costs a pass over the picture, and input waits for it. */
 const BATCH_ON_A_CPU = 2 ** 21;
 const AMPLE_CLUSTERS = 3000;
+
 /** A sample's points are scattered less evenly than a scan's, so they must overlap more. */
-const GROWTH_A_LEVEL = 2.1;
+const growthAt = (level: number): number => (level > 0 ? 1.6 * 2 ** level : 1);
+
+/** Points that have only just taken over from their parent's are still as large as those. */
+function growthOf({ tree }: Piece, node: number, weight: number): number {
+  const level = levelOf(tree, node);
+  return weight * growthAt(level) + (1 - weight) * growthAt(level + 1);
+}
 
 export async function loadPoints(
   context: LoadContext,
@@ -124,10 +131,8 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     for (let i = 0; i < length;) {
       if (i > 0) frame.waitForPasses();
       this.startBatch();
-      // A weight below 1 is of points that have only just taken over from their parent's.
-      const growthAt = (): number =>
-        GROWTH_A_LEVEL ** (levelOf(piece.tree, nodes[i]) + 1 - weights[i]);
-      while (i < length && this.add(frame, piece, nodes[i], growthAt())) i++;
+      while (i < length && this.add(frame, piece, nodes[i], growthOf(piece, nodes[i], weights[i])))
+        i++;
       this.drawBatch(frame, view, target);
     }
     drafter.spend(frame, view);

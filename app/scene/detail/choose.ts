@@ -22,6 +22,8 @@ const FADE = 1.1;
 const LEAST_SEEN = 0.002;
 /** Only the bulk of a node matters to a draft. */
 const REACH_SHARE = 0.2;
+const LEAST_FILLED = 0.85;
+const MOST_FILLED = 1.1;
 const MOST_TRIES = 6;
 
 export class Chooser<Of> {
@@ -41,32 +43,47 @@ export class Chooser<Of> {
   ) {}
 
   choose(budget: number): void {
-    const { objects, list } = this;
-    this.limit = 2 * budget;
-    for (let tries = 0; ;) {
-      list.clear();
-      this.isCoarse = false;
-      for (this.index = 0; this.index < objects.length; this.index++) {
-        this.object = objects[this.index];
-        if (!this.object.isHidden) this.object.offer(this);
+    // Thresholds that have been tried: one that gave too many, and one that gave too few.
+    let tooFine = 0;
+    let tooCoarse = 0;
+    for (let tries = 1; ; tries++) {
+      const filled = this.listUpTo(2 * budget) / budget;
+      const isOver = filled > MOST_FILLED;
+      if (!isOver && (filled > LEAST_FILLED || !this.isCoarse)) {
+        // A little now, so that no later frame needs a jump.
+        if (filled > 1 || this.isCoarse) this.threshold *= filled ** 0.1;
+        return;
       }
-      if (this.limit === Infinity) return;
-      const filled = list.length / budget;
-      const wantsMore = filled < 1 && this.isCoarse;
-      const isFarOut = filled > 1.1 || (wantsMore && filled < 0.85);
-      // The count goes roughly with the inverse square of the threshold.
-      if (filled > 1 || wantsMore)
-        this.threshold *= Math.max(filled, 0.05) ** (isFarOut ? 0.6 : 0.3);
-      this.threshold = clamp(this.threshold, 1e-12, 1);
+      if (isOver) tooFine = this.threshold;
+      else tooCoarse = this.threshold;
       // The roots alone may be past the budget, and they must all be drawn.
-      if (list.length > this.limit && this.threshold === 1) this.limit = Infinity;
-      else if (!isFarOut || (list.length <= this.limit && ++tries >= MOST_TRIES)) return;
+      if (tooFine >= 1) return void this.listUpTo(Infinity);
+      if (tries >= MOST_TRIES && tooCoarse) {
+        this.threshold = tooCoarse;
+        return void (isOver && this.listUpTo(Infinity));
+      }
+      // The count goes roughly with the inverse square of the threshold.
+      const guess = this.threshold * Math.max(filled, 0.05) ** 0.6;
+      this.threshold =
+        tooFine && tooCoarse ? Math.sqrt(tooFine * tooCoarse) : Math.max(guess, 1e-12);
     }
   }
 
   visit(piece: Piece<Of>, weight: number): void {
     const { tree } = piece;
     this.visitNode(piece, rootOf(tree), tree.levels.length - 2, weight, 1);
+  }
+
+  private listUpTo(limit: number): number {
+    const { objects, list } = this;
+    list.clear();
+    this.limit = limit;
+    this.isCoarse = false;
+    for (this.index = 0; this.index < objects.length; this.index++) {
+      this.object = objects[this.index];
+      if (!this.object.isHidden) this.object.offer(this);
+    }
+    return list.length;
   }
 
   private visitNode(piece: Piece<Of>, node: number, level: number, weight: number, above: number) {

@@ -131,15 +131,15 @@ function diagonalise(): void {
 export function writeMoments(rows: Float64Array, at: number, scene: SplatScene, index: number) {
   for (let k = 0; k < 6; k++) matrix[k] = rows[at + Moment.covariance + k];
   diagonalise();
+  const opacity = rows[at + Moment.mass] / areaOf(rows, at) / SHRINK;
+  // What the cap takes from the middle goes partly to the rim, or a thin wall would have gaps.
+  const size = SHRINK * Math.min(Math.max(opacity / MOST_OPACITY, 1), 3) ** 0.1;
   for (let k = 0; k < 3; k++) {
     scene.positions[3 * index + k] = rows[at + Moment.centre + k];
-    scene.scales[3 * index + k] = SHRINK * Math.sqrt(Math.max(matrix[k], 0));
+    scene.scales[3 * index + k] = size * Math.sqrt(Math.max(matrix[k], 0));
   }
   for (let k = 0; k < 4; k++) scene.rotations[4 * index + k] = turn[k];
-  scene.opacities[index] = Math.min(
-    rows[at + Moment.mass] / areaOf(rows, at) / SHRINK,
-    MOST_OPACITY,
-  );
+  scene.opacities[index] = Math.min(opacity, MOST_OPACITY);
   const values = 3 * coefficientsOf(scene.shDegree);
   for (let k = 0; k < values; k++)
     scene.harmonics[values * index + k] = rows[at + Moment.harmonics + k];
