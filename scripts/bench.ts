@@ -6,6 +6,7 @@ import { format } from 'prettier';
 import { benchConversions } from './bench/convert.ts';
 import { benchEyes } from './bench/eyes.ts';
 import { benchMaps } from './bench/maps.ts';
+import { benchSelection } from './bench/selection.ts';
 import { benchPanel } from './bench/panel.ts';
 import { benchScaling, benchViewers, benchViews } from './bench/splats.ts';
 
@@ -28,6 +29,10 @@ const SECTIONS: Record<
   convert: [lacksCorpus, () => benchConversions(inputs, VITRAIL_SPLAT_TRANSFORM)],
   panel: [process.platform === 'linux' && !DISPLAY && 'there is no display', benchPanel],
   eyes: [false, () => benchEyes(folder)],
+  selection: [
+    !process.env.VITRAIL_SHOWROOM && "VITRAIL_SHOWROOM does not name that scan's lod-meta.json",
+    () => benchSelection(process.env.VITRAIL_SHOWROOM!),
+  ],
   maps: [false, () => benchMaps(folder)],
 };
 

@@ -9,6 +9,8 @@ import { loaderFor } from '../project/loader.ts';
 import { drawReference } from '../project/reference.ts';
 import { momentsOf, travelOf, type CameraPath } from '../scene/camera-path.ts';
 import { defaultNear, depthRangeOf } from '../scene/subject.ts';
+import { IN_PLACE } from '../scene/part-view.ts';
+import { movedCamera } from '../scene/stored-camera.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from '../project/shot.ts';
 import { drawOn, tileSizeOf, withRenderer, type DrawOptions } from './picture.ts';
@@ -70,7 +72,8 @@ export function storedShot(
   stored: { camera: PerspectiveCamera; size: Size },
   size = stored.size,
 ): Shot {
-  const camera = { ...refitted(stored.camera, stored.size, size), near: headOf(shot).head.near };
+  const placed = movedCamera((shot.view.objects[0] ?? IN_PLACE).transform, stored.camera);
+  const camera = { ...refitted(placed, stored.size, size), near: headOf(shot).head.near };
   return { size, view: { ...shot.view, cameras: [camera] } };
 }
 
