@@ -5,12 +5,14 @@ import { join, resolve } from 'node:path';
 import { format } from 'prettier';
 import { benchConversions } from './bench/convert.ts';
 import { benchEyes } from './bench/eyes.ts';
+import { benchLarge } from './bench/large.ts';
 import { benchMaps } from './bench/maps.ts';
 import { benchSelection } from './bench/selection.ts';
 import { benchPanel } from './bench/panel.ts';
 import { benchScaling, benchViewers, benchViews } from './bench/splats.ts';
 
 const { VITRAIL_CORPUS = '', VITRAIL_PEERS, VITRAIL_SPLAT_TRANSFORM, DISPLAY } = process.env;
+const { VITRAIL_SHOWROOM = '', VITRAIL_CITY } = process.env;
 const folder = mkdtempSync(join(tmpdir(), 'vitrail-bench-'));
 const inputs = {
   corpus: resolve(VITRAIL_CORPUS),
@@ -18,6 +20,8 @@ const inputs = {
   folder,
 };
 const lacksCorpus = !VITRAIL_CORPUS && 'VITRAIL_CORPUS is not set';
+const lacksShowroom =
+  !VITRAIL_SHOWROOM && "VITRAIL_SHOWROOM does not name that scan's lod-meta.json";
 
 const SECTIONS: Record<
   string,
@@ -26,13 +30,11 @@ const SECTIONS: Record<
   viewers: [lacksCorpus, () => benchViewers(inputs)],
   views: [lacksCorpus, () => benchViews(inputs)],
   scaling: [lacksCorpus, () => benchScaling(inputs)],
+  large: [lacksCorpus || lacksShowroom, () => benchLarge(inputs, VITRAIL_SHOWROOM, VITRAIL_CITY)],
   convert: [lacksCorpus, () => benchConversions(inputs, VITRAIL_SPLAT_TRANSFORM)],
   panel: [process.platform === 'linux' && !DISPLAY && 'there is no display', benchPanel],
   eyes: [false, () => benchEyes(folder)],
-  selection: [
-    !process.env.VITRAIL_SHOWROOM && "VITRAIL_SHOWROOM does not name that scan's lod-meta.json",
-    () => benchSelection(process.env.VITRAIL_SHOWROOM!),
-  ],
+  selection: [lacksShowroom, () => benchSelection(VITRAIL_SHOWROOM)],
   maps: [false, () => benchMaps(folder)],
 };
 

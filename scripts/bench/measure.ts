@@ -11,6 +11,10 @@ export const vitrail = (...args: string[]): string =>
 
 export interface BenchResult extends Timings {
   readonly loadMs: number;
+  /** Only with --moving. */
+  readonly drawn?: number;
+  readonly draftSize?: string;
+  readonly firstPictureMs?: number;
   readonly peakRssMb: number;
 }
 

@@ -56,9 +56,9 @@ const poseFlags = ({ eye, target, fov }: Case): string[] => [
   '--up=0,-1,0',
   `--fov=${fov}`,
 ];
-const flagsOf = (each: Case): string[] => [...poseFlags(each), `--near=${each.near}`];
+export const flagsOf = (each: Case): string[] => [...poseFlags(each), `--near=${each.near}`];
 const times = (ratio: number): string => `${ratio.toFixed(ratio < 3 ? 2 : 1)}x`;
-const passesOf = ({ passes }: BenchResult): string =>
+export const passesOf = ({ passes }: BenchResult): string =>
   Object.entries(passes)
     .map(([name, ms]) => `${name} ${ms.toFixed(0)}`)
     .join(', ');
