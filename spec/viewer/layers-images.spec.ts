@@ -63,6 +63,7 @@ test('a kept point is measured as a slider moves, and images are examined frame 
         ),
       ).toBe(0);
       await driver.press('Swap the eyes');
+      await driver.send(...driver.at(5, 300), 'click', '--repeat', 12, '--delay', 1, 4);
       await until(() => driver.text.includes('The eyes are swapped'));
       await driver.press('Show the scene');
       await until(() => driver.text.includes('Eye distance'));

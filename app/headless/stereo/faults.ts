@@ -2,6 +2,7 @@
 import { degrees } from '../../core/geometry.ts';
 import { counted } from '../../core/text.ts';
 import { percent, rounded, type Figures, type OneEyeRegion } from './figures.ts';
+import { offsetOf } from './geometry.ts';
 import type { Measured } from './measure.ts';
 import { quantiles } from './statistics.ts';
 
@@ -43,6 +44,7 @@ const worded = (value: number, places: number, unit: string, ways: string): stri
 const LEAST_STEPS = 2;
 /** In pixels. Keystone and tilt count when they part the rows by more than this somewhere. */
 const MOST_BEND = 1;
+const MOST_DIVERGENCE = 2;
 
 export function limitFaults(figures: Figures, { tone }: Measured, limits: PairLimits): Fault[] {
   const { verticalPx, rollDegrees, scale, errors, brightness, colour, disparityPx } = figures;
@@ -124,9 +126,14 @@ export function otherFaults(
   measured: Measured,
   regions: readonly OneEyeRegion[],
 ): Fault[] {
-  const { knowsFrusta, isIdentical, grids } = measured;
+  const { knowsFrusta, isIdentical, matches, fit } = measured;
   const { keystone, tiltDegrees, tiltPixels } = bendsOf(measured);
-  const { swapped, disparityPx } = figures;
+  const { swapped } = figures;
+  // From the features, which are surer than the cells.
+  const [beyond] = quantiles(
+    matches.map((match) => offsetOf(fit.rectifiers, match)[0]),
+    0.95,
+  );
   const faults: Fault[] = [];
   const add = (kind: Fault['kind'], message: string) => faults.push({ kind, message });
   if (isIdentical) return [{ kind: 'identical', message: 'both eyes have the same picture' }];
@@ -134,10 +141,10 @@ export function otherFaults(
     ? ', or have other frusta than those given'
     : ', or converge in front of everything';
   if (swapped) add('swapped', `the eyes are swapped${measured.order.isBySign ? doubt : ''}`);
-  else if (knowsFrusta && disparityPx.min < -2 * grids.step)
+  else if (knowsFrusta && beyond > MOST_DIVERGENCE)
     add(
       'divergent',
-      `part of the scene is ${-disparityPx.min} px beyond infinity, so the eyes must diverge`,
+      `part of the scene is ${beyond.toFixed(1)} px beyond infinity, so the eyes must diverge`,
     );
   // With no frusta to go by, eyes that turn outwards are a canted headset's.
   if (knowsFrusta ? Math.abs(keystone) > MOST_BEND : !swapped && keystone < -MOST_BEND) {

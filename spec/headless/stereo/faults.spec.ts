@@ -23,6 +23,7 @@ const eyes = eyesOf(room, {});
 const [left, right] = eyes.map((eye) => drawEye(room, eye));
 const pairFor = (rig, scene = room, camera = AHEAD) =>
   eyesOf(scene, rig, camera).map((eye) => drawEye(scene, eye, camera));
+const converged = pairFor({ convergence: 3 });
 const kindsIn = ({ faults }) => faults.map(({ kind }) => kind);
 
 /** The stated precision: a quarter of a pixel, and a tenth of a degree. */
@@ -147,7 +148,7 @@ describe('misalignment', () => {
 
 test.each([
   ['parallel', () => [left, right]],
-  ['converged', () => pairFor({ convergence: 3 })],
+  ['converged', () => [...converged]],
 ])('swapped eyes: %s', async (_, pair) => {
   const report = await compareEyes(...pair().reverse());
   expect([report.swapped, kindsIn(report)]).toEqual([true, ['swapped']]);
@@ -181,6 +182,13 @@ test('an object and a shadow that only one eye has are each found once, in that 
     [x + width / 2, y + height / 2, width, height].forEach((value, k) =>
       expect(Math.abs(value - expected[k])).toBeLessThan(k < 2 ? 3 : 10),
     );
+});
+
+test('with the frusta given, eyes that converge put the wall beyond infinity', async () => {
+  const angles = [[2 / 3, 2 / 3, 0.5, 0.5].map((slope) => (Math.atan(slope) * 180) / Math.PI)];
+  expect((await compareEyes(...converged, { angles })).faults).toMatchObject([
+    { kind: 'divergent', message: expect.stringMatching(/6\.\d px beyond/) },
+  ]);
 });
 
 test('limits replace the usual ones', async () => {
