@@ -26,8 +26,6 @@ import {
 } from '../../ui/widgets.ts';
 import type { Change, LayerSettings } from './source.ts';
 
-export type { LayerSettings };
-
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
 export function comparisonWidgets(comparison: Comparison, views: number, change: Change): Widgets {

@@ -95,10 +95,11 @@ describe('a sound pair raises nothing', () => {
     const pair = pairFor({ angles, cant }, room, camera);
     const [unknown, known] = [await compareEyes(...pair), await compareEyes(...pair, given)];
     [unknown, known].forEach(expectSound);
-    // Only with the frusta is disparity counted from infinity.
+    // Only with the frusta is disparity counted from infinity. Canted eyes sort the wall's splats
+    // in opposite orders, which moves its pattern a little.
     const { left, right } = eyesOf(room, { angles }, camera)[0].slopes;
     expect(Math.abs(known.disparityPx.median - ((300 / (right - left)) * 0.15) / 6)).toBeLessThan(
-      1,
+      cant ? 1.5 : 0.5,
     );
     expect(unknown.disparityPx.min).toBeGreaterThan(50);
   });
