@@ -5,7 +5,7 @@ import { constants, setPriority } from 'node:os';
 export function yieldToFrames(): void {
   if (process.platform !== 'linux') return;
   try {
-    setPriority(constants.priority.PRIORITY_BELOW_NORMAL / 2);
+    setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {
     // It is lower than that already.
   }

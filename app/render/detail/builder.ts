@@ -2,7 +2,7 @@
 // they never change, and a copy would double the memory.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Scope } from '../../core/scope.ts';
+import type { LoadContext } from '../../gpu/drawable.ts';
 import { addressOf } from '../../native/ffi.ts';
 import type { Merged, Tree } from '../../scene/detail/tree.ts';
 import type { SplatScene } from '../../scene/splats.ts';
@@ -25,9 +25,6 @@ interface Building {
   users: number;
 }
 
-/** By scene, so that loading it again, as an edit or another tab may, builds nothing. */
-const built = new WeakMap<object, Building>();
-
 function start(arrays: Record<string, ArrayBufferView>, splats: BuildOrder['splats']): Building {
   const lent = Object.entries(arrays).map(([name, { buffer, byteOffset, byteLength: bytes }]) => [
     name,
@@ -44,7 +41,13 @@ function start(arrays: Record<string, ArrayBufferView>, splats: BuildOrder['spla
   return { worker, result: Promise.race([answer, ended]), arrays, users: 0 };
 }
 
-async function build(scope: Scope, scene: object, ...order: Parameters<typeof start>) {
+async function build(
+  { gpu, scope }: LoadContext,
+  scene: object,
+  ...order: Parameters<typeof start>
+) {
+  // By scene, so that loading it again, as an edit or another tab may, builds nothing.
+  const built = gpu.cached('levels of detail', () => new WeakMap<object, Building>());
   const building = built.get(scene) ?? start(...order);
   built.set(scene, building);
   let isDone = false;
@@ -59,13 +62,13 @@ async function build(scope: Scope, scene: object, ...order: Parameters<typeof st
   return result;
 }
 
-/** These give nothing if `scope` closes first. */
-export function mergeOnThread(scope: Scope, scene: SplatScene, tree: Tree) {
+/** These give nothing if the scene is closed first. */
+export function mergeOnThread(context: LoadContext, scene: SplatScene, tree: Tree) {
   const { positions, scales, rotations, opacities, harmonics, shDegree } = scene;
   const { order, bounds, count, levels } = tree;
   const arrays = { positions, scales, rotations, opacities, harmonics, bounds, order: order! };
-  return build(scope, scene, arrays, { shDegree, count, levels }) as Promise<Merged | undefined>;
+  return build(context, scene, arrays, { shDegree, count, levels }) as Promise<Merged | undefined>;
 }
 
-export const orderOnThread = (scope: Scope, scene: { positions: Float32Array }) =>
-  build(scope, scene, { positions: scene.positions }, undefined) as Promise<Tree | undefined>;
+export const orderOnThread = (context: LoadContext, scene: { positions: Float32Array }) =>
+  build(context, scene, { positions: scene.positions }, undefined) as Promise<Tree | undefined>;

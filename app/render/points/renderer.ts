@@ -200,7 +200,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
 
   private async order(): Promise<void> {
     const { scene } = this.inFileOrder;
-    const tree = this.drafter && (await orderOnThread(this.context.scope, scene));
+    const tree = this.drafter && (await orderOnThread(this.context, scene));
     if (tree) this.forDrafts = new Piece(scene, tree);
   }
 }

@@ -22,12 +22,11 @@ export interface Room {
 const FOR_EXACT = 7 / 6;
 const FOR_DRAFTS = 2 / 3;
 
-/** An asset never changes, so loading it again need not order it again. */
-const spatialTrees = new WeakMap<SplatScene, Tree>();
-
 export async function loadModel(context: LoadContext, scene: SplatScene, room: Room) {
   if (scene.count <= room.mostPlain && !scene.stream)
     return new SplatModel(context, scene, await buildTree(scene, false, context.job), room);
+  // An edit or another tab may load the same asset again.
+  const spatialTrees = context.gpu.cached('spatial trees', () => new WeakMap<SplatScene, Tree>());
   const tree = spatialTrees.get(scene) ?? (await buildTree(scene, true, context.job));
   spatialTrees.set(scene, tree);
   return new SplatModel(context, scene, tree, room);
@@ -67,7 +66,7 @@ export class SplatModel {
   private async merge(): Promise<void> {
     const { piece, scene, pool, context } = this;
     if (!piece.tree.order) return;
-    piece.merged = await mergeOnThread(context.scope, scene, piece.tree);
+    piece.merged = await mergeOnThread(context, scene, piece.tree);
     pool.forget(piece, piece.tree.levels[1]);
   }
 }
