@@ -15,6 +15,7 @@ import { pointChecks } from './corpus/points.ts';
 import { mapChecks } from './corpus/reported-maps.ts';
 import { meshChecks } from './corpus/reported-meshes.ts';
 import { splatChecks } from './corpus/splats.ts';
+import { upChecks } from './corpus/up.ts';
 
 interface Case {
   name: string;
@@ -68,6 +69,7 @@ const reportedChecks = [mapChecks, meshChecks, pointChecks, splatChecks].flatMap
 const queue = [
   ...pictureChecks,
   ...(wanted.length === 0 || wanted.includes('floaters') ? floaterChecks(corpus) : []),
+  ...(wanted.length === 0 || wanted.includes('up') ? upChecks(corpus) : []),
   ...(wanted.length === 0 || wanted.includes('reported') ? reportedChecks : []),
 ];
 const total = queue.length;
