@@ -69,6 +69,13 @@ test('clean: every shape selects, and what is selected is deleted, hidden or spl
     expect(selected()).toEqual(where((at) => inSquare(at) && at[1] === 0));
     expect(driver.text).toContain('81 selected');
     expect(await agreement(driver)).toBeGreaterThan(50);
+    const cwd = process.cwd();
+    process.chdir(folder);
+    await driver.keys('p');
+    await until(() => driver.text.includes('Saved')).finally(() => process.chdir(cwd));
+    const { size, view } = driver.document.shotAt(driver.workspace.viewport);
+    const untinted = drawReference(driver.document.scene, size, { ...view, objects: [] });
+    expect(psnr(await readImage(join(folder, 'vitrail-scan.png')), untinted)).toBeGreaterThan(50);
     await driver.press('Depth: All the way through');
     await driver.drag(on(-0.225, -0.225), on(0.225, 0.225));
     expect(selected()).toEqual(where(inSquare));

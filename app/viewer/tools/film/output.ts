@@ -10,7 +10,15 @@ import { writePng } from '../../../formats/png.ts';
 import { film, FILM_FPS } from '../../../headless/film.ts';
 import { drawPicture } from '../../../headless/picture.ts';
 import { pathSeries, turntableSeries } from '../../../headless/series.ts';
-import { buttons, gap, hint, numbers, segments, type Widgets } from '../../../ui/widgets.ts';
+import {
+  buttons,
+  gap,
+  hint,
+  numbers,
+  segments,
+  toggle,
+  type Widgets,
+} from '../../../ui/widgets.ts';
 import type { Document } from '../../document.ts';
 import type { Workspace } from '../../workspace.ts';
 import { Destination } from '../destination.ts';
@@ -32,6 +40,7 @@ export class Output {
   private container: keyof typeof ENDINGS = 'MP4';
   private fps = FILM_FPS;
   private turnSeconds = 8;
+  private plays = true;
   private readonly destination: Destination;
 
   constructor(
@@ -77,6 +86,8 @@ export class Output {
           onChange: (to) => (this.fps = to),
         }),
         segments('Format', ['MP4', 'WebM'] as const, this.container, (to) => (this.container = to)),
+        this.document.timeline.duration > 0 &&
+          toggle("Play the scene's own animation", this.plays, (plays) => (this.plays = plays)),
       ],
       destination.widgets(),
       gap(4),
@@ -107,6 +118,7 @@ export class Output {
     const shot = document.shotAt(this.size);
     shot.view.objects = project.objects;
     const frames = this.framesIn(this.turnSeconds);
+    const playRate = this.plays && document.timeline.duration > 0 ? fps : undefined;
     const draw = async (job: Job): Promise<string[]> => {
       const options = { ...workspace.drawOptions, job };
       await refuseToReplace(path, opened.inputs);
@@ -118,7 +130,7 @@ export class Output {
       }
       const series =
         subject === 'Path' ? pathSeries(shot, project.path!, fps) : turntableSeries(shot, frames);
-      return film(opened, series, path, { ...options, ...moment }, fps);
+      return film(opened, series, path, { ...options, ...moment, playRate }, fps);
     };
     workspace.saving.start(`Rendering ${path}`, async (job) => {
       try {
