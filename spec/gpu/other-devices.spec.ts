@@ -1,20 +1,15 @@
 // What real GPUs do and lavapipe does not, brought about through the trace hook.
 import { readdirSync, readFileSync } from 'node:fs';
-import { openScene } from '../../app/formats/open.ts';
 import { tryDevice } from '../../app/headless/device-report.ts';
-import { withLoaded } from '../../app/headless/session.ts';
 import { traceCalls, VK, VulkanError } from '../../app/native/vulkan.ts';
-import { loaderFor } from '../../app/project/loader.ts';
 import { drawReference } from '../../app/project/reference.ts';
 import { composeShot } from '../../app/project/shot.ts';
-import { eyesFor } from '../../app/scene/eyes.ts';
 import { cloudOf } from '../reference/support.ts';
-import { draw, expectNear, maxDifference, pixelAt, psnr } from '../support/draw.ts';
+import { draw, expectNear, pixelAt, psnr } from '../support/draw.ts';
+import { drawWithin } from '../support/watchdog.ts';
 import { randomSplats, splatsOf } from '../support/splats.ts';
 import { vitrail } from '../support/vitrail.ts';
 
-const map = (await openScene('demo:tiles')).scene;
-const mesh = (await openScene('demo:mesh')).scene;
 const size = { width: 96, height: 64 };
 const ON_A_GPU = { splatPath: 'blend', sortOn: 'device' };
 const HALVES = { choices: { targetFormat: VK.FORMAT_R16G16B16A16_SFLOAT } };
@@ -108,67 +103,6 @@ describe.each([ON_A_GPU, { splatPath: 'tiles' }])('on half floats, by %j', (path
   ])('an overdraw of %i is counted exactly', async (count, colour) => {
     const picture = await draw(splatsOf(veils(count, 0.5, 0)), { ...ahead, mode: 'overdraw' });
     expectNear(pixelAt(picture, 48, 32), [...colour.map((value) => 255 * value), 255]);
-  });
-});
-
-/** Two eyes of a scene on a device that allows this much work a submission, and the calls made. */
-async function drawWithin(workASubmit, scene, options, frames = 1) {
-  const { view } = composeShot(scene, { size });
-  const cameras = eyesFor(view.cameras[0], size, { views: 2, ipd: 0.2 });
-  const loader = (context) => {
-    Object.assign(context.gpu.facts, { workASubmit });
-    return loaderFor(scene, options)(context);
-  };
-  const calls = [];
-  const record = (call, proceed) => (calls.push(call), proceed());
-  const pictures = await hooked(record, () =>
-    withLoaded(loader, { size, layers: 2 }, { ...options, validate: true }, (renderer) => {
-      for (let frame = 0; frame < frames; frame++) renderer.render({ ...view, cameras });
-      return renderer.capture();
-    }),
-  );
-  const named = (name) => calls.filter((call) => call.name === name).map(({ args }) => args);
-  return { pictures, named, calls };
-}
-
-describe('under a watchdog', () => {
-  const splats = randomSplats(3000);
-
-  test.each([
-    ['splats by blending', splats, ON_A_GPU],
-    ['splats on half floats', splats, { ...ON_A_GPU, ...HALVES }],
-    ['splats sorted on the host', splats, { splatPath: 'blend', sortOn: 'host' }],
-    ['splats by tiles', splats, { splatPath: 'tiles' }],
-    ['points', cloudOf(splats.positions), {}],
-    ['a map', map, {}],
-    ['a mesh', mesh, {}],
-  ])('a heavy frame of %s is many submissions, and the same picture', async (_, scene, options) => {
-    const whole = await drawWithin(Infinity, scene, options);
-    const split = await drawWithin(scene === map ? 3000 : 30_000, scene, options, 3);
-    const [few, many] = [whole, split].map(({ named }) => named('vkQueueSubmit2').length);
-    expect(many).toBeGreaterThan(few + 8);
-    for (const eye of [0, 1])
-      expect(maxDifference(split.pictures[eye], whole.pictures[eye])).toBeLessThan(2);
-  });
-
-  test('each slice covers no more pixels than are allowed', async () => {
-    const walls = Array.from({ length: 256 }, (_, i) => ({
-      at: [0, 0, i / 99],
-      scale: [99, 99, 99],
-    }));
-    const runOfWalls = 32 * 2 * (size.width * size.height + 16);
-    const { calls } = await drawWithin(2 * runOfWalls, splatsOf(walls), ON_A_GPU);
-    const order = calls.map(({ name }) => ({ vkCmdDrawIndexed: 'd', vkQueueSubmit2: 's' })[name]);
-    expect(order.join('')).toMatch(/^s+(ds){4}s*$/);
-  });
-
-  test('a frame that cannot be heavy is not waited for', async () => {
-    const names = (await drawWithin(2 ** 29, splats, ON_A_GPU)).calls.map(({ name }) => name);
-    const [first, last] = ['vkCmdDispatch', 'vkCmdDrawIndexedIndirect'].map((name) =>
-      names.indexOf(name),
-    );
-    expect(last).toBeGreaterThan(first);
-    expect(names.slice(first, last)).not.toContain('vkQueueSubmit2');
   });
 });
 

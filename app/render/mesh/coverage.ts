@@ -2,12 +2,12 @@
 // which on a CPU is much of what they cost.
 import { vec3 } from 'gl-matrix';
 import { asKind, type PerspectiveCamera } from '../../core/camera.ts';
-import { clamp, vector, type Box, type Size, type Vec3 } from '../../core/geometry.ts';
+import { clamp, vector, type Size, type Vec3 } from '../../core/geometry.ts';
 import type { View } from '../../core/view.ts';
 import { POINT_PIXELS } from '../../scene/mesh-passes.ts';
-import type { Matrix, MeshPose } from '../../scene/mesh-pose.ts';
-import type { Geometry, MeshScene } from '../../scene/mesh.ts';
-import { boundsOf } from '../../scene/positions.ts';
+import type { MeshPose } from '../../scene/mesh-pose.ts';
+import type { MeshScene } from '../../scene/mesh.ts';
+import { empty, type PartBoxes } from './boxes.ts';
 
 /** From 0 to 1 across and down the picture, over all of its layers. */
 export class Coverage {
@@ -44,63 +44,14 @@ export class Coverage {
   }
 }
 
-/** Its bounds, those of what each joint moves, and the farthest that each morph target moves it. */
-function extentOf({ positions, joints, weights, morphTargets = [] }: Geometry) {
-  const byJoint = new Map<number, Box>();
-  joints?.forEach((joint, at) => {
-    if (!weights?.[at]) return;
-    const first = 3 * (at >> 2);
-    const box = byJoint.get(joint) ?? boundsOf(positions.subarray(first, first + 3));
-    for (let k = 0; k < 3; k++) {
-      box.min[k] = Math.min(box.min[k], positions[first + k]);
-      box.max[k] = Math.max(box.max[k], positions[first + k]);
-    }
-    byJoint.set(joint, box);
-  });
-  return {
-    whole: boundsOf(positions),
-    joints: Array.from(byJoint, ([joint, box]) => ({ joint, box })),
-    reaches: morphTargets.map(
-      (target) => target.positions?.reduce((most, each) => Math.max(most, Math.abs(each)), 0) ?? 0,
-    ),
-  };
-}
-
-/** Grows `total` to hold a box that is widened by `slack` and then moved. */
-function include(total: Box, { min, max }: Box, slack: number, matrix: Matrix): void {
-  for (let row = 0; row < 3; row++) {
-    let low = matrix[12 + row];
-    let high = low;
-    for (let k = 0; k < 3; k++) {
-      const a = matrix[4 * k + row] * (min[k] - slack);
-      const b = matrix[4 * k + row] * (max[k] + slack);
-      low += Math.min(a, b);
-      high += Math.max(a, b);
-    }
-    total.min[row] = Math.min(total.min[row], low);
-    total.max[row] = Math.max(total.max[row], high);
-  }
-}
-
 /** Gives a function that adds a pose of this scene. Its variants all have the same shape. */
-export function coverageOf({ parts, origin }: MeshScene) {
-  const geometries = new Set(parts.map(({ geometry }) => geometry));
-  const extents = new Map(Array.from(geometries, (each) => [each, extentOf(each)]));
+export function coverageOf({ parts, origin }: MeshScene, boxes: PartBoxes) {
   const total = { min: vector(), max: vector() };
   const point = vector();
 
   return (pose: MeshPose, { cameras }: View, coverage: Coverage): void => {
-    total.min.fill(Infinity);
-    total.max.fill(-Infinity);
-    for (const { geometry, node, skin } of parts) {
-      const { whole, joints, reaches } = extents.get(geometry)!;
-      const { matrix, morphWeights } = pose.nodes[node];
-      let slack = 0;
-      for (let i = 0; i < reaches.length; i++) slack += reaches[i] * Math.abs(morphWeights[i] ?? 0);
-      // A skinned vertex lies between the places that its joints would each take it to.
-      if (skin === undefined) include(total, whole, slack, matrix);
-      else for (const { joint, box } of joints) include(total, box, slack, pose.skins[skin][joint]);
-    }
+    empty(total);
+    for (const part of parts) boxes.include(total, part, pose);
     for (const each of cameras) {
       const camera = asKind('perspective', each);
       for (let corner = 0; corner < 8; corner++) {

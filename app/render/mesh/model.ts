@@ -23,20 +23,19 @@ import { isMirrored, poseAt, restPose } from '../../scene/mesh-pose.ts';
 import { allParts, type Clip, type MeshScene, type Part } from '../../scene/mesh.ts';
 import { partViewer, type Part as FilePart } from '../../scene/part-view.ts';
 import { createCameraUniforms, writeCameras } from '../cameras.ts';
+import { PartBoxes } from './boxes.ts';
 import { coverageOf, type Coverage } from './coverage.ts';
 import { uploadGeometry } from './geometry.ts';
 import { pipelineFor, type Canvas } from './pipelines.ts';
 import { createMaterialBlocks, ShaderInputs } from './shader-inputs.ts';
 import { uploadTextures } from './textures.ts';
+import { PartCutter } from './work.ts';
 
 const CULL_MODES = {
   front: VK.CULL_MODE_BACK_BIT,
   back: VK.CULL_MODE_FRONT_BIT,
   both: VK.CULL_MODE_NONE,
 };
-
-/** With its share of a small triangle, in blended pixels. */
-const WORK_AN_INDEX = 8;
 
 /** A picture of depths shows glass as the surface that it is. */
 const withoutGlass = (part: Part): Part => ({
@@ -95,7 +94,9 @@ export async function loadModel(context: LoadContext, file: FilePart<MeshScene>)
   type Plan = ReturnType<typeof planFor>;
   const plans = new Map<Canvas, Plan>();
   const viewOfPart = partViewer(file.index);
-  const addCoverage = coverageOf(scene);
+  const boxes = new PartBoxes();
+  const addCoverage = coverageOf(scene, boxes);
+  const cutter = new PartCutter(context, everyPart, boxes);
   let clip: Clip = scene;
   let pose = restPose(scene);
   let shown: Plan | undefined;
@@ -129,16 +130,13 @@ export async function loadModel(context: LoadContext, file: FilePart<MeshScene>)
     pipeline.push(frame, constants);
   }
 
-  // Whole triangles and whole lines. Only a huge part on a GPU needs more than one draw.
-  const workAnIndex = WORK_AN_INDEX * context.layers;
-  const mostIndices = 6 * Math.ceil(gpu.facts.workASubmit / workAnIndex / 6);
-
+  /** Only a heavy part on a GPU needs more than one draw. */
   function drawPart(frame: Frame, rendering: Rendering, draw: Draw, which: 'solid' | 'seeThrough') {
     const { indexCount, firstIndex, firstVertex } = draw;
     for (const state of draw[which]) {
-      for (let done = 0; done < indexCount; done += mostIndices) {
-        const count = Math.min(mostIndices, indexCount - done);
-        if (frame.spend(workAnIndex * count, rendering)) bindBuffers(frame);
+      for (let done = 0, count; done < indexCount; done += count) {
+        count = cutter.take(draw.part, pose, done, indexCount);
+        if (frame.spend(cutter.work, rendering)) bindBuffers(frame);
         bindPart(frame, draw, state);
         vkCmdDrawIndexed(frame.commands, count, instances, firstIndex + done, firstVertex, 0);
       }
@@ -160,6 +158,7 @@ export async function loadModel(context: LoadContext, file: FilePart<MeshScene>)
       order = shown.sort(pose, asKind('perspective', view.cameras[0]).forward);
       instances = instancesFor(gpu, target.layers);
       addCoverage(pose, view, coverage);
+      cutter.aim(view, scene.origin, target.size);
     },
     drawSolid(frame, rendering) {
       if (!shown) return;

@@ -1,10 +1,11 @@
 // Splits the blend path's one draw, where it could outlast a watchdog. How many pixels the quads
-// cover is known only on the device, so it adds them up, and the host waits to read that.
+// cover is known only on the device, so it adds them up, and the host waits to read that. An earlier
+// frame is no guide: one jump of the camera can make every splat as large as the picture.
 import { either, memoryBarrier, Uses } from '../../gpu/barriers.ts';
 import { createMappedBuffer } from '../../gpu/buffer.ts';
 import { DescriptorSet, layoutOf, type Resources } from '../../gpu/descriptors.ts';
 import type { LoadContext } from '../../gpu/drawable.ts';
-import { FRAMES_IN_FLIGHT, type Frame } from '../../gpu/frame.ts';
+import type { Frame } from '../../gpu/frame.ts';
 import * as FILL from '../../gpu/generated/splats/fill.comp.ts';
 import { computePipeline, dispatch } from '../../gpu/pipeline.ts';
 import type { Target } from '../../gpu/target.ts';
@@ -13,8 +14,6 @@ import { VK, vkCmdPipelineBarrier2 } from '../../native/vulkan.ts';
 const QUADS_A_RUN = 32;
 /** Its four vertices and two triangles, in blended pixels. */
 const WORK_A_QUAD = 16;
-/** A frame would have to take forty times as long as one of these to reach two seconds. */
-const QUICK_MS = 50;
 
 const AFTER_THE_SORT = memoryBarrier(Uses.compute, Uses.compute);
 const TO_HOST = memoryBarrier(Uses.compute, either(Uses.hostRead, Uses.vertexRead));
@@ -24,8 +23,7 @@ export class DrawSplitter {
   private readonly set: DescriptorSet;
   private readonly pixels: Float32Array;
   private readonly constants = new FILL.Runs();
-  private readonly starts = new Float64Array(FRAMES_IN_FLIGHT);
-  private target?: Target;
+  private frame!: Frame;
   private quads = 0;
 
   constructor(
@@ -48,9 +46,12 @@ export class DrawSplitter {
     const { constants, context } = this;
     const pixelsAView = target.size.width * target.size.height;
     const worst = quads * target.layers * (pixelsAView + WORK_A_QUAD);
-    if (this.followsQuickFrame(frame, target) || worst <= context.gpu.facts.workASubmit)
+    if (worst <= context.gpu.facts.workASubmit) {
+      frame.spend(worst);
       return false;
+    }
 
+    this.frame = frame;
     this.quads = quads;
     const runs = Math.ceil(quads / QUADS_A_RUN);
     constants.runs = runs;
@@ -66,25 +67,18 @@ export class DrawSplitter {
     return true;
   }
 
-  /** After `measure`: where the part that starts at this quad ends. */
+  /** After `measure`, with no pass pending: charges for the part that starts at this quad. */
   endOfPart(first: number): number {
     const { pixels, quads, context } = this;
     const forVertices = QUADS_A_RUN * context.layers * WORK_A_QUAD;
     let end = first;
-    for (let work = 0; end < quads; end += QUADS_A_RUN) {
-      work += pixels[end / QUADS_A_RUN] + forVertices;
-      if (work > context.gpu.facts.workASubmit && end > first) break;
+    let work = 0;
+    for (; end < quads; end += QUADS_A_RUN) {
+      const more = pixels[end / QUADS_A_RUN] + forVertices;
+      if (work + more > context.gpu.facts.workASubmit && end > first) break;
+      work += more;
     }
+    this.frame.spend(work);
     return Math.min(end, quads);
-  }
-
-  /** The last frame in this slot has ended, so it took no longer than the time since it began. */
-  private followsQuickFrame({ slot, mustRepeat }: Frame, target: Target): boolean {
-    const { starts } = this;
-    if (target !== this.target) starts.fill(-Infinity);
-    this.target = target;
-    const before = starts[slot];
-    starts[slot] = performance.now();
-    return !mustRepeat && starts[slot] - before < QUICK_MS;
   }
 }
