@@ -89,10 +89,9 @@ export class ExactPlan {
     if (heap.length + this.reachedCount === 0) this.enterNextArea();
     while (heap.length > 0 && this.hasRoom()) {
       const entry = heap.least;
-      const { regions } = this.objects[found.objects[entry]];
       const isShown = !cover || this.isShown(entry, cover);
       const isRegion = isShown && !found.pieces[entry];
-      const piece = isRegion ? regions!.read(found.nodes[entry], deadline) : found.pieces[entry];
+      const piece = isRegion ? this.read(entry, cover, deadline) : found.pieces[entry];
       if (isRegion && !piece) return false;
       heap.pop();
       if (isShown) this.open(entry, piece!);
@@ -167,6 +166,17 @@ export class ExactPlan {
     );
     this.found.arePlain[entry] = sight.shareOpen > PLAIN_SHARE;
     return isSeen;
+  }
+
+  private read(entry: number, cover: Cover | undefined, deadline: number) {
+    const { objects, nodes } = this.found;
+    const { sight, regions } = this.objects[objects[entry]];
+    const isToCome = (): boolean => (this.sign > 0 ? sight.near : -sight.far) >= this.heap.leastKey;
+    regions!.want(
+      nodes[entry],
+      (other) => sight.sees(regions!.bounds, other, this.area, cover) && isToCome(),
+    );
+    return regions!.read(nodes[entry], deadline);
   }
 
   private open(entry: number, piece: Piece<SplatScene>): void {

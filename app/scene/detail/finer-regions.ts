@@ -36,8 +36,7 @@ export class FinerRegions {
   /** A new array after each change. The last byte serves all finer levels. */
   states: Uint8Array;
   /** How many splats of finer levels are in memory, or on their way. */
-  held = 0;
-
+  private held = 0;
   private readonly room: number;
   private readonly shown = new Map<number, Shown>();
   /** By region: the finest level that has been asked for, and how badly the next is wanted. */

@@ -11,13 +11,14 @@ export class WholeRegions {
   readonly count: number;
   /** As a tree's. They tighten once a region has been read. */
   readonly bounds: Float32Array;
-  /** How many splats are in memory. */
-  held = 0;
 
+  /** How many splats are in memory. */
+  private held = 0;
   private readonly room: number;
   /** Least recently used first. */
   private readonly pieces = new Map<number, Piece<SplatScene>>();
   private readonly asked = new Set<number>();
+  private wanted = -1;
 
   constructor(
     private readonly stream: Stream,
@@ -30,15 +31,29 @@ export class WholeRegions {
     this.bounds = boundsOfRegions(stream);
   }
 
-  /** Of the room for regions that one slice needs together. */
+  /** Of the room for regions that one slice needs together. The rest is for those read early. */
   shareOfRoom(region: number): number {
-    return (this.stream.regions[region].runs[0]?.count ?? 0) / this.room;
+    return (this.stream.regions[region].runs[0]?.count ?? 0) / (this.room / 2);
   }
 
-  /** Undefined if it has not come by `deadline`. */
+  /** A chunk is unpacked whole, so those of its other regions that `mayShow` are read with it. */
+  want(region: number, mayShow: (other: number) => boolean): void {
+    const { regions } = this.stream;
+    const lacks = (each: number): boolean => !this.pieces.has(each) && !this.asked.has(each);
+    this.wanted = region;
+    if (!lacks(region)) return;
+    this.ask(region);
+    const file = regions[region].runs[0]?.file;
+    let share = 0;
+    regions.forEach(({ runs: [run] }, other) => {
+      if (!(run && run.file === file && lacks(other) && mayShow(other))) return;
+      if ((share += this.shareOfRoom(other)) < 1 / 2) this.ask(other);
+    });
+  }
+
+  /** After `want`. Undefined if it has not come by `deadline`. */
   read(region: number, deadline: number): Piece<SplatScene> | undefined {
     const { pieces, asked, reader } = this;
-    if (!pieces.has(region) && !asked.has(region)) this.ask(region);
     while (asked.has(region)) {
       reader.collect(deadline);
       if (performance.now() >= deadline) break;
@@ -58,6 +73,7 @@ export class WholeRegions {
       this.held += splats.count;
       for (const [oldest, { scene }] of pieces) {
         if (this.held <= this.room) break;
+        if (oldest === this.wanted) continue;
         pieces.delete(oldest);
         this.held -= scene.count;
       }
