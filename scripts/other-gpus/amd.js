@@ -5,22 +5,26 @@ import { buildAlone } from './lone-shaders.js';
 import { pipelinesOnly } from './null-device.js';
 import { drawEverything } from './scenes.js';
 import { SHADER_PATHS } from './spirv-cross.js';
+import { buildOtherPositions, SWITCH_COUNT } from './switches.js';
 
 const code = new Map(
   SHADER_PATHS.map((path) => [path, readFileSync(inProject(`dist/shaders/${path}.spv`))]),
 );
 
-/** Notes each pipeline that the driver has built, and its shaders. */
+/** Notes each pipeline that the driver has built, its shaders and their switches. */
 function noteIn(built) {
   const modules = new Map();
   return ({ name, args }, proceed) => {
     const output = proceed();
     if (name === 'vkCreateShaderModule') modules.set(output, args.pCreateInfo.pCode);
-    for (const { stage, pStages = [stage] } of /Pipelines$/.test(name) ? args.pCreateInfos : []) {
+    for (const info of /Pipelines$/.test(name) ? args.pCreateInfos : []) {
       built.pipelines++;
-      for (const [path, bytes] of code)
-        if (pStages.some(({ module }) => bytes.equals(modules.get(module))))
+      for (const stage of info.pStages ?? [info.stage])
+        for (const [path, bytes] of code) {
+          if (!bytes.equals(modules.get(stage.module))) continue;
           built.shaders.add(path);
+          buildOtherPositions({ name, args }, info, stage, path, built.positions);
+        }
     }
     return output;
   };
@@ -33,7 +37,7 @@ export async function buildPipelinesFor(family, manifests) {
     RADV_FORCE_FAMILY: family,
     MESA_SHADER_CACHE_DISABLE: 'true',
   });
-  const built = { pipelines: 0, shaders: new Set() };
+  const built = { pipelines: 0, shaders: new Set(), positions: new Set() };
   const unbuilt = () => SHADER_PATHS.filter((path) => !built.shaders.has(path));
   const stops = [pipelinesOnly(), noteIn(built)].map(traceCalls);
   try {
@@ -41,7 +45,8 @@ export async function buildPipelinesFor(family, manifests) {
     const alone = unbuilt();
     await buildAlone(alone);
     if (unbuilt().length > 0) throw new Error(`no pipeline was built of ${unbuilt().join(', ')}`);
-    return `${built.pipelines} pipelines were built. Outside any scene: ${alone.join(', ') || 'none'}`;
+    if (built.positions.size < 2 * SWITCH_COUNT) throw new Error('a switch was built only one way');
+    return `${built.pipelines} pipelines were built, with ${SWITCH_COUNT} switches both ways. Outside any scene: ${alone.join(', ') || 'none'}`;
   } finally {
     stops.forEach((stop) => stop());
   }

@@ -18,9 +18,10 @@ function spirvCross(path, ...flags) {
 export const toMetal = (path) =>
   spirvCross(path, '--msl', '--msl-version', '30000', '--msl-multiview');
 
-/** Its `inputs` and `outputs`, each with a `location` and a GLSL `type`. */
+/** Its `inputs` and `outputs`, each with a `location` and a GLSL `type`, and its constants. */
 export const interfaceOf = (path) => ({
   inputs: [],
   outputs: [],
+  specialization_constants: [],
   ...JSON.parse(spirvCross(path, '--reflect')),
 });
