@@ -14,13 +14,13 @@ const forProgram = (word: string): string =>
   `"${word.replace(/\\+(?="|$)/g, '$&$&').replaceAll('"', '""')}"`;
 
 /**
- * cmd.exe expands %NAME% even between quotes, and a caret is an escape only outside them. Nothing
- * carries a line break, and what followed one would run as a command.
+ * cmd.exe expands %NAME% even between quotes, but leaves %"NAME"% alone, since no name starts with
+ * a quote. Nothing carries a line break, and what followed one would run as a command.
  */
 const forCmd = (word: string): string =>
   word
     .replace(/\p{Cc}/gu, ' ')
-    .replace(/%|[^%]+|^$/g, (part) => (part === '%' ? '^%' : forProgram(part)));
+    .replace(/%|[^%]+|^$/g, (part) => (part === '%' ? part : forProgram(part)));
 
 /** Double quotes where they are enough, as cmd.exe reads those too. Curly quotes are quotes here. */
 const forPowerShell = (word: string): string =>

@@ -22,7 +22,8 @@ test.each([
   ['-1,0.5,2', '"-1,0.5,2"', '"-1,0.5,2"', '"-1,0.5,2"'],
   ['#202020', '"#202020"', '"#202020"', '"#202020"'],
   ["Ann's R&D.ply", `"Ann's R&D.ply"`, `"Ann's R&D.ply"`, `"Ann's R&D.ply"`],
-  ['%PATH%', '^%"PATH"^%', '"%PATH%"', '"%PATH%"'],
+  ['%PATH%', '%"PATH"%', '"%PATH%"', '"%PATH%"'],
+  ['50% of %OS%', '"50"%" of "%"OS"%', '"50% of %OS%"', '"50% of %OS%"'],
   ["$(calc)'’", `"$(calc)'’"`, "'$(calc)''’’'", "'$(calc)''’’'"],
   ['my frames\\', '"my frames\\\\"', `'"my frames\\\\"'`, '"my frames\\"'],
   ['a" & calc', '"a"" & calc"', `'"a"" & calc"'`, `'a" & calc'`],
@@ -37,7 +38,7 @@ test.each([
 test('cmd.exe sees nothing outside quotes that it would act on', () => {
   for (const word of words) {
     const line = commandLine([word], 'cmd');
-    expect(line.replace(/"[^"%\n]*"|\^%/g, '')).toMatch(/^[\w\\-]*$/);
+    expect(line.replace(/"[^"%\n]*"|%(?=["%]|$)/g, '')).toMatch(/^[\w\\-]*$/);
   }
 });
 
