@@ -33,7 +33,7 @@ export interface PointStyle {
 /** A disc of this radius covers a pixel's centre wherever it lies, so no point vanishes. */
 const LEAST_PIXEL_RADIUS = 0.75;
 /** Keeps a point that passes close by from filling the picture. */
-const MOST_PIXEL_RADIUS = 64;
+export const MOST_PIXEL_RADIUS = 64;
 /** How much darker than its middle a large point's edge is. */
 const EDGE_DARKENING = 0.45;
 

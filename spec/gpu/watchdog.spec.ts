@@ -70,6 +70,39 @@ describe('splats', () => {
   });
 });
 
+describe('a clump of points whose discs each cover the picture', () => {
+  const CLUMP = 1024;
+  const spread = randomSplats(4 * CLUMP).positions.map((value, i) =>
+    i % 3 === 2 ? 900 : 900 * value,
+  );
+  const cloud = (isInClump) =>
+    cloudOf(spread.map((value, i) => (isInClump(Math.floor(i / 3)) ? 0 : value)));
+  const budget = 3e6;
+  const isScatter = ({ name, args }) => name === 'vkCmdDispatch' && args.groupCountY === 1;
+  const clusters = (call) => isScatter(call) && call.args.groupCountX;
+
+  test.each([
+    ['exactly', {}, {}],
+    ['as a draft', { sliceSize: 4000 }, { draftMs: 1000 }],
+  ])('is drawn %s a cluster at a time', async (_, options, draft) => {
+    const scene = cloud((i) => i < CLUMP);
+    const shot = from(-0.5, { pointSize: 8, fov: 1, ...draft });
+    const { sumsOf } = await drawWithin(budget, scene, options, [shot]);
+    // The clump's are eight, in two rounds of two eyes, and a disc's square is 129 pixels wide.
+    expect(sumsOf(clusters).filter(Boolean).length).toBeGreaterThanOrEqual(8 * 4);
+  });
+
+  test('is found among the others in any order, and costs nothing from afar', async () => {
+    const scene = cloud((i) => i % 4 === 0);
+    const most = async (shot) =>
+      Math.max(...(await drawWithin(budget, scene, {}, [shot])).sumsOf(clusters));
+    expect((await most(CLOSE)) * 32 * 129 ** 2).toBeLessThanOrEqual(budget);
+    expect(await most(FAR)).toBe(4 * 32);
+    // Beside the eye, they are as near but out of view.
+    expect(await most(from(-0.5, { eye: [50, 0, -0.5], target: [50, 0, 1] }))).toBe(4 * 32);
+  });
+});
+
 describe('a mesh', () => {
   const SHEETS = 600;
   const budget = 200 * PIXELS;

@@ -1,6 +1,5 @@
 // Builds a scene's levels of detail on a thread. That reads the scene's arrays by their addresses:
 // they never change, and a copy would double the memory.
-import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { LoadContext } from '../../gpu/drawable.ts';
 import { addressOf } from '../../native/ffi.ts';
@@ -32,13 +31,14 @@ function start(arrays: Record<string, ArrayBufferView>, splats: BuildOrder['spla
   ]);
   const workerData: BuildOrder = { lent: Object.fromEntries(lent) as Lent, splats };
   const worker = new Worker(WORKER, { workerData });
-  const ended = new Promise((resolve) => worker.once('exit', () => resolve(void arrays)));
-  // With no memory for it, drafts go on being samples of the scene.
-  const answer = once(worker, 'message').then(
-    ([message]) => message as unknown,
-    () => undefined,
-  );
-  return { worker, result: Promise.race([answer, ended]), arrays, users: 0 };
+  // One promise, since a busy main thread hears the answer and the exit in the same tick.
+  const result = new Promise((resolve) => {
+    worker.once('message', resolve);
+    // With no memory for it, drafts go on being samples of the scene.
+    worker.on('error', () => {});
+    worker.once('exit', () => resolve(void arrays));
+  });
+  return { worker, result, arrays, users: 0 };
 }
 
 async function build(

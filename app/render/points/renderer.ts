@@ -22,7 +22,8 @@ import { Drafter } from '../detail/drafter.ts';
 import { defaultPoolBytes, Pool, type PoolOptions } from '../detail/pool.ts';
 import { PointConstants } from './constants.ts';
 import { packersFor } from './packers.ts';
-import { Scatterer, WORK_A_POINT } from './scatterer.ts';
+import { Scatterer } from './scatterer.ts';
+import { DiscWork, WORK_A_POINT } from './work.ts';
 
 /** So few are quick to draw whole. */
 const MOST_PLAIN = 2 ** 18;
@@ -67,7 +68,9 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
   private readonly batch: number;
   private readonly listed: Uint32Array;
   private readonly growths: Float32Array;
+  private readonly discs: DiscWork;
   private length = 0;
+  private work = 0;
 
   constructor(
     private readonly context: LoadContext,
@@ -88,6 +91,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     this.pool = new Pool(context, packersFor(style), use, poolBytes ?? defaultPoolBytes(gpu), most);
     this.sight = new Sight(layers);
     this.sight.extraPixels = 1;
+    this.discs = new DiscWork(this.sight);
     this.radius = style.radius;
     this.viewOfPart = partViewer(index);
     this.states = new StateBuffer(gpu, scope, scene.count);
@@ -170,19 +174,24 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     this.sight.aim(view.cameras, origin, size);
     // A disc is as wide as it is tall, even where a lens's pixels are not square.
     this.sight.extraReach = 2 * this.radius * view.pointSize;
+    this.discs.aim(view.cameras, size, this.radius * view.pointSize * view.object.transform.scale);
     return view;
   }
 
   private startBatch(): void {
-    this.length = 0;
+    this.length = this.work = 0;
     this.pool.startTurn();
   }
 
   /** Returns false if the batch is full. */
   private add({ slot }: Frame, piece: Piece<PointScene>, node: number, growth: number): boolean {
     const { pool, listed, batch } = this;
-    const place = this.length < batch ? pool.placeOf(piece, node) : -1;
+    const { workASubmit } = this.context.gpu.facts;
+    const work = this.work + (workASubmit < Infinity ? this.discs.of(piece, node, growth) : 0);
+    const fits = this.length === 0 || (this.length < batch && work <= workASubmit);
+    const place = fits ? pool.placeOf(piece, node) : -1;
     if (place < 0) return false;
+    this.work = work;
     const at = 4 * (slot * batch + this.length++);
     listed[at] = place / pool.clustersAPage;
     listed[at + 1] = place % pool.clustersAPage;
@@ -194,7 +203,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     if (this.length === 0) return;
     this.pool.send(frame);
     this.constants.setList(frame.slot * this.batch, this.length);
-    this.scatterer.draw(frame, view, target, this.length);
+    this.scatterer.draw(frame, view, target, this.length, this.work);
     target.drawn += this.length * CLUSTER;
   }
 

@@ -23,13 +23,9 @@ import {
 } from '../../gpu/pipeline.ts';
 import type { Target } from '../../gpu/target.ts';
 import { VK, vkCmdDispatch } from '../../native/vulkan.ts';
-import { CLUSTER } from '../../scene/detail/tree.ts';
 import type { PartView } from '../../scene/part-view.ts';
 import type { Page } from '../detail/pool.ts';
 import type { PointConstants } from './constants.ts';
-
-/** For one round at the usual size, in blended pixels. */
-export const WORK_A_POINT = 16;
 
 /** A storage image stays in the general layout, even to be read. */
 const SHADING: Use = { ...Uses.fragmentRead, layout: VK.IMAGE_LAYOUT_GENERAL };
@@ -54,8 +50,8 @@ export class Scatterer {
     this.scratch = new Slot(context.scope, 'point owners');
   }
 
-  /** Draws the clusters that the constants name. */
-  draw(frame: Frame, view: PartView, target: Target, clusters: number): void {
+  /** Draws the clusters that the constants name. One round over them costs `work`. */
+  draw(frame: Frame, view: PartView, target: Target, clusters: number, work: number): void {
     const { constants, pages } = this;
     const { gpu, layers } = this.context;
     const { commands } = frame;
@@ -64,7 +60,6 @@ export class Scatterer {
     const { nearness, owners, seen, copies, setFor } = this.scratch.sized(size, this.createScratch);
 
     frame.pass('scatter');
-    const work = WORK_A_POINT * Math.max(1, view.pointSize) ** 2 * clusters * CLUSTER;
     for (let layer = 0; layer < layers; layer++) {
       nearness.useAs(commands, Uses.compute);
       owners.useAs(commands, Uses.compute);
