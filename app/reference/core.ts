@@ -1,9 +1,9 @@
 // Merging splats keeps their mass, so an opacity may pass 1. Such a splat has a solid core, and
 // the Gaussian's falloff is squeezed between that and the rim.
+import { MOST_OPACITY } from '../scene/splats.ts';
 
 /** In standard deviations. Mass is counted inside the rim, and above the Gaussian's level there. */
 const RIM = 3;
-const MOST_OPACITY = 1.5625;
 
 /** The share of a normal distribution within RIM of its mean. */
 const SHARE_INSIDE = 0.9973002039367398;

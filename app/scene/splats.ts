@@ -35,6 +35,8 @@ export interface SplatScene extends Placed {
 export const coefficientsOf = (degree: number): number => (degree + 1) * (degree + 1);
 
 export const MOST_DEGREE = 4;
+/** A merged splat's solid core grows no further. */
+export const MOST_OPACITY = 1.5625;
 
 /** The degree that has this many coefficients besides the constant one, if there is one. */
 export const degreeWithRest = (rest: number): number | undefined =>

@@ -18,7 +18,7 @@ import { countPixels, decodeImage } from '../image.ts';
 import { antialiasVarianceIn, upIn } from '../ply/comments.ts';
 import { between, fromSmallestThree, WXYZ } from '../quantised.ts';
 import { finishSplats, FLAT_NOTE, reserveSplats, type SplatContents } from '../splat-contents.ts';
-import type { SogMeta } from './meta.ts';
+import { PALETTE_COLUMNS, type SogMeta } from './meta.ts';
 
 /** The files that a meta.json names, beside it or in the same archive. */
 export interface SogFiles {
@@ -35,7 +35,6 @@ export interface SogPart {
   readonly decoded?: Map<string, Promise<Bitmap>>;
 }
 
-const PALETTE_COLUMNS = 64;
 /** The most entries, times a pixel for each coefficient. */
 const MOST_PALETTE_PIXELS = 2 ** 18 * (coefficientsOf(MOST_DEGREE) - 1);
 

@@ -34,7 +34,9 @@ const count = z.int().nonnegative();
 const codebook = z.array(z.number().nullable()).min(1).max(256);
 
 /** In version 3, a byte is the square root of opacity, and this one stands for 1. */
-const OPAQUE_BYTE = 204;
+export const OPAQUE_BYTE = 204;
+/** Entries in each row of the palette's image. */
+export const PALETTE_COLUMNS = 64;
 
 const WithCodebooks = z.object({
   version: z.number(),

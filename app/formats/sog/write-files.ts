@@ -7,6 +7,7 @@ import { inBatches, partOf } from '../../scene/batches.ts';
 import { coefficientsOf, type SplatScene } from '../../scene/splats.ts';
 import { logOfScale } from '../ply/write.ts';
 import { loadSharp } from '../sharp.ts';
+import { PALETTE_COLUMNS } from './meta.ts';
 import { Histogram, type CodebookOptions } from './write-codebook.ts';
 import { choosePalette } from './write-palette.ts';
 import * as pixels from './write-pixels.ts';
@@ -18,7 +19,6 @@ export interface SogOptions {
   readonly comments?: readonly string[];
 }
 
-const PALETTE_COLUMNS = 64;
 /** The most that version 2 can label. */
 const MOST_ENTRIES = 2 ** 16;
 /** Up to this many splats, each has an entry. Past twice as many, there is one for every two. */

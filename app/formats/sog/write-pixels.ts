@@ -1,14 +1,13 @@
 // Turns splats into the pixels of a SOG scene, as decode.ts turns them back.
 import type { SplatScene } from '../../scene/splats.ts';
 import { toByte, toSmallestThree, WXYZ } from '../quantised.ts';
+import { OPAQUE_BYTE } from './meta.ts';
 import { bitsOf, type Codebook, type Histogram } from './write-codebook.ts';
 
 /** Fills the RGBA pixels of the splats from `first` up to `end`. Alpha starts out as 255. */
 export type Encoder = (images: Uint8Array[], first: number, end: number) => void;
 
 const MOST_POSITION_STEP = 65535;
-/** In version 3, a byte is the square root of opacity, and this one stands for 1. */
-const OPAQUE_BYTE = 204;
 
 export const opacityByte = (opacity: number): number => toByte(Math.sqrt(opacity) * OPAQUE_BYTE);
 export const opacityOfByte = (byte: number): number => (byte / OPAQUE_BYTE) ** 2;

@@ -1,6 +1,6 @@
 // A blob is one splat or several, as the numbers that merging needs. They lie in one array.
 import { clamp } from '../../core/geometry.ts';
-import { baseColourOf, coefficientsOf, type SplatScene } from '../splats.ts';
+import { baseColourOf, coefficientsOf, MOST_OPACITY, type SplatScene } from '../splats.ts';
 
 const CENTRE = 0;
 /** The covariance: xx, yy, zz, and then the other three, each at the axis that it lacks. */
@@ -62,8 +62,6 @@ export function areaOf(blobs: Blobs | Float64Array, at: number): number {
 /** Keeps a needle's area above the rounding of its length. */
 const LEAST_BLUR = 1e-5;
 const LEAST_OPACITY = 1e-4;
-/** A solid core grows no further. */
-export const MOST_OPACITY = 1.5625;
 
 /** Sets all but the backdrop, the price and the exposure. */
 export function setBlob(

@@ -2,8 +2,8 @@
 // whose merging changes the picture least.
 import type { Job } from '../../core/job.ts';
 import { inBatches, spanOf } from '../batches.ts';
-import { coefficientsOf, copySplat, type SplatScene } from '../splats.ts';
-import { LAYOUT, MOST_OPACITY, weightOf, type Blobs } from './blobs.ts';
+import { MOST_OPACITY, coefficientsOf, copySplat, type SplatScene } from '../splats.ts';
+import { LAYOUT, weightOf, type Blobs } from './blobs.ts';
 import { roomLike } from '../gather.ts';
 import { findNeighbours } from './neighbours.ts';
 import { Pairing } from './pairing.ts';
