@@ -77,7 +77,8 @@ const OF_A_PLACEMENT: [string, Check][] = [
 ];
 
 const OF_A_CONVERSION = new Map<string, Check>([
-  ...among('lod', 'columns', 'find', 'acceptChanged', 'hideBackground', 'cut', 'shDegree', 'job'),
+  ...among('lod', 'columns', 'find', 'acceptChanged', 'skipMissing'),
+  ...among('hideBackground', 'cut', 'shDegree', 'job'),
   ...OF_A_PLACEMENT,
   ['frame', values.notNegative],
   ['removeFloaters', values.yesOrNo],

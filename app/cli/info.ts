@@ -16,6 +16,7 @@ export const command = new Command('info')
   .addOption(flagFor('lod'))
   .addOption(flagFor('find'))
   .addOption(flagFor('acceptChanged'))
+  .addOption(flagFor('skipMissing'))
   .addHelpText('after', examples('vitrail info scan.ply', 'vitrail info level.tmx --json'))
   .action(async (file: string, { json, ...options }: OpenOptions & { json?: boolean }) => {
     const opened = await withProgress((job) =>

@@ -46,6 +46,8 @@ export interface OpenOptions {
   readonly find?: Iterable<string>;
   /** Uses those of a project's files that have changed, without their masks. */
   readonly acceptChanged?: boolean;
+  /** Leaves out the objects of a project's files that are gone, if any others remain. */
+  readonly skipMissing?: boolean;
 }
 
 export interface Format {

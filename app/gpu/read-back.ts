@@ -1,6 +1,6 @@
 // Brings what is in a Target back to the host.
 import type { Bitmap } from '../core/colour.ts';
-import type { Size } from '../core/geometry.ts';
+import type { Rectangle, Size } from '../core/geometry.ts';
 import { fromHalf } from '../core/half.ts';
 import type { Scope } from '../core/scope.ts';
 import {
@@ -79,23 +79,31 @@ export class Capturer {
   }
 }
 
-/** One texel's four floats, before any encoding. */
-export function readTexel(
+/** Four floats for each texel of an area, row by row, before any encoding. */
+export function readTexels(
   gpu: Gpu,
   scope: Scope,
   target: Target,
-  at: { x: number; y: number; layer: number },
-): number[] {
-  const buffer = createReadBuffer(gpu, scope, 16);
+  area: Rectangle,
+  layer = 0,
+): Float32Array {
+  const [bytes, count] = [texelBytes(target.format.colour), area.width * area.height];
+  const buffer = createReadBuffer(gpu, scope, bytes * count);
   const frame = framesOf(gpu).begin();
   frame.pass(label);
   target.colour.useAs(frame.commands, Uses.copySource);
-  copyOut(frame.commands, target.colour.image, buffer, { ...at, width: 1, height: 1 });
+  copyOut(frame.commands, target.colour.image, buffer, { ...area, layer });
   target.finish(frame.commands);
   frame.submit();
   frame.wait();
-  const isFull = texelBytes(target.format.colour) === 16;
-  return isFull
-    ? [...new Float32Array(buffer.contents)]
-    : [...new Uint16Array(buffer.contents, 0, 4)].map(fromHalf);
+  return bytes === 16
+    ? new Float32Array(buffer.contents, 0, 4 * count).slice()
+    : new Float32Array(new Uint16Array(buffer.contents, 0, 4 * count)).map(fromHalf);
 }
+
+export const readTexel = (
+  gpu: Gpu,
+  scope: Scope,
+  target: Target,
+  { x, y, layer }: { x: number; y: number; layer: number },
+): number[] => [...readTexels(gpu, scope, target, { x, y, width: 1, height: 1 }, layer)];

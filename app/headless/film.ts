@@ -54,6 +54,12 @@ const containerOf = (path: string) => CONTAINERS[extname(path).toLowerCase()];
 
 export const isFilmPath = (path: string): boolean => !!containerOf(path);
 
+/** H.264 in 4:2:0 can be cropped only by pairs of pixels. */
+export function filmSizeOf(ending: string, { width, height }: Size): Size {
+  const { grain } = CONTAINERS[ending.toLowerCase()]!;
+  return { width: width + (width % grain), height: height + (height % grain) };
+}
+
 /** Left alone, ffmpeg converts by BT.601 and says nothing, and players then assume BT.709. */
 const coloursAs = (format: string): string =>
   '-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,' +
@@ -122,7 +128,7 @@ export async function film(
   await refuseToReplace(output, opened.inputs);
   requireFfmpeg();
 
-  const [width, height] = [size.width, size.height].map((side) => side + (side % container.grain));
+  const { width, height } = filmSizeOf(extname(output), size);
   const isClear = view.background[3] < 1;
   const losesAlpha = isClear && !container.hasAlpha;
   async function* pixelsOf(frames: Frames) {
@@ -156,7 +162,7 @@ export async function film(
     ...(sameSize(size, { width, height })
       ? []
       : [
-          `it is ${sizeText({ width, height })}, since an MP4's sides must be even; a .webm's need not be`,
+          `it is ${sizeText({ width, height })}, since an MP4's sides must be even; a .webm keeps an odd size`,
         ]),
     ...(losesAlpha
       ? ['its background is black, since an MP4 has no transparency; a .webm has']

@@ -133,7 +133,8 @@ export async function withFrames<T>(
   let scene = await sceneAt(first);
   async function* framesBy(draw: Draw): Frames {
     for (let index = first; index < end; index++) {
-      await checkpoint(job, `Frame ${index}`, (index - first) / (end - first));
+      const [done, count] = [index - first, end - first];
+      await checkpoint(job, `Frame ${done + 1} of ${count}`, done / count);
       if (playRate && index > first) scene = await sceneAt(index);
       const shot = series.shotAt(index);
       const view = { ...shot.view, seconds: secondsAt(index) };

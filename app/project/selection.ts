@@ -161,8 +161,8 @@ export function splittingSelected(project: Project): Command {
 
 const MOST_SAMPLED = 4096;
 
-/** The middle of what is left of a cloud, in its own coordinates. Strays do not move it. */
-export function middleOf(cloud: Shown['cloud'], object: { readonly states?: Uint8Array }): Vec3 {
+/** Centres from all over what is left of a cloud, in its own coordinates. */
+export function sampleOf(cloud: Shown['cloud'], object: { readonly states?: Uint8Array }): Vec3[] {
   const { positions, origin } = cloud;
   const { hidden, deleted } = tallyOf(object);
   const { states } = object;
@@ -170,11 +170,16 @@ export function middleOf(cloud: Shown['cloud'], object: { readonly states?: Uint
   const sample: Vec3[] = [];
   for (let index = 0, wait = 0; index < cloud.count; index++) {
     if ((states && states[index] & (HIDDEN | DELETED)) || --wait > 0) continue;
-    sample.push([positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]]);
+    sample.push(mapAxes((k) => origin[k] + positions[3 * index + k]));
     wait = stride;
   }
+  return sample;
+}
+
+/** Strays do not move it. */
+export function middleOf(sample: readonly Vec3[]): Vec3 {
   const [low, high] = [quantilePoint(sample, 0.05), quantilePoint(sample, 0.95)];
-  return mapAxes((k) => origin[k] + (low[k] + high[k]) / 2);
+  return mapAxes((k) => (low[k] + high[k]) / 2);
 }
 
 /** One that does not would be a step of undo that seems to do nothing. */

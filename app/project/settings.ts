@@ -81,7 +81,11 @@ const CAMERA = {
     values.point,
   ),
   target: setting('--target <x,y,z>', 'the point to look at', values.point),
-  up: setting('--up <x,y,z>', "the picture's up (default: the format's)", values.direction),
+  up: setting(
+    '--up <x,y,z>',
+    "the picture's up (default: the file's own, or else that of its ground)",
+    values.direction,
+  ),
   fov: setting(
     '--fov <degrees>',
     'vertical field of view (default: 50)',
@@ -204,6 +208,11 @@ const PROJECTS = {
   acceptChanged: setting(
     '--accept-changed',
     'use a scan that has changed, without its masks',
+    values.yesOrNo,
+  ),
+  skipMissing: setting(
+    '--skip-missing',
+    'leave out the objects of a scan that is gone',
     values.yesOrNo,
   ),
 };

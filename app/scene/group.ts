@@ -4,7 +4,7 @@ import { IDENTITY, type Box, type Transform } from '../core/geometry.ts';
 import type { SceneObject } from '../core/view.ts';
 import { standingAxes } from './axes.ts';
 import { shownUp } from './placed.ts';
-import { boundsOf, mapAxes } from './positions.ts';
+import { boundsOf, cornersOf } from './positions.ts';
 import type { Project, ProjectObject, World } from './project.ts';
 import type { Asset, GroupScene, Scene } from './scene.ts';
 import { changeOfAxes, transformPoint } from './transform.ts';
@@ -39,7 +39,9 @@ export function asPart(asset: Asset): Part {
 
 /** A map's Y is down, as PLY's is. */
 export const worldOf = (first: Asset): World =>
-  first.kind === 'tiles' ? { axes: 'RDF', up: [0, -1, 0] } : { axes: first.axes, up: first.up, foundUp: first.foundUp };
+  first.kind === 'tiles'
+    ? { axes: 'RDF', up: [0, -1, 0] }
+    : { axes: first.axes, up: first.up, foundUp: first.foundUp };
 
 function uprightIn(world: World, part: Asset): Transform {
   const own = worldOf(part);
@@ -74,17 +76,21 @@ export function objectsFrom(
 /** A project is arranged again at each edit, and its assets never change. */
 const measured = new WeakMap<Part, Box>();
 
-function cornersOf(part: Part) {
+function cornersOfPart(part: Part) {
   if (!measured.has(part)) measured.set(part, boundsOf(part.positions, part.origin));
-  const { min, max } = measured.get(part)!;
-  return Array.from({ length: 8 }, (_, i) => mapAxes((k) => ((i >> k) & 1 ? max : min)[k]));
+  return cornersOf(measured.get(part)!);
 }
 
-function groupOf(parts: Part[], transforms: Transform[], world: World, up = shownUp(world)): GroupScene {
+function groupOf(
+  parts: Part[],
+  transforms: Transform[],
+  world: World,
+  up = shownUp(world),
+): GroupScene {
   const axes = standingAxes(world);
   const origin = transformPoint(transforms[0], parts[0].origin);
   const corners = parts.flatMap((part, index) =>
-    cornersOf(part).flatMap((corner) =>
+    cornersOfPart(part).flatMap((corner) =>
       transformPoint(transforms[index], corner).map((value, k) => value - origin[k]),
     ),
   );

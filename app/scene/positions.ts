@@ -97,3 +97,6 @@ export function recentre(positions: Float64Array, offsets: Float32Array): Vec3 {
   for (let i = 0; i < positions.length; i++) offsets[i] = positions[i] - origin[i % 3];
   return origin;
 }
+
+export const cornersOf = ({ min, max }: Box): Vec3[] =>
+  Array.from({ length: 8 }, (_, i) => mapAxes((k) => ((i >> k) & 1 ? max : min)[k]));

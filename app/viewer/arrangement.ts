@@ -1,4 +1,4 @@
-// The open files, and what has been done to them. A Document adds how they are looked at.
+// The open files, and what has been done to them. Viewing adds how they are looked at.
 import { haveSameAssets, withProject, type OpenedFiles } from '../formats/open-together.ts';
 import { hasTool } from '../project/kinds/kinds.ts';
 import type { Project } from '../project/project.ts';

@@ -178,6 +178,8 @@ export class FrameLoop implements Screen {
   prepare(frame: Frame): void {
     const { viewer } = this;
     viewer.shown = viewer.tab.draw(frame, this.isPictureStale);
+    // The panel says whether this very picture is a draft, and the next frame may be seconds away.
+    if (viewer.workspace.isUiStale) this.layOut();
     viewer.hud.prepare(frame);
   }
 

@@ -68,6 +68,8 @@ export interface Tab {
   draw(frame: Frame, isStale: boolean): Target | undefined;
   /** After a frame in which it drew afresh has been submitted. */
   drawn?(frame: Frame): void;
+  /** Draws its picture again, if the one on show is not fit to be saved. */
+  drawForSaving?(): Target | undefined;
   /** Where its picture goes. By default it fills the viewport. */
   place?(target: Target): Rectangle;
   /** The command line that draws what it shows, if that is not `vitrail render`. */

@@ -1,4 +1,4 @@
-// The window's tabs, cards and shortcuts.
+// The window's tabs and cards, and who gets its input.
 import { basename, parse, resolve } from 'node:path';
 import type { InputEvent } from '../core/input.ts';
 import { areEyeImages } from '../formats/eye-images.ts';
@@ -6,20 +6,13 @@ import { writePng } from '../formats/png.ts';
 import type { Target } from '../gpu/target.ts';
 import { buttons, gap } from '../ui/widgets.ts';
 import { isCameraFile } from './browser.ts';
-import {
-  DEMO_NAMES,
-  keysCard,
-  questionCard,
-  statusCard,
-  welcomeCard,
-  type Question,
-} from './cards.ts';
-import { renderCommand } from './command-line.ts';
+import { keysCard, questionCard, statusCard, welcomeCard, type Question } from './cards.ts';
 import { Earlier } from './files/earlier.ts';
-import { browse, save } from './files/files.ts';
+import { browse } from './files/files.ts';
 import type { Opening } from './files/opener.ts';
 import { Hud, type Contents } from './hud.ts';
-import { nextOf, TAB_NAMES, type Card, type Tab, type TabName } from './tab.ts';
+import { runShortcut } from './shortcuts.ts';
+import { TAB_NAMES, type Card, type Tab, type TabName } from './tab.ts';
 import { unusedName, type Workspace } from './workspace.ts';
 
 type CardName = 'welcome' | 'keys';
@@ -146,7 +139,8 @@ export class Viewer {
 
     const inViewport = event.type === 'pointer' ? { ...event, x: event.x - viewport.x } : event;
     if (event.type === 'button' && event.down) this.card = undefined;
-    if (this.tab.handle?.(inViewport) || this.runShortcut(event)) return;
+    if (this.tab.handle?.(inViewport) || runShortcut(this, event)) return;
+    if (event.type === 'drop') return this.open(event.paths);
     gestures.handle(inViewport, this.tab.layers ? document?.navigation : undefined, viewport);
   }
 
@@ -181,7 +175,7 @@ export class Viewer {
     this.workspace.refresh();
   }
 
-  private askToQuit(): void {
+  askToQuit(): void {
     const proceed = (): void => this.quit();
     this.ask({ title: 'Quit vitrail?', endsExport: true, answer: 'Quit anyway', proceed });
   }
@@ -207,56 +201,12 @@ export class Viewer {
       hud.panes.handle(event, pointer);
   }
 
-  private runShortcut(event: InputEvent): boolean {
-    const { workspace } = this;
-    const { document, viewport } = workspace;
-    if (event.type === 'drop') this.open(event.paths);
-    let name = event.type === 'character' ? event.text.toLowerCase() : '';
-    if (
-      event.type === 'key' &&
-      event.down &&
-      (event.control || event.key === 'escape' || event.key === 'space')
-    )
-      name = `<${event.shift && event.key === 'z' ? 'y' : event.key}>`;
-    const isShifted = event.type === 'key' && event.shift;
-    const copy = () =>
-      document && workspace.copy(this.tab.command?.() ?? renderCommand(document, viewport));
-    const shortcuts: Partial<Record<string, () => unknown>> = {
-      ...Object.fromEntries(DEMO_NAMES.map((demo, i) => [i + 1, () => this.open([demo])])),
-      '?': () => (this.card = this.card === 'keys' ? undefined : 'keys'),
-      '/': () => this.hud.panes.focusField(),
-      c: copy,
-      f: () => document?.frame(viewport),
-      h: () => this.togglePanel(),
-      o: () => this.browse(),
-      p: () => (this.wantsScreenshot = true),
-      t: () => (this.wantedTab = nextOf(TAB_NAMES, this.wantedTab)),
-      u: () => document?.standOnNextAxis(viewport),
-      '<c>': copy,
-      '<o>': () => this.browse(),
-      '<q>': () => this.askToQuit(),
-      '<s>': () => save(workspace, isShifted),
-      '<y>': () => workspace.retrace('redo'),
-      '<z>': () => workspace.retrace('undo'),
-      '<space>': () => document?.timeline.togglePlaying(),
-      '<escape>': () => this.dismiss(),
-    };
-    shortcuts[name]?.();
-    return name in shortcuts;
-  }
-
-  private dismiss(): void {
-    const { workspace } = this;
-    if (!this.card && workspace.loading.progress?.title) workspace.loading.cancel();
-    this.card = workspace.notice = undefined;
-  }
-
-  private togglePanel(): void {
+  togglePanel(): void {
     this.hud.showsPanel = !this.hud.showsPanel;
     if (!this.hud.showsPanel) this.workspace.say('Press H to bring the panel back.');
   }
 
-  private open(paths: readonly string[], opening?: Opening): void {
+  open(paths: readonly string[], opening?: Opening): void {
     const { workspace } = this;
     if (areEyeImages(paths)) {
       [this.wantedTab, this.card] = ['Layers', undefined];
@@ -274,7 +224,7 @@ export class Viewer {
     this.ask({ title, endsExport: false, answer: 'Open anyway', proceed });
   }
 
-  private browse(): void {
+  browse(): void {
     this.card = undefined;
     browse(this.workspace, {
       title: 'Open a file',
@@ -284,17 +234,11 @@ export class Viewer {
   }
 
   saveScreenshot(): void {
-    const { workspace, shown, tabName } = this;
     this.wantsScreenshot = false;
+    const { workspace, shown, tab, tabName } = this;
     if (!shown) return workspace.say('There is no picture here to save.');
-    const { renderer, document } = workspace;
-    const isTinted = document?.view.showsSelection;
-    if (isTinted) {
-      renderer.render({ ...document.viewAt(workspace.viewport), showsSelection: false });
-      document.change({});
-    }
-    const [picture] = renderer.capture(isTinted ? renderer.target : shown);
-    const subject = tabName === 'Labs' ? 'lab' : parse(document?.work.name ?? '').name;
+    const subject = tabName === 'Labs' ? 'lab' : parse(workspace.document?.work.name ?? '').name;
+    const [picture] = workspace.renderer.capture(tab.drawForSaving?.() ?? shown);
     const path = resolve(unusedName(`vitrail-${subject.replace(/[^\p{L}\p{N}]+/gu, '-')}`, '.png'));
     writePng(path, picture).then(
       () => workspace.say(`Saved ${path}`),

@@ -97,6 +97,11 @@ export class Work {
     this.saved = undefined;
   }
 
+  /** Some of the project was left out, so a save must not replace it unasked. */
+  markPartial(): void {
+    this.projectPath = undefined;
+  }
+
   /** It was opened from the copy that outlived a crash, which is not where it belongs. */
   markRestored(name: string, projectPath: string | undefined): void {
     Object.assign(this, { name, projectPath, saved: undefined });

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { Exit, Failure } from '../core/errors.ts';
 import type { Rectangle } from '../core/geometry.ts';
 import type { Job } from '../core/job.ts';
+import { capitalised } from '../core/text.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 import type { DrawOptions } from '../headless/picture.ts';
 import type { Point } from '../ui/shapes.ts';
@@ -94,8 +95,9 @@ export class Workspace {
     this.refresh();
   }
 
-  /** It stays until it is dismissed. */
-  announce(text: string): void {
+  /** Says that a file was written. It stays until it is dismissed. */
+  announceSaved(path: string, notes: readonly string[]): void {
+    const text = [`Saved ${path}`, ...notes.map((note) => `${capitalised(note)}.`)].join('\n');
     this.notice = { text, isError: false, until: Infinity };
     this.refresh();
   }
@@ -142,7 +144,7 @@ export class Workspace {
   }
 
   follow(layers: number): boolean {
-    return this.opener.follow(layers);
+    return this.opener.device.follow(layers);
   }
 
   /** Goes on with a new device, after the last was lost. */

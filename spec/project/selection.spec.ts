@@ -145,7 +145,7 @@ test('add, subtract and invert pass over what is deleted, hidden or cut away', a
     [1, 0, 1, 0, 1, 0, 0],
     [1, 1, 0, 1, 0, 1, 1],
   ]);
-  expect(selection.middleOf(scene, project.objects[1])).toEqual([3, 0, 0]);
+  expect(selection.middleOf(selection.sampleOf(scene, project.objects[1]))).toEqual([3, 0, 0]);
   expect(selection.changesAnything(selection.deletingSelected(project))).toBe(false);
 });
 

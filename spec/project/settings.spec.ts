@@ -6,6 +6,7 @@ const EXAMPLES = {
   savedView: 'Front door',
   find: new Set(['scans', 'old scans']),
   acceptChanged: true,
+  skipMissing: true,
   size: { width: 30, height: 20 },
   background: [1, 0, 0, 1],
   seconds: 1.5,

@@ -1,10 +1,11 @@
 // Saving a project, finding its files again, and getting unsaved work back.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { convert } from '../../app/formats/convert/convert.ts';
 import { openTogether } from '../../app/formats/open-together.ts';
+import { saveProject } from '../../app/formats/project/save.ts';
 import { tallyOf } from '../../app/project/selection.ts';
 import { findUnsaved } from '../../app/viewer/files/autosave.ts';
 import { inState } from '../../app/viewer/files/state.ts';
@@ -68,10 +69,31 @@ test('a project is saved, is on the welcome view, and finds a scan that has gone
   expect(deletedOf(await openTogether([saved]))).toBe(deleted);
 });
 
-test('work that a killed window had not saved comes back, and is kept until it is', async () => {
-  const scan = join(folderWith({ 'killed.ply': FLOOR }), 'killed.ply');
+test('a project opens without a scan that is gone, and is not then saved over unasked', async () => {
+  const folder = folderWith({ 'floor.ply': FLOOR, 'lamp.ply': ply([splatRow()]) });
+  const [floor, lamp, saved] = ['floor.ply', 'lamp.ply', 'floor.vitrail'].map((name) =>
+    join(folder, name),
+  );
+  const both = await openTogether([floor, lamp]);
+  await saveProject(saved, both, both.project);
+  const text = readFileSync(saved, 'utf8');
+  rmSync(lamp);
+  await drive({ files: ['demo:triangle'] }, async (driver) => {
+    driver.workspace.open([saved]);
+    await until(() => driver.text.includes('needs a file'));
+    await driver.press('Open without it');
+    expect(driver.text).toContain('lamp.ply is missing, and is left out');
+    await driver.keys('ctrl+s', 'Return');
+  });
+  expect(readFileSync(saved, 'utf8')).toBe(text);
+  expect((await openTogether([join(folder, 'floor-2.vitrail')])).project.objects).toHaveLength(1);
+});
+
+test('work that a killed window had not saved comes back, though its folder has moved', async () => {
+  const folder = folderWith({ 'was/killed.ply': FLOOR });
+  const [before, scan] = ['was', 'is é'].map((name) => join(folder, name, 'killed.ply'));
   const env = { ...process.env, DISPLAY: desktop.name };
-  const child = spawn(process.execPath, [MAIN, scan, '--size', '600x300', '--validate'], { env });
+  const child = spawn(process.execPath, [MAIN, before, '--size', '600x300', '--validate'], { env });
   const ended = once(child, 'exit');
   try {
     const search = ['search', '--onlyvisible', '--name', '^killed.ply'];
@@ -94,6 +116,7 @@ test('work that a killed window had not saved comes back, and is kept until it i
     await ended;
   }
   const [left] = copies();
+  renameSync(dirname(before), dirname(scan));
   await drive({ files: [scan] }, async (driver) => {
     expect(driver.text).toContain('A window ended with edits to killed.ply');
     await driver.press('Restore it');

@@ -229,6 +229,10 @@ test('place: a second file is added, copied, moved and coloured, and all are exp
     await driver.keys('ctrl+z');
     await driver.type('Position Z', '0,5');
     await driver.type('Scale', '3');
+    await driver.press('Stand it on…');
+    await driver.click(...pixelOf(driver, [-0.5, -0.1, -0.5]));
+    expectNear(placeOf(2), [-0.5, -0.1, -0.5], 0.1);
+    await driver.keys('ctrl+z');
     await driver.type('exposure value', '-2.2');
     await driver.click(...pixelOf(driver, [-0.8, -0.16, -0.5]));
     await driver.press('saturation', 0);

@@ -1,5 +1,6 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { drawPicture } from '../../app/headless/picture.ts';
+import { readImage } from '../../app/formats/image.ts';
 import { openScene } from '../../app/formats/open.ts';
 import { openWindow } from '../../app/viewer/open-window.ts';
 import { maxDifference } from '../support/draw.ts';
@@ -31,7 +32,8 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
     target: [0, 0, 0],
   };
   const states = [];
-  let shot, shown;
+  const labels = [];
+  let shot, shown, saved;
   await driveWindow(openWindow, desktop, options, async (driver) => {
     const { picture } = driver.viewer.tab;
     const { viewport, renderer } = driver.workspace;
@@ -39,6 +41,7 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
     const drawn = picture.drawn.bind(picture);
     picture.drawn = (frame) => {
       drawn(frame);
+      labels.push([driver.text.includes('Exact'), picture.state === 'Exact']);
       states.push([picture.state, driver.viewer.shown.drawn]);
       // Input that comes half way must start a new picture.
       if (picture.state.endsWith('becoming exact') && !driver.document.view.background[2])
@@ -48,6 +51,13 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
     await until(() => states.at(-1)[0] === 'Exact' && driver.text.includes('Exact'));
     shot = driver.document.shotAt(viewport);
     [shown] = renderer.capture(driver.viewer.shown);
+    // The next frame is a draft, and the picture that it saves must not be.
+    const cwd = process.cwd();
+    process.chdir(dirname(path));
+    driver.document.change({});
+    picture.isSlow = driver.viewer.wantsScreenshot = true;
+    await until(() => driver.text.includes('Saved')).finally(() => process.chdir(cwd));
+    saved = await readImage(join(dirname(path), 'vitrail-sheet.png'));
   }).finally(desktop.stop);
 
   expect(states.map(([state]) => state)).toEqual(
@@ -56,7 +66,9 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
   expect(
     Math.max(...states.filter(([state]) => state !== 'Exact').map(([, count]) => count)),
   ).toBeLessThan(800_000);
-  expect(states.at(-1)[1]).toBeGreaterThan(900_000);
+  expect(states.findLast(([state]) => state === 'Exact')[1]).toBeGreaterThan(900_000);
+  expect(labels.filter(([says, is]) => says !== is)).toEqual([]);
+  expect(maxDifference(saved, shown)).toBe(0);
   expect(
     maxDifference(
       shown,

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { defaultView } from '../../app/core/view.ts';
+import { defaultView, State } from '../../app/core/view.ts';
 import { readImage } from '../../app/formats/image.ts';
 import { drawReference } from '../../app/project/reference.ts';
 import { SamplePacer } from '../../app/viewer/view/sample-pacer.ts';
 import { Fixture } from '../formats/gltf/fixture.ts';
 import { psnr } from '../support/draw.ts';
 import { fileWith } from '../support/files.ts';
-import { agreement, drive, runCopiedCommand } from './support.ts';
+import { ply, splatRow } from '../support/ply.ts';
+import { agreement, drive, PANEL, runCopiedCommand } from './support.ts';
 
 function model() {
   const fixture = new Fixture();
@@ -61,4 +62,32 @@ test('samples are given up only in motion, after two slow frames of the same doc
   expect([900, 10, 80, 80].map(samplesAfter)).toEqual([4, 4, 4, 1]);
   expect(pacer.viewFor(view, true, false).samples).toBe(4);
   expect(pacer.viewFor(defaultView([]), true, true).samples).toBe(4);
+});
+
+test('a mesh keeps "only what is visible" from the splats behind it', () => {
+  const fixture = new Fixture();
+  fixture.mesh([0, -9, 0, 0, 9, 0, 9, 0, 0]).material = 0;
+  fixture.json.materials = [{ doubleSided: true }];
+  // Behind it, on it, before it, and beside it.
+  const places = [
+    { x: 0.3, z: 1 },
+    { x: 0.6, z: 0 },
+    { x: 0.8, z: -1 },
+    { x: -0.5, z: 1 },
+  ];
+  const small = { opacity: 4, scale_0: -4, scale_1: -4, scale_2: -4 };
+  const files = [
+    fileWith('a.ply', ply(places.map((at) => splatRow({ ...at, y: 0, ...small })))),
+    fileWith('wall.glb', fixture.glb()),
+  ];
+  return drive({ files, eye: [0, 0, -5], target: [0, 0, 0] }, async (driver) => {
+    const sweep = async () => {
+      await driver.drag([PANEL + 20, 200], [PANEL + 460, 360]);
+      return [...driver.document.project.objects[0].states].map((each) => each === State.SELECTED);
+    };
+    await driver.keys('r');
+    expect(await sweep()).toEqual([false, true, true, true]);
+    await driver.press('Depth: All the way through');
+    expect(await sweep()).toEqual([true, true, true, true]);
+  });
 });

@@ -27,12 +27,15 @@ export class LostFiles extends FileError {
   constructor(
     project: string,
     readonly lost: readonly LostFile[],
+    /** Whether some are missing, and the project has other objects than theirs. */
+    readonly canSkip = false,
   ) {
-    const otherwise = lost.some(({ why }) => why === 'changed')
-      ? ', or --accept-changed to use it as it now is, without its masks'
-      : '';
-    super(
-      `${project}: ${wordLost(lost)}; give --find with the original or a folder that holds it${otherwise}`,
-    );
+    const ways = [
+      '--find with the original or a folder that holds it',
+      lost.some(({ why }) => why === 'changed') &&
+        '--accept-changed to use it as it now is, without its masks',
+      canSkip && '--skip-missing to go on without what is gone',
+    ];
+    super(`${project}: ${wordLost(lost)}; give ${ways.filter(Boolean).join(', or ')}`);
   }
 }

@@ -57,9 +57,9 @@ interface Found {
   readonly isChanged: boolean;
 }
 
-function objectOf(stored: StoredObject, found: readonly Found[]): ProjectObject {
+function objectOf(stored: StoredObject, found: ReadonlyMap<number, Found>): ProjectObject {
   const { name, part, colour } = stored;
-  const { file, isChanged } = found.at(stored.file) ?? {};
+  const { file, isChanged } = found.get(stored.file) ?? {};
   const asset = file && partsOf(file.scene).at(part);
   if (!file || !asset)
     throw new FileError(`${quoted(name)} names a file or part that is not there`);
@@ -75,12 +75,13 @@ function objectOf(stored: StoredObject, found: readonly Found[]): ProjectObject 
 export async function readProject(
   path: string,
   job: Job,
-  { find = [], acceptChanged, lod }: OpenOptions,
+  { find = [], acceptChanged, skipMissing, lod }: OpenOptions,
   open: typeof openScene,
 ): Promise<{ project: Project; files: OpenedOnThread[]; notes: string[] }> {
   const stored = await blame(path, () => readStored(path));
-  const found: Found[] = [];
+  const found = new Map<number, Found>();
   const lost: LostFile[] = [];
+  const missing = new Set<number>();
   const notes: string[] = [];
   for (const [index, each] of stored.files.entries()) {
     const options = { lod: each.lod, columns: each.columns };
@@ -90,23 +91,29 @@ export async function readProject(
     const why = existsSync(expected) ? 'changed' : 'missing';
     if (!same && !(acceptChanged && why === 'changed')) {
       lost.push({ path: expected, why });
+      if (why === 'missing') missing.add(index);
       continue;
     }
     const file = same ?? (await blame(path, () => open(expected, part, options)));
     // Objects name their files by path, so one path must stand for one set of data.
-    const twin = found.find((earlier) => earlier.file.path === file.path)?.file;
+    const twin = [...found.values()].find((earlier) => earlier.file.path === file.path)?.file;
     if (twin && JSON.stringify(twin.options) !== JSON.stringify(options))
       throw new FileError(`${path}: it reads ${each.path} in two different ways`);
-    found.push({ file: twin ?? { ...file, options }, isChanged: !same });
+    found.set(index, { file: twin ?? { ...file, options }, isChanged: !same });
     if (!same) notes.push(`${each.path} has changed, and is shown without its masks`);
     else if (same.path !== expected) notes.push(`found ${each.path} as ${same.path}`);
     if (lod !== undefined && lod !== (each.lod ?? 0) && file.format === 'sog-lod')
       notes.push(`${each.path} stays at level ${each.lod ?? 0}, which its masks were made on`);
   }
-  if (lost.length > 0) throw new LostFiles(path, lost);
+  const kept = stored.objects.filter(({ file }) => !missing.has(file));
+  const canSkip = missing.size > 0 && kept.length > 0;
+  const wanted = lost.filter(({ why }) => !(skipMissing && canSkip && why === 'missing'));
+  if (wanted.length > 0) throw new LostFiles(path, wanted, canSkip && !skipMissing);
+  for (const index of missing)
+    notes.push(`${stored.files[index].path} is missing, and is left out`);
 
-  const objects = await blame(path, () => stored.objects.map((each) => objectOf(each, found)));
+  const objects = await blame(path, () => kept.map((each) => objectOf(each, found)));
   const { world, cut, up, isMeasured, pose, views } = stored;
   const project = { world, objects, cut, up, isMeasured, pose, views, path: stored.path };
-  return { project, files: found.map(({ file }) => file), notes };
+  return { project, files: [...found.values()].map(({ file }) => file), notes };
 }

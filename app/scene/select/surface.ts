@@ -6,10 +6,15 @@ import type { Projector, Sight } from './projector.ts';
 import type { Shown } from './runs.ts';
 
 /** What gets less of the light than this counts as covered. */
-const LEAST_LIGHT = 0.2;
+export const LEAST_LIGHT = 0.2;
 const MOST_CELLS = 30_000;
 /** Covers the steps of the sort. */
 const DEPTH_SLACK = 0.004;
+
+/** Whether a centre is before this depth, or within its own size of it. */
+export const reaches = (projector: Projector, index: number, depth: number): boolean =>
+  projector.z <=
+  depth + DEPTH_SLACK * (projector.z - projector.sight.camera.near) + 2 * projector.sizeOf(index);
 
 export class Surface {
   private readonly area: Rectangle;
@@ -51,12 +56,7 @@ export class Surface {
   shows(projector: Projector, index: number): boolean {
     const row = Math.round(this.rowAt(projector.y));
     const deepest = this.depths[row * this.columns + Math.round(this.columnAt(projector.x))];
-    return (
-      projector.z <=
-      deepest +
-        DEPTH_SLACK * (projector.z - projector.sight.camera.near) +
-        2 * projector.sizeOf(index)
-    );
+    return reaches(projector, index, deepest);
   }
 
   /**

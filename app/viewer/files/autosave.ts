@@ -1,8 +1,8 @@
 // Keeps unsaved work in a project of its own, which outlives a crash or a kill.
 import { randomBytes } from 'node:crypto';
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { utimes } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { PROJECT_ENDING } from '../../formats/project/lost.ts';
 import type { Document } from '../document.ts';
@@ -15,6 +15,8 @@ interface Note {
   readonly projectPath?: string;
   /** Opening any of these offers the work again. */
   readonly files: readonly string[];
+  /** Theirs in bytes, by which they are known in another folder. */
+  readonly sizes?: readonly unknown[];
 }
 
 export interface Unsaved extends Note {
@@ -27,6 +29,8 @@ const CHECK_MS = 400;
 const HEARTBEAT_MS = 20_000;
 
 const notePathOf = (path: string): string => `${path}.json`;
+
+const sizeOf = (path: string) => (existsSync(path) ? statSync(path).size : undefined);
 
 function isRunning(pid: number): boolean {
   try {
@@ -64,6 +68,14 @@ export function findUnsaved(): Unsaved[] {
     return [];
   }
 }
+
+/** Whether the work was on this file, here or before it was moved. */
+export const isWorkOn = ({ files, sizes }: Unsaved, path: string): boolean =>
+  files.some(
+    (file, index) =>
+      file === path ||
+      (basename(file) === basename(path) && !existsSync(file) && sizes?.[index] === sizeOf(path)),
+  );
 
 export function discardUnsaved(path: string): void {
   for (const each of [path, notePathOf(path)]) rmSync(each, { force: true });
@@ -122,6 +134,7 @@ export class Autosave {
         name,
         projectPath,
         files: files.map((each) => resolve(each)),
+        sizes: files.map(sizeOf),
       };
       await writeState(notePathOf(path), note);
       this.kept = { document, edition: NaN, at: Date.now() };

@@ -1,4 +1,5 @@
 // Questions about a project's files.
+import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { capitalised } from '../../core/text.ts';
 import type { OpenOptions } from '../../formats/format.ts';
@@ -10,24 +11,31 @@ import type { Unsaved } from './autosave.ts';
 
 type Show = (dialog?: Dialog) => void;
 
+function nearestFolder(path: string): string {
+  const folder = dirname(path);
+  return folder === path || existsSync(folder) ? folder : nearestFolder(folder);
+}
+
+export type Finding = Pick<OpenOptions, 'find' | 'acceptChanged' | 'skipMissing'>;
+
 /** `retry` opens the project again, with these as well. */
 export function lostDialog(
   project: string,
-  { lost }: LostFiles,
+  { lost, canSkip }: LostFiles,
   show: Show,
-  retry: (options: Pick<OpenOptions, 'find' | 'acceptChanged'>) => void,
+  retry: (options: Finding) => void,
 ): Dialog {
   const hasChanged = lost.some(({ why }) => why === 'changed');
   const find = (): void => {
     const title = `Find ${basename(lost[0].path)}`;
     const request = { title, takesFolder: 'Search this folder', close: () => show() };
     const browser = new Browser({ ...request, onChoose: (path) => retry({ find: [path] }) });
-    browser.goTo(dirname(project));
+    browser.goTo(nearestFolder(project));
     show(browser);
   };
-  const useChanged = (): void => {
+  const goOn = (options: Finding) => (): void => {
     show();
-    retry({ acceptChanged: true });
+    retry(options);
   };
   return {
     name: 'lost',
@@ -44,7 +52,8 @@ export function lostDialog(
       gap(2),
       buttons(
         { label: 'Find it…', isPrimary: true, onPress: find },
-        hasChanged && { label: 'Use the changed file', onPress: useChanged },
+        hasChanged && { label: 'Use the changed file', onPress: goOn({ acceptChanged: true }) },
+        canSkip && { label: 'Open without it', onPress: goOn({ skipMissing: true }) },
         { label: 'Cancel', onPress: () => show() },
       ),
     ],

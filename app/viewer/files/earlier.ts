@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { COLOURS } from '../../ui/shapes.ts';
 import { gap, hint, row, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import type { Workspace } from '../workspace.ts';
-import { Autosave, discardUnsaved, findUnsaved, type Unsaved } from './autosave.ts';
+import { Autosave, discardUnsaved, findUnsaved, isWorkOn, type Unsaved } from './autosave.ts';
 import { unsavedDialog, whenOf } from './dialogs.ts';
 import type { Opening } from './opener.ts';
 import { addRecent, inState, recentFiles } from './state.ts';
@@ -32,8 +33,8 @@ export class Earlier {
       .filter((path) => !path.startsWith('demo:'))
       .map((path) => resolve(path));
     if (paths.some((path) => dirname(path) === resolve(inState('unsaved')))) return;
-    const left = this.unsaved.find(({ files }) => files.some((file) => paths.includes(file)));
-    if (left) this.offer(left);
+    const left = this.unsaved.find((each) => paths.some((path) => isWorkOn(each, path)));
+    if (left) this.offer(left, opened);
     if (paths.length === 1) await addRecent(paths[0]);
   }
 
@@ -64,19 +65,27 @@ export class Earlier {
     ];
   }
 
-  private offer(unsaved: Unsaved): void {
+  /** `opened` is what the work was recognised by, and says where its files are now. */
+  private offer(unsaved: Unsaved, opened?: Document['opened']): void {
     const { workspace } = this;
+    const find = [...(opened?.files.keys() ?? []), ...(opened?.paths.map(dirname) ?? [])].filter(
+      (path) => existsSync(path),
+    );
+    // With no project, the next save asks for a name.
+    const projectPath = [unsaved.projectPath, opened?.projectPath].find(
+      (path) => path && basename(path) === unsaved.name && existsSync(path),
+    );
     const forget = (): void =>
       void (this.unsaved = this.unsaved.filter((each) => each !== unsaved));
     const close = (): void => workspace.show();
     const onOpened = (document: Document): void => {
-      document.work.markRestored(unsaved.name, unsaved.projectPath);
+      document.work.markRestored(unsaved.name, projectPath);
       this.autosave.takeOver(unsaved);
       forget();
     };
     const restore = (): void => {
       close();
-      this.open(unsaved.path, { onOpened });
+      this.open(unsaved.path, { onOpened, find, standsFor: unsaved.files[0] });
     };
     const discard = (): void => {
       close();

@@ -1,38 +1,30 @@
-// Opens files, and keeps the device's scene in step with the document.
+// Opens files, adds them to what is open, and opens a map again when it is saved.
 import { basename } from 'node:path';
-import { blame, FileError } from '../../core/errors.ts';
+import { blame } from '../../core/errors.ts';
 import type { Rectangle } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
-import type { OpenOptions } from '../../formats/format.ts';
-import { openAnother, openTogether, type OpenedFiles } from '../../formats/open-together.ts';
+import { openAnother, openTogether } from '../../formats/open-together.ts';
 import { isProjectPath, LostFiles } from '../../formats/project/lost.ts';
 import { openerUntil } from '../../formats/thread/open.ts';
-import type { Renderer } from '../../gpu/renderer.ts';
 import { adding } from '../../project/commands.ts';
-import { loaderFor } from '../../project/loader.ts';
-import type { Scene } from '../../scene/scene.ts';
 import { STREAMS_ABOVE } from '../../scene/stream.ts';
 import { Document, type DocumentOptions } from '../document.ts';
 import type { Dialog } from '../tab.ts';
-import type { TaskSlot } from '../tasks.ts';
 import { watchFiles } from '../watch.ts';
-import { lostDialog } from './dialogs.ts';
+import { DeviceScene, type SceneHost } from './device-scene.ts';
+import { lostDialog, type Finding } from './dialogs.ts';
 
 /** How to open files other than as usual. */
-export interface Opening extends Pick<OpenOptions, 'find' | 'acceptChanged'> {
+export interface Opening extends Finding {
+  /** For a copy of unsaved work: the file that the user knows it by. */
+  readonly standsFor?: string;
   readonly onOpened?: (document: Document) => void;
 }
 
 /** What it needs of the workspace. */
-interface Host {
-  document?: Document;
-  notice?: unknown;
+interface Host extends SceneHost {
   fatal?: Error;
-  readonly renderer: Renderer;
   readonly viewport: Rectangle;
-  readonly loading: TaskSlot;
-  say(text: string, isError?: boolean): void;
-  report(error: unknown): void;
   show(dialog?: Dialog): void;
   showTitle(): void;
   edit(title: string, document: Document, work: (job: Job) => Promise<void>): void;
@@ -41,16 +33,11 @@ interface Host {
 const OPENING = Symbol('opening other files');
 
 export class Opener {
+  readonly device: DeviceScene;
   /** Called when other files have been opened. */
   onOpened?: (document: Document) => void;
-  /** Undefined while the device has no scene. */
-  private frameOnDevice?: string;
-  private isSceneWithheld = false;
   /** For when the device is lost before anything is open. */
   private reopen?: () => void;
-  /** What could not be loaded, so that it is not tried again and again. */
-  private refused = '';
-  private frameError?: unknown;
   /** Aborted when the document goes, to end its reading threads and its watch on files. */
   private lifetime = new AbortController();
 
@@ -58,14 +45,18 @@ export class Opener {
     private readonly workspace: Host,
     /** Those that apply to every file, and not only to the ones on the command line. */
     private readonly lasting: DocumentOptions,
-  ) {}
+  ) {
+    this.device = new DeviceScene(workspace);
+  }
 
   /** The scene that is open stays until the new one is on the device. */
   open(
     paths: readonly string[],
     first?: { options: DocumentOptions; cameras?: string },
-    { onOpened, ...finding }: Opening = {},
+    opening: Opening = {},
   ): void {
+    const { onOpened, standsFor, ...finding } = opening;
+    const named = standsFor ? [standsFor] : paths;
     const open = async (job: Job): Promise<void> => {
       try {
         const given = first?.options ?? this.lasting;
@@ -81,17 +72,18 @@ export class Opener {
           document.opened.projectPath && (find.length > 0 || finding.acceptChanged);
         if (hasOtherFiles) document.work.markUnsaved();
         onOpened?.(document);
+        if (finding.skipMissing ?? given.skipMissing) document.work.markPartial();
         this.workspace.showTitle();
         this.onOpened?.(document);
         if (first?.cameras) await this.loadCameras(first.cameras, job);
       } catch (error) {
         const retry = (more: Opening): void => {
           const find = [...(finding.find ?? []), ...(more.find ?? [])];
-          this.open(paths, first, { onOpened, ...finding, ...more, find });
+          this.open(paths, first, { ...opening, ...more, find });
         };
         if (error instanceof LostFiles)
           return this.workspace.show(
-            lostDialog(paths[0], error, (dialog) => this.workspace.show(dialog), retry),
+            lostDialog(named[0], error, (dialog) => this.workspace.show(dialog), retry),
           );
         // A script that names a bad file needs an exit status, not a window.
         if (first && !job.signal?.aborted) this.workspace.fatal ??= error as Error;
@@ -99,11 +91,11 @@ export class Opener {
       }
     };
     this.workspace.loading.start(
-      `Opening ${paths.map((path) => basename(path)).join(', ')}`,
+      `Opening ${named.map((path) => basename(path)).join(', ')}`,
       open,
       OPENING,
     );
-    this.reopen = () => this.open(paths, first);
+    this.reopen = () => this.open(paths, first, opening);
   }
 
   /** As one more object of what is open. */
@@ -138,7 +130,7 @@ export class Opener {
         {},
         openerUntil(this.lifetime.signal),
       );
-      await this.upload(document, whole, whole.scene, job);
+      await this.device.upload(document, whole, whole.scene, job);
     });
     await loading.settled;
     return !document.isStreamed;
@@ -148,85 +140,14 @@ export class Opener {
     this.workspace.loading.start(`Opening ${basename(path)}`, (job) => this.loadCameras(path, job));
   }
 
-  /** Brings the device up to date with the timeline and the tab. Returns whether it can be drawn. */
-  follow(layers: number): boolean {
-    const { document, renderer, loading } = this.workspace;
-    if (!document || this.isSceneWithheld) return false;
-    const hasLayers = renderer.target.layers === layers;
-    const isOnDevice = this.frameOnDevice !== undefined;
-    const { frameKey } = document;
-    if (
-      !loading.progress &&
-      (!hasLayers || frameKey !== this.frameOnDevice) &&
-      this.refused !== `${layers} ${frameKey}`
-    ) {
-      loading.start(
-        hasLayers && isOnDevice && document.isLoaded
-          ? undefined
-          : `Preparing ${document.work.name}`,
-        async (job) => {
-          try {
-            const { arranged } = document;
-            await this.upload(
-              document,
-              arranged,
-              await this.frameOf(document, arranged, job),
-              job,
-              layers,
-            );
-            this.frameOnDevice = frameKey;
-          } catch (error) {
-            document.timeline.isPlaying = false;
-            this.refused = `${layers} ${frameKey}`;
-            throw error;
-          }
-        },
-      );
-    }
-    return hasLayers && isOnDevice;
-  }
-
   /** After the device was lost. */
   forgetDevice(showsScene: boolean): void {
-    this.frameOnDevice = undefined;
-    this.refused = '';
-    this.isSceneWithheld = !showsScene;
+    this.device.forget(showsScene);
     if (!this.workspace.document && showsScene) this.reopen?.();
   }
 
   close(): void {
     this.lifetime.abort();
-  }
-
-  /** A frame that cannot be read pauses the sequence, and the one before it stands in. */
-  private async frameOf(document: Document, opened: OpenedFiles, job: Job): Promise<Scene> {
-    try {
-      const scene = await opened.sceneAt(document.moment, job);
-      if (this.workspace.notice === this.frameError) this.workspace.notice = undefined;
-      return scene;
-    } catch (error) {
-      if (job.signal?.aborted || !(error instanceof FileError)) throw error;
-      document.timeline.isPlaying = false;
-      this.workspace.report(error);
-      this.frameError = this.workspace.notice;
-      return opened === document.opened ? document.scene : opened.scene;
-    }
-  }
-
-  private async upload(
-    document: Document,
-    opened: OpenedFiles,
-    scene: Scene,
-    job: Job,
-    layers?: number,
-  ): Promise<void> {
-    const loader = loaderFor(scene, {
-      ...document.options,
-      onNote: (note) => this.workspace.say(note, true),
-    });
-    await blame(document.opened.path, () => this.workspace.renderer.load(loader, job, layers));
-    document.show(opened, scene);
-    this.refused = '';
   }
 
   private async load(
@@ -243,9 +164,7 @@ export class Opener {
         () => new Document(opened, options, this.workspace.viewport),
       );
       if (before) document.continueFrom(before);
-      const { frameKey } = document;
-      await this.upload(document, opened, await opened.sceneAt(document.moment, job), job);
-      this.frameOnDevice = frameKey;
+      await this.device.take(document, job);
       this.adopt(document, lifetime);
       return document;
     } finally {
@@ -258,7 +177,6 @@ export class Opener {
     this.lifetime.abort();
     this.lifetime = lifetime;
     this.workspace.document = document;
-    this.isSceneWithheld = false;
     this.workspace.notice = undefined;
     document.onEdit = () => this.keepEdits();
     if (document.flat && format !== 'demo') this.reloadOnSave(document, lifetime.signal);

@@ -212,7 +212,7 @@ export class Export extends Tool {
     workspace.saving.start(`Exporting ${path}`, async (job) => {
       const notes = await exportProject(opened, project, path, { ...options, overwrite }, job);
       if (isAll) document.work.markExported(edition);
-      workspace.announce([`Saved ${path}`, ...notes].join('\n'));
+      workspace.announceSaved(path, notes);
     });
   }
 }

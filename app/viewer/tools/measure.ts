@@ -20,6 +20,8 @@ const HINTS = [
 
 /** In points. */
 const ORIGIN_AXES = 36;
+/** Enough to leave a short line and its ends in sight. */
+const LABEL_RISE = 22;
 
 const lengthText = (length: number): string => numberText(Number(length.toPrecision(4)));
 
@@ -93,7 +95,7 @@ export class Measure extends Tool {
     if (!at) return [];
     const text = lengthText(vec3.distance(from, to));
     const width = measureText(text, 'strong');
-    const [x, y] = [Math.round(at[0] - width / 2), Math.round(at[1])];
+    const [x, y] = [Math.round(at[0] - width / 2), Math.round(at[1] - LABEL_RISE)];
     return [
       box(
         { x: x - 7, y: y - 11, width: width + 14, height: 22 },

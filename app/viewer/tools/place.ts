@@ -4,9 +4,10 @@ import { IDENTITY, vector, type Transform, type Vec3 } from '../../core/geometry
 import { colouring } from '../../project/commands.ts';
 import { cloudsIn } from '../../project/edits.ts';
 import { kindOf } from '../../project/kinds/kinds.ts';
-import { middleOf } from '../../project/selection.ts';
+import { middleOf, sampleOf } from '../../project/selection.ts';
 import { COLOUR_RANGES, isNeutral, NEUTRAL, type Colour } from '../../scene/grade.ts';
 import { objectsFrom, partsOf } from '../../scene/group.ts';
+import { cornersOf, quantile } from '../../scene/positions.ts';
 import type { Picked } from '../../scene/select/pick.ts';
 import { anglesOf, followedBy, transformOf, transformPoint } from '../../scene/transform.ts';
 import { buttons, field, gap, numbers, slider, type Widgets } from '../../ui/widgets.ts';
@@ -22,21 +23,44 @@ const COLOUR_SLIDERS = {
   saturation: { label: 'Saturation', range: [0, 2] },
 } as const;
 
+/** The share of a scan that may lie under the ground that it is stood on. */
+const STRAYS_BELOW = 0.005;
+
+interface Extent {
+  readonly sample: readonly Vec3[];
+  readonly middle: Vec3;
+}
+
 export class Place extends Tool {
   readonly name = 'Place';
   readonly icon = 'move';
-  readonly hint = 'Drag a handle; Ctrl snaps. A click chooses.';
-  private middle?: { asset: unknown; states?: Uint8Array; point: Vec3 };
+  private known?: Extent & { asset: unknown; states?: Uint8Array };
   private named?: { object: number; project: unknown };
+  private wantsGround = false;
 
-  override click({ object }: Picked): void {
-    this.document.chosen = object;
+  get hint(): string {
+    return this.wantsGround
+      ? 'Click where it should stand.'
+      : 'Drag a handle; Ctrl snaps. A click chooses.';
+  }
+
+  override click({ object, point }: Picked): void {
+    if (!this.wantsGround) this.document.chosen = object;
+    else if (object === this.document.chosen) this.workspace.say('Click on another object.');
+    else {
+      this.shift(this.foot, point);
+      this.wantsGround = false;
+    }
+  }
+
+  override leave(): void {
+    this.wantsGround = false;
   }
 
   override handles(): Handle[] {
     const { document } = this;
     const { transform, isHidden } = this.object;
-    if (isHidden) return [];
+    if (isHidden || this.wantsGround) return [];
     return gizmo(this.screen, this.centre, document.up, (move, isFirst) =>
       this.place(followedBy(transform, move), isFirst),
     );
@@ -46,8 +70,7 @@ export class Place extends Tool {
     const { document, object, centre } = this;
     const { transform } = object;
     const move = (by: Transform): void => this.place(followedBy(transform, by));
-    const moveTo = (to: Vec3): void =>
-      move({ ...IDENTITY, shift: vec3.subtract(vector(), to, centre) as Vec3 });
+    const moveTo = (to: Vec3): void => this.shift(centre, to);
     // Counted from how the file lies when it is opened, which may be a mirror image.
     const turn = mat3.multiply([], transform.turn, mat3.transpose([], this.upright.turn));
     return [
@@ -71,6 +94,12 @@ export class Place extends Tool {
       gap(4),
       buttons(
         { label: 'Bring it here', onPress: () => moveTo(this.orbit.goal.target) },
+        document.project.objects.length > 1 && {
+          label: this.wantsGround ? 'Leave it' : 'Stand it on…',
+          onPress: () => (this.wantsGround = !this.wantsGround),
+        },
+      ),
+      buttons(
         { label: 'Reset place', onPress: () => this.place(this.upright) },
         !!this.cloud && {
           label: 'Reset colour',
@@ -99,17 +128,33 @@ export class Place extends Tool {
     return objectsFrom(opened.files.get(file)!, project.world, [])[part].transform;
   }
 
-  /** Of what is left of it. It turns and grows about this, since its own zero may be far away. */
-  private get centre(): Vec3 {
+  /** Places all over what is left of it, or a mesh's corners, in its own coordinates. */
+  private get extent(): Extent {
     const { asset, cloud, object } = this;
-    if (this.middle?.asset !== asset || this.middle.states !== object.states) {
-      const bounds = cloud ? undefined : kindOf(asset).bounds(asset);
-      const point = bounds
-        ? (vec3.lerp(vector(), bounds.min, bounds.max, 0.5) as Vec3)
-        : middleOf(cloud!, object);
-      this.middle = { asset, states: object.states, point };
+    if (this.known?.asset !== asset || this.known.states !== object.states) {
+      const sample = cloud ? sampleOf(cloud, object) : cornersOf(kindOf(asset).bounds(asset));
+      this.known = { asset, states: object.states, sample, middle: middleOf(sample) };
     }
-    return transformPoint(object.transform, this.middle.point);
+    return this.known;
+  }
+
+  /** It turns and grows about this, since its own zero may be far away. */
+  private get centre(): Vec3 {
+    return transformPoint(this.object.transform, this.extent.middle);
+  }
+
+  /** Under its middle, and as low as it goes. */
+  private get foot(): Vec3 {
+    const { centre, object, extent } = this;
+    const { up } = this.document;
+    const heights = extent.sample.map((at) => vec3.dot(transformPoint(object.transform, at), up));
+    const drop = quantile(heights, STRAYS_BELOW) - vec3.dot(centre, up);
+    return vec3.scaleAndAdd(vector(), centre, up, drop) as Vec3;
+  }
+
+  private shift(from: Vec3, to: Vec3): void {
+    const shift = vec3.subtract(vector(), to, from) as Vec3;
+    this.place(followedBy(this.object.transform, { ...IDENTITY, shift }));
   }
 
   private place(transform: Transform, isFirst = true): void {

@@ -8,6 +8,7 @@ import type { Picked } from '../../scene/select/pick.ts';
 import type { Shown } from '../../scene/select/runs.ts';
 import { around, box, COLOURS, type Shape } from '../../ui/shapes.ts';
 import { buttons, segments, slider, text, toggle, type Widgets } from '../../ui/widgets.ts';
+import { meshDepthsIn } from '../view/surface.ts';
 import type { Handle } from './handles/handle.ts';
 import { outline } from './handles/outline.ts';
 import { Stroke } from './stroke.ts';
@@ -222,7 +223,8 @@ export class Select extends Tool {
     const covered = drawing?.stroke.stencil(workspace.viewport, workspace.scale);
     if (!drawing) return;
     if (!covered) return drawing.how === 'new' ? this.selectNone() : undefined;
-    const stencil = { ...structuredClone(this.sight), ...covered };
+    const walls = goesThrough ? undefined : meshDepthsIn(workspace, this.document, covered.area);
+    const stencil = { ...structuredClone(this.sight), ...covered, walls };
     this.select((all) => selection.inStencil(stencil, goesThrough ? undefined : all), drawing.how);
   }
 

@@ -22,9 +22,13 @@ import { controlFor } from './controls.ts';
 
 export const sceneSection = ({ opened, facts: rows }: Document): Widgets => [
   facts(rows),
-  // Among several files, each starts with its file's name.
+  // In a project, or among several files, each starts with its file's name.
   opened.notes.map((note) =>
-    text(opened.paths.length > 1 ? note : capitalised(note), 'caution', 'small'),
+    text(
+      opened.paths.length > 1 || opened.format === 'project' ? note : capitalised(note),
+      'caution',
+      'small',
+    ),
   ),
 ];
 

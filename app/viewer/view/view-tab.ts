@@ -72,7 +72,21 @@ export class ViewTab implements Tab {
   }
 
   draw(frame: Frame, isStale: boolean): Target | undefined {
-    return this.picture.draw(frame, isStale);
+    const { state } = this.picture;
+    const shown = this.picture.draw(frame, isStale);
+    if (this.picture.state !== state) this.workspace.refresh();
+    return shown;
+  }
+
+  /** Neither a draft nor the selection's tint belongs in a file. */
+  drawForSaving(): Target | undefined {
+    const { renderer, viewport } = this.workspace;
+    const document = this.follower.ready;
+    if (!document || (this.picture.state === 'Exact' && !document.view.showsSelection))
+      return undefined;
+    renderer.render({ ...document.viewAt(viewport), showsSelection: false });
+    document.change({});
+    return renderer.target;
   }
 
   drawn(frame: Frame): void {
@@ -133,6 +147,7 @@ export class ViewTab implements Tab {
   widgets(): Widgets {
     const { workspace, probe, toolbox } = this;
     const { document } = workspace;
+    if (!document && workspace.loading.progress) return [];
     if (!document) return [hint('Nothing is open. Drop a file on the window, or press O.')];
     if (toolbox && !toolbox.isLooking) return toolbox.active.widgets();
     const { opened, timeline, stored } = document;

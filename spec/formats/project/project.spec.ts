@@ -107,6 +107,23 @@ test('a scan that has gone is named, and is found by its content under any name'
   await expect(openTogether([path], {}, { find: ['typo'] })).rejects.toThrow('typo: no such file');
 });
 
+test('a scan that is gone for good can be left out, and the other keeps its mask', async () => {
+  const { path, a, opened, project } = await savedProject();
+  const other = project.objects[1].file;
+  await saveProject(path, opened, { ...project, objects: project.objects.toReversed() });
+  fs.rmSync(other);
+  await expect(openTogether([path])).rejects.toThrow('or --skip-missing');
+  const rest = await openTogether([path], {}, { skipMissing: true });
+  expect([rest.project.objects.length, deletedIn(rest)]).toEqual([1, 10]);
+  expect(rest.notes[0]).toMatch(/ is missing, and is left out$/);
+  swapLastRows(a);
+  await expect(openTogether([path], {}, { skipMissing: true })).rejects.toMatchObject({
+    lost: [{ why: 'changed' }],
+  });
+  fs.rmSync(a);
+  await expect(openTogether([path], {}, { skipMissing: true })).rejects.toThrow(/holds it$/);
+});
+
 test('a mask is never laid on a scan that has changed', async () => {
   const { path, a } = await savedProject();
   swapLastRows(a);

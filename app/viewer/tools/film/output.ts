@@ -7,7 +7,7 @@ import * as values from '../../../core/values.ts';
 import { withProject } from '../../../formats/open-together.ts';
 import { refuseToReplace } from '../../../formats/output-file.ts';
 import { writePng } from '../../../formats/png.ts';
-import { film, FILM_FPS } from '../../../headless/film.ts';
+import { film, FILM_FPS, filmSizeOf } from '../../../headless/film.ts';
 import { drawPicture } from '../../../headless/picture.ts';
 import { pathSeries, turntableSeries } from '../../../headless/series.ts';
 import {
@@ -62,6 +62,7 @@ export class Output {
       onChange: (to: number) => (this.size = { ...size, [name]: to }),
     });
     const seconds = subject === 'Path' ? this.document.project.path?.seconds : this.turnSeconds;
+    const filmed = filmSizeOf(ENDINGS[this.container], size);
     const lacksKeys = subject === 'Path' && !hasPath;
     return [
       segments('Render', SUBJECTS, subject, (to) => (this.wanted = to)),
@@ -94,7 +95,9 @@ export class Output {
       lacksKeys
         ? hint('A path needs two keys or more.')
         : subject !== 'Still' &&
-          hint(`${counted(this.framesIn(seconds!), 'frame')} of ${sizeText(size)}`),
+          hint(
+            `${counted(this.framesIn(seconds!), 'frame')} of ${sizeText(filmed)}${sameSize(filmed, size) ? '' : ': an MP4 has even sides'}`,
+          ),
       buttons(destination.button('Render', (path) => this.render(path), lacksKeys)),
     ];
   }
@@ -134,7 +137,7 @@ export class Output {
     };
     workspace.saving.start(`Rendering ${path}`, async (job) => {
       try {
-        workspace.announce([`Saved ${path}`, ...(await draw(job))].join('\n'));
+        workspace.announceSaved(path, await draw(job));
       } catch (error) {
         // With no ffmpeg, or no room for a second device, the window's own is still sound.
         throw error instanceof Failure ? new UsageError(error.message) : error;

@@ -47,7 +47,7 @@ export function outline(screen: Screen, volume: Volume): Shape[] {
       ...[0, 1, 2].flatMap((axis) =>
         screen.lines(
           circle((cos, sin) => turned(axis, 0, cos, sin)),
-          COLOURS.muted,
+          COLOUR,
           1,
         ),
       ),

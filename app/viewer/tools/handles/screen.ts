@@ -61,6 +61,6 @@ export class Screen {
 }
 
 export const edged = (points: readonly Point[], colour: string, width: number): Shape[] => [
-  line(points, '#00000060', width + 1.5),
+  line(points, '#000000b0', width + 2.5),
   line(points, colour, width),
 ];
