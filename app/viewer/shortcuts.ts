@@ -3,8 +3,23 @@ import type { InputEvent } from '../core/input.ts';
 import { DEMO_NAMES } from './cards.ts';
 import { renderCommand } from './command-line.ts';
 import { save } from './files/files.ts';
-import { nextOf, TAB_NAMES } from './tab.ts';
-import type { Viewer } from './viewer.ts';
+import type { Hud } from './hud.ts';
+import { nextOf, TAB_NAMES, type Tab, type TabName } from './tab.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What the keys need of the window. */
+interface Viewer {
+  readonly workspace: Workspace;
+  readonly hud: Hud;
+  readonly tab: Tab;
+  wantedTab: TabName;
+  wantsScreenshot: boolean;
+  card?: string;
+  open(paths: readonly string[]): void;
+  browse(): void;
+  togglePanel(): void;
+  askToQuit(): void;
+}
 
 function dismiss(viewer: Viewer): void {
   const { workspace } = viewer;
