@@ -1,8 +1,9 @@
 // Moves splats by a node's matrix, which unlike a crop tool's transform may stretch them.
-import { mat3, quat, vec3 } from 'gl-matrix';
+import { mat3, vec3 } from 'gl-matrix';
 import { vector, type Vec3 } from '../../core/geometry.ts';
 import type { Job } from '../../core/job.ts';
 import { inBatches } from '../../scene/batches.ts';
+import { setCovariance } from '../../scene/covariance.ts';
 import type { Matrix } from '../../scene/mesh-pose.ts';
 import type { SplatScene } from '../../scene/splats.ts';
 import { transformInPlace } from '../../scene/transform.ts';
@@ -22,31 +23,9 @@ function turnIn(linear: readonly number[]): number[] {
   return columns.flat();
 }
 
-/** Each sweep squares the error, so a few reach the precision of a double. */
-const SWEEPS = 5;
-
-/** Jacobi's method: turns a symmetric matrix, in place, until it is diagonal. `axes` turn with it. */
-function diagonalise(covariance: number[], axes: number[]): void {
-  const step = [...IDENTITY];
-  for (let count = 0; count < 3 * SWEEPS; count++) {
-    const u = count % 3;
-    const v = (count + 1) % 3;
-    const angle = Math.atan(
-      (2 * covariance[3 * u + v]) / (covariance[3 * u + u] - covariance[3 * v + v]),
-    );
-    if (!angle) continue;
-    mat3.identity(step);
-    step[3 * u + u] = step[3 * v + v] = Math.cos(angle / 2);
-    step[3 * u + v] = Math.sin(angle / 2);
-    step[3 * v + u] = -step[3 * u + v];
-    mat3.multiply(axes, axes, step);
-    mat3.multiply(covariance, covariance, step);
-    mat3.multiply(covariance, mat3.transpose(step, step), covariance);
-  }
-}
-
 /** A stretched ellipsoid is an ellipsoid again, with the eigenvectors of its covariance as axes. */
-function stretchSplat({ positions, scales, rotations }: SplatScene, splat: number, by: number[]) {
+function stretchSplat(splats: SplatScene, splat: number, by: number[]) {
+  const { positions, scales, rotations } = splats;
   const position = positions.subarray(3 * splat, 3 * splat + 3);
   const rotation = rotations.subarray(4 * splat, 4 * splat + 4);
   vec3.transformMat3(position, position, by);
@@ -54,12 +33,8 @@ function stretchSplat({ positions, scales, rotations }: SplatScene, splat: numbe
   const shape = mat3.multiply([], by, mat3.fromQuat([], rotation)) as number[];
   for (let i = 0; i < 9; i++) shape[i] *= scales[3 * splat + Math.floor(i / 3)];
   const covariance = mat3.multiply([], shape, mat3.transpose([], shape)) as number[];
-  const axes = [...IDENTITY];
-  diagonalise(covariance, axes);
-  quat.fromMat3(rotation, axes);
-  for (let axis = 0; axis < 3; axis++) {
-    scales[3 * splat + axis] = Math.sqrt(Math.max(covariance[4 * axis], 0));
-  }
+  const entries = (...places: number[]) => Float64Array.from(places, (at) => covariance[at]);
+  setCovariance(splats, splat, entries(0, 4, 8), entries(5, 2, 1));
 }
 
 /** In place. The splats' origin is zero, and their rotations are unit quaternions. */

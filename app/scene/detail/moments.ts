@@ -1,4 +1,5 @@
 // Splats as moments, which add up: a mass, a centre, a covariance and harmonics.
+import { setCovariance } from '../covariance.ts';
 import { coefficientsOf, type SplatScene } from '../splats.ts';
 
 /** A covariance is xx, yy, zz, xy, xz, yz. */
@@ -89,56 +90,19 @@ export function addMoments(
   out[at + Moment.source] = rows[heaviest + Moment.source];
 }
 
-const matrix = new Float64Array(6);
-const turn = new Float64Array(4);
-const MOST_TURNS = 12;
-
-/** Jacobi's method on `matrix`. Each turn is about one axis, and is gathered in a quaternion. */
-function diagonalise(): void {
-  turn[0] = turn[1] = turn[2] = 0;
-  turn[3] = 1;
-  const enough = 1e-5 * (matrix[0] + matrix[1] + matrix[2]);
-  for (let count = 0; count < MOST_TURNS; count++) {
-    // The entry that couples the two axes other than k is at 5 - k.
-    let k = Math.abs(matrix[5]) > Math.abs(matrix[4]) ? 0 : 1;
-    if (Math.abs(matrix[3]) > Math.abs(matrix[5 - k])) k = 2;
-    const coupling = matrix[5 - k];
-    if (Math.abs(coupling) <= enough) return;
-    const u = (k + 1) % 3;
-    const v = (k + 2) % 3;
-    const ratio = (matrix[u] - matrix[v]) / (2 * coupling);
-    const tan = (ratio < 0 ? -1 : 1) / (Math.abs(ratio) + Math.sqrt(1 + ratio * ratio));
-    const cos = 1 / Math.sqrt(1 + tan * tan);
-    const sin = tan * cos;
-    matrix[u] += tan * coupling;
-    matrix[v] -= tan * coupling;
-    matrix[5 - k] = 0;
-    const withU = matrix[5 - v];
-    matrix[5 - v] = cos * withU + sin * matrix[5 - u];
-    matrix[5 - u] = cos * matrix[5 - u] - sin * withU;
-
-    const halfCos = Math.sqrt((1 + cos) / 2);
-    const halfSin = sin / (2 * halfCos);
-    const along = turn[k];
-    const across = turn[u];
-    turn[k] = halfCos * along + halfSin * turn[3];
-    turn[3] = halfCos * turn[3] - halfSin * along;
-    turn[u] = halfCos * across + halfSin * turn[v];
-    turn[v] = halfCos * turn[v] - halfSin * across;
-  }
-}
+const squares = new Float64Array(3);
+const products = new Float64Array(3);
 
 export function writeMoments(rows: Float64Array, at: number, scene: SplatScene, index: number) {
-  for (let k = 0; k < 6; k++) matrix[k] = rows[at + Moment.covariance + k];
-  diagonalise();
   const opacity = rows[at + Moment.mass] / areaOf(rows, at) / SHRINK;
   // What the cap takes from the middle goes partly to the rim, or a thin wall would have gaps.
   const size = SHRINK * Math.min(Math.max(opacity / MOST_OPACITY, 1), 3) ** 0.1;
   for (let k = 0; k < 3; k++) {
     scene.positions[3 * index + k] = rows[at + Moment.centre + k];
-    scene.scales[3 * index + k] = size * Math.sqrt(Math.max(matrix[k], 0));
+    squares[k] = size * size * rows[at + Moment.covariance + k];
+    products[k] = size * size * rows[at + Moment.covariance + 5 - k];
   }
-  for (let k = 0; k < 4; k++) scene.rotations[4 * index + k] = turn[k];
+  setCovariance(scene, index, squares, products);
   scene.opacities[index] = Math.min(opacity, MOST_OPACITY);
   const values = 3 * coefficientsOf(scene.shDegree);
   for (let k = 0; k < values; k++)
