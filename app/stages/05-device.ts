@@ -46,11 +46,15 @@ export const deviceStage: Stage<Needs, HasDevice> = {
       ...(surface ? ['VK_KHR_swapchain'] : []),
       ...(isSubset ? [SUBSET] : []),
     ];
-    const device = (maker?.createDevice ?? vkCreateDevice)(physicalDevice, {
+    const info = {
       pNext: { ...FEATURES, ...subset },
       pQueueCreateInfos: [{ queueFamilyIndex: queueFamily, pQueuePriorities: [1] }],
       ppEnabledExtensionNames: deviceExtensions,
-    });
+    };
+    // A headset's runtime must make the device itself.
+    const device = maker
+      ? maker.createDevice(physicalDevice, info)
+      : vkCreateDevice(physicalDevice, info);
     scope.defer(`VkDevice ${chosen.name}`, () => vkDestroyDevice(device));
 
     const queue = vkGetDeviceQueue(device, queueFamily, 0);

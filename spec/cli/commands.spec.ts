@@ -125,7 +125,7 @@ test.each([
   ['render scan.ply demo:tiles -o a.png', 2, /a map cannot share/],
   ['render demo:tiles -o a.png --hide-layer Lava', 2, /no layer called "Lava"/],
   ['render scan.ply -o a.png --device nothing', 3, /does not match --device nothing/],
-  ['render scan.ply -o a.png --size 60000x100', 1, /too large for/],
+  ['bench scan.ply --size 60000x100', 1, /too large for/],
   ['layers scan.ply --json --views 32 --pair 0,40', 2, /no layer 40/],
   ['render scan.ply --play -o out', 2, /nothing in scan.ply moves/],
   ['--colour', 2, /unknown option/],

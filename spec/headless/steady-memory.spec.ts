@@ -4,6 +4,7 @@ import { openScene } from '../../app/formats/open.ts';
 import { LayerBench } from '../../app/headless/layer-bench.ts';
 import { settleLayers, sightOf } from '../../app/headless/layer-check.ts';
 import { withRenderer } from '../../app/headless/picture.ts';
+import { Comparer } from '../../app/render/layers/comparer.ts';
 import { COMPARE_MODES } from '../../app/render/layers/comparison.ts';
 import { combineScenes } from '../../app/scene/group.ts';
 import { composeShot } from '../../app/project/shot.ts';
@@ -88,12 +89,17 @@ test('nor does any comparison', () =>
   withRenderer(splats, { size, layers: 2 }, { validate: true }, (renderer) => {
     const shot = composeShot(splats, { size });
     const bench = new LayerBench(renderer, renderer.scope);
+    const comparer = new Comparer(renderer.gpu, renderer.scope);
     for (const compare of COMPARE_MODES) {
       const { rig, comparison } = settleLayers(shot, { compare });
       const sight = sightOf(shot, rig);
       bench.renderFor(comparison, sight);
       const drawFrame = () =>
-        renderer.submit((frame) => bench.compare(frame, comparison, sight, 0)).wait();
+        renderer
+          .submit((frame) =>
+            comparer.draw(frame, comparison, bench.sourcesFor(comparison, sight), 0),
+          )
+          .wait();
       expect(growthAFrame(drawFrame)).toBeLessThan(MOST);
     }
   }));
