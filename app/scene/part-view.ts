@@ -34,12 +34,23 @@ function carryBack(from: PerspectiveCamera, transform: Transform, to: Perspectiv
   to.near = from.near;
 }
 
+type Optional = { [Key in keyof View]-?: object extends Pick<View, Key> ? Key : never }[keyof View];
+
+/** What a view leaves out must not stay from the one before: a draft's filter, say. */
+const LEFT_OUT: Record<Optional, undefined> = {
+  showsSelection: undefined,
+  draftMs: undefined,
+  patienceMs: undefined,
+  draftScale: undefined,
+  stepMs: undefined,
+};
+
 /** Gives the view of the part with this index. It is the same object every time. */
 export function partViewer(index: number): (view: View) => PartView {
   const own: PartView = { ...defaultView([]), object: IN_PLACE };
   const cameras: PerspectiveCamera[] = [];
   return (view) => {
-    Object.assign(own, view);
+    Object.assign(own, LEFT_OUT, view);
     own.object = view.objects[index] ?? IN_PLACE;
     if (own.object.transform === IDENTITY) return own;
     cameras.length = view.cameras.length;

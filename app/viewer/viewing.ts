@@ -69,7 +69,8 @@ export class Viewing extends Arrangement {
     const { view, pose, subject, first: opening } = composeShot(scene, { ...options, size });
     super(opened, { ...opened.project, cut: view.cut, up: options.up ?? opened.project.up });
     const first = mainPartOf(scene);
-    this.view = view;
+    // Said outright, since the window copies this over the view of the files before.
+    this.view = Object.assign(view, { showsSelection: false });
     this.facts = factsOf(opened, MOST_NAMES_IN_THE_PANEL);
     this.timeline = new Timeline(opened, options.seconds, view, options.fps);
     this.animation = animationOf(scene, view);
