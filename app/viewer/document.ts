@@ -19,8 +19,11 @@ export class Document extends Viewing {
     // Where nothing can be exported, these are only ways of looking.
     const isLook = ['stand', 'hide'].includes(command.type) && !hasTool(this.current, 'crop');
     this.steps.run(command, { isSlight: isLook, ...options });
-    this.isDragged = !!options.continues;
-    this.followProject();
+    // A large scan takes seconds to draw, and these are not in its picture.
+    if (command.type !== 'views' && command.type !== 'path') {
+      this.isDragged = !!options.continues;
+      this.followProject();
+    }
     this.onEdit?.();
   }
 

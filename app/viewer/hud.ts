@@ -10,7 +10,7 @@ import { FRESH_STATE, type Layout } from '../ui/state.ts';
 import type { Widgets } from '../ui/widgets.ts';
 import { Overlay } from './overlay.ts';
 import { measureText } from './paint.ts';
-import type { Card, Corner, Page } from './tab.ts';
+import type { Card, Corner, Footer, Page } from './tab.ts';
 import type { WindowOutput } from './window-output.ts';
 
 const PANEL_WIDTH = 320;
@@ -24,7 +24,7 @@ export interface Contents {
   readonly header: Widgets;
   readonly body: { readonly name: string; readonly widgets: Widgets };
   readonly bar?: Widgets;
-  readonly footer?: Widgets;
+  readonly footer?: Footer;
   readonly pages: (room: Rectangle) => Page[];
   readonly cards: readonly Card[];
 }
@@ -77,10 +77,18 @@ export class Hud {
     };
     const room = scaled(viewport, 1 / scale);
     const side = { x: 0, y: 0, width: room.x, height: room.height };
+    const addRevealing = ({ name, widgets, area, reveals }: Page, margin?: number) => {
+      const shapes = add(name, widgets, area, margin);
+      const hasMoved = reveals && this.panes.reveal(name, layouts.get(name), reveals);
+      return hasMoved ? add(name, widgets, area, margin) : shapes;
+    };
     const heightOf = (widgets: Widgets | undefined, margin: number): number =>
       widgets && room.x > 0 ? layOut(widgets, side, FRESH_STATE, measureText, margin).height : 0;
     const top = HEADER_HEIGHT + heightOf(bar, BAR_MARGIN);
-    const foot = Math.min(heightOf(footer, BAR_MARGIN), Math.round(FOOTER_SHARE * side.height));
+    const foot = Math.min(
+      heightOf(footer?.widgets, BAR_MARGIN),
+      Math.round(FOOTER_SHARE * side.height),
+    );
     const bottom = Math.max(top, side.height - foot);
     const between = (from: number, to: number): Rectangle => ({
       ...side,
@@ -95,7 +103,12 @@ export class Hud {
             ...add('header', header, { ...side, height: HEADER_HEIGHT }, 0),
             ...(bar ? add('bar', bar, between(HEADER_HEIGHT, top), BAR_MARGIN) : []),
             ...add(body.name, body.widgets, between(top, bottom), bar ? 2 : 8),
-            ...(footer ? add('footer', footer, between(bottom, bottom + foot), BAR_MARGIN) : []),
+            ...(footer
+              ? addRevealing(
+                  { ...footer, name: 'footer', area: between(bottom, bottom + foot) },
+                  BAR_MARGIN,
+                )
+              : []),
             ...(footer ? [box(between(bottom, bottom + 1), COLOURS.line)] : []),
             box({ ...side, x: side.width - 1, width: 1 }, COLOURS.line),
           ];
@@ -104,11 +117,7 @@ export class Hud {
     // A tab whose pages have too little room puts its text in the panel.
     this.panes.read =
       allPages.find(({ isRead }) => isRead)?.name ?? (allPages.length ? body.name : undefined);
-    this.floating = allPages.flatMap(({ name, widgets, area, reveals }) => {
-      const shapes = add(name, widgets, area);
-      const hasMoved = reveals && this.panes.reveal(name, layouts.get(name), reveals);
-      return hasMoved ? add(name, widgets, area) : shapes;
-    });
+    this.floating = allPages.flatMap((page) => addRevealing(page));
     for (const { name, widgets, width: widest, level, side = 0.5, focuses } of cards) {
       if (focuses && !this.panes.layouts.has(name)) this.panes.start(name, focuses);
       const width = Math.max(120, Math.min(widest, room.width - 2 * CARD_MARGIN));

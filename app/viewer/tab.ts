@@ -19,6 +19,8 @@ export interface Page {
   readonly reveals?: string;
 }
 
+export type Footer = Pick<Page, 'widgets' | 'reveals'>;
+
 /** Widgets that float over the picture, on a plate of their own. */
 export interface Card {
   readonly name: string;
@@ -51,7 +53,7 @@ export interface Tab {
   widgets(): Widgets;
   /** Stay above and below the widgets, while those scroll. */
   bar?(): Widgets | undefined;
-  footer?(): Widgets | undefined;
+  footer?(): Footer | undefined;
   /** The widgets keep a scroll position, and their open folds, for each of these. */
   readonly page?: string;
   pages?(room: Rectangle): Page[];

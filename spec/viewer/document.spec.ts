@@ -47,6 +47,13 @@ test('an edit that ends during a drag is a step of its own, and the device keeps
   ]);
 });
 
+test('saving a view does not draw the scene again', async () => {
+  const document = await opened();
+  const { version, pose } = document;
+  document.run({ type: 'views', views: [{ name: 'Gate', pose }] });
+  expect([document.version, document.work.isUnsaved]).toEqual([version, true]);
+});
+
 test('edits wait their turn, and one that fails takes those behind it along', async () => {
   const log = [];
   const slot = new TaskSlot(

@@ -1,5 +1,6 @@
 // Reads a .vitrail file, and opens the files that it names.
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { blame, FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { grouped, quoted } from '../../core/text.ts';
@@ -101,7 +102,7 @@ export async function readProject(
       throw new FileError(`${path}: it reads ${each.path} in two different ways`);
     found.set(index, { file: twin ?? { ...file, options }, isChanged: !same });
     if (!same) notes.push(`${each.path} has changed, and is shown without its masks`);
-    else if (same.path !== expected) notes.push(`found ${each.path} as ${same.path}`);
+    else if (same.path !== expected) notes.push(`found ${basename(expected)} as ${same.path}`);
     if (lod !== undefined && lod !== (each.lod ?? 0) && file.format === 'sog-lod')
       notes.push(`${each.path} stays at level ${each.lod ?? 0}, which its masks were made on`);
   }

@@ -7,7 +7,7 @@ import { editsFor } from '../../project/edits.ts';
 import { exportSize } from '../../project/export-size.ts';
 import { cloudsToExport, exportProject, type ExportOptions } from '../../project/export.ts';
 import { hasTool, kindOf } from '../../project/kinds/kinds.ts';
-import { tallyOf } from '../../project/selection.ts';
+import { tallyOf, totalOf } from '../../project/selection.ts';
 import { buttons, choice, gap, segments, text, type Widgets } from '../../ui/widgets.ts';
 import { convertCommand } from '../command-line.ts';
 import { controlFor } from '../view/controls.ts';
@@ -208,7 +208,7 @@ export class Export extends Tool {
     const { workspace, document, options, clouds } = this;
     const { opened, project } = document;
     const { edition } = document.work;
-    const isAll = clouds.length === project.objects.length;
+    const isAll = clouds.length === project.objects.length && totalOf(project, 'hidden') === 0;
     workspace.saving.start(`Exporting ${path}`, async (job) => {
       const notes = await exportProject(opened, project, path, { ...options, overwrite }, job);
       if (isAll) document.work.markExported(edition);

@@ -6,6 +6,7 @@ import type { Shape } from '../../ui/shapes.ts';
 import { gap, hint, strip, type Widgets } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import { save } from '../files/files.ts';
+import type { Footer } from '../tab.ts';
 import type { Workspace } from '../workspace.ts';
 import { Clean } from './clean.ts';
 import { Export } from './export.ts';
@@ -127,8 +128,10 @@ export class Toolbox {
     ];
   }
 
-  footer(): Widgets {
-    return objectList(this.workspace, this.document, () => this.choose(this.tools.place));
+  footer(): Footer {
+    const { workspace, document } = this;
+    const widgets = objectList(workspace, document, () => this.choose(this.tools.place));
+    return { widgets, reveals: `object ${document.chosen}` };
   }
 
   private offers(tool: Tool): boolean {

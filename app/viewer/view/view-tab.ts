@@ -11,7 +11,7 @@ import { MapTools } from '../map/map-tools.ts';
 import { CameraTools } from '../navigation/camera-tools.ts';
 import type { Click } from '../navigation/gestures.ts';
 import { SceneFollower } from '../scene-follower.ts';
-import { nextOf, type Card, type Corner, type Tab } from '../tab.ts';
+import { nextOf, type Card, type Corner, type Footer, type Tab } from '../tab.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { positionText } from '../tools/vectors.ts';
 import type { Workspace } from '../workspace.ts';
@@ -140,7 +140,7 @@ export class ViewTab implements Tab {
     return this.toolbox?.bar(this.picture.state);
   }
 
-  footer(): Widgets | undefined {
+  footer(): Footer | undefined {
     return this.toolbox?.footer();
   }
 
