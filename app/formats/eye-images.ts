@@ -50,12 +50,13 @@ function holdsImages(path: string): boolean {
 export const areEyeImages = (paths: readonly string[]): boolean =>
   paths.length > 0 && paths.every(holdsImages);
 
+/** As a file manager lists them: 9 before 10, and left before Right. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
+
 async function imagesIn(folder: string): Promise<string[]> {
   const names = (await blame(folder, () => readdir(folder))).filter(isShown).filter(isImage);
   if (names.length === 0) throw new FileError(`${folder}: it holds no images`);
-  return names
-    .sort(new Intl.Collator('en', { numeric: true }).compare)
-    .map((name) => join(folder, name));
+  return names.sort(byName).map((name) => join(folder, name));
 }
 
 /** Frames are paired in order, so a frame that one folder lacks would put all after it out of step. */

@@ -13,6 +13,7 @@ import { isAligned, settleComparison, type Comparison } from '../render/layers/c
 import { targetOf } from '../render/layers/pictures.ts';
 import { rectifiers } from '../scene/eye-planes.ts';
 import { eyesFor, lensesOf } from '../scene/eyes.ts';
+import { HEADSETS } from '../scene/headsets.ts';
 import { chain, inverse, mapPoint, shiftBy, type Homography } from '../scene/homography.ts';
 import { DEFAULT_FOV } from '../scene/subject.ts';
 import { startDevice } from '../stages/start-device.ts';
@@ -46,13 +47,19 @@ export function pairOf(pictures: Both<Bitmap>, options: LayerOptions): Pair {
   };
 }
 
+/** A preset whose eyes differ has one unit's calibration. Another's rows are out by up to this share. */
+const UNITS_DIFFER = 0.001;
+
 export async function examine(
   pair: Pair,
-  limits: PairLimits,
+  options: PairLimits & Pick<LayerOptions, 'headset' | 'angles'>,
   job?: Job,
 ): Promise<Pair & { report: PairReport }> {
   const result = await measurePair(pair.pictures, pair.eyes, job);
-  const report = reportOn(result, pair.pictures[0], limits);
+  const { headset, angles } = options;
+  const isOneUnit = headset && !angles && HEADSETS[headset].angles.length > 1;
+  const slack = isOneUnit ? UNITS_DIFFER * pair.pictures[0].height : 0;
+  const report = reportOn(result, pair.pictures[0], options, slack);
   return { ...pair, measured: 'why' in result ? undefined : result, report };
 }
 

@@ -16,8 +16,8 @@ test('a kept point is measured as a slider moves, and images are examined frame 
   const [left, right, lower] = [...eyes, misaligned(eyes[1], { vertical: 2 })].map((eye) =>
     drawEye(ROOM, eye),
   );
-  for (const name of ['left', 'right']) mkdirSync(join(folder, name));
-  const files = { 'left/0': left, 'left/1': left, 'right/0': right, 'right/1': lower };
+  for (const name of ['left', 'Right']) mkdirSync(join(folder, name));
+  const files = { 'left/0': left, 'left/1': left, 'Right/0': right, 'Right/1': lower };
   for (const [name, picture] of Object.entries(files))
     await writePng(join(folder, `${name}.png`), picture);
 
@@ -38,7 +38,9 @@ test('a kept point is measured as a slider moves, and images are examined frame 
         /--cant 5 --eye-fov 51.98.* --eye-fov .*--align infinity/,
       );
 
-      await driver.viewer.tab.openImages(['right', 'left'].map((name) => join(folder, name)));
+      // As GLFW's callback queues a drop, which xdotool cannot make.
+      const paths = ['Right', 'left'].map((name) => join(folder, name));
+      driver.workspace.screen.window.events.push({ type: 'drop', paths });
       await until(() => driver.text.includes('Nothing is wrong'));
       await driver.press('Show: Single');
       const shown = () => driver.workspace.renderer.capture(driver.viewer.shown)[0];

@@ -46,7 +46,12 @@ const LEAST_STEPS = 2;
 const MOST_BEND = 1;
 const MOST_DIVERGENCE = 2;
 
-export function limitFaults(figures: Figures, { tone }: Measured, limits: PairLimits): Fault[] {
+export function limitFaults(
+  figures: Figures,
+  { tone }: Measured,
+  limits: PairLimits,
+  slackPx: number,
+): Fault[] {
   const { verticalPx, rollDegrees, scale, errors, brightness, colour, disparityPx } = figures;
   const faults: Fault[] = [];
   const check = (
@@ -65,7 +70,7 @@ export function limitFaults(figures: Figures, { tone }: Measured, limits: PairLi
     'vertical',
     'maxVertical',
     verticalPx,
-    errors.verticalPx,
+    errors.verticalPx + slackPx / 4,
     is(verticalPx, 2, ' px', 'lower/higher'),
   );
   check(
@@ -126,7 +131,7 @@ export function otherFaults(
   measured: Measured,
   regions: readonly OneEyeRegion[],
 ): Fault[] {
-  const { knowsFrusta, isIdentical, matches, fit } = measured;
+  const { knowsFrusta, isIdentical, matches, fit, order } = measured;
   const { keystone, tiltDegrees, tiltPixels } = bendsOf(measured);
   const { swapped } = figures;
   // From the features, which are surer than the cells.
@@ -137,18 +142,19 @@ export function otherFaults(
   const faults: Fault[] = [];
   const add = (kind: Fault['kind'], message: string) => faults.push({ kind, message });
   if (isIdentical) return [{ kind: 'identical', message: 'both eyes have the same picture' }];
-  const doubt = knowsFrusta
-    ? ', or have other frusta than those given'
-    : ', or converge in front of everything';
-  if (swapped) add('swapped', `the eyes are swapped${measured.order.isBySign ? doubt : ''}`);
+  const doubt = order === 'beyond' ? ', or have other frusta than those given' : '';
+  if (swapped) add('swapped', `the eyes are swapped${doubt}`);
   else if (knowsFrusta && beyond > MOST_DIVERGENCE)
     add(
       'divergent',
       `part of the scene is ${beyond.toFixed(1)} px beyond infinity, so the eyes must diverge`,
     );
   // With no frusta to go by, eyes that turn outwards are a canted headset's.
-  if (knowsFrusta ? Math.abs(keystone) > MOST_BEND : !swapped && keystone < -MOST_BEND) {
-    const turned = keystone < 0 ? 'toed in, or distorted for lenses' : 'turned out';
+  if (!swapped && (knowsFrusta ? Math.abs(keystone) : -keystone) > MOST_BEND) {
+    const inwards = knowsFrusta
+      ? 'turned in more than the given cant'
+      : `toed in, ${order === 'untold' ? 'canted and swapped, ' : ''}or distorted for lenses`;
+    const turned = keystone < 0 ? inwards : 'turned out more than the given cant';
     add(
       'keystone',
       `the eyes are ${turned}, which parts their rows by up to ${Math.abs(keystone).toFixed(1)} px`,
@@ -164,7 +170,7 @@ export function otherFaults(
 }
 
 export function notesOn({ errors, swapped }: Figures, measured: Measured): string[] {
-  const { order, knowsFrusta, isIdentical, regions } = measured;
+  const { order, knowsFrusta, isIdentical, regions, disparity } = measured;
   const highlights = regions.filter(({ kind }) => kind === 'highlight').length;
   const isRough =
     2 * errors.verticalPx > USUAL_LIMITS.maxVertical ||
@@ -176,9 +182,11 @@ export function notesOn({ errors, swapped }: Figures, measured: Measured): strin
     isRough &&
       !isCanted &&
       `the detail is sparse, so the figures may be out by ${rounded(2 * errors.verticalPx, 2)} px and ${rounded(2 * errors.rollDegrees, 2)}°`,
-    Math.abs(order.evidence) <= 1 &&
+    order === 'untold' &&
       !isIdentical &&
-      'there is too little depth to tell whether the eyes are swapped',
+      (!knowsFrusta && disparity.median < 0
+        ? 'the eyes may be swapped, or just converge in front of the scene; give their frusta to tell'
+        : 'too little hides anything else to tell whether the eyes are swapped'),
     highlights > 0 &&
       `${counted(highlights, 'highlight')} in only one eye, which gloss can explain`,
   ].filter((note) => note !== false);

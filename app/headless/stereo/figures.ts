@@ -1,7 +1,7 @@
 // What was measured of a pair, in the units that people use.
 import { degrees, type Rectangle } from '../../core/geometry.ts';
 import type { DisparityRange, Measured } from './measure.ts';
-import type { Region } from './one-eye.ts';
+import type { Region } from './regions.ts';
 
 export const EYE_NAMES = ['left', 'right'] as const;
 
@@ -21,6 +21,8 @@ export interface Figures extends Alignment {
   /** A standard error for each of those three. */
   readonly errors: Alignment;
   readonly swapped: boolean;
+  /** If not, `swapped` is false for want of evidence. */
+  readonly isOrderKnown: boolean;
   readonly brightness: number;
   readonly colour: readonly number[];
   readonly disparityPx: DisparityRange;
@@ -39,7 +41,8 @@ export function figuresOf({ fit: { misfit, errors }, order, tone, disparity }: M
   return {
     ...alignment(misfit, Math.exp(misfit.scale)),
     errors: alignment(errors, errors.scale),
-    swapped: order.evidence < -1,
+    swapped: order === 'swapped' || order === 'beyond',
+    isOrderKnown: order !== 'untold',
     brightness: rounded(tone.brightness, 3),
     colour: tone.colour.map((ratio) => rounded(ratio, 3)),
     disparityPx: {

@@ -9,11 +9,12 @@ import {
   shiftBy,
   type Homography,
 } from '../../scene/homography.ts';
+import { spansWithinBorder, type Span } from './border.ts';
 import { blankPlane, blurred, both, planeOf, sample, type Both, type Plane } from './plane.ts';
 
 export interface Grid extends Size {
   readonly channels: readonly Plane[];
-  /** 1 for each cell that is within the picture. */
+  /** 1 for each cell that is within the picture and its border. */
   readonly isInside: Uint8Array;
   readonly toPicture: Homography;
 }
@@ -32,14 +33,23 @@ const MOST_CELLS = 170_000;
 /** Cells times shifts, which time and memory follow. */
 const MOST_COSTS = 12_000_000;
 
-function gridOf(picture: Bitmap, size: Size, step: number, toPicture: Homography): Grid {
+function gridOf(
+  picture: Bitmap,
+  spans: readonly Span[],
+  size: Size,
+  step: number,
+  toPicture: Homography,
+): Grid {
   const by = Math.max(1, Math.min(Math.round(step), picture.width >> 1, picture.height >> 1));
   const sources = [0, 1, 2].map((k) => blurred(planeOf(picture, [0, 0, 0].with(k, 1), by)));
   const channels = sources.map(() => blankPlane(size));
   const isInside = new Uint8Array(size.width * size.height);
   for (let i = 0; i < isInside.length; i++) {
     const [x, y] = mapPoint(toPicture, (i % size.width) + 0.5, Math.floor(i / size.width) + 0.5);
-    isInside[i] = Number(Math.min(x, y, picture.width - x, picture.height - y) > step);
+    const span = spans[Math.floor(y)];
+    isInside[i] = Number(
+      !!span && Math.min(x - span[0], span[1] - x, y, picture.height - y) > step,
+    );
     for (let k = 0; k < 3; k++) channels[k].values[i] = sample(sources[k], x / by, y / by);
   }
   return { ...size, channels, isInside, toPicture };
@@ -78,10 +88,12 @@ export function rectify(
     Math.cbrt((across * down * (most - least)) / MOST_COSTS),
   );
   const size = { width: Math.ceil(across / step), height: Math.ceil(down / step) };
+  const spans = spansWithinBorder(pictures);
   const grids = both((eye) => {
     const origin = shiftBy(eye ? left - least : left, top);
     return gridOf(
       pictures[eye],
+      spans[eye],
       size,
       step,
       chain(scaleBy(step), origin, inverse(rectifiers[eye])),

@@ -51,6 +51,45 @@ function fades({ width }: Side, cells: readonly number[], gains: readonly number
   return core.length > 0 ? mean(rim) < 0.8 * mean(core) : mean(gains) < 0.8 * Math.max(...gains);
 }
 
+/** A shadow misleads the matching about it by up to this many cells. */
+const ASTRAY = 5;
+/** Of the squared difference between the eyes, the most that dimming may leave unexplained. */
+const MOST_LEFT = 0.05;
+/** Added white light must leave this many times more. */
+const MARGIN = 3;
+
+/**
+ * The shift at which one eye's colours are the other's, dimmed alike, if there is one. This needs no
+ * fine detail, only colours that differ from cell to cell or from grey.
+ */
+export function shadowIn(
+  side: Side,
+  other: Side,
+  cells: readonly number[],
+  about: number,
+): { shift: number; isOwn: boolean } | undefined {
+  const coloursOf = ({ channels }: Side, by: number): number[] =>
+    cells.flatMap((cell) => channels.map(({ values }) => values[cell + by]));
+  const own = coloursOf(side, 0);
+  const fits = Array.from({ length: 2 * ASTRAY + 1 }, (_, i) => Math.round(about) - ASTRAY + i)
+    .filter((shift) => cells.every((cell) => across(side, cell, other, shift) >= 0))
+    .map((shift) => {
+      const others = coloursOf(other, side.way * shift);
+      const changes = own.map((value, i) => value - others[i]);
+      const middles = own.map((value, i) => (value + others[i]) / 2);
+      const [whole, change] = [dot(changes, changes), mean(changes)];
+      const dimmed = whole - dot(changes, middles) ** 2 / dot(middles, middles);
+      const whitened = whole - own.length * change ** 2;
+      const isShadow =
+        dimmed < MOST_LEFT * whole &&
+        whitened > MARGIN * (dimmed + own.length) &&
+        Math.min(mean(own), mean(others)) > VOID;
+      return { shift, isOwn: change < 0, dimmed, isShadow };
+    })
+    .sort((a, b) => a.dimmed - b.dimmed);
+  return fits[0]?.isShadow ? fits[0] : undefined;
+}
+
 /** `shifts` are those of the cells' surroundings. */
 export function lightingOf(
   side: Side,

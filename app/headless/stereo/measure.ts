@@ -10,9 +10,10 @@ import { findCorners, type Match } from './corners.ts';
 import { matchFeatures, usualLevel } from './features.ts';
 import { offsetOf, type Fit, type Frame } from './geometry.ts';
 import { rectify, type Grids } from './grids.ts';
-import { findOneEyeRegions, type Region } from './one-eye.ts';
+import { findOneEyeRegions } from './one-eye.ts';
 import { orderOf, type Order } from './order.ts';
 import { both, pyramidOf, type Both, type Plane } from './plane.ts';
+import type { Region } from './regions.ts';
 import { findShifts } from './semi-global.ts';
 import { isAnchored, sidesOf, type Side } from './sides.ts';
 import { quantiles } from './statistics.ts';
@@ -128,12 +129,7 @@ export async function measurePair(
     ...{ frame, matches, fit, grids, sides, disparity, tone },
     knowsFrusta: !!eyes,
     isIdentical: maxDifference(...pictures) === 0,
-    order: orderOf(sides, disparity, {
-      ofFeatures: disparities,
-      tolerance: grids.step,
-      height: size.height,
-      knowsFrusta: !!eyes,
-    }),
+    order: orderOf(sides, disparity, grids.step, !!eyes),
     regions: findOneEyeRegions(sides, grids),
   };
 }

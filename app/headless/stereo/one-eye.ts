@@ -1,10 +1,9 @@
 // Finds what only one eye has. At an ordinary occlusion, one eye has cells to spare and the other has
 // none. Where something is missing, both have cells in the one place, and their colours differ.
-import { enclose, type Rectangle } from '../../core/geometry.ts';
-import { mapPoint } from '../../scene/homography.ts';
 import type { Grids } from './grids.ts';
-import { lightingOf, type Kind } from './lighting.ts';
+import { lightingOf, shadowIn, type Kind } from './lighting.ts';
 import { both, type Both } from './plane.ts';
+import { regionsOf, type Region } from './regions.ts';
 import {
   across,
   colourGap,
@@ -16,13 +15,6 @@ import {
 } from './sides.ts';
 import { mean, median, quantiles } from './statistics.ts';
 
-/** In the pixels of the eye that has the thing. */
-export interface Region extends Rectangle {
-  /** 0 for the first, and 1 for the second. */
-  readonly eye: number;
-  readonly kind: Kind;
-}
-
 const OTHER_COLOUR = 1.4 * SAME_COLOUR;
 /** A cell is part of a region if this many of the 25 about it conflict. */
 const CROWD = 17;
@@ -30,17 +22,17 @@ const LEAST_CELLS = 24;
 /** To stand out this many times more in one eye is to be plainly that eye's. */
 const CLEAR = 3;
 const BLACK = 4;
-/** Regions nearer than this many cells are reported as one. */
-const NEAR_CELLS = 8;
 
 /** For each cell that conflicts with the other eye, the shift of its surroundings; NaN elsewhere. */
 function conflictsOf(side: Side, other: Side): Float32Array {
   const conflicts = new Float32Array(side.shifts.length).fill(NaN);
   const usual = median(side.shifts.filter((_, cell) => side.isMatched[cell]));
   eachGap(side, (first, last, before, after) => {
-    const [from, to] = [before ?? after, after ?? before].map((cell) =>
-      cell === undefined ? usual : side.shifts[cell],
-    );
+    // A void matches at any shift, so a surface at the gap's other end is the better guide.
+    const ends = [before, after].filter((cell) => cell !== undefined);
+    const known = ends.filter((cell) => side.isKnown[cell]);
+    const shifts = (known.length > 0 ? known : ends).map((cell) => side.shifts[cell]);
+    const [from = usual, to = from] = shifts;
     for (let cell = first; cell <= last; cell++) {
       const between = from + ((to - from) * (cell - first + 1)) / (last - first + 2);
       const differsAt = (shift: number): boolean => {
@@ -119,7 +111,21 @@ function prominenceOf(side: Side, other: Side, cells: readonly number[], shift: 
     });
     return Math.max(...contrasts);
   });
-  return { ratio: own / (others + 1), meetsEdge: seen.length < outline.length };
+  // An edge that both have, such as the outline of what a shadow falls on, is neither's claim.
+  const claims = [1, 1];
+  for (const [inside, outside] of seen) {
+    const by = side.way * Math.round(shift);
+    const isEdge = [
+      colourGap(side, inside, side, outside) > SAME_COLOUR,
+      colourGap(other, inside + by, other, outside + by) > SAME_COLOUR,
+    ];
+    if (isEdge[0] !== isEdge[1]) claims[isEdge.indexOf(true)]++;
+  }
+  return {
+    ratio: own / (others + 1),
+    claim: claims[0] / claims[1],
+    meetsEdge: seen.length < outline.length,
+  };
 }
 
 interface Candidate {
@@ -128,6 +134,8 @@ interface Candidate {
   readonly kind: Kind;
   /** How many times more it stands out in this eye than in the other. */
   readonly ratio: number;
+  /** False for a shadow that the other eye has. */
+  readonly isOwn?: boolean;
 }
 
 /** What a crowd of conflicts is, if it may be something that this eye has and the other lacks. */
@@ -150,7 +158,7 @@ function candidatesIn(
     )
       return [];
     const shift = median(cells.map((cell) => conflicts[cell]));
-    const { ratio, meetsEdge } = prominenceOf(side, other, cells, shift);
+    const { ratio, claim, meetsEdge } = prominenceOf(side, other, cells, shift);
     // Through a narrow gap the eyes see different things, but both see the gap's edges.
     const breadth = cells.length / new Set(cells.map((cell) => Math.floor(cell / side.width))).size;
     const mayBeGap = breadth < shift - farthest || cells.length < 4 * LEAST_CELLS;
@@ -159,47 +167,13 @@ function candidatesIn(
       side.luma[cell] < BLACK ||
       (ratio < CLEAR && other.luma[across(side, cell, other, conflicts[cell])] < BLACK);
     if (meetsEdge && shareThat(isMasked) > 0.5) return [];
+    const shadow = shadowIn(side, other, cells, shift);
+    if (shadow) return { cells, kind: 'darker', ratio: Infinity, ...shadow };
     const { kind, isOwn } = lightingOf(side, other, cells, conflicts);
-    if (!(isOwn ?? ratio > (mayBeGap ? CLEAR : 0.8))) return [];
+    if (!(isOwn ?? (mayBeGap ? ratio > CLEAR : ratio > 0.8 || claim > CLEAR))) return [];
     if (!isOwn && isElsewhere(side, other, cells, otherConflicts)) return [];
-    return { cells, shift, kind, ratio: isOwn ? Infinity : ratio };
+    return { cells, shift, kind, ratio: isOwn ? Infinity : ratio * claim };
   });
-}
-
-function boxOf({ width, toPicture }: Side, cells: readonly number[]): Rectangle {
-  return enclose(
-    cells.flatMap((cell) =>
-      [-1, 2].map((margin) => {
-        const [x, y] = mapPoint(
-          toPicture,
-          (cell % width) + margin,
-          Math.floor(cell / width) + margin,
-        );
-        return { x, y, width: 0, height: 0 };
-      }),
-    ),
-  );
-}
-
-function joined(regions: readonly Region[], reach: number): Region[] {
-  const result: Region[] = [];
-  for (let region of regions) {
-    const isNear = (each: Region): boolean => {
-      const { width, height } = enclose([each, region]);
-      return (
-        (each.kind === 'highlight') === (region.kind === 'highlight') &&
-        width < each.width + region.width + reach &&
-        height < each.height + region.height + reach
-      );
-    };
-    for (let i = result.findIndex(isNear); i >= 0; i = result.findIndex(isNear)) {
-      const [near] = result.splice(i, 1);
-      const kind = near.kind === region.kind ? near.kind : 'other';
-      region = { ...region, ...enclose([near, region]), kind };
-    }
-    result.push(region);
-  }
-  return result;
 }
 
 /** Largest first. */
@@ -209,7 +183,7 @@ export function findOneEyeRegions(sides: Both<Side>, grids: Grids): Region[] {
     candidatesIn(sides, conflicts, grids),
     candidatesIn(sides.toReversed(), conflicts.toReversed(), grids),
   ];
-  const regions = sides.flatMap((side, eye) => {
+  const found = sides.flatMap((side, eye) => {
     // A conflict shows in both eyes. The thing is in the one where it stands out more.
     const rivals = new Float32Array(side.shifts.length);
     for (const { cells, ratio } of candidates[1 - eye])
@@ -218,8 +192,11 @@ export function findOneEyeRegions(sides: Both<Side>, grids: Grids): Region[] {
       const lost = cells.filter((cell) => rivals[cell + side.way * Math.round(shift)] > ratio);
       return lost.length < 0.3 * cells.length;
     });
-    const found = kept.map(({ cells, kind }) => ({ eye, ...boxOf(side, cells), kind }));
-    return joined(found, NEAR_CELLS * grids.step);
+    return kept.map(({ cells, shift, kind, isOwn = true }) =>
+      isOwn
+        ? { eye, cells, shift, kind }
+        : { eye: 1 - eye, cells: cells.map((cell) => cell + side.way * shift), shift, kind },
+    );
   });
-  return regions.sort((a, b) => b.width * b.height - a.width * a.height);
+  return regionsOf(sides, found);
 }

@@ -34,17 +34,19 @@ function unmatchedReport(result: Unmatched, size: Size): PairReport {
     size,
     matches: 0,
     ...{ verticalPx: null, rollDegrees: null, scale: null, errors: null, swapped: null },
-    ...{ brightness: null, colour: null, disparityPx: null },
+    ...{ isOrderKnown: null, brightness: null, colour: null, disparityPx: null },
     oneEyeOnly: [],
     faults: why === 'plain' ? [] : [{ kind: why, message }],
     notes: why === 'plain' ? [message] : [],
   };
 }
 
+/** `slackPx` is how far the given frusta may put the rows out. */
 export function reportOn(
   result: Measured | Unmatched,
   { width, height }: Size,
-  limits: PairLimits = {},
+  limits: PairLimits,
+  slackPx: number,
 ): PairReport {
   const size = { width, height };
   if ('why' in result) return unmatchedReport(result, size);
@@ -69,7 +71,10 @@ export function reportOn(
     matches: result.matches.length,
     ...figures,
     oneEyeOnly,
-    faults: [...limitFaults(figures, result, limits), ...otherFaults(figures, result, oneEyeOnly)],
+    faults: [
+      ...limitFaults(figures, result, limits, slackPx),
+      ...otherFaults(figures, result, oneEyeOnly),
+    ],
     notes: notesOn(figures, result),
   };
 }
@@ -85,7 +90,7 @@ export function reportFacts(report: PairReport): [name: string, value: string][]
     ['Vertical', `${signed(verticalPx, 2)} px`],
     ['Roll', `${signed(rollDegrees, 2)}°`],
     ['Scale', `${signed(percent(scale), 2)}%`],
-    ['Swapped', swapped ? 'yes' : 'no'],
+    ['Swapped', swapped ? 'yes' : report.isOrderKnown ? 'no' : 'cannot be told'],
     ['Brightness', `${signed(percent(brightness), 1)}%`],
     ['Red, green, blue', colour.map((ratio) => `${signed(percent(ratio), 0)}%`).join(', ')],
     ['Disparity', `${disparityPx.min} to ${disparityPx.max} px, median ${disparityPx.median}`],

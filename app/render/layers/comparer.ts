@@ -15,7 +15,14 @@ import { type VkSampler } from '../../native/vulkan.ts';
 import type { Homography } from '../../scene/homography.ts';
 import { SANS, type Context2d } from '../overlay/canvas.ts';
 import { Sheet, sheetPipeline } from '../overlay/sheet.ts';
-import { cellsOf, comparisonSize, hasScale, SCALE_HEIGHT, type Comparison } from './comparison.ts';
+import {
+  cellsOf,
+  comparisonSize,
+  hasScale,
+  SCALE_HEIGHT,
+  scaleHeight,
+  type Comparison,
+} from './comparison.ts';
 
 const label = 'comparison';
 const MIXES = [
@@ -44,18 +51,23 @@ export type Zoom = readonly [x: number, y: number, side: number];
 
 export const WHOLE: Zoom = [0, 0, 1];
 
-function paintScale(context: Context2d, bar: Rectangle, { compare, heatScale }: Comparison): void {
+function paintScale(
+  context: Context2d,
+  bar: Rectangle,
+  times: number,
+  { compare, heatScale }: Comparison,
+): void {
   const labels =
     compare === 'difference'
       ? ['0', '', `${heatScale / 2} of 255`, '', `${heatScale} or more`]
       : ['too far', '-1°', 'at rest', '+1°', 'too near'];
-  context.font = `12px ${SANS}`;
+  context.font = `${12 * times}px ${SANS}`;
   context.fillStyle = '#e6e8ec';
   labels.forEach((text, i) => {
     // A narrow bar has room only for its ends and its middle.
-    if (i % 2 && bar.width < 280) return;
+    if (i % 2 && bar.width < 280 * times) return;
     context.textAlign = i === 0 ? 'left' : i === 4 ? 'right' : 'center';
-    context.fillText(text, bar.x + (bar.width * i) / 4, 38);
+    context.fillText(text, bar.x + (bar.width * i) / 4, 38 * times);
   });
 }
 
@@ -88,14 +100,16 @@ export class Comparer {
     const { target, scale } = this.outputFor(comparison, first);
     frame.pass('compare');
     const set = this.sets.showing(frame, this.sampler, first.colour.image, second.colour.image);
-    const barWidth = Math.ceil(Math.min(420, 0.9 * target.size.width));
+    const times = scaleHeight(first.size) / SCALE_HEIGHT;
+    const barWidth = Math.ceil(Math.min(420 * times, 0.9 * target.size.width));
     const bar = {
       x: (target.size.width - barWidth) >> 1,
-      y: first.size.height + 10,
+      y: first.size.height + Math.round(10 * times),
       width: barWidth,
-      height: 12,
+      height: Math.round(12 * times),
     };
-    if (hasScale(compare)) scale.paint(frame, (context) => paintScale(context, bar, comparison));
+    if (hasScale(compare))
+      scale.paint(frame, (context) => paintScale(context, bar, times, comparison));
 
     target.start(BACKGROUND, 'encoded');
     target.begin(commands);
@@ -142,7 +156,7 @@ export class Comparer {
     const { gpu } = this;
     return this.output.sized(size, (scope) => {
       const target = createTarget(gpu, scope, size, 1);
-      const strip = { width: size.width, height: SCALE_HEIGHT };
+      const strip = { width: size.width, height: scaleHeight(eye) };
       return { target, scale: new Sheet(gpu, scope, sheetPipeline(gpu, target.format), strip) };
     });
   }

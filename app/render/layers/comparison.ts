@@ -67,6 +67,12 @@ export const isAligned = ({ compare, align, acrossModes }: Comparison): boolean 
 export const FLICKERS_A_SECOND = 4;
 export const SCALE_HEIGHT = 48;
 
+/** Layers higher than this are seen shrunk, so their scale is drawn larger. */
+const SCALE_FITS = 800;
+
+export const scaleHeight = ({ height }: Size): number =>
+  Math.floor(SCALE_HEIGHT * Math.max(1, height / SCALE_FITS));
+
 export const hasScale = (compare: CompareMode): boolean =>
   compare === 'difference' || compare === 'disparity';
 
@@ -88,14 +94,15 @@ export function comparisonSize(compare: CompareMode, views: number, eye: Size): 
   const { columns, rows } = gridOf(compare, views);
   return {
     width: columns * eye.width,
-    height: rows * eye.height + (hasScale(compare) ? SCALE_HEIGHT : 0),
+    height: rows * eye.height + (hasScale(compare) ? scaleHeight(eye) : 0),
   };
 }
 
 /** The largest layers whose comparison fits in `room`. */
 export function eyeSizeFor(compare: CompareMode, views: number, room: Size): Size {
   const { columns, rows } = gridOf(compare, views);
-  const height = room.height - (hasScale(compare) ? SCALE_HEIGHT : 0);
+  const strip = Math.ceil(SCALE_HEIGHT * Math.max(1, room.height / (SCALE_FITS + SCALE_HEIGHT)));
+  const height = room.height - (hasScale(compare) ? strip : 0);
   return {
     width: Math.max(1, Math.floor(room.width / columns)),
     height: Math.max(1, Math.floor(height / rows)),

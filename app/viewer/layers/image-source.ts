@@ -115,7 +115,6 @@ export class ImageSource implements LayerSource {
       partner,
       rows: [
         ['Disparity', `${rounded(disparity, 1)} px`],
-
         ...spots.map((each) => colourAt(each.layer, each.at)),
       ],
     };

@@ -2,7 +2,7 @@
 import { clamp, fitInside, type Rectangle } from '../../core/geometry.ts';
 import type { InputEvent } from '../../core/input.ts';
 import type { Scope } from '../../core/scope.ts';
-import { findEyeFrames } from '../../formats/eye-images.ts';
+import { byName, findEyeFrames } from '../../formats/eye-images.ts';
 import type { Frame } from '../../gpu/frame.ts';
 import type { Target } from '../../gpu/target.ts';
 import { Comparer, WHOLE } from '../../render/layers/comparer.ts';
@@ -73,7 +73,7 @@ export class LayersTab implements Tab {
   async openImages(paths: readonly string[]): Promise<void> {
     const split = paths.length === 1 ? 'side-by-side' : undefined;
     try {
-      const images = await findEyeFrames({ paths: paths.toSorted(), split });
+      const images = await findEyeFrames({ paths: paths.toSorted(byName), split });
       // The scene's frusta say nothing of these.
       this.change({
         images,

@@ -7,6 +7,7 @@ import { HEADSETS } from '../../../app/scene/headsets.ts';
 import { randomSplats, splatsOf } from '../../support/splats.ts';
 import {
   AHEAD,
+  BOARDS,
   compressed,
   drawEye,
   EXTRA_BOARD,
@@ -15,6 +16,7 @@ import {
   recoloured,
   ROOM,
   SHADED_ROOM,
+  shifted,
   size,
 } from './pairs.ts';
 
@@ -24,6 +26,8 @@ const [left, right] = eyes.map((eye) => drawEye(room, eye));
 const pairFor = (rig, scene = room, camera = AHEAD) =>
   eyesOf(scene, rig, camera).map((eye) => drawEye(scene, eye, camera));
 const converged = pairFor({ convergence: 3 });
+const inFront = pairFor({ convergence: 1.5 });
+const SYMMETRIC = [[2 / 3, 2 / 3, 0.5, 0.5].map((slope) => (Math.atan(slope) * 180) / Math.PI)];
 const kindsIn = ({ faults }) => faults.map(({ kind }) => kind);
 
 /** The stated precision: a quarter of a pixel, and a tenth of a degree. */
@@ -64,7 +68,7 @@ describe('a sound pair raises nothing', () => {
       'a map',
       () => pairFor({ ipd: 6 }, archipelago(), { size, region: { x: 200, y: 150, ...size } }),
     ],
-    ['eyes that converge in front of everything', () => pairFor({ convergence: 1.5 })],
+    ['eyes that converge in front of everything', () => inFront],
     ['JPEG at quality 50', () => Promise.all([left, right].map((each) => compressed(each, 50)))],
     [
       'a highlight in one eye',
@@ -138,6 +142,13 @@ describe('misalignment', () => {
     expectAlignment(await compareEyes(...pair, { headset: 'index' }), fault);
   });
 
+  test("another unit's calibration is no fault", async () => {
+    const camera = { ...AHEAD, size: { width: 432, height: 480 } };
+    const pair = pairFor({ angles: [[52, 51.5, 54.65, 54.65]], cant: 5 }, room, camera);
+    const { verticalPx, faults } = await compareEyes(...pair, { headset: 'index' });
+    expect([Math.abs(verticalPx) > 0.25, faults]).toEqual([true, []]);
+  });
+
   test('toe-in, and a head that rolls while its eyes stay level', async () => {
     expect(kindsIn(await compareEyes(...pairFor({ cant: -3 })))).toEqual(['keystone']);
     const rolled = eyes.map((eye) => drawEye(room, misaligned(eye, { roll: 8 })));
@@ -153,6 +164,22 @@ test.each([
 ])('swapped eyes: %s', async (_, pair) => {
   const report = await compareEyes(...pair().reverse());
   expect([report.swapped, kindsIn(report)]).toEqual([true, ['swapped']]);
+});
+
+describe('with nothing that hides anything else', () => {
+  // A wall that leans towards the eyes at its top, so that the ground is no guide either.
+  const seen = (by) => shifted(left, (y) => by - y / 40);
+
+  test('eyes that converge in front of it are not called swapped', async () =>
+    expect(await compareEyes(left, seen(-4))).toMatchObject({
+      ...{ faults: [], swapped: false, isOrderKnown: false },
+      notes: [expect.stringMatching(/may be swapped.*give their frusta/)],
+    }));
+
+  test('the frusta tell', async () =>
+    expect((await compareEyes(left, seen(-4), { angles: SYMMETRIC })).faults).toMatchObject([
+      { kind: 'swapped', message: expect.stringMatching(/or have other frusta/) },
+    ]));
 });
 
 test.each([
@@ -185,9 +212,32 @@ test('an object and a shadow that only one eye has are each found once, in that 
     );
 });
 
+test("a shadow across a thing's outline is found in the eye that has it", async () => {
+  const boards = pairFor({}, splatsOf(BOARDS));
+  const shaded = recoloured(boards[0], (value, _, x, y) =>
+    Math.hypot(x - 122, y - 108) < 13 ? 0.6 * value : value,
+  );
+  expect((await compareEyes(shaded, boards[1])).oneEyeOnly).toMatchObject([
+    { eye: 'left', kind: 'darker', x: expect.closeTo(109, -1) },
+  ]);
+});
+
+test("a lens's border hides nothing that is missed, and a panel in one eye is found once", async () => {
+  const [first, second] = inFront.map((each) =>
+    recoloured(each, (value, _, x, y) =>
+      Math.abs(x - 160) > 135 - (y - 120) ** 2 / 900 ? 0 : value,
+    ),
+  );
+  const panelled = recoloured(first, (value, k, x, y) =>
+    x > 170 && x < 240 && y > 10 && y < 60 ? (y < 25 ? [250, 0, 0][k] : 20) : value,
+  );
+  expect((await compareEyes(panelled, second)).faults).toMatchObject([
+    { kind: 'one-eye', message: expect.stringMatching(/only the left/) },
+  ]);
+});
+
 test('with the frusta given, eyes that converge put the wall beyond infinity', async () => {
-  const angles = [[2 / 3, 2 / 3, 0.5, 0.5].map((slope) => (Math.atan(slope) * 180) / Math.PI)];
-  expect((await compareEyes(...converged, { angles })).faults).toMatchObject([
+  expect((await compareEyes(...converged, { angles: SYMMETRIC })).faults).toMatchObject([
     { kind: 'divergent', message: expect.stringMatching(/6\.\d px beyond/) },
   ]);
 });

@@ -43,12 +43,15 @@ const board = (seed, [x, y, z], half, tint) =>
     tint,
   );
 
+export const BOARDS = [
+  ...board(3, [-0.6, -0.1, 2], 0.25, [0.9, 0.35, 0.3]),
+  ...board(4, [0.5, 0.5, 3], 0.3, [0.3, 0.7, 0.35]),
+];
 /** A wall 6 away, a floor, and boards at 2 and 3 that hide parts of both. */
 export const ROOM = [
   ...sheet(1, [90, 50], (u, v) => [9 * u, 5 * v - 3.4, 6], [0.12, 0.12, 0.001], [0.75, 0.8, 0.9]),
   ...sheet(2, [90, 36], (u, v) => [7 * u, 1.5, 3.7 + 2.4 * v], [0.1, 0.001, 0.09], [0.9, 0.8, 0.6]),
-  ...board(3, [-0.6, -0.1, 2], 0.25, [0.9, 0.35, 0.3]),
-  ...board(4, [0.5, 0.5, 3], 0.3, [0.3, 0.7, 0.35]),
+  ...BOARDS,
 ];
 /** Centred on pixel 232, 60 of the head's picture. */
 export const EXTRA_BOARD = board(5, [1.2, -1, 4], 0.3, [0.9, 0.75, 0.1]);
@@ -102,6 +105,14 @@ export const recoloured = (picture, change) => ({
     return i % 4 === 3 ? value : Math.max(0, Math.min(255, Math.round(change(value, i % 4, x, y))));
   }),
 });
+
+/** The other eye's picture of a flat print of this one, with a disparity for each row. */
+export const shifted = (picture, disparityAt) =>
+  recoloured(picture, (_, k, x, y) => {
+    const from = Math.max(0, Math.min(picture.width - 1.001, x + disparityAt(y)));
+    const i = 4 * (y * picture.width + Math.floor(from)) + k;
+    return picture.pixels[i] + (from % 1) * (picture.pixels[i + 4] - picture.pixels[i]);
+  });
 
 export const compressed = async ({ width, height, pixels }, quality) =>
   decodeImage(
