@@ -7,7 +7,9 @@ import { both, type Both } from './plane.ts';
 export type Span = readonly [from: number, to: number];
 
 /** Compression lifts black by up to this. */
-const BLACK = 12;
+export const BLACK = 12;
+/** And by more, this many pixels from an edge. */
+const RINGING = 4;
 /** A narrower share of a row is more likely a thing on a black background. */
 const LEAST_SHARE = 0.5;
 
@@ -25,7 +27,7 @@ function litSpan({ width, pixels }: Bitmap, y: number): Span {
 /** For each eye and row, what is within the border. */
 export function spansWithinBorder(pictures: Both<Bitmap>): Both<Span[]> {
   const { width, height } = pictures[0];
-  const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= 1 + width / 200;
+  const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= RINGING + width / 200;
   const rows = Array.from({ length: height }, (_, y): Both<Span> => {
     const spans = both((eye) => litSpan(pictures[eye], y));
     const [[from, to], [otherFrom, otherTo]] = spans;
@@ -35,5 +37,10 @@ export function spansWithinBorder(pictures: Both<Bitmap>): Both<Span[]> {
       ? spans
       : both(() => [0, width]);
   });
-  return both((eye) => rows.map((row) => row[eye]));
+  return both((eye) =>
+    rows.map((_, y): Span => {
+      const near = rows.slice(Math.max(0, y - RINGING), y + RINGING + 1).map((row) => row[eye]);
+      return [Math.max(...near.map(([from]) => from)), Math.min(...near.map(([, to]) => to))];
+    }),
+  );
 }

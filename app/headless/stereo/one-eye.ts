@@ -1,5 +1,6 @@
 // Finds what only one eye has. At an ordinary occlusion, one eye has cells to spare and the other has
 // none. Where something is missing, both have cells in the one place, and their colours differ.
+import { BLACK } from './border.ts';
 import type { Grids } from './grids.ts';
 import { lightingOf, shadowIn, type Kind } from './lighting.ts';
 import { both, type Both } from './plane.ts';
@@ -21,7 +22,6 @@ const CROWD = 17;
 const LEAST_CELLS = 24;
 /** To stand out this many times more in one eye is to be plainly that eye's. */
 const CLEAR = 3;
-const BLACK = 4;
 
 /** For each cell that conflicts with the other eye, the shift of its surroundings; NaN elsewhere. */
 function conflictsOf(side: Side, other: Side): Float32Array {

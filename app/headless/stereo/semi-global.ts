@@ -42,7 +42,7 @@ function costsOf({ grids, shifts }: Grids, lumas: Both<Float32Array>): Both<Uint
   const { width } = grids[0];
   const [census, otherCensus] = both((eye) => censusOf(lumas[eye], width));
   const [[red, green, blue], [otherRed, otherGreen, otherBlue]] = both((eye) =>
-    grids[eye].channels.map(({ values }) => Int16Array.from(values)),
+    grids[eye].channels.map(({ values }) => new Int16Array(values)),
   );
   const [first, second] = both(() => new Uint8Array(census.length * shifts).fill(OUTSIDE_COST));
   const isOtherInside = grids[1].isInside;
@@ -58,12 +58,17 @@ function costsOf({ grids, shifts }: Grids, lumas: Both<Float32Array>): Both<Uint
         Math.abs(red[i] - otherRed[j]) +
         Math.abs(green[i] - otherGreen[j]) +
         Math.abs(blue[i] - otherBlue[j]);
-      const cost = countBits(census[i] ^ otherCensus[j]) + Math.min(colour >> 1, MOST_COLOUR_COST);
+      const cost = countBits(census[i] ^ otherCensus[j]) + lesser(colour >> 1, MOST_COLOUR_COST);
       first[i * shifts + shift] = second[j * shifts + shift] = cost;
     }
   }
   return [first, second];
 }
+
+const WALL = 1e6;
+
+/** Of two integers. `Math.min` branches, and here the branch cannot be foreseen. */
+const lesser = (a: number, b: number): number => (b + ((a - b) & ((a - b) >> 31))) | 0;
 
 /** Adds to `totals` the cheapest way to each cell and shift, along one line of cells. */
 function sweep(
@@ -73,25 +78,26 @@ function sweep(
   shifts: number,
   [start, stride, length]: readonly number[],
 ): void {
-  // With a wall at each end.
-  let before = new Int32Array(shifts + 2).fill(1e6).fill(0, 1, -1);
-  let here = before.slice();
+  // The cheapest way to each shift of the last cell, with a wall at the end.
+  const ways = new Int32Array(shifts + 1).fill(WALL, shifts);
   let least = 0;
   for (let step = 0, cell = start; step < length; step++, cell += stride) {
     // Depth is likelier to jump at an edge.
     const edge = step ? Math.abs(luma[cell] - luma[cell - stride]) : 0;
     const jump = least + 2 * SLANT_COST + ((JUMP_COST / (1 + edge / 6)) | 0);
-    let newLeast = 1e6;
-    for (let shift = 1, at = cell * shifts; shift <= shifts; shift++, at++) {
-      const slant = Math.min(before[shift - 1], before[shift + 1]) + SLANT_COST;
-      const cost = costs[at] + Math.min(before[shift], slant, jump) - least;
-      here[shift] = cost;
+    let newLeast = WALL;
+    let below = WALL;
+    let same = ways[0];
+    for (let shift = 0, at = cell * shifts; shift < shifts; shift++, at++) {
+      const above = ways[shift + 1];
+      const cost =
+        costs[at] + lesser(lesser(below, above) + SLANT_COST, lesser(same, jump)) - least;
+      ways[shift] = cost;
       totals[at] += cost;
-      newLeast = Math.min(newLeast, cost);
+      newLeast = lesser(newLeast, cost);
+      below = same;
+      same = above;
     }
-    const spare = before;
-    before = here;
-    here = spare;
     least = newLeast;
   }
 }

@@ -3,7 +3,7 @@ export const sum = (values: readonly number[]): number => values.reduce((a, b) =
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
 export function quantiles(values: ArrayLike<number>, ...shares: number[]): number[] {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))]);
 }
 
@@ -12,6 +12,23 @@ export const median = (values: ArrayLike<number>): number => quantiles(values, 0
 /** The standard deviation of errors, undisturbed by the wild ones. */
 export const spreadOf = (errors: readonly number[]): number =>
   1.4826 * median(errors.map(Math.abs));
+
+/** Gauss-Jordan, which needs no pivoting for a positive definite matrix. */
+export function inverted(matrix: readonly number[][]): number[][] {
+  const rows = matrix.map((row) => [...row]);
+  rows.forEach((pivotRow, k) => {
+    const pivot = pivotRow[k];
+    pivotRow[k] = 1;
+    for (let j = 0; j < rows.length; j++) pivotRow[j] /= pivot;
+    for (const row of rows) {
+      if (row === pivotRow) continue;
+      const factor = row[k];
+      row[k] = 0;
+      for (let j = 0; j < rows.length; j++) row[j] -= factor * pivotRow[j];
+    }
+  });
+  return rows;
+}
 
 /** Weighted least squares, an equation at a time. */
 export class LeastSquares {
@@ -24,7 +41,7 @@ export class LeastSquares {
     this.right = stiffness.map(() => 0);
   }
 
-  add(terms: ArrayLike<number>, value: number, weight = 1): void {
+  add(terms: readonly number[], value: number, weight = 1): void {
     const { normal, right } = this;
     for (let i = 0; i < right.length; i++) {
       const weighted = weight * terms[i];
@@ -33,21 +50,8 @@ export class LeastSquares {
     }
   }
 
-  /** Gauss-Jordan, which needs no pivoting here as the matrix is positive definite. */
   covariance(): number[][] {
-    const rows = this.normal.map((row) => [...row]);
-    rows.forEach((pivotRow, k) => {
-      const pivot = pivotRow[k];
-      pivotRow[k] = 1;
-      for (let j = 0; j < rows.length; j++) pivotRow[j] /= pivot;
-      for (const row of rows) {
-        if (row === pivotRow) continue;
-        const factor = row[k];
-        row[k] = 0;
-        for (let j = 0; j < rows.length; j++) row[j] -= factor * pivotRow[j];
-      }
-    });
-    return rows;
+    return inverted(this.normal);
   }
 
   solve(): number[] {
@@ -55,7 +59,7 @@ export class LeastSquares {
   }
 }
 
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+export function dot(a: readonly number[], b: readonly number[]): number {
   let total = 0;
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;

@@ -2,7 +2,7 @@
 import { mapPoint, type Homography } from '../../scene/homography.ts';
 import type { Match } from './corners.ts';
 import { sample, type Both, type Plane } from './plane.ts';
-import { dot, LeastSquares } from './statistics.ts';
+import { dot, inverted } from './statistics.ts';
 
 const RADIUS = 6;
 const SIDE = 2 * RADIUS + 1;
@@ -19,14 +19,20 @@ const downOf = Float32Array.from({ length: COUNT }, (_, i) => Math.floor(i / SID
 const [patch, seen] = [new Float32Array(COUNT), new Float32Array(COUNT)];
 /** How the patch changes with a move across, a move down, and a surface's two slants. */
 const changes = [0, 1, 2, 3].map(() => new Float32Array(COUNT));
-const terms = new Float32Array(changes.length);
+
+/** `dot`, for one kind of array, which keeps it fast. */
+function product(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let i = 0; i < COUNT; i++) total += a[i] * b[i];
+  return total;
+}
 
 /** Takes the mean away, and returns the sum of squares. */
 function centre(values: Float32Array): number {
   let total = 0;
   for (let i = 0; i < COUNT; i++) total += values[i];
   for (let i = 0; i < COUNT; i++) values[i] -= total / COUNT;
-  return dot(values, values);
+  return product(values, values);
 }
 
 /** `shape` is how a step across and a step down in the first picture look in the second. */
@@ -56,15 +62,13 @@ function slide(
   // A change of contrast is no move.
   for (const change of changes) {
     centre(change);
-    const share = dot(change, patch) / energy;
+    const share = product(change, patch) / energy;
     for (let i = 0; i < COUNT; i++) change[i] -= share * patch[i];
   }
-  const squares = new LeastSquares([1e-3, 1e-3, 0.01 * energy, 0.01 * energy]);
-  for (let i = 0; i < COUNT; i++) {
-    for (let k = 0; k < terms.length; k++) terms[k] = changes[k][i];
-    squares.add(terms, 0);
-  }
-  const covariance = squares.covariance();
+  const stiffness = [1e-3, 1e-3, 0.01 * energy, 0.01 * energy];
+  const covariance = inverted(
+    changes.map((a, i) => changes.map((b, j) => product(a, b) + (i === j ? stiffness[i] : 0))),
+  );
 
   let [x, y, misfit] = [fromX, fromY, Infinity];
   let [xByX, xByY] = [shape[0], shape[2]];
@@ -77,8 +81,8 @@ function slide(
     }
     const gain = Math.sqrt(energy / (centre(seen) + 1e-3));
     for (let i = 0; i < COUNT; i++) seen[i] = patch[i] - gain * seen[i];
-    misfit = dot(seen, seen);
-    const pulls = changes.map((change) => dot(change, seen));
+    misfit = product(seen, seen);
+    const pulls = changes.map((change) => product(change, seen));
     const moves = covariance.map((row) => dot(row, pulls));
     x += moves[0];
     y += moves[1];

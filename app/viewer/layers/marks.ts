@@ -121,9 +121,10 @@ function depthMarks({ matches, fit, disparity }: Measured, { layer, place, area 
       x < area.x + area.width &&
       y > area.y &&
       y < area.y + area.height;
+    const top = y + 10 + CHIP_HEIGHT > area.y + area.height ? y - 10 - CHIP_HEIGHT : y + 10;
     return [
       ...ring([x, y], COLOURS.accent),
-      ...(isNamed ? chip(text, [x - 8, y + 10], area, COLOURS.accent) : []),
+      ...(isNamed ? chip(text, [x - 8, top], area, COLOURS.accent) : []),
     ];
   });
 }

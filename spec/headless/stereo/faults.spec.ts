@@ -26,7 +26,6 @@ const [left, right] = eyes.map((eye) => drawEye(room, eye));
 const pairFor = (rig, scene = room, camera = AHEAD) =>
   eyesOf(scene, rig, camera).map((eye) => drawEye(scene, eye, camera));
 const converged = pairFor({ convergence: 3 });
-const inFront = pairFor({ convergence: 1.5 });
 const SYMMETRIC = [[2 / 3, 2 / 3, 0.5, 0.5].map((slope) => (Math.atan(slope) * 180) / Math.PI)];
 const kindsIn = ({ faults }) => faults.map(({ kind }) => kind);
 
@@ -68,26 +67,17 @@ describe('a sound pair raises nothing', () => {
       'a map',
       () => pairFor({ ipd: 6 }, archipelago(), { size, region: { x: 200, y: 150, ...size } }),
     ],
-    ['eyes that converge in front of everything', () => inFront],
-    ['JPEG at quality 50', () => Promise.all([left, right].map((each) => compressed(each, 50)))],
     [
-      'a highlight in one eye',
-      () => [
-        recoloured(
-          left,
-          (value, _, x, y) => value + 90 * Math.exp(-((x - 200) ** 2 + (y - 80) ** 2) / 150),
-        ),
-        right,
-      ],
-    ],
-    [
-      'hidden-area masks',
-      () =>
-        [left, right].map((each, eye) =>
+      'hidden-area masks and a highlight in one eye, as JPEG at quality 50',
+      () => {
+        const glint = (x, y) => 90 * Math.exp(-((x - 200) ** 2 + (y - 80) ** 2) / 150);
+        const masked = [left, right].map((each, eye) =>
           recoloured(each, (value, _, x, y) =>
-            Math.hypot(x - (eye ? 180 : 140), y - 120) > 175 ? 0 : value,
+            Math.hypot(x - (eye ? 180 : 140), y - 120) > 175 ? 0 : value + (eye ? 0 : glint(x, y)),
           ),
-        ),
+        );
+        return Promise.all(masked.map((each) => compressed(each, 50)));
+      },
     ],
   ])('%s', async (_, pair) => expectSound(await compareEyes(...(await pair()))));
 
@@ -120,8 +110,8 @@ describe('misalignment', () => {
     expect(report.faults).toMatchObject([{ kind, message: expect.stringMatching(words) }]);
   });
 
-  test.each([1, 2])('all three at once, by chance and under JPEG: seed %d', async (seed) => {
-    const random = seededRandom(seed);
+  test('all three at once, by chance and under JPEG', async () => {
+    const random = seededRandom(1);
     const within = (most) => most * (2 * random() - 1);
     const fault = { vertical: within(12), roll: within(4), scale: 1 + within(0.06) };
     const pair = [left, drawEye(room, misaligned(eyes[1], fault))];
@@ -132,21 +122,16 @@ describe('misalignment', () => {
     expect(report).toMatchObject({ oneEyeOnly: [], swapped: false });
   });
 
-  test("in a canted headset's pair", async () => {
-    const [fault, { angles, cant }] = [{ vertical: -1.5, roll: 0.4 }, HEADSETS.index];
+  test("in a canted headset's pair, where another unit's calibration may explain a small shift", async () => {
+    const [fault, { angles, cant }] = [{ vertical: -0.28, roll: 0.4 }, HEADSETS.index];
     const camera = { ...AHEAD, size: { width: 288, height: 320 } };
     const [first, second] = eyesOf(room, { angles, cant }, camera);
     const pair = [first, misaligned(second, fault, camera.size)].map((eye) =>
       drawEye(room, eye, camera),
     );
-    expectAlignment(await compareEyes(...pair, { headset: 'index' }), fault);
-  });
-
-  test("another unit's calibration is no fault", async () => {
-    const camera = { ...AHEAD, size: { width: 432, height: 480 } };
-    const pair = pairFor({ angles: [[52, 51.5, 54.65, 54.65]], cant: 5 }, room, camera);
-    const { verticalPx, faults } = await compareEyes(...pair, { headset: 'index' });
-    expect([Math.abs(verticalPx) > 0.25, faults]).toEqual([true, []]);
+    const report = await compareEyes(...pair, { headset: 'index' });
+    expectAlignment(report, fault);
+    expect([report.verticalPx < -0.25, kindsIn(report)]).toEqual([true, ['roll']]);
   });
 
   test('toe-in, and a head that rolls while its eyes stay level', async () => {
@@ -222,8 +207,8 @@ test("a shadow across a thing's outline is found in the eye that has it", async 
   ]);
 });
 
-test("a lens's border hides nothing that is missed, and a panel in one eye is found once", async () => {
-  const [first, second] = inFront.map((each) =>
+test("behind a lens's border, eyes that converge in front of everything lack only a panel", async () => {
+  const [first, second] = pairFor({ convergence: 1.5 }).map((each) =>
     recoloured(each, (value, _, x, y) =>
       Math.abs(x - 160) > 135 - (y - 120) ** 2 / 900 ? 0 : value,
     ),

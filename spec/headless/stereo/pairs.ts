@@ -98,13 +98,13 @@ export function misaligned(eye, { vertical = 0, roll = 0, scale = 1 }, { height 
 }
 
 /** `change` is given a value, its channel and its pixel's place. */
-export const recoloured = (picture, change) => ({
-  ...picture,
-  pixels: picture.pixels.map((value, i) => {
-    const [x, y] = [(i >> 2) % picture.width, Math.floor((i >> 2) / picture.width)];
-    return i % 4 === 3 ? value : Math.max(0, Math.min(255, Math.round(change(value, i % 4, x, y))));
-  }),
-});
+export function recoloured(picture, change) {
+  const pixels = new Uint8ClampedArray(picture.pixels);
+  for (let y = 0, i = 0; y < picture.height; y++)
+    for (let x = 0; x < picture.width; x++, i += 4)
+      for (let k = 0; k < 3; k++) pixels[i + k] = change(pixels[i + k], k, x, y);
+  return { ...picture, pixels: new Uint8Array(pixels.buffer) };
+}
 
 /** The other eye's picture of a flat print of this one, with a disparity for each row. */
 export const shifted = (picture, disparityAt) =>
