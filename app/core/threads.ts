@@ -5,7 +5,7 @@ import { constants, setPriority } from 'node:os';
 export function yieldToFrames(): void {
   if (process.platform !== 'linux') return;
   try {
-    setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+    setPriority(constants.priority.PRIORITY_BELOW_NORMAL / 2);
   } catch {
     // It is lower than that already.
   }

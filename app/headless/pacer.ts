@@ -66,6 +66,13 @@ export class Pacer {
     return this.target;
   }
 
+  /** With every pixel and no hurry, to be looked at while an exact picture waits for the disk. */
+  drawFine(frame: Frame, drawable: Drawable, given: View): Target {
+    const target = this.draft.sized(this.renderer.target.size, this.create);
+    recordScene(frame, drawable, { ...given, draftMs: Infinity }, target);
+    return target;
+  }
+
   /** Of the last that `draw` recorded. */
   took(milliseconds: number): void {
     const { size, drawn, isCoarse } = this.target!;

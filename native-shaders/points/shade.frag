@@ -38,7 +38,8 @@ void main() {
   // Darker edges set near points off from those behind them. A draft darkens as much as it does.
   vec2 offset = (gl_FragCoord.xy - disc.centre) / disc.radius;
   float squared = dot(offset, offset);
-  colour *= 1.0 - EDGE_DARKENING * clamp(disc.radius / (point.growth * draftScale) - 1.0, 0.0, 1.0) * squared * squared;
+  float exactRadius = radius * camera.focal.y / (disc.z * draftScale);
+  colour *= 1.0 - EDGE_DARKENING * clamp(exactRadius - 1.0, 0.0, 1.0) * squared * squared;
 
   shaded = vec4(colouring == BY_DEPTH ? vec3(1.0 / disc.z) : colour, 1.0);
   gl_FragDepth = camera.near / disc.z;

@@ -134,6 +134,20 @@ describe('choosing', () => {
   });
 });
 
+test('a cloud in no order is drafted within the budget, and near it, from within and from afar', async () => {
+  const size = { width: 100, height: 100 };
+  const { positions } = randomSplats(200_000);
+  const piece = new Piece({ positions }, await buildTree({ positions }, false));
+  const [sight, list] = [new Sight(1), new ClusterList()];
+  const chooser = new Chooser([{ sight, offer: (each) => each.visit(piece, 1) }], list, false);
+  for (const z of [-5, 0, -5000, 0]) {
+    const pose = { eye: [0, 0, z], target: [0, 0, 9], up: [0, -1, 0], fov: 60 };
+    sight.aim([lookAt(pose, size, 1e-4)], [0, 0, 0], size);
+    chooser.choose(120);
+    expect([list.length > 20, list.length <= 132]).toEqual([true, true]);
+  }
+});
+
 test('a node above the leaves samples all that is under it', async () => {
   const tree = await buildTree(randomSplats(600), false);
   const indices = new Uint32Array(128);

@@ -13,14 +13,16 @@ export class Drafter<Of> {
   private readonly list = new ClusterList<Of>();
   /** A headset takes a draft of depths and one of colours in turn, in different times. */
   private readonly ways;
+  private readonly finest: Chooser<Of>;
 
   constructor(
     gpu: Gpu,
     objects: readonly Chosen<Of>[],
     blends: boolean,
     ample: number,
-    most: number,
+    private readonly most: number,
   ) {
+    this.finest = new Chooser(objects, this.list, blends);
     this.ways = [0, 1].map(() => ({
       budget: new Budget(gpu, ample, most),
       chooser: new Chooser(objects, this.list, blends),
@@ -28,8 +30,9 @@ export class Drafter<Of> {
   }
 
   choose(view: View, target: Target): ClusterList<Of> {
-    const { budget, chooser } = this.ways[+(view.mode === 'depth')];
-    chooser.choose(budget.clusters);
+    const way = this.wayFor(view);
+    const chooser = way?.chooser ?? this.finest;
+    chooser.choose(way?.budget.clusters ?? this.most);
     target.isDraft = true;
     target.isCoarse ||= chooser.isCoarse;
     this.area.width = target.size.width;
@@ -39,6 +42,11 @@ export class Drafter<Of> {
 
   /** Once the draft has been recorded. */
   spend(frame: Frame, view: View): void {
-    this.ways[+(view.mode === 'depth')].budget.spend(frame, view, this.list.length);
+    this.wayFor(view)?.budget.spend(frame, view, this.list.length);
+  }
+
+  /** One with no limit on its time is as fine as one slice can be. */
+  private wayFor({ draftMs, mode }: View) {
+    return draftMs === Infinity ? undefined : this.ways[+(mode === 'depth')];
   }
 }

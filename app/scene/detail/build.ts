@@ -56,6 +56,25 @@ function boundParent(tree: Tree, node: number, level: number): void {
   bounds[at + Bound.error] = Math.sqrt(squared) / 64;
 }
 
+/** In a file of no order every node is as large as the scene, yet four of them are still finer than one. */
+function narrowErrors(tree: Tree): void {
+  const { levels, bounds } = tree;
+  for (let level = levels.length - 2; level > 1; level--) {
+    for (let node = levels[level]; node < levels[level + 1]; node++) {
+      const most = bounds[Bound.end * node + Bound.error] / 2;
+      for (
+        let child = firstChild(tree, node, level);
+        child < endOfChildren(tree, node, level);
+        child++
+      )
+        bounds[Bound.end * child + Bound.error] = Math.min(
+          bounds[Bound.end * child + Bound.error],
+          most,
+        );
+    }
+  }
+}
+
 /** In spatial order, a cluster is small whatever order the file has. */
 export async function buildTree(scene: Members, isSpatial: boolean, job: Job = {}): Promise<Tree> {
   const { positions } = scene;
@@ -90,5 +109,6 @@ export async function buildTree(scene: Members, isSpatial: boolean, job: Job = {
   const tree = { count, order, levels, bounds };
   for (let level = 1; level < levels.length - 1; level++)
     for (let node = levels[level]; node < levels[level + 1]; node++) boundParent(tree, node, level);
+  if (!order) narrowErrors(tree);
   return tree;
 }

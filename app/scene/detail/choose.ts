@@ -25,6 +25,7 @@ const REACH_SHARE = 0.2;
 const LEAST_FILLED = 0.85;
 const MOST_FILLED = 1.1;
 const MOST_TRIES = 6;
+const LEAST_THRESHOLD = 1e-12;
 
 export class Chooser<Of> {
   /** After `choose`: whether the budget kept it from any leaf. */
@@ -34,6 +35,7 @@ export class Chooser<Of> {
   private object!: Chosen<Of>;
   private index = 0;
   private limit = 0;
+  private hasOpened = false;
 
   constructor(
     private readonly objects: readonly Chosen<Of>[],
@@ -46,7 +48,7 @@ export class Chooser<Of> {
     // Thresholds that have been tried: one that gave too many, and one that gave too few.
     let tooFine = 0;
     let tooCoarse = 0;
-    for (let tries = 1; ; tries++) {
+    for (let tries = 0; ;) {
       const filled = this.listUpTo(2 * budget) / budget;
       const isOver = filled > MOST_FILLED;
       if (!isOver && (filled > LEAST_FILLED || !this.isCoarse)) {
@@ -57,7 +59,9 @@ export class Chooser<Of> {
       if (isOver) tooFine = this.threshold;
       else tooCoarse = this.threshold;
       // The roots alone may be past the budget, and they must all be drawn.
-      if (tooFine >= 1) return void this.listUpTo(Infinity);
+      if (isOver && !this.hasOpened) return void this.listUpTo(Infinity);
+      // A try that lists next to nothing costs next to nothing.
+      if (tooFine || filled > 0.05 || this.threshold <= LEAST_THRESHOLD) tries++;
       if (tries >= MOST_TRIES && tooCoarse) {
         this.threshold = tooCoarse;
         return void (isOver && this.listUpTo(Infinity));
@@ -65,7 +69,7 @@ export class Chooser<Of> {
       // The count goes roughly with the inverse square of the threshold.
       const guess = this.threshold * Math.max(filled, 0.05) ** 0.6;
       this.threshold =
-        tooFine && tooCoarse ? Math.sqrt(tooFine * tooCoarse) : Math.max(guess, 1e-12);
+        tooFine && tooCoarse ? Math.sqrt(tooFine * tooCoarse) : Math.max(guess, LEAST_THRESHOLD);
     }
   }
 
@@ -78,7 +82,7 @@ export class Chooser<Of> {
     const { objects, list } = this;
     list.clear();
     this.limit = limit;
-    this.isCoarse = false;
+    this.isCoarse = this.hasOpened = false;
     for (this.index = 0; this.index < objects.length; this.index++) {
       this.object = objects[this.index];
       if (!this.object.isHidden) this.object.offer(this);
@@ -108,6 +112,7 @@ export class Chooser<Of> {
     if (this.blends ? share < 1 : share === 0)
       list.add(this.index, piece, node, weight * (1 - share));
     if (share === 0) return;
+    this.hasOpened = true;
     const end = endOfChildren(tree, node, level);
     for (let child = firstChild(tree, node, level); child < end; child++)
       this.visitNode(piece, child, level - 1, this.blends ? weight * share : share, urgency);

@@ -33,11 +33,12 @@ export class Picture {
   private readonly stepView = defaultView([]);
   private mayDraft = true;
   private shown?: Target;
-  private last: 'draft' | 'step' | 'exact' = 'exact';
+  private last: 'draft' | 'fine draft' | 'step' | 'exact' = 'exact';
   /** What `shown` is a picture of. */
   private of: { drawable?: Drawable; target?: Target; version?: number } = {};
   private isSlow = false;
   private exactMs = 0;
+  private toldState = '';
   private timings = { at: -Infinity, size: '', passes: {} as Record<string, number> };
 
   constructor(
@@ -59,7 +60,7 @@ export class Picture {
   /** For the panel. */
   get state(): string {
     if (this.isExact) return 'Exact';
-    return this.last === 'step' ? 'Draft, becoming exact' : 'Draft';
+    return this.last === 'draft' || this.last === 'exact' ? 'Draft' : 'Draft, becoming exact';
   }
 
   private get isExact(): boolean {
@@ -93,6 +94,10 @@ export class Picture {
       this.last = 'draft';
       return this.shown;
     }
+    if (last === 'draft' && inSteps && document.isStreamed) {
+      this.last = 'fine draft';
+      return (this.shown = this.pacer.drawFine(frame, drawable, view));
+    }
     if (last !== 'step' || isNew) this.exactMs = 0;
     Object.assign(stepView, view).stepMs = inSteps && this.shown !== target ? STEP_MS : undefined;
     const goOn = last === 'step' && !isNew ? continueScene : recordScene;
@@ -118,9 +123,10 @@ export class Picture {
     if (last === 'exact' && countOf(document.scene) <= STREAMS_ABOVE.moving)
       this.isSlow = this.exactMs > MOST_MS_AT_ONCE && hasDrafts(document.scene);
     if (last === 'exact' && !document.timeline.isPlaying) void drawable.prepareDrafts?.();
-    if (!isDue) return;
-    if (last !== 'step') this.timings = { at: now, size: sizeText(shown.size), passes };
-    workspace.refresh();
+    // A step changes nothing in the panel, and painting that again would slow the next.
+    if (isDue && last !== 'step') this.timings = { at: now, size: sizeText(shown.size), passes };
+    if ((isDue && last !== 'step') || this.state !== this.toldState) workspace.refresh();
+    this.toldState = this.state;
   }
 
   widgets(): Widgets {
