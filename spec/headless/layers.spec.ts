@@ -6,6 +6,7 @@ import { drawPicture } from '../../app/headless/picture.ts';
 import { drawReference } from '../../app/project/reference.ts';
 import { open } from '../../app/library.ts';
 import { renderLayers } from '../../app/library-layers.ts';
+import { comparisonSize, eyeSizeFor } from '../../app/render/layers/comparison.ts';
 import { firstToSecond, overlapOf } from '../../app/scene/eye-planes.ts';
 import { eyesFor } from '../../app/scene/eyes.ts';
 import { combineScenes } from '../../app/scene/group.ts';
@@ -213,6 +214,15 @@ describe('comparisons', () => {
       expect(maxDifference(layers[1], drawReference(scene, size, second))).toBeLessThanOrEqual(1);
     },
   );
+
+  test('the scale keeps its share of a high picture, and the whole still fits its room', () => {
+    for (let height = 300; height < 4000; height += 37) {
+      const eye = eyeSizeFor('difference', 2, { width: 500, height });
+      const whole = comparisonSize('difference', 2, eye).height;
+      expect([0, 1, 2]).toContain(height - whole);
+      expect((whole - eye.height) / whole).toBeGreaterThan(0.05);
+    }
+  });
 
   test('the disparity map stripes what is more than a degree from rest', async () => {
     const near = splatsOf([{ at: [0, 0, -2], scale: [0.3, 0.3, 0] }]);
