@@ -44,7 +44,7 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
       labels.push([driver.text.includes('Exact'), picture.state === 'Exact']);
       states.push([picture.state, driver.viewer.shown.drawn]);
       // Input that comes half way must start a new picture.
-      if (picture.state.endsWith('becoming exact') && !driver.document.view.background[2])
+      if (picture.state === 'Refining' && !driver.document.view.background[2])
         driver.document.change({ background: [0, 0, 0.5, 1] });
     };
     await driver.drag([viewport.x + 100, 200], [viewport.x + 140, 180]);
@@ -60,9 +60,7 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
     saved = await readImage(join(dirname(path), 'vitrail-sheet.png'));
   }).finally(desktop.stop);
 
-  expect(states.map(([state]) => state)).toEqual(
-    expect.arrayContaining(['Draft', 'Draft, becoming exact']),
-  );
+  expect(states.map(([state]) => state)).toEqual(expect.arrayContaining(['Draft', 'Refining']));
   expect(
     Math.max(...states.filter(([state]) => state !== 'Exact').map(([, count]) => count)),
   ).toBeLessThan(800_000);

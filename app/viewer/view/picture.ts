@@ -60,7 +60,7 @@ export class Picture {
   /** For the panel. */
   get state(): string {
     if (this.isExact) return 'Exact';
-    return this.last === 'draft' || this.last === 'exact' ? 'Draft' : 'Draft, becoming exact';
+    return this.last === 'draft' || this.last === 'exact' ? 'Draft' : 'Refining';
   }
 
   private get isExact(): boolean {
