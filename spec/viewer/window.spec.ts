@@ -393,7 +393,7 @@ describe('failures of the window system', () => {
       expect(driver.text).toContain('no longer drawn');
       await driver.press('Tool: Export');
       await driver.press('Export');
-      expect(driver.text).toMatch(/floor-edited\.ply.*kept [12]\d\d of 441/);
+      expect(driver.text).toMatch(/floor-edited\.ply.*Kept [12]\d\d of 441/);
     });
   });
 
