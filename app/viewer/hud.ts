@@ -85,16 +85,20 @@ export class Hud {
     const heightOf = (widgets: Widgets | undefined, margin: number): number =>
       widgets && room.x > 0 ? layOut(widgets, side, FRESH_STATE, measureText, margin).height : 0;
     const top = HEADER_HEIGHT + heightOf(bar, BAR_MARGIN);
-    const foot = Math.min(
-      heightOf(footer?.widgets, BAR_MARGIN),
-      Math.round(FOOTER_SHARE * side.height),
-    );
-    const bottom = Math.max(top, side.height - foot);
+    const head = heightOf(footer?.head, 0) + BAR_MARGIN;
+    const whole = head + heightOf(footer?.widgets, 0) + BAR_MARGIN;
+    const foot = Math.max(head, Math.min(whole, Math.round(FOOTER_SHARE * side.height)));
+    const bottom = Math.max(top, side.height - (footer ? foot : 0));
     const between = (from: number, to: number): Rectangle => ({
       ...side,
       y: from,
       height: to - from,
     });
+    const addFooter = (given: Footer): Shape[] => [
+      ...add('footer head', given.head, between(bottom + BAR_MARGIN, bottom + head), 0),
+      ...addRevealing({ ...given, name: 'footer', area: between(bottom + head, bottom + foot) }, 0),
+      box(between(bottom, bottom + 1), COLOURS.line),
+    ];
     const panelShapes =
       room.x === 0
         ? []
@@ -103,13 +107,7 @@ export class Hud {
             ...add('header', header, { ...side, height: HEADER_HEIGHT }, 0),
             ...(bar ? add('bar', bar, between(HEADER_HEIGHT, top), BAR_MARGIN) : []),
             ...add(body.name, body.widgets, between(top, bottom), bar ? 2 : 8),
-            ...(footer
-              ? addRevealing(
-                  { ...footer, name: 'footer', area: between(bottom, bottom + foot) },
-                  BAR_MARGIN,
-                )
-              : []),
-            ...(footer ? [box(between(bottom, bottom + 1), COLOURS.line)] : []),
+            ...(footer ? addFooter(footer) : []),
             box({ ...side, x: side.width - 1, width: 1 }, COLOURS.line),
           ];
 

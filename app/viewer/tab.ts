@@ -19,7 +19,10 @@ export interface Page {
   readonly reveals?: string;
 }
 
-export type Footer = Pick<Page, 'widgets' | 'reveals'>;
+export interface Footer extends Pick<Page, 'widgets' | 'reveals'> {
+  /** Stays while the rest scrolls. */
+  readonly head: Widgets;
+}
 
 /** Widgets that float over the picture, on a plate of their own. */
 export interface Card {

@@ -4,9 +4,10 @@ import { duplicating, removing } from '../../project/commands.ts';
 import { kindOf } from '../../project/kinds/kinds.ts';
 import { tallyOf } from '../../project/selection.ts';
 import { partsOf } from '../../scene/group.ts';
-import { strip, type Widgets } from '../../ui/widgets.ts';
+import { strip } from '../../ui/widgets.ts';
 import type { Document } from '../document.ts';
 import { browse } from '../files/files.ts';
+import type { Footer } from '../tab.ts';
 import type { Workspace } from '../workspace.ts';
 
 export function duplicateChosen(workspace: Workspace, document: Document): void {
@@ -18,10 +19,10 @@ export function duplicateChosen(workspace: Workspace, document: Document): void 
 }
 
 /** `onAdded` is called as a new object is asked for. */
-export function objectList(workspace: Workspace, document: Document, onAdded: () => void): Widgets {
+export function objectList(workspace: Workspace, document: Document, onAdded: () => void): Footer {
   const { project, opened, chosen } = document;
   const remove = (): void => document.run(removing(document.project, document.chosen));
-  return [
+  const head = [
     strip({
       label: 'Objects',
       font: 'strong',
@@ -56,27 +57,28 @@ export function objectList(workspace: Workspace, document: Document, onAdded: ()
         },
       ],
     }),
-    project.objects.map((each, object) => {
-      const { name, file, part, isHidden } = each;
-      const asset = partsOf(opened.files.get(file)!.scene)[part];
-      const kind = kindOf(asset);
-      const left = kind.count(asset) - tallyOf(each).deleted;
-      return strip({
-        label: name,
-        id: `name of object ${object}`,
-        detail: counted(left, kind.unit),
-        isDim: isHidden,
-        isChosen: object === chosen && project.objects.length > 1,
-        onPress: () => (document.chosen = object),
-        buttons: [
-          {
-            icon: isHidden ? 'shutEye' : 'eye',
-            id: `object ${object}`,
-            label: isHidden ? 'Show' : 'Hide',
-            onPress: () => document.run({ type: 'hide', object, isHidden: !isHidden }),
-          },
-        ],
-      });
-    }),
   ];
+  const widgets = project.objects.map((each, object) => {
+    const { name, file, part, isHidden } = each;
+    const asset = partsOf(opened.files.get(file)!.scene)[part];
+    const kind = kindOf(asset);
+    const left = kind.count(asset) - tallyOf(each).deleted;
+    return strip({
+      label: name,
+      id: `name of object ${object}`,
+      detail: counted(left, kind.unit),
+      isDim: isHidden,
+      isChosen: object === chosen && project.objects.length > 1,
+      onPress: () => (document.chosen = object),
+      buttons: [
+        {
+          icon: isHidden ? 'shutEye' : 'eye',
+          id: `object ${object}`,
+          label: isHidden ? 'Show' : 'Hide',
+          onPress: () => document.run({ type: 'hide', object, isHidden: !isHidden }),
+        },
+      ],
+    });
+  });
+  return { head, widgets, reveals: `object ${chosen}` };
 }

@@ -129,9 +129,7 @@ export class Toolbox {
   }
 
   footer(): Footer {
-    const { workspace, document } = this;
-    const widgets = objectList(workspace, document, () => this.choose(this.tools.place));
-    return { widgets, reveals: `object ${document.chosen}` };
+    return objectList(this.workspace, this.document, () => this.choose(this.tools.place));
   }
 
   private offers(tool: Tool): boolean {
