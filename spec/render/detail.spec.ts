@@ -200,6 +200,16 @@ describe('a draft', () => {
     }),
   );
 
+  test('gets its merged splats even if this thread is busy while they are built', () =>
+    withRenderer(wall, camera, options, async (renderer) => {
+      const { view } = composeShot(wall, camera);
+      const prepared = renderer.drawable.prepareDrafts();
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+      await prepared;
+      renderer.render({ ...view, draftMs: Infinity });
+      expect(psnr(renderer.capture()[0], drawReference(wall, size, view))).toBeGreaterThan(28);
+    }));
+
   test('leaves out what is deleted or filtered, before its splats are merged and after', () =>
     withRenderer(wall, camera, options, async (renderer) => {
       const states = new Uint8Array(wall.count).map((_, i) => +(wall.positions[3 * i] < 0));
