@@ -11,7 +11,7 @@ import { createTarget, type Target } from '../gpu/target.ts';
 /** A device that has time to spare keeps up with a display of 60 Hz. */
 const DRAFT_MS = 14;
 /** One that has not may take this long. */
-const PATIENCE_MS = 58;
+const PATIENCE_MS = 55;
 /** They are far enough apart that a level settles. */
 const TOO_SLOW_MS = 62;
 const AMPLY_FAST_MS = 28;
@@ -22,10 +22,11 @@ const AMPLY_DENSE = 2.6 * TOO_SPARSE;
 const LEAST_PIXELS = 50_000;
 
 /** The level for the next moving frame, after one at `level` that took this long. */
-export function nextLevel(level: number, milliseconds: number, splatsAPixel?: number): number {
-  const isCoarse = splatsAPixel !== undefined;
-  if (isCoarse ? splatsAPixel < TOO_SPARSE : milliseconds > TOO_SLOW_MS) return level + 1;
-  const hasRoom = isCoarse ? splatsAPixel > AMPLY_DENSE : milliseconds < AMPLY_FAST_MS;
+export function nextLevel(level: number, milliseconds: number, splatsAPixel = NaN): number {
+  // Merged splats make up the time that pixels take, so time alone says nothing of the balance.
+  const isStarved = splatsAPixel < TOO_SPARSE && milliseconds > 0.8 * PATIENCE_MS;
+  if (isStarved || (Number.isNaN(splatsAPixel) && milliseconds > TOO_SLOW_MS)) return level + 1;
+  const hasRoom = splatsAPixel > AMPLY_DENSE || milliseconds < AMPLY_FAST_MS;
   return hasRoom ? Math.max(level - 1, 0) : level;
 }
 
@@ -77,9 +78,7 @@ export class Pacer {
   took(milliseconds: number): void {
     const { size, drawn, isCoarse } = this.target!;
     const density = isCoarse ? drawn / (size.width * size.height) : undefined;
-    const mayShrink = milliseconds > 0.8 * DRAFT_MS;
-    const next = nextLevel(this.level, milliseconds, density);
-    if (next < this.level || mayShrink) this.level = next;
+    this.level = nextLevel(this.level, milliseconds, density);
   }
 
   private readonly create = (scope: Renderer['scope'], size: Size): Target =>

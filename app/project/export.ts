@@ -117,7 +117,12 @@ async function choose(opened: OpenedFiles, clouds: ReturnType<typeof cloudsIn>, 
 }
 
 /** The edits that write a piece from its file's rows, which hold columns and digits that no scene does. */
-function editsOfRows(opened: OpenedFiles, piece: Chosen, target: Target, options: ExportOptions): Edits | undefined {
+function editsOfRows(
+  opened: OpenedFiles,
+  piece: Chosen,
+  target: Target,
+  options: ExportOptions,
+): Edits | undefined {
   const { cloud, object, source, transform, grade, states } = piece;
   const { project } = opened;
   const { world, up } = project;
@@ -148,7 +153,12 @@ async function writeJoined(
   const joining = spanOf(job, 0, 0.3);
   const scene = await blame<Cloud>(output, () =>
     areSplats(pieces[0].cloud)
-      ? joinSplats(pieces as readonly Piece<SplatScene>[], world, options.shDegree ?? MOST_DEGREE, joining)
+      ? joinSplats(
+          pieces as readonly Piece<SplatScene>[],
+          world,
+          options.shDegree ?? MOST_DEGREE,
+          joining,
+        )
       : joinPoints(pieces as readonly Piece<PointScene>[], world, joining),
   );
 
@@ -158,9 +168,13 @@ async function writeJoined(
   );
   const filters = pieces.map(({ cloud }) => kindOf(cloud).details(cloud).antialiasVariance);
   if (new Set(filters).size > 1)
-    notes.push("its objects have different anti-aliasing filters, and all now have the first one's");
+    notes.push(
+      "its objects have different anti-aliasing filters, and all now have the first one's",
+    );
 
-  const isMoved = pieces.some(({ source, transform }) => source.ownAnchor ?? !isIdentity(transform));
+  const isMoved = pieces.some(
+    ({ source, transform }) => source.ownAnchor ?? !isIdentity(transform),
+  );
   const { names, comments } = extrasOfAll(sources, isMoved);
   // An up that the user chose is named, so that no reader guesses at it again.
   const namesUp = project.up && target.keepsComments;

@@ -25,13 +25,19 @@ export const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 export const subjectIn = (scene: Scene, view: Partial<View>): Subject =>
   findSubject(posedScene(scene, view) as SpatialScene, view.objects);
 
-export const firstViewIn = (scene: Scene, options: ShotOptions, size: Size, whole?: Subject): FirstView =>
+export const firstViewIn = (
+  scene: Scene,
+  options: ShotOptions,
+  size: Size,
+  whole?: Subject,
+): FirstView =>
   firstView(posedScene(scene, options) as SpatialScene, options, size, options, whole);
 
 function perspectiveShot(scene: Scene, options: ShotOptions): Shot {
   const { size = DEFAULT_SIZE } = options;
   const subject = subjectIn(scene, options);
-  const first = (options.eye ?? options.target) ? undefined : firstViewIn(scene, options, size, subject);
+  const first =
+    (options.eye ?? options.target) ? undefined : firstViewIn(scene, options, size, subject);
   const pose = first?.pose ?? framePose(subject, size, options);
   const sight = vec3.subtract(vector(), pose.target, pose.eye);
   if (vec3.length(sight) === 0) throw new UsageError('--eye and --target are the same point');

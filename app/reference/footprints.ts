@@ -1,10 +1,10 @@
 // Projects splats: each Gaussian in space becomes a Gaussian on the picture, its footprint.
 import { vec3 } from 'gl-matrix';
 import { asKind } from '../core/camera.ts';
-import { clamp, vector, type Vec3 } from '../core/geometry.ts';
+import { clamp, vector, type Rectangle, type Vec3 } from '../core/geometry.ts';
 import type { View } from '../core/view.ts';
 import type { PartView } from '../scene/part-view.ts';
-import { CLASSIC_VARIANCE, type SplatScene } from '../scene/splats.ts';
+import { CLASSIC_VARIANCE, largestScale, type SplatScene } from '../scene/splats.ts';
 import { coreOf } from './core.ts';
 import { applyGrade, isShown, tintIfSelected } from './cut.ts';
 import { colourSeen } from './harmonics.ts';
@@ -107,6 +107,28 @@ function isKept(scene: SplatScene, index: number, position: Vec3, view: PartView
   );
 }
 
+/** By the sphere round a splat. It changes nothing, and spares the probe of one pixel most of a scan. */
+function roughTest(
+  scene: SplatScene,
+  lens: Lens,
+  window: Rectangle,
+  scale: number,
+  variance: number,
+) {
+  const { slopes, whole = slopes } = lens.camera;
+  const steepest = SLOPE_LIMIT * Math.max(...Object.values(whole).map(Math.abs));
+  const spread = scale * Math.max(...lens.focal) * Math.hypot(1, steepest);
+  const [deviations, filter] = [Math.sqrt(2 * Math.log(1 / LEAST_ALPHA)), Math.sqrt(variance)];
+  const [x, y] = [window.x + window.width / 2, window.y + window.height / 2];
+  return (index: number, centre: Vec3): boolean => {
+    const reach = 1.01 * deviations * ((spread * largestScale(scene, index)) / centre[2] + filter);
+    return (
+      Math.abs(lens.pixelX(centre) - x) < reach + window.width / 2 &&
+      Math.abs(lens.pixelY(centre) - y) < reach + window.height / 2
+    );
+  };
+}
+
 /** A streamed scene comes a region at a time, each of which starts somewhere in the whole. */
 export type SplatPart = NumberedPart<SplatScene> & { readonly firstIndex?: number };
 
@@ -123,10 +145,12 @@ export function project(
   const curve = CURVE_INTO[leader.isLinear ? 'linear' : 'encoded'];
   const [position, centre, covariance, sight, colour] = Array.from({ length: 5 }, vector);
   const footprint = new Float64Array(AT.end);
+  const mayReach = roughTest(scene, lens, window, view.object.transform.scale, variance);
 
   for (let index = 0; index < scene.count; index++) {
     lens.toView(tripleAt(scene.positions, index, position), centre);
-    if (!(centre[2] > lens.camera.near && isKept(scene, index, position, view))) continue;
+    if (!(centre[2] > lens.camera.near && mayReach(index, centre))) continue;
+    if (!isKept(scene, index, position, view)) continue;
 
     projectCovariance(scene, index, lens, centre, covariance);
     const xx = covariance[0] + variance;

@@ -20,8 +20,8 @@ export interface Planned {
 const AREA_STEP = 32;
 /** How many slices' worth may lie at one depth before the area is cut in two. */
 const MOST_OVERLAP = 4;
-/** Of a leaf's box. With more of it open, most of its splats turn out to show. */
-const PLAIN_SHARE = 0.5;
+/** Of a leaf's box. With more of it open, sifting its splats costs more than it saves. */
+const PLAIN_SHARE = 0.4;
 const SAMPLES = 1024;
 
 const asFloat = new Float32Array(1);
@@ -54,6 +54,9 @@ export class ExactPlan {
   /** Nodes and regions that have been seen. Those not yet reached are in the heap, by depth. */
   private readonly found = new ClusterList<SplatScene>();
   private readonly lastDepths: number[] = [];
+  /** The slice in which each was found. The cover changes only between slices. */
+  private readonly testedIn: number[] = [];
+  private cover?: Cover;
   private readonly heap = new Heap();
   /** Leaves that have been reached, and not passed. The first `begun` were in an earlier slice. */
   private readonly reached: number[] = [];
@@ -86,18 +89,19 @@ export class ExactPlan {
   /** Lists the next slice. Returns false if a region that it needs has not been read by `deadline`. */
   next(cover: Cover | undefined, deadline: number): boolean {
     const { heap, found } = this;
+    this.cover = cover;
     if (heap.length + this.reachedCount === 0) this.enterNextArea();
     while (heap.length > 0 && this.hasRoom()) {
       const entry = heap.least;
-      const isShown = !cover || this.isShown(entry, cover);
+      const isShown = this.isShown(entry);
       const isRegion = isShown && !found.pieces[entry];
-      const piece = isRegion ? this.read(entry, cover, deadline) : found.pieces[entry];
+      const piece = isRegion ? this.read(entry, deadline) : found.pieces[entry];
       if (isRegion && !piece) return false;
       heap.pop();
       if (isShown) this.open(entry, piece!);
       else found.pieces[entry] = undefined;
     }
-    this.listReached(cover);
+    this.listReached();
     this.slices++;
     return true;
   }
@@ -148,14 +152,18 @@ export class ExactPlan {
   /** With no piece, `node` is a region. */
   private find(object: number, piece: Piece<SplatScene> | undefined, node: number): void {
     const { sight, regions } = this.objects[object];
-    if (!sight.sees(piece ? piece.tree.bounds : regions!.bounds, node, this.area)) return;
+    if (!sight.sees(piece ? piece.tree.bounds : regions!.bounds, node, this.area, this.cover))
+      return;
     const entry = this.found.add(object, piece, node);
     this.found.arePlain[entry] = sight.shareOpen > PLAIN_SHARE;
+    this.testedIn[entry] = this.slices;
     this.lastDepths[entry] = this.sign > 0 ? sight.far : -sight.near;
     this.heap.push(this.sign > 0 ? sight.near : -sight.far, entry);
   }
 
-  private isShown(entry: number, cover: Cover): boolean {
+  private isShown(entry: number): boolean {
+    const { cover } = this;
+    if (!cover || this.testedIn[entry] === this.slices) return true;
     const { objects, pieces, nodes } = this.found;
     const { sight, regions } = this.objects[objects[entry]];
     const isSeen = sight.sees(
@@ -168,13 +176,13 @@ export class ExactPlan {
     return isSeen;
   }
 
-  private read(entry: number, cover: Cover | undefined, deadline: number) {
+  private read(entry: number, deadline: number) {
     const { objects, nodes } = this.found;
     const { sight, regions } = this.objects[objects[entry]];
     const isToCome = (): boolean => (this.sign > 0 ? sight.near : -sight.far) >= this.heap.leastKey;
     regions!.want(
       nodes[entry],
-      (other) => sight.sees(regions!.bounds, other, this.area, cover) && isToCome(),
+      (other) => sight.sees(regions!.bounds, other, this.area, this.cover) && isToCome(),
     );
     return regions!.read(nodes[entry], deadline);
   }
@@ -193,7 +201,7 @@ export class ExactPlan {
   }
 
   /** A leaf's first slice and its last are open-ended, so that rounding can lose no splat. */
-  private listReached(cover: Cover | undefined): void {
+  private listReached(): void {
     const { list, found, reached, begun, frontier: before } = this;
     const frontier = (this.frontier = Math.max(this.heap.leastKey, before));
     const [fromKeys, toKeys] =
@@ -202,7 +210,7 @@ export class ExactPlan {
     list.clear();
     for (let i = 0; i < this.reachedCount; i++) {
       const entry = reached[i];
-      const isShown = i >= begun || !cover || this.isShown(entry, cover);
+      const isShown = i >= begun || this.isShown(entry);
       const goesOn = isShown && this.lastDepths[entry] >= frontier;
       if (isShown) {
         const at = list.add(found.objects[entry], found.pieces[entry], found.nodes[entry]);

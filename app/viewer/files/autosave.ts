@@ -6,7 +6,7 @@ import { basename, resolve } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { PROJECT_ENDING } from '../../formats/project/lost.ts';
 import type { Document } from '../document.ts';
-import { inState, readState, writeState } from './state.ts';
+import { inState, isSamePath, readState, writeState } from './state.ts';
 
 /** Lies beside the project, and says whose it is. */
 interface Note {
@@ -73,7 +73,7 @@ export function findUnsaved(): Unsaved[] {
 export const isWorkOn = ({ files, sizes }: Unsaved, path: string): boolean =>
   files.some(
     (file, index) =>
-      file === path ||
+      isSamePath(file, path) ||
       (basename(file) === basename(path) && !existsSync(file) && sizes?.[index] === sizeOf(path)),
   );
 

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { writeWhole } from '../../formats/output-file.ts';
 import { inUsersCache } from '../../native/folders.ts';
 
@@ -31,6 +31,9 @@ export async function writeState(path: string, value: unknown): Promise<void> {
   await writeWhole(path, (write) => write(Buffer.from(JSON.stringify(value))));
 }
 
+/** On Windows, whatever the case of their letters. */
+export const isSamePath = (a: string, b: string): boolean => relative(a, b) === '';
+
 const MOST_REMEMBERED = 20;
 
 function remembered(): string[] {
@@ -42,7 +45,8 @@ function remembered(): string[] {
 export const recentFiles = (): string[] => remembered().filter((path) => existsSync(path));
 
 export async function addRecent(path: string): Promise<void> {
-  const list = [...new Set([resolve(path), ...remembered()])].slice(0, MOST_REMEMBERED);
+  const others = remembered().filter((other) => !isSamePath(other, path));
+  const list = [resolve(path), ...others].slice(0, MOST_REMEMBERED);
   // A home folder that cannot be written to is no reason to trouble someone who only looks.
   await writeState(inState('recent.json'), list).catch(() => undefined);
 }

@@ -63,7 +63,9 @@ export class Walker {
     const { ground } = this;
     const within = (down: number, up: number) =>
       ground.riseAt(feet, down * ground.eyeHeight, up * ground.eyeHeight);
-    return within(LOWEST_STEP, HIGHEST_STEP) ?? within(0, HIGHEST_BANK) ?? within(DEEPEST_DROP, 0) ?? 0;
+    return (
+      within(LOWEST_STEP, HIGHEST_STEP) ?? within(0, HIGHEST_BANK) ?? within(DEEPEST_DROP, 0) ?? 0
+    );
   }
 
   private heightOf(eye: Vec3): number | undefined {

@@ -17,23 +17,27 @@ export interface Binning {
   end: number;
   /** By share, view and cell: first a list's length, and then where its next entry goes. */
   readonly next: Int32Array;
+  /** The ranges again, in the order's order: finding them is most of the work of counting. */
+  readonly corners: Int32Array;
   /** Indices of footprints. */
   lists: Int32Array;
 }
 
 const CHUNK = 1024;
-const footprints = new Int32Array(CHUNK);
-const corners = new Int32Array(2 * CHUNK);
 
-/** Fetches ranges in a loop with no branch, so that the processor can wait for many at once. */
-function gather(binning: Binning, view: number, first: number, count: number): void {
-  const { order, ranges } = binning;
-  const from = view * binning.ordersApart + first;
-  const firstSlot = view * binning.slots;
-  for (let i = 0; i < count; i++) {
-    const footprint = (footprints[i] = firstSlot + order[from + i]);
-    corners[2 * i] = ranges[2 * footprint];
-    corners[2 * i + 1] = ranges[2 * footprint + 1];
+/** A loop with no branch, so that the processor can wait for many at once. */
+function gather(
+  { order, ranges, corners, ordersApart, slots }: Binning,
+  view: number,
+  first: number,
+  end: number,
+): void {
+  const from = view * ordersApart;
+  const firstSlot = view * slots;
+  for (let i = first; i < end; i++) {
+    const footprint = firstSlot + order[from + i];
+    corners[2 * (firstSlot + i)] = ranges[2 * footprint];
+    corners[2 * (firstSlot + i) + 1] = ranges[2 * footprint + 1];
   }
 }
 
@@ -42,23 +46,28 @@ function inChunks(
   binning: Binning,
   share: number,
   shares: number,
-  visit: (binning: Binning, base: number, count: number) => void,
+  visit: (binning: Binning, base: number, view: number, first: number, end: number) => void,
 ): void {
   const { views, cells } = binning;
   const length = binning.end - binning.first;
   const first = binning.first + startOfShare(length, share, shares);
   const end = binning.first + startOfShare(length, share + 1, shares);
   for (let view = 0; view < views; view++) {
-    for (let i = first; i < end; i += CHUNK) {
-      const count = Math.min(CHUNK, end - i);
-      gather(binning, view, i, count);
-      visit(binning, (share * views + view) * cells, count);
-    }
+    for (let i = first; i < end; i += CHUNK)
+      visit(binning, (share * views + view) * cells, view, i, Math.min(i + CHUNK, end));
   }
 }
 
-function markCorners({ next, columns }: Binning, base: number, count: number): void {
-  for (let at = 0; at < 2 * count; at += 2) {
+function markCorners(
+  binning: Binning,
+  base: number,
+  view: number,
+  first: number,
+  end: number,
+): void {
+  const { next, columns, corners, slots } = binning;
+  gather(binning, view, first, end);
+  for (let at = 2 * (view * slots + first); at < 2 * (view * slots + end); at += 2) {
     const left = corners[at] & 0xffff;
     const right = corners[at + 1] & 0xffff;
     const top = base + Math.imul(corners[at] >> 16, columns);
@@ -82,19 +91,29 @@ export function countBins(binning: Binning, share: number, shares: number): void
   }
 }
 
-function addToLists({ next, columns, lists }: Binning, base: number, count: number): void {
-  for (let i = 0; i < count; i++) {
-    const footprint = footprints[i];
-    const left = corners[2 * i] & 0xffff;
-    const width = (corners[2 * i + 1] & 0xffff) - left;
-    const top = base + Math.imul(corners[2 * i] >> 16, columns);
-    const bottom = base + Math.imul(corners[2 * i + 1] >> 16, columns);
+function addToLists(
+  binning: Binning,
+  base: number,
+  view: number,
+  first: number,
+  end: number,
+): void {
+  const { next, columns, lists, corners, order } = binning;
+  const from = view * binning.ordersApart;
+  const firstSlot = view * binning.slots;
+  for (let i = first, at = 2 * (firstSlot + first); i < end; i++, at += 2) {
+    const footprint = firstSlot + order[from + i];
+    const left = corners[at] & 0xffff;
+    const width = (corners[at + 1] & 0xffff) - left;
+    const top = base + Math.imul(corners[at] >> 16, columns);
+    const bottom = base + Math.imul(corners[at + 1] >> 16, columns);
     for (let row = top + left; row < bottom; row += columns) {
       for (let cell = row; cell < row + width; cell++) lists[next[cell]++] = footprint;
     }
   }
 }
 
+/** After `countBins`, with the same shares. */
 export function fillBins(binning: Binning, share: number, shares: number): void {
   inChunks(binning, share, shares, addToLists);
 }

@@ -45,6 +45,7 @@ export class Bins {
       first: 0,
       end: 0,
       next: new Int32Array(cells * splats.views * pool.threads),
+      corners: new Int32Array(splats.ranges.length),
       lists: NO_LISTS,
     };
     // A CPU device gives each thread one stretch of the workgroups. Mixed up, they weigh the same.
