@@ -12,7 +12,7 @@
 #include "sort-keys.glsl"
 #include "splat.glsl"
 
-const uint CLUSTER = 128, SIFTING_LANES = 4;
+const uint CLUSTER = 128, LANES_IN_TURNS = 4, EVERY_TURN = 0xffffffffu;
 layout(local_size_x = CLUSTER) in;
 layout(constant_id = 0) const uint DEGREE = 0;
 layout(constant_id = 1) const uint VIEWS = 1;
@@ -26,6 +26,8 @@ layout(constant_id = 6) const bool TO_LINEAR = false;
 layout(constant_id = 7) const bool TO_ENCODED = false;
 // For one of several slices on the tile path, where half of the splats turn out to be hidden.
 layout(constant_id = 8) const bool SIFTS = false;
+// For the tile path: a few invocations take a whole cluster, in turns.
+layout(constant_id = 10) const bool IN_TURNS = false;
 
 layout(binding = 1) uniform Settings {
   // A point inside the scene, from which depth keys are measured.
@@ -73,6 +75,16 @@ layout(push_constant) uniform Page {
 };
 
 #include "harmonics.glsl"
+
+// A CPU device reads a uniform again at each turn of a loop. These many are read once.
+Camera firstCamera;
+Crop ownCrop;
+mat3 ownGrade;
+vec4 ownPivot;
+
+Camera cameraOf(uint view) {
+  return view == 0 ? firstCamera : cameras[view];
+}
 
 const float CENTRE_VARIANCE = 0.25;
 const float ELLIPSOID_SIGMAS = 2.0;
@@ -138,18 +150,18 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
 
 bool survivesCut(Splat splat) {
   return splat.opacity > 0.0 && splat.opacity >= minOpacity &&
-    all(lessThanEqual(splat.scale, vec3(maxSize))) && isInCrop(crop, splat.position);
+    all(lessThanEqual(splat.scale, vec3(maxSize))) && isInCrop(ownCrop, splat.position);
 }
 
 // Measured from the pivot, so that parallel eyes round alike, and one sort is exact for them all.
 uint keyFor(uint view, vec3 position) {
-  float depth = (cameras[view].toView * (position - pivot)).z + pivotDepths[view].x;
-  if (SORTS_BY_DISTANCE) depth = unit * length(fromEye(cameras[view], position));
+  float depth = (cameraOf(view).toView * (position - ownPivot.xyz)).z + (view == 0 ? ownPivot.w : pivotDepths[view].x);
+  if (SORTS_BY_DISTANCE) depth = unit * length(fromEye(cameraOf(view), position));
   return depth > 0.0 ? floatBitsToUint(depth) : 0;
 }
 
 bool hasOpenTile(uint view, ivec2 first, ivec2 last) {
-  ivec2 table = (ivec2(cameras[view].size) + TILE - 1) / TILE + 1;
+  ivec2 table = (ivec2(cameraOf(view).size) + TILE - 1) / TILE + 1;
   ivec2 from = min(first >> findLSB(TILE), table - 1), to = clamp((last >> findLSB(TILE)) + 1, from, table - 1);
   int top = (int(view) * table.y + from.y) * table.x, bottom = (int(view) * table.y + to.y) * table.x;
   return loadWord(openTiles, bottom + to.x) + loadWord(openTiles, top + from.x) !=
@@ -160,14 +172,14 @@ bool hasOpenTile(uint view, ivec2 first, ivec2 last) {
 bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool isKept, uint state) {
   Footprint footprint;
   vec2 extent;
-  bool isVisible = project(cameras[view], splat, footprint, extent) && isKept;
+  bool isVisible = project(cameraOf(view), splat, footprint, extent) && isKept;
   // The pixels of its box. A NaN or an infinity must not become an index.
-  vec2 size = cameras[view].size;
+  vec2 size = cameraOf(view).size;
   ivec2 firstPixel = ivec2(isVisible ? max(ceil(footprint.centre - extent - 0.5), 0.0) : size);
   ivec2 lastPixel = ivec2(isVisible ? floor(min(footprint.centre + extent - 0.5, size - 1.0)) : vec2(0.0));
   isVisible = isVisible && all(lessThanEqual(firstPixel, lastPixel));
   if (SIFTS) isVisible = hasOpenTile(view, firstPixel, lastPixel) && isVisible;
-  vec3 colour = grade * colourSeen(stored, normalize(fromEye(cameras[view], splat.position)));
+  vec3 colour = ownGrade * colourSeen(stored, normalize(fromEye(cameraOf(view), splat.position)));
   // The model has no upper limit. This one is the largest half float.
   footprint.colour = clamp(colour, 0.0, 65504.0);
   if (HAS_STATES) footprint.colour = tinted(footprint.colour, state, selection);
@@ -224,7 +236,7 @@ void projectMember(uvec4 cluster, uint member) {
 // A quick look at the sphere round a splat, which never says no to one that shows.
 bool mayShow(uint view, Splat splat, uvec4 cluster) {
   const float DEVIATIONS = 3.34;
-  Camera camera = cameras[view];
+  Camera camera = cameraOf(view);
   vec3 place = camera.toView * fromEye(camera, splat.position);
   float perDepth = 1.0 / place.z, largest = max(splat.scale.x, max(splat.scale.y, splat.scale.z));
   vec2 lean = leanAt(camera, place.xy * perDepth);
@@ -239,30 +251,38 @@ bool mayShow(uint view, Splat splat, uvec4 cluster) {
   return hasOpenTile(view, first, last) && isInView && isInSlice(key, cluster);
 }
 
-// A CPU device runs its lanes in step, and saves nothing on one that stops. So a few invocations
-// take a whole cluster, look at all of it quickly, and then turn only for what may show.
-void sift(uvec4 cluster, uint lane, bool isPlain) {
-  uint showing = isPlain ? 0xffffffffu : 0, turn = 0;
+// A CPU device runs its lanes in step, and saves nothing on one that stops. So it looks at all of a
+// cluster quickly, and then turns only for what may show. This gives a bit for each of those turns.
+uint sift(uvec4 cluster, uint lane, bool isPlain) {
+  uint showing = isPlain ? EVERY_TURN : 0, turn = 0;
   do {
-    uint index = cluster.x * CLUSTER + SIFTING_LANES * turn + lane;
+    uint index = cluster.x * CLUSTER + LANES_IN_TURNS * turn + lane;
     Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
     bool isSeen = mayShow(0, splat, cluster);
     for (uint view = 1; view < VIEWS; view++) isSeen = mayShow(view, splat, cluster) || isSeen;
     showing |= uint(isSeen) << turn;
-  } while (++turn < (isPlain ? 1 : CLUSTER / SIFTING_LANES));
-  do {
-    projectMember(cluster, SIFTING_LANES * max(findLSB(showing), 0) + lane);
-    showing &= showing - 1;
-  } while (showing != 0);
+  } while (++turn < (isPlain ? 1 : CLUSTER / LANES_IN_TURNS));
+  return showing;
 }
 
 void main() {
-  uint me = gl_LocalInvocationIndex;
-  uint place = SIFTS ? (groupIndex() * CLUSTER + me) / SIFTING_LANES : groupIndex();
+  uint me = gl_LocalInvocationIndex, lane = me % LANES_IN_TURNS;
+  uint place = IN_TURNS ? (groupIndex() * CLUSTER + me) / LANES_IN_TURNS : groupIndex();
   if (place >= clusterCount) return;
+  firstCamera = cameras[0];
+  ownCrop = crop;
+  ownGrade = grade;
+  ownPivot = vec4(pivot, pivotDepths[0].x);
   uvec4 cluster = loadQuad(listed, listStart + place);
   bool isPlain = cluster.x >> 31 != 0;
   cluster.x &= 0x7fffffffu;
-  if (SIFTS) sift(cluster, me % SIFTING_LANES, isPlain);
-  else projectMember(cluster, me);
+  if (!IN_TURNS) {
+    projectMember(cluster, me);
+    return;
+  }
+  uint turns = SIFTS ? sift(cluster, lane, isPlain) : EVERY_TURN;
+  do {
+    projectMember(cluster, LANES_IN_TURNS * max(findLSB(turns), 0) + lane);
+    turns &= turns - 1;
+  } while (turns != 0);
 }

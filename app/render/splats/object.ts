@@ -28,6 +28,7 @@ import type { Occluders } from './occluders.ts';
 export interface Shared {
   /** It gives the key to sort by, and the space to blend in. */
   readonly leader: SplatScene;
+  /** Only the tile path has them. */
   readonly occluders?: Occluders;
 }
 
@@ -112,6 +113,7 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
         VIEWS: context.layers,
         HAS_STATES: hasStates,
         SIFTS: sifts,
+        IN_TURNS: !!this.shared.occluders,
         SORTS_BY_DISTANCE: !!leader.sortsByDistance,
         TO_LINEAR: !!leader.isLinear && !model.scene.isLinear,
         TO_ENCODED: !leader.isLinear && !!model.scene.isLinear,

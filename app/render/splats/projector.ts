@@ -20,8 +20,8 @@ import type { Rasterizer } from './rasterizer.ts';
 
 /** To project it for one view, in blended pixels. Most of that is reading its harmonics. */
 const WORK_A_SPLAT = 32;
-/** As in splats/project.comp. */
-const SIFTING_LANES = 4;
+/** As in splats/project.comp. The tile path projects in turns. */
+const LANES_IN_TURNS = 4;
 
 /** The last frame may still be drawing from the buffers that this one is about to overwrite. */
 const AFTER_EARLIER_WORK = memoryBarrier(
@@ -109,13 +109,7 @@ export class Projector {
         for (let page = 0; page < pool.pages.length; page++) {
           const start = this.written;
           this.listPage(list, first, end, page * pool.clustersAPage, pool.clustersAPage);
-          this.dispatchFrom(
-            frame,
-            start,
-            object.pipelineFor(sifts),
-            this.setFor(index, page),
-            sifts,
-          );
+          this.dispatchFrom(frame, start, object.pipelineFor(sifts), this.setFor(index, page));
         }
       }
     }
@@ -149,13 +143,7 @@ export class Projector {
     }
   }
 
-  private dispatchFrom(
-    frame: Frame,
-    start: number,
-    pipeline: Pipeline,
-    set: DescriptorSet,
-    sifts: boolean,
-  ): void {
+  private dispatchFrom(frame: Frame, start: number, pipeline: Pipeline, set: DescriptorSet): void {
     const { constants, written } = this;
     const { gpu, layers } = this.context;
     const work = WORK_A_SPLAT * CLUSTER * layers;
@@ -167,7 +155,11 @@ export class Projector {
       vkCmdPipelineBarrier2(frame.commands, AFTER_EARLIER_WORK);
       pipeline.bind(frame, set);
       pipeline.push(frame, constants);
-      dispatch(gpu, frame, sifts ? Math.ceil((count * SIFTING_LANES) / CLUSTER) : count);
+      dispatch(
+        gpu,
+        frame,
+        this.outputs.binRanges ? Math.ceil((count * LANES_IN_TURNS) / CLUSTER) : count,
+      );
     }
   }
 
