@@ -29,7 +29,7 @@ layout(constant_id = 8) const bool SIFTS = false;
 // For the tile path: a few invocations take a whole cluster, in turns.
 layout(constant_id = 10) const bool IN_TURNS = false;
 
-layout(binding = 1) uniform Settings {
+struct Look {
   // A point inside the scene, from which depth keys are measured.
   vec3 pivot;
   // Added to every footprint's variance, in pixels squared, so that none falls between pixels.
@@ -47,6 +47,10 @@ layout(binding = 1) uniform Settings {
   // Added to a splat's index in its file, to order it among ties with other objects.
   uint firstRank;
   uint lastState;
+};
+
+layout(binding = 1) uniform Settings {
+  Look look;
   vec4 pivotDepths[MOST_VIEWS];
 };
 // For each cluster: its place in this page, under a bit that says that sifting it would not pay; its
@@ -76,11 +80,10 @@ layout(push_constant) uniform Page {
 
 #include "harmonics.glsl"
 
-// A CPU device reads a uniform again at each turn of a loop. These many are read once.
+// A CPU device reads a uniform again at each turn of a loop. These are read once.
 Camera firstCamera;
-Crop ownCrop;
-mat3 ownGrade;
-vec4 ownPivot;
+Look own;
+float firstPivotDepth;
 
 Camera cameraOf(uint view) {
   return view == 0 ? firstCamera : cameras[view];
@@ -121,20 +124,20 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
 
   // The covariance is [xx xy; xy yy]. Its determinant is taken from a cross product, because
   // xx * yy - xy * xy cancels to noise for a long, thin splat.
-  float variance = MODE == CENTRES ? CENTRE_VARIANCE : filterVariance;
+  float variance = MODE == CENTRES ? CENTRE_VARIANCE : own.filterVariance;
   float xx = dot(alongX, alongX), xy = dot(alongX, alongY), yy = dot(alongY, alongY);
   vec3 normal = cross(alongX, alongY);
   float unfiltered = dot(normal, normal);
   float determinant = unfiltered + variance * (xx + yy + variance);
-  float undimmed = unfiltered + uncompensatedVariance * (xx + yy + uncompensatedVariance);
+  float undimmed = unfiltered + own.uncompensatedVariance * (xx + yy + own.uncompensatedVariance);
   xx += variance;
   yy += variance;
-  float opacity = splat.opacity * (uncompensatedVariance < variance ? sqrt(undimmed / determinant) : 1.0);
+  float opacity = splat.opacity * (own.uncompensatedVariance < variance ? sqrt(undimmed / determinant) : 1.0);
   if (MODE == CENTRES) opacity = 1.0;
 
   // A core brings the rim no farther out than that of a splat of opacity 1.
-  footprint.peak = min(log(opacity / LEAST_ALPHA), isDraft ? MOST_DRAFT_PEAK : MOST_PEAK);
-  footprint.core = MODE == ELLIPSOIDS || isDraft ? 0.0 : coreOf(opacity);
+  footprint.peak = min(log(opacity / LEAST_ALPHA), own.isDraft ? MOST_DRAFT_PEAK : MOST_PEAK);
+  footprint.core = MODE == ELLIPSOIDS || own.isDraft ? 0.0 : coreOf(opacity);
   if (MODE == ELLIPSOIDS) footprint.peak = 0.5 * ELLIPSOID_SIGMAS * ELLIPSOID_SIGMAS;
   footprint.perWidth = sqrt(0.5 * yy / determinant);
   footprint.perHeight = sqrt(0.5 / yy);
@@ -149,14 +152,14 @@ bool project(Camera camera, Splat splat, out Footprint footprint, out vec2 exten
 }
 
 bool survivesCut(Splat splat) {
-  return splat.opacity > 0.0 && splat.opacity >= minOpacity &&
-    all(lessThanEqual(splat.scale, vec3(maxSize))) && isInCrop(ownCrop, splat.position);
+  return splat.opacity > 0.0 && splat.opacity >= own.minOpacity &&
+    all(lessThanEqual(splat.scale, vec3(own.maxSize))) && isInCrop(own.crop, splat.position);
 }
 
 // Measured from the pivot, so that parallel eyes round alike, and one sort is exact for them all.
 uint keyFor(uint view, vec3 position) {
-  float depth = (cameraOf(view).toView * (position - ownPivot.xyz)).z + (view == 0 ? ownPivot.w : pivotDepths[view].x);
-  if (SORTS_BY_DISTANCE) depth = unit * length(fromEye(cameraOf(view), position));
+  float depth = (cameraOf(view).toView * (position - own.pivot)).z + (view == 0 ? firstPivotDepth : pivotDepths[view].x);
+  if (SORTS_BY_DISTANCE) depth = own.unit * length(fromEye(cameraOf(view), position));
   return depth > 0.0 ? floatBitsToUint(depth) : 0;
 }
 
@@ -179,10 +182,10 @@ bool storeFootprint(uint view, uint slot, Splat splat, Harmonics stored, bool is
   ivec2 lastPixel = ivec2(isVisible ? floor(min(footprint.centre + extent - 0.5, size - 1.0)) : vec2(0.0));
   isVisible = isVisible && all(lessThanEqual(firstPixel, lastPixel));
   if (SIFTS) isVisible = hasOpenTile(view, firstPixel, lastPixel) && isVisible;
-  vec3 colour = ownGrade * colourSeen(stored, normalize(fromEye(cameraOf(view), splat.position)));
+  vec3 colour = own.grade * colourSeen(stored, normalize(fromEye(cameraOf(view), splat.position)));
   // The model has no upper limit. This one is the largest half float.
   footprint.colour = clamp(colour, 0.0, 65504.0);
-  if (HAS_STATES) footprint.colour = tinted(footprint.colour, state, selection);
+  if (HAS_STATES) footprint.colour = tinted(footprint.colour, state, own.selection);
   if (TO_LINEAR) footprint.colour = srgbToLinear(footprint.colour);
   if (TO_ENCODED) footprint.colour = linearToSrgb(footprint.colour);
   uvec4 first, second;
@@ -208,7 +211,7 @@ void projectMember(uvec4 cluster, uint member) {
   uint slot = (cluster.y & 0xffffffu) * CLUSTER + member;
   int index = int(cluster.x * CLUSTER + member);
   Splat splat = unpackSplat(loadQuad(splats, 2 * index), loadQuad(splats, 2 * index + 1));
-  uint source = loadWord(sources, index), stateAt = min(source, lastState);
+  uint source = loadWord(sources, index), stateAt = min(source, own.lastState);
   uint state = HAS_STATES ? stateIn(loadWord(states, stateAt >> 2), stateAt) : 0;
   bool isKept = survivesCut(splat) && (state & LEFT_OUT) == 0;
   splat.opacity *= unfaded(state) * (1.0 - float(cluster.y >> 24) / 255.0);
@@ -227,7 +230,7 @@ void projectMember(uvec4 cluster, uint member) {
   }
 
   storeWord(keys, slot, isSeen ? key : CULLED);
-  storeWord(ranks, slot, isSeen ? firstRank + source : CULLED);
+  storeWord(ranks, slot, isSeen ? own.firstRank + source : CULLED);
   for (uint view = 1; view < VIEWS && !sharesOrder; view++) {
     storeWord(keys, view * slotsAView + slot, isSeen ? keyFor(view, splat.position) : CULLED);
   }
@@ -240,8 +243,8 @@ bool mayShow(uint view, Splat splat, uvec4 cluster) {
   vec3 place = camera.toView * fromEye(camera, splat.position);
   float perDepth = 1.0 / place.z, largest = max(splat.scale.x, max(splat.scale.y, splat.scale.z));
   vec2 lean = leanAt(camera, place.xy * perDepth);
-  vec2 spread = unit * largest * perDepth * sqrt(camera.focal * camera.focal + lean * lean);
-  vec2 extent = DEVIATIONS * sqrt(spread * spread + max(filterVariance, CENTRE_VARIANCE));
+  vec2 spread = own.unit * largest * perDepth * sqrt(camera.focal * camera.focal + lean * lean);
+  vec2 extent = DEVIATIONS * sqrt(spread * spread + max(own.filterVariance, CENTRE_VARIANCE));
   vec2 centre = camera.focal * place.xy * perDepth + camera.centre;
   bool isInView = place.z > camera.near &&
     all(lessThan(abs(centre - 0.5 * camera.size), 0.5 * camera.size + extent));
@@ -270,9 +273,8 @@ void main() {
   uint place = IN_TURNS ? (groupIndex() * CLUSTER + me) / LANES_IN_TURNS : groupIndex();
   if (place >= clusterCount) return;
   firstCamera = cameras[0];
-  ownCrop = crop;
-  ownGrade = grade;
-  ownPivot = vec4(pivot, pivotDepths[0].x);
+  own = look;
+  firstPivotDepth = pivotDepths[0].x;
   uvec4 cluster = loadQuad(listed, listStart + place);
   bool isPlain = cluster.x >> 31 != 0;
   cluster.x &= 0x7fffffffu;

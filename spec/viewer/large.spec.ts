@@ -63,7 +63,7 @@ test('a large scan moves as a draft, and at rest becomes the picture that render
   expect(states.map(([state]) => state)).toEqual(expect.arrayContaining(['Draft', 'Refining']));
   expect(
     Math.max(...states.filter(([state]) => state !== 'Exact').map(([, count]) => count)),
-  ).toBeLessThan(800_000);
+  ).toBeLessThan(850_000);
   expect(states.findLast(([state]) => state === 'Exact')[1]).toBeGreaterThan(900_000);
   expect(labels.filter(([says, is]) => says !== is)).toEqual([]);
   expect(maxDifference(saved, shown)).toBe(0);

@@ -72,7 +72,7 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
     this.settings = createFrameUniforms(gpu, scope, 'splat settings', PROJECT.Settings);
     this.states = new StateBuffer(gpu, scope, stateCount);
     for (const block of this.settings.slots)
-      block.assign({ pivot: this.pivot, firstRank, lastState: stateCount - 1 });
+      block.look.assign({ pivot: this.pivot, firstRank, lastState: stateCount - 1 });
   }
 
   /** Writes this frame's uniforms. */
@@ -84,12 +84,13 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
     this.isHidden = !!view.object.isHidden;
     if (this.isHidden) return;
     const settings = this.settings.slots[slot];
-    this.writeFilter(settings, view);
+    const { look } = settings;
+    this.writeFilter(look, view);
     this.writePlace(settings, view);
     sight.aim(view.cameras, scene.origin, size);
 
-    settings.isDraft = isDraft;
-    const states = isDraft ? this.draftStates(settings, view) : view.object.states;
+    look.isDraft = isDraft;
+    const states = isDraft ? this.draftStates(look, view) : view.object.states;
     this.states.follow(states);
     // Only these two change a splat's shape.
     shown.mode =
@@ -140,13 +141,13 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
   }
 
   /** With fewer pixels, the exact picture's filter is narrower, and the rest must add no light. */
-  private writeFilter(settings: PROJECT.Settings, { antialias, draftScale = 1 }: PartView): void {
+  private writeFilter(look: PROJECT.Look, { antialias, draftScale = 1 }: PartView): void {
     const asked = antialias === 'auto' ? this.model.scene.antialiasVariance : antialias;
     const area = draftScale ** 2;
     const exact = (typeof asked === 'number' ? asked : CLASSIC_VARIANCE) * area;
     const variance = exact + DRAFT_VARIANCE * (1 - area);
-    settings.filterVariance = variance;
-    settings.uncompensatedVariance = typeof asked === 'number' ? 0 : exact;
+    look.filterVariance = variance;
+    look.uncompensatedVariance = typeof asked === 'number' ? 0 : exact;
     this.sight.extraPixels = MOST_DEVIATIONS * Math.sqrt(Math.max(variance, CLASSIC_VARIANCE));
   }
 
@@ -155,10 +156,11 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
     const { origin } = this.model.scene;
     const { cameras, cut, object } = view;
     const { scale } = object.transform;
-    writeEdits(settings, view, origin);
-    settings.minOpacity = cut.minOpacity ?? 0;
-    settings.maxSize = (cut.maxSize ?? Infinity) / scale;
-    settings.unit = scale;
+    const { look } = settings;
+    writeEdits(look, view, origin);
+    look.minOpacity = cut.minOpacity ?? 0;
+    look.maxSize = (cut.maxSize ?? Infinity) / scale;
+    look.unit = scale;
     for (let layer = 0; layer < cameras.length; layer++) {
       const { eye, forward } = asKind('perspective', cameras[layer]);
       let depth = 0;
@@ -168,12 +170,12 @@ export class SplatObject implements Planned, Chosen<SplatScene> {
   }
 
   /** A merged splat's own size and opacity say nothing, so filters go by its source's state. */
-  private draftStates(settings: PROJECT.Settings, { object }: PartView): Uint8Array | undefined {
-    const { minOpacity, maxSize } = settings;
+  private draftStates(look: PROJECT.Look, { object }: PartView): Uint8Array | undefined {
+    const { minOpacity, maxSize } = look;
     const { scene, finer } = this.model;
     const from = object.states;
-    settings.minOpacity = 0;
-    settings.maxSize = Infinity;
+    look.minOpacity = 0;
+    look.maxSize = Infinity;
     if (finer || (minOpacity === 0 && maxSize === Infinity)) return finer?.states ?? from;
     const { filtered: last } = this;
     if (last && last.from === from && last.minOpacity === minOpacity && last.maxSize === maxSize)

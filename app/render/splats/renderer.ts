@@ -29,7 +29,7 @@ export interface SplatOptions extends PoolOptions {
 }
 
 /** Smaller slices skip more of what is hidden, and each costs a pass over the picture. */
-const SLICE_ON_A_CPU = 700_000;
+const SLICE_ON_A_CPU = 750_000;
 /** Blending skips nothing, so this only bounds its memory. */
 const SLICE_ON_A_GPU = 2 ** 22;
 /** So few are quick to draw even with no merged ones. */
