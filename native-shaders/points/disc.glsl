@@ -15,8 +15,9 @@ layout(push_constant) uniform Constants {
   // dot(heightPlane, vec4(position, 1)) runs from 0 to 1 over the cloud's heights.
   vec4 heightPlane;
   uint listStart;
+  // The pool's page that is bound, and the stretch of the list that holds its clusters.
+  uint firstCluster;
   uint clusterCount;
-  // The pool's page that is bound.
   uint page;
   bool findsOwners;
   float radius;

@@ -12,7 +12,7 @@ layout(binding = 3, r32ui) uniform uimage2DArray owners;
 
 void main() {
   if (groupIndex() >= clusterCount) return;
-  uint number = groupIndex() * CLUSTER + gl_LocalInvocationIndex;
+  uint number = (firstCluster + groupIndex()) * CLUSTER + gl_LocalInvocationIndex;
   Point point = pointAt(number);
   Camera camera = cameras[layer];
   Disc disc = discOf(camera, point);

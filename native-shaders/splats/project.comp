@@ -86,7 +86,10 @@ Look own;
 float firstPivotDepth;
 
 Camera cameraOf(uint view) {
-  return view == 0 ? firstCamera : cameras[view];
+  // Not `?:`, for which glslang writes invalid SPIR-V when only one side is a uniform.
+  Camera camera = firstCamera;
+  if (view != 0) camera = cameras[view];
+  return camera;
 }
 
 const float CENTRE_VARIANCE = 0.25;

@@ -140,6 +140,25 @@ test.each([
   },
 );
 
+test('points on several pages of the pool keep their ties, and each page draws only its own', async () => {
+  let groups = 0;
+  const stop = traceCalls((call, proceed) => {
+    const output = proceed();
+    if (call.name === 'vkGetPhysicalDeviceProperties2')
+      Object.assign(output.properties.limits, {
+        maxTexelBufferElements: 1024,
+        maxStorageBufferRange: 16 * 1024,
+      });
+    if (call.name === 'vkCmdDispatch' && call.args.groupCountY === 1)
+      groups += call.args.groupCountX;
+    return output;
+  });
+  await comparing(asPoints(wallOf(64, anyColour)), AHEAD, { validate: true }, (decibels) => {
+    expect(decibels({ pointSize: 2 })).toBeGreaterThan(45);
+  }).finally(stop);
+  expect(groups).toBe(2 * 32);
+});
+
 test('points in batches keep their ties: the later is seen', () =>
   comparing(asPoints(wallOf(60, anyColour)), AHEAD, SMALL, (decibels) => {
     expect(decibels({ pointSize: 2 })).toBeGreaterThan(45);

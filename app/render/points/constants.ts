@@ -6,6 +6,12 @@ import { colouringOf, HEIGHT_RAMP, type PointScene, type PointStyle } from '../.
 
 const BY_DEPTH = POINT_COLOURS.length;
 
+/** Of a batch's list. It is empty for a page that the batch does not use. */
+export interface Stretch {
+  first: number;
+  end: number;
+}
+
 /** The push constants of all passes, rewritten in the same memory. */
 export class PointConstants {
   private readonly block: Constants;
@@ -27,14 +33,15 @@ export class PointConstants {
       mode === 'depth' ? BY_DEPTH : POINT_COLOURS.indexOf(colouringOf(scene, pointColour));
   }
 
-  setList(listStart: number, clusterCount: number): void {
+  setList(listStart: number): void {
     this.block.listStart = listStart;
-    this.block.clusterCount = clusterCount;
   }
 
-  forPage(page: number, layer = 0, findsOwners = false): Constants {
+  forPage(page: number, { first, end }: Stretch, layer = 0, findsOwners = false): Constants {
     const { block } = this;
     block.page = page;
+    block.firstCluster = first;
+    block.clusterCount = end - first;
     block.findsOwners = findsOwners;
     block.layer = layer;
     return block;

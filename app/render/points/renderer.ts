@@ -20,7 +20,7 @@ import { StateBuffer, writeEdits } from '../cut.ts';
 import { orderOnThread } from '../detail/builder.ts';
 import { Drafter } from '../detail/drafter.ts';
 import { defaultPoolBytes, Pool, type PoolOptions } from '../detail/pool.ts';
-import { PointConstants } from './constants.ts';
+import { PointConstants, type Stretch } from './constants.ts';
 import { packersFor } from './packers.ts';
 import { Scatterer } from './scatterer.ts';
 import { DiscWork, WORK_A_POINT } from './work.ts';
@@ -28,7 +28,7 @@ import { DiscWork, WORK_A_POINT } from './work.ts';
 /** So few are quick to draw whole. */
 const MOST_PLAIN = 2 ** 18;
 /** Each batch costs a pass over the picture, and input waits for it. */
-const BATCH_ON_A_CPU = 2 ** 21;
+const STEP_ON_A_CPU = 2 ** 21;
 const AMPLE_CLUSTERS = 3000;
 
 /** A sample's points are scattered less evenly than a scan's, so they must overlap more. */
@@ -65,11 +65,15 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
   private readonly constants: PointConstants;
   private readonly radius: number;
   private readonly viewOfPart;
+  /** In clusters: the most in any batch, and in one that input waits for. */
   private readonly batch: number;
+  private readonly step: number;
   private readonly listed: Uint32Array;
   private readonly growths: Float32Array;
   private readonly discs: DiscWork;
+  private readonly stretches: Stretch[] = [];
   private length = 0;
+  private room = 0;
   private work = 0;
 
   constructor(
@@ -80,13 +84,12 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
   ) {
     const { gpu, scope, layers } = context;
     const style = pointStyleOf(scene);
-    const mostAtOnce = gpu.facts.isCpu
-      ? BATCH_ON_A_CPU
-      : gpu.facts.workASubmit / (4 * WORK_A_POINT);
+    const mostAtOnce = sliceSize ?? gpu.facts.workASubmit / (4 * WORK_A_POINT);
     const hasDrafts = scene.count > Math.min(MOST_PLAIN, sliceSize ?? Infinity);
     this.forDrafts = this.inFileOrder = new Piece(scene, tree);
-    this.batch = Math.min(Math.ceil((sliceSize ?? mostAtOnce) / CLUSTER), tree.levels[1]);
-    const most = tree.levels[1] + (hasDrafts ? this.batch : 0);
+    this.batch = Math.min(Math.ceil(mostAtOnce / CLUSTER), tree.levels[1]);
+    this.step = Math.min(this.batch, gpu.facts.isCpu ? STEP_ON_A_CPU / CLUSTER : Infinity);
+    const most = tree.levels[1] + (hasDrafts ? this.step : 0);
     const use = either(Uses.computeRead, Uses.fragmentRead);
     this.pool = new Pool(context, packersFor(style), use, poolBytes ?? defaultPoolBytes(gpu), most);
     this.sight = new Sight(layers);
@@ -111,7 +114,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
       { ...this.uniforms, ...arrays },
       this.constants,
     );
-    if (hasDrafts) this.drafter = new Drafter(gpu, [this], false, AMPLE_CLUSTERS, this.batch / 1.1);
+    if (hasDrafts) this.drafter = new Drafter(gpu, [this], false, AMPLE_CLUSTERS, this.step / 1.1);
   }
 
   prepareDrafts(): Promise<void> {
@@ -134,7 +137,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     const piece = this.forDrafts;
     for (let i = 0; i < length;) {
       if (i > 0) frame.waitForPasses();
-      this.startBatch();
+      this.startBatch(this.step);
       while (i < length && this.add(frame, piece, nodes[i], growthOf(piece, nodes[i], weights[i])))
         i++;
       this.drawBatch(frame, view, target);
@@ -150,7 +153,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     const view = this.aim(frame, whole, target);
     for (let leaf = first; ;) {
       frame.step('cull');
-      this.startBatch();
+      this.startBatch(whole.stepMs === undefined ? this.batch : this.step);
       while (leaf < levels[1] && (!sight.sees(bounds, leaf) || this.add(frame, piece, leaf, 1)))
         leaf++;
       this.drawBatch(frame, view, target);
@@ -178,7 +181,9 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     return view;
   }
 
-  private startBatch(): void {
+  private startBatch(room: number): void {
+    this.room = room;
+    for (const stretch of this.stretches) if (stretch) stretch.end = 0;
     this.length = this.work = 0;
     this.pool.startTurn();
   }
@@ -188,12 +193,16 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     const { pool, listed, batch } = this;
     const { workASubmit } = this.context.gpu.facts;
     const work = this.work + (workASubmit < Infinity ? this.discs.of(piece, node, growth) : 0);
-    const fits = this.length === 0 || (this.length < batch && work <= workASubmit);
+    const fits = this.length === 0 || (this.length < this.room && work <= workASubmit);
     const place = fits ? pool.placeOf(piece, node) : -1;
     if (place < 0) return false;
     this.work = work;
-    const at = 4 * (slot * batch + this.length++);
-    listed[at] = place / pool.clustersAPage;
+    const page = Math.floor(place / pool.clustersAPage);
+    const stretch = (this.stretches[page] ??= { first: 0, end: 0 });
+    if (stretch.end === 0) stretch.first = this.length;
+    const at = 4 * (slot * batch + this.length);
+    stretch.end = ++this.length;
+    listed[at] = page;
     listed[at + 1] = place % pool.clustersAPage;
     this.growths[at + 2] = growth;
     return true;
@@ -202,8 +211,8 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
   private drawBatch(frame: Frame, view: PartView, target: Target): void {
     if (this.length === 0) return;
     this.pool.send(frame);
-    this.constants.setList(frame.slot * this.batch, this.length);
-    this.scatterer.draw(frame, view, target, this.length, this.work);
+    this.constants.setList(frame.slot * this.batch);
+    this.scatterer.draw(frame, view, target, this.stretches, this.work);
     target.drawn += this.length * CLUSTER;
   }
 

@@ -25,7 +25,7 @@ import type { Target } from '../../gpu/target.ts';
 import { VK, vkCmdDispatch } from '../../native/vulkan.ts';
 import type { PartView } from '../../scene/part-view.ts';
 import type { Page } from '../detail/pool.ts';
-import type { PointConstants } from './constants.ts';
+import type { PointConstants, Stretch } from './constants.ts';
 
 /** A storage image stays in the general layout, even to be read. */
 const SHADING: Use = { ...Uses.fragmentRead, layout: VK.IMAGE_LAYOUT_GENERAL };
@@ -50,9 +50,15 @@ export class Scatterer {
     this.scratch = new Slot(context.scope, 'point owners');
   }
 
-  /** Draws the clusters that the constants name. One round over them costs `work`. */
-  draw(frame: Frame, view: PartView, target: Target, clusters: number, work: number): void {
-    const { constants, pages } = this;
+  /** Draws a stretch of the list for each page. One round over them costs `work`. */
+  draw(
+    frame: Frame,
+    view: PartView,
+    target: Target,
+    stretches: readonly Stretch[],
+    work: number,
+  ): void {
+    const { constants } = this;
     const { gpu, layers } = this.context;
     const { commands } = frame;
     const { size } = target;
@@ -72,10 +78,12 @@ export class Scatterer {
         nearness.useAs(commands, Uses.compute);
         owners.useAs(commands, Uses.compute);
         frame.spend(work);
-        for (let page = 0; page < pages.length; page++) {
+        for (let page = 0; page < stretches.length; page++) {
+          const stretch = stretches[page];
+          if (!stretch?.end) continue;
           scatter.bind(frame, setFor(page, owners));
-          scatter.push(frame, constants.forPage(page, layer, round === 1));
-          dispatch(gpu, frame, clusters);
+          scatter.push(frame, constants.forPage(page, stretch, layer, round === 1));
+          dispatch(gpu, frame, stretch.end - stretch.first);
         }
       }
       if (seen !== owners) owners.copyTo(commands, seen, copies[layer]);
@@ -84,9 +92,11 @@ export class Scatterer {
     frame.pass('draw');
     seen.useAs(commands, SHADING);
     target.begin(commands);
-    for (let page = 0; page < pages.length; page++) {
+    for (let page = 0; page < stretches.length; page++) {
+      const stretch = stretches[page];
+      if (!stretch?.end) continue;
       shade.bind(frame, setFor(page, seen));
-      shade.push(frame, constants.forPage(page));
+      shade.push(frame, constants.forPage(page, stretch));
       drawCover(frame);
     }
     target.end(commands);
