@@ -29,8 +29,6 @@ export interface TimeListener {
 export class Frame extends Recorder {
   /** How often the host has waited for the device within this frame. */
   waits = 0;
-  /** The inspector draws one frame again and again, so its commands must not depend on timing. */
-  mustRepeat = false;
   /** Told as each pass or step starts, and with nothing as it ends. The inspector listens. */
   onPart?: (name?: string, on?: 'device' | 'host') => void;
   private readonly timer: PassTimes;

@@ -83,7 +83,6 @@ export class Inspector {
         surface && swapchainStage.run({ ...UNSEEN, ...surface, ...device, objects: gpu }, scope);
       const presenter = window && new Presenter(gpu, scope, window.swapchain);
       const renderer = new Renderer(gpu, scope, subject.size, subject.view.cameras.length);
-      for (const frame of renderer.frames.all) frame.mustRepeat = true;
       await renderer.load(subject.loader, job);
       // The first frame in each slot also makes pipelines and writes descriptors.
       for (let warm = renderer.frames.all.length; warm > 0; warm--)
