@@ -41,16 +41,18 @@ const MOST_PALETTE_PIXELS = 2 ** 18 * (coefficientsOf(MOST_DEGREE) - 1);
 /** Fills one attribute of `splats`. The images start at the first of those splats. */
 type Decoder = (splats: SplatScene, images: Uint8Array[]) => void;
 
+/** SOG stores a coordinate as its signed logarithm. */
+export const coordinateOf = (logarithm: number): number =>
+  Math.sign(logarithm) * Math.expm1(Math.abs(logarithm));
+
 /** A chunk has far more coordinates than a coordinate has values, and each takes an exponential. */
 const positionTables = new WeakMap<SogMeta['means'], Float32Array>();
 
 function positionDecoder(means: SogMeta['means']): Decoder {
   const table = positionTables.get(means) ?? new Float32Array(3 * 2 ** 16);
   positionTables.set(means, table);
-  const valueOf = (axis: number, step: number): number => {
-    const logarithm = between(means.mins[axis], means.maxs[axis], step / 65535);
-    return Math.sign(logarithm) * Math.expm1(Math.abs(logarithm));
-  };
+  const valueOf = (axis: number, step: number): number =>
+    coordinateOf(between(means.mins[axis], means.maxs[axis], step / 65535));
   return ({ positions, count }, [low, high]) => {
     for (let splat = 0; splat < count; splat++) {
       for (let k = 0; k < 3; k++) {

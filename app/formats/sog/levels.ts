@@ -9,7 +9,7 @@ import type { Region, Stream } from '../../scene/stream.ts';
 import type { Contents, OpenOptions } from '../format.ts';
 import type { InputFile } from '../input-file.ts';
 import { usableSplats } from '../splat-contents.ts';
-import { decodeParts, degreeOf, finishSog } from './decode.ts';
+import { coordinateOf, decodeParts, degreeOf, finishSog } from './decode.ts';
 import { readRegions, type Chunk, type Leaf, type Regions } from './regions.ts';
 
 async function decodeLevel(regions: Regions, level: number, job: Job) {
@@ -40,10 +40,9 @@ async function rangesIn(scene: SplatScene, chunks: readonly Chunk[], job: Job) {
 
 /** The chunk's own range of centres, within the leaf's bounds. Rounding may pass those by a little. */
 function boxOf({ meta: { means } }: Chunk, { bound }: Leaf): Box {
-  const fromLog = (value: number): number => Math.sign(value) * Math.expm1(Math.abs(value));
   const box = {
-    min: mapAxes((k) => fromLog(means.mins[k])),
-    max: mapAxes((k) => fromLog(means.maxs[k])),
+    min: mapAxes((k) => coordinateOf(means.mins[k])),
+    max: mapAxes((k) => coordinateOf(means.maxs[k])),
   };
   if (!bound) return box;
   const slack = vector().map((_, k) => (box.max[k] - box.min[k]) / 2 ** 10);

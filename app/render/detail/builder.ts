@@ -19,8 +19,6 @@ export interface BuildOrder {
 interface Building {
   readonly worker: Worker;
   readonly result: Promise<unknown>;
-  /** Held so that the addresses stay good. */
-  readonly arrays: object;
   users: number;
 }
 
@@ -36,9 +34,10 @@ function start(arrays: Record<string, ArrayBufferView>, splats: BuildOrder['spla
     worker.once('message', resolve);
     // With no memory for it, drafts go on being samples of the scene.
     worker.on('error', () => {});
+    // This holds the arrays, so that their addresses stay good until then.
     worker.once('exit', () => resolve(void arrays));
   });
-  return { worker, result, arrays, users: 0 };
+  return { worker, result, users: 0 };
 }
 
 async function build(

@@ -42,6 +42,10 @@ export interface PoolOptions {
   readonly sliceSize?: number;
 }
 
+/** So few splats or points are quick to draw whole, and need no drafts. */
+export const mostPlainFor = ({ sliceSize = Infinity }: PoolOptions): number =>
+  Math.min(2 ** 18, sliceSize);
+
 const MOST_PAGE_BYTES = 2 ** 28;
 
 /** For all the splats, or all the points, of a scene. */

@@ -19,14 +19,12 @@ import { createCameraUniforms, writeCameras } from '../cameras.ts';
 import { StateBuffer, writeEdits } from '../cut.ts';
 import { orderOnThread } from '../detail/builder.ts';
 import { Drafter } from '../detail/drafter.ts';
-import { defaultPoolBytes, Pool, type PoolOptions } from '../detail/pool.ts';
+import { defaultPoolBytes, mostPlainFor, Pool, type PoolOptions } from '../detail/pool.ts';
 import { PointConstants, type Stretch } from './constants.ts';
 import { packersFor } from './packers.ts';
 import { Scatterer } from './scatterer.ts';
 import { DiscWork, WORK_A_POINT } from './work.ts';
 
-/** So few are quick to draw whole. */
-const MOST_PLAIN = 2 ** 18;
 /** Each batch costs a pass over the picture, and input waits for it. */
 const STEP_ON_A_CPU = 2 ** 21;
 const AMPLE_CLUSTERS = 3000;
@@ -85,7 +83,7 @@ class PointRenderer implements Drawable, Chosen<PointScene> {
     const { gpu, scope, layers } = context;
     const style = pointStyleOf(scene);
     const mostAtOnce = sliceSize ?? gpu.facts.workASubmit / (4 * WORK_A_POINT);
-    const hasDrafts = scene.count > Math.min(MOST_PLAIN, sliceSize ?? Infinity);
+    const hasDrafts = scene.count > mostPlainFor({ sliceSize });
     this.forDrafts = this.inFileOrder = new Piece(scene, tree);
     this.batch = Math.min(Math.ceil(mostAtOnce / CLUSTER), tree.levels[1]);
     this.step = Math.min(this.batch, gpu.facts.isCpu ? STEP_ON_A_CPU / CLUSTER : Infinity);

@@ -12,7 +12,7 @@ import { CLUSTER, clustersIn } from '../../scene/detail/tree.ts';
 import type { Part } from '../../scene/part-view.ts';
 import type { SplatScene } from '../../scene/splats.ts';
 import { Drafter } from '../detail/drafter.ts';
-import { defaultPoolBytes, type PoolOptions } from '../detail/pool.ts';
+import { defaultPoolBytes, mostPlainFor, type PoolOptions } from '../detail/pool.ts';
 import { Front } from './front.ts';
 import { loadModel, type SplatModel } from './model.ts';
 import { SplatObject } from './object.ts';
@@ -32,8 +32,6 @@ export interface SplatOptions extends PoolOptions {
 const SLICE_ON_A_CPU = 750_000;
 /** Blending skips nothing, so this only bounds its memory. */
 const SLICE_ON_A_GPU = 2 ** 22;
-/** So few are quick to draw even with no merged ones. */
-const MOST_PLAIN = 2 ** 18;
 /** With a stream's regions beside it, a pool of this size keeps the process under 2 GB. */
 const STREAM_POOL_BYTES = 384 * 2 ** 20;
 const AMPLE_CLUSTERS = 1900;
@@ -52,7 +50,7 @@ export async function loadSplats(
   // A file that is there twice is on the device once.
   const distinct = [...new Set(parts.map(({ scene }) => scene))];
   const total = distinct.reduce((sum, scene) => sum + countOf(scene), 0);
-  const mostPlain = Math.min(MOST_PLAIN, options.sliceSize ?? Infinity);
+  const mostPlain = mostPlainFor(options);
   const models = new Map<SplatScene, SplatModel>();
   for (const [i, scene] of distinct.entries()) {
     const usual = Math.min(defaultPoolBytes(gpu), scene.stream ? STREAM_POOL_BYTES : Infinity);
@@ -108,7 +106,7 @@ class SplatRenderer implements Drawable {
     this.plan = new ExactPlan(objects, Math.max(slice, 1), !!front);
     const sorts = sortOn ?? (isCpu ? 'host' : 'device');
     this.drawer = new SliceDrawer(context, objects, front, sorts, Math.max(slice, 1));
-    if (ranks > Math.min(MOST_PLAIN, sliceSize ?? Infinity) || leader.stream)
+    if (ranks > mostPlainFor({ sliceSize }) || leader.stream)
       this.drafter = new Drafter(
         context.gpu,
         objects,
